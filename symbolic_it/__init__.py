@@ -1,0 +1,1 @@
+"""Derive, check and typeset the results of information theory."""

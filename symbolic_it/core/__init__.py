@@ -1,0 +1,1 @@
+"""Terms, claims and result records: the language that every other layer speaks."""

@@ -1,0 +1,133 @@
+"""Free letters, and substitution that never captures one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import fields, replace
+from typing import Any, TypeVar, cast
+
+from symbolic_it.core.claims import Definition
+from symbolic_it.core.errors import LimitError
+from symbolic_it.core.node import Node
+from symbolic_it.core.terms import Apply, Binder, Derivative, Evaluated, Term, Var
+
+N = TypeVar("N", bound=Node)
+_UNBOUND_FIELDS = ("domain", "point", "values", "base")
+MAX_DEFINITION_DEPTH = 40
+
+
+def _unbound_parts(binder: Binder) -> dict[str, Any]:
+    return {name: value for name in _UNBOUND_FIELDS if (value := getattr(binder, name, None)) is not None}
+
+
+def _bound_parts(binder: Binder) -> dict[str, Node]:
+    names = [f.name for f in fields(cast(Any, binder)) if f.name not in _UNBOUND_FIELDS]
+    return {name: value for name in names if isinstance(value := getattr(binder, name), Node)}
+
+
+def free_vars(tree: Node) -> frozenset[Var]:
+    found: frozenset[Var] | None = tree.__dict__.get("_free")
+    if found is None:
+        if isinstance(tree, Var):
+            found = frozenset([tree])
+        elif isinstance(tree, Binder):
+            found = frozenset().union(*map(free_vars, _bound_parts(tree).values())).difference(tree.vars)
+            for part in _unbound_parts(tree).values():
+                found = found.union(*map(free_vars, part if isinstance(part, tuple) else (part,)))
+        else:
+            found = frozenset().union(*map(free_vars, tree.children))
+        tree.__dict__["_free"] = found
+    return found
+
+
+def fresh(var: Var, taken: Iterable[Var]) -> Var:
+    """`var`, with as many primes as it needs to differ from every name in `taken`."""
+    names = {other.name for other in taken}
+    name = var.name
+    while name in names:
+        name += "'"
+    return Var(name, var.sort)
+
+
+def rename_apart(binder: N, taken: frozenset[Var]) -> N:
+    """The same binder, with none of its variables in `taken`."""
+    if not isinstance(binder, Binder) or taken.isdisjoint(binder.vars):
+        return binder
+    renaming: dict[Var, Var] = {}
+    for var in binder.vars:
+        if var in taken:
+            renaming[var] = fresh(var, [*taken, *binder.find(Var), *renaming.values()])
+    parts = {name: substitute(part, renaming) for name, part in _bound_parts(binder).items()}
+    return cast(N, replace(cast(Any, binder), vars=tuple(renaming.get(var, var) for var in binder.vars), **parts))
+
+
+def substitute(tree: N, values: Mapping[Var, Term]) -> N:
+    """Put `values` for free letters, all at once."""
+    free = free_vars(tree)
+    values = {var: value for var, value in values.items() if var in free and value != var}
+    if not values:
+        return tree
+    if isinstance(tree, Var):
+        return cast(N, values[tree])
+    incoming: frozenset[Var] = frozenset().union(*map(free_vars, values.values()))
+    if isinstance(tree, Derivative) and _disturbs(tree.wrt, values, incoming):
+        return cast(N, Evaluated(tuple(values), tuple(values.values()), tree))
+    if not isinstance(tree, Binder):
+        return tree.map(lambda child: substitute(child, values))
+    binder = rename_apart(tree, incoming)
+    inner = {var: value for var, value in values.items() if var not in binder.vars}
+    parts: dict[str, Any] = {name: substitute(part, inner) for name, part in _bound_parts(binder).items()}
+    for name, part in _unbound_parts(binder).items():
+        parts[name] = tuple(substitute(p, values) for p in part) if name == "values" else substitute(part, values)
+    return cast(N, replace(cast(Any, binder), **parts))
+
+
+def _disturbs(wrt: Var | Apply, values: Mapping[Var, Term], incoming: frozenset[Var]) -> bool:
+    """Whether substituting before differentiating would differ from substituting after."""
+    if isinstance(wrt, Var):
+        return wrt in values or wrt in incoming
+    return any(entry.name == wrt.name for value in values.values() for entry in value.find(Apply))
+
+
+def expand_definitions(tree: N, definitions: Iterable[Definition]) -> N:
+    """Write out every use of the definitions, which may use one another but not themselves."""
+    table = {_signature(definition.head): definition for definition in definitions}
+    if not table:
+        return tree
+    mentioned: frozenset[Var] = frozenset().union(
+        *(free_vars(d.body).difference(getattr(d.head, "args", ())) for d in table.values()),
+        (d.head for d in table.values() if isinstance(d.head, Var)),
+    )
+
+    def expand(part: Node, depth: int) -> Node:
+        if depth > MAX_DEFINITION_DEPTH:
+            raise LimitError(f"definitions nest more than {MAX_DEFINITION_DEPTH} deep, or define themselves")
+        if isinstance(part, Derivative) and _signature(part.wrt) in table:
+            return chain_through(part, table[_signature(part.wrt)], depth)
+        part = rename_apart(part, mentioned).map(lambda child: expand(child, depth))
+        if not isinstance(part, Var | Apply) or (definition := table.get(_signature(part))) is None:
+            return part
+        body = expand(definition.body, depth + 1) if isinstance(part, Var) else expanded_body(definition, depth)
+        arguments = zip(getattr(definition.head, "args", ()), getattr(part, "args", ()), strict=True)
+        return substitute(body, dict(arguments))
+
+    def expanded_body(definition: Definition, depth: int) -> Node:
+        # A parameter hides a defined letter of the same name.
+        parameters = cast(Apply, definition.head).args
+        if any(_signature(cast(Var, parameter)) in table for parameter in parameters):
+            others = [d for d in table.values() if d.head not in parameters and d is not definition]
+            return expand_definitions(definition.body, others)
+        return expand(definition.body, depth + 1)
+
+    def chain_through(derivative: Derivative, definition: Definition, depth: int) -> Node:
+        """A derivative in a defined letter is taken with that letter free, and then evaluated."""
+        if not isinstance(derivative.wrt, Var):
+            raise LimitError(f"cannot differentiate in an entry of {derivative.wrt.name}, which is itself defined")
+        inner = expand_definitions(derivative, [d for d in table.values() if d is not definition])
+        return Evaluated((derivative.wrt,), (cast(Term, expand(definition.body, depth + 1)),), inner)
+
+    return cast(N, expand(tree, 0))
+
+
+def _signature(head: Var | Apply) -> object:
+    return head if isinstance(head, Var) else (head.name, len(head.args))

@@ -1,0 +1,40 @@
+"""Searches are bounded by counted work, so that verdicts do not depend on the machine. Time is only a backstop."""
+
+from __future__ import annotations
+
+import math
+import time
+
+
+class OutOfWork(Exception):  # the search that owns the budget gives up, and others may still run
+    pass
+
+
+class OutOfTime(BaseException):  # not an Exception, so that no handler on the way out can swallow it
+    pass
+
+
+class Budget:
+    """One unit is roughly ten microseconds of work."""
+
+    def __init__(self, work: float = math.inf, seconds: float = math.inf, parent: Budget | None = None) -> None:
+        self.left = work
+        self.deadline = time.monotonic() + seconds
+        self._parent = parent
+
+    def spend(self, work: int = 1) -> None:
+        self.left -= work
+        if self._parent is not None:
+            self._parent.spend(work)
+        elif time.monotonic() > self.deadline:
+            raise OutOfTime
+        if self.left < 0:
+            raise OutOfWork
+
+    def part(self, work: float) -> Budget:
+        """A smaller budget, whose spending also counts here."""
+        return Budget(work, self.seconds_left, self)
+
+    @property
+    def seconds_left(self) -> float:
+        return self.deadline - time.monotonic()

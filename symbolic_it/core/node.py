@@ -1,0 +1,89 @@
+"""The base of every term and claim: an immutable tree that never evaluates, reorders or cancels what it is given."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
+
+T = TypeVar("T")
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def node(cls: type[T]) -> type[T]:
+    """Declare a node. Fields with `compare=False` only say how it was spelt, and play no part in its meaning."""
+    made: Any = dataclass(frozen=True, eq=False)(cls)
+    made._all_fields = tuple(f.name for f in fields(made))
+    made._compared_fields = tuple(f.name for f in fields(made) if f.compare)
+    return cls
+
+
+def _nodes_in(value: object) -> Iterator[Node]:
+    if isinstance(value, Node):
+        yield value
+    elif isinstance(value, tuple):
+        for item in value:
+            yield from _nodes_in(item)
+
+
+def _mapped(value: Any, change: Callable[[Any], Node]) -> Any:
+    if isinstance(value, Node):
+        return change(value)
+    return tuple([_mapped(item, change) for item in value]) if isinstance(value, tuple) else value
+
+
+class Node:
+    """Two nodes are equal when they are the same tree; bound names count."""
+
+    _all_fields: ClassVar[tuple[str, ...]]
+    _compared_fields: ClassVar[tuple[str, ...]]
+
+    @cached_property
+    def parts(self) -> tuple[Any, ...]:
+        """The fields that carry meaning."""
+        return tuple([getattr(self, name) for name in self._compared_fields])
+
+    @cached_property
+    def children(self) -> tuple[Node, ...]:
+        return tuple(_nodes_in(self.parts))
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((type(self).__name__, self.parts))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (type(other) is type(self) and self._hash == other._hash and self.parts == other.parts)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The cached hash must not travel: it differs from one process to the next.
+        return type(self), tuple(getattr(self, name) for name in self._all_fields)
+
+    def map(self, change: Callable[[Any], Node]) -> Self:
+        """The same node with `change` applied to each child. It knows nothing of binding: see `core.binding`."""
+        if not self.children:
+            return self
+        return type(self)(*[_mapped(getattr(self, name), change) for name in self._all_fields])
+
+    def walk(self) -> Iterator[Node]:
+        """This node and all below it, in reading order."""
+        stack: list[Node] = [self]
+        while stack:
+            current = stack.pop()
+            yield current
+            stack.extend(reversed(current.children))
+
+    @cached_property
+    def kinds(self) -> frozenset[type[Node]]:
+        """The classes of this node and of all below it."""
+        return frozenset([type(self)]).union(*[child.kinds for child in self.children])
+
+    def has(self, *kinds: type[Node]) -> bool:
+        return not self.kinds.isdisjoint(kinds)
+
+    def find(self, kind: type[T]) -> list[T]:
+        """The distinct nodes of one class, in reading order."""
+        return list(dict.fromkeys(found for found in self.walk() if isinstance(found, kind)))

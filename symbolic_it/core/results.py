@@ -1,0 +1,52 @@
+"""What `prove` and `check` return. The fields are the keys of the JSON, and formulas in them are LaTeX."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    REFUTED = "refuted"
+    CONDITIONAL = "conditional"
+    OPEN = "open"
+    GIVEN = "given"
+    UNREAD = "unread"
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """Values that meet every assumption, and what the two sides come to there."""
+
+    values: dict[str, str]
+    lhs: str
+    rhs: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    verdict: Verdict
+    reason: str
+    evidence: str | None = None  # "certificate", "counterexample", "witness" or "rounding"
+    provided: tuple[str, ...] = ()  # where both sides are defined
+    holds_if: tuple[str, ...] = ()
+    counterexample: Counterexample | None = None
+    repair: str | None = None  # the claim after the smallest edit that makes it provable
+    remainder: str | None = None  # of an open claim: the difference between its sides that is left
+    reading: str | None = None  # set where the notation could be read in several ways
+    proof: tuple[str, ...] = ()  # the facts that the certificate adds up, one to a line
+    axioms: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step(Result):
+    """One relation sign in a document. `line` and `column` count code points from 1; `cell` is for notebooks."""
+
+    line: int
+    column: int
+    cell: int | None = None
+    lhs: str
+    relation: str
+    rhs: str
+    hint: str | None = None  # what the author can add to get a verdict

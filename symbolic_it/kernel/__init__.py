@@ -1,0 +1,1 @@
+"""The trusted checker: the only code that can make a Theorem."""

@@ -1,0 +1,1 @@
+"""From documents to formulas, and from formulas to claims, with positions."""

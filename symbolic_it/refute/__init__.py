@@ -1,0 +1,1 @@
+"""Search for counterexamples, by code that shares nothing with the kernel."""

@@ -1,0 +1,1 @@
+"""Reports, derivations and handouts as text, LaTeX and other formats."""

@@ -1,0 +1,1 @@
+"""Finds the formulas, sections and directives of a document, and where each one stands."""

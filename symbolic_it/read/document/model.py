@@ -1,0 +1,132 @@
+"""A document as the checker sees it: formulas, the prose between them, sections and directives, in reading order."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+
+@dataclass(frozen=True)
+class Place:
+    """`line` and `column` count code points from 1. In a notebook they count within `cell`, which counts from 1."""
+
+    line: int
+    column: int
+    cell: int | None = None
+    path: str = ""
+
+    def __str__(self) -> str:
+        cell = "" if self.cell is None else f":cell {self.cell}"
+        return f"{self.path}{cell}:{self.line}:{self.column}"
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """The text of one file or one notebook cell. Its lines end in `\\n` alone."""
+
+    text: str = field(repr=False)
+    path: str = ""
+    cell: int | None = None
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    def place(self, offset: int) -> Place:
+        line = bisect_right(self._line_starts, offset)
+        return Place(line, offset - self._line_starts[line - 1] + 1, self.cell, self.path)
+
+    def line(self, number: int) -> str:
+        start = self._line_starts[number - 1]
+        end = self.text.find("\n", start)
+        return self.text[start : None if end < 0 else end]
+
+
+@dataclass(frozen=True)
+class Formula:
+    r"""The LaTeX between two delimiters, with macros expanded, comments dropped and Markdown's escapes undone.
+
+    `&`, `\\`, `\label` and inner environments (`aligned`, `split`, `cases`) are still there. An outer environment
+    (`equation`, `align*`) is not, and `environment` names it, without the star. `\intertext` ends a formula; the rest
+    of its environment is the next one.
+    """
+
+    text: str
+    display: bool
+    source: Source = field(repr=False)
+    origins: Sequence[int] = field(repr=False)  # the offset in `source` of each character; a macro's is its call's
+    span: tuple[int, int]  # in `source`, with the delimiters
+    environment: str | None = None
+    bare: bool = False  # it has no delimiters, as in a web page saved as text, so its ends are a guess
+
+    def place(self, offset: int = 0) -> Place:
+        """Where the character at `offset` of `text` was written."""
+        return self.source.place(self.origins[min(offset, len(self.origins) - 1)] if self.origins else self.span[0])
+
+
+@dataclass(frozen=True)
+class Prose:
+    """What stands between two other items, markup included, code and comments left out. It is never blank."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Section:
+    """A heading. It ends the open sections whose `level` is the same or greater. A beamer frame has level 6."""
+
+    title: str
+    level: int
+
+
+class LetterKind(StrEnum):
+    RANDOM = "random"  # a random variable on a finite alphabet
+    CONTINUOUS = "continuous"  # a random variable with a density
+    DISTRIBUTION = "distribution"  # a pmf or a density
+    FUNCTION = "function"
+    REAL = "real"
+    INTEGER = "integer"
+    VECTOR = "vector"
+    MATRIX = "matrix"
+
+
+@dataclass(frozen=True)
+class Directive:
+    """`it: assume FORMULA`, until the section ends; `it: given` and `it: skip`, for the next formula."""
+
+    kind: Literal["assume", "given", "skip"]
+    argument: Formula | None  # of `assume`, and only of it
+    place: Place
+
+
+@dataclass(frozen=True)
+class Declaration:
+    r"""`it: random X, Y` or `it: distribution q, \pi`. It holds until the letter is declared again."""
+
+    kind: LetterKind
+    letters: tuple[str, ...]  # in LaTeX, with macros expanded
+    place: Place
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Something that kept a part of the document from being scanned. `check` reports it beside the steps."""
+
+    cause: str
+    place: Place
+    error: bool = False  # a mistake in steering the checker, such as a misspelt directive; else a warning
+
+
+Item: TypeAlias = Formula | Prose | Section | Directive | Declaration | Problem
+
+
+@dataclass(frozen=True)
+class Document:
+    path: str
+    items: tuple[Item, ...]
+    sources: tuple[Source, ...] = field(default=(), repr=False)  # its own text or cells, and the files that it inputs

@@ -115,11 +115,11 @@ class Declaration:
 
 @dataclass(frozen=True)
 class Problem:
-    """Something that kept a part of the document from being scanned. `check` reports it beside the steps."""
+    """A formula that was lost (`unread`), a mistake in a directive (`error`), or anything else worth a `warning`."""
 
     cause: str
     place: Place
-    error: bool = False  # a mistake in steering the checker, such as a misspelt directive; else a warning
+    kind: Literal["unread", "error", "warning"]
 
 
 Item: TypeAlias = Formula | Prose | Section | Directive | Declaration | Problem

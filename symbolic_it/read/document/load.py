@@ -1,0 +1,64 @@
+"""Opens a document in the format that its name says."""
+
+from __future__ import annotations
+
+import warnings
+from pathlib import Path
+from typing import BinaryIO
+
+from symbolic_it.read.document import limits
+from symbolic_it.read.document.collector import Collector
+from symbolic_it.read.document.files import DocumentError, read_stream, read_text
+from symbolic_it.read.document.markdown import scan_markdown
+from symbolic_it.read.document.model import Document, Source
+from symbolic_it.read.document.tex import scan_tex
+from symbolic_it.read.settings import Settings
+
+MARKDOWN = (".md", ".markdown", ".mdx", ".qmd", ".rmd", ".myst")
+LATEX = (".tex", ".ltx", ".latex")
+SUFFIXES = (*MARKDOWN, *LATEX, ".ipynb", ".txt")
+_DEFAULTS = Settings()
+
+
+def load_document(path: Path, settings: Settings = _DEFAULTS) -> Document:
+    return scan_text(read_text(path, _size_limit(path)), path.suffix, str(path), settings)
+
+
+def load_stream(file: BinaryIO, path: Path, settings: Settings = _DEFAULTS) -> Document:
+    """`path` is the name under which the content is reported, and gives its format."""
+    return scan_text(read_stream(file, _size_limit(path)), path.suffix, str(path), settings)
+
+
+def scan_text(text: str, suffix: str = ".md", path: str = "", settings: Settings = _DEFAULTS) -> Document:
+    """A suffix that names no other format means plain text."""
+    collector, suffix = Collector(settings), suffix.lower()
+    for source in _cells(text, path) if suffix == ".ipynb" else [Source(text, path)]:
+        collector.sources.append(source)
+        if suffix in LATEX:
+            scan_tex(source, collector)
+        else:
+            scan_markdown(source, collector, plain=suffix not in (*MARKDOWN, ".ipynb"))
+    return collector.document(path)
+
+
+def _size_limit(path: Path) -> int:
+    return limits.NOTEBOOK_BYTES if path.suffix.lower() == ".ipynb" else limits.FILE_BYTES
+
+
+def _cells(text: str, path: str) -> list[Source]:
+    import nbformat  # late: it costs more than checking a page
+
+    try:
+        # Not `nbformat.reads`, which validates: a flaw in a cell's metadata is no reason to leave its formulas unread.
+        with warnings.catch_warnings(action="ignore"):
+            cells = nbformat.convert(nbformat.reader.reads(text), 4).cells
+        sources = [
+            Source(cell.source.replace("\r\n", "\n").replace("\r", "\n"), path, number)
+            for number, cell in enumerate(cells, 1)
+            if cell.cell_type == "markdown" or cell.source.startswith(("%%latex", "%%markdown"))
+        ]
+    except Exception as error:  # on a malformed notebook, nbformat raises whatever its code runs into
+        raise DocumentError(f"it is not a Jupyter notebook: {error.__cause__ or error}") from None
+    if sum(len(source.text) for source in sources) > limits.FILE_BYTES:
+        raise DocumentError(f"its text is larger than the limit of {limits.FILE_BYTES:,} bytes")
+    return sources

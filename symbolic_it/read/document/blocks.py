@@ -25,7 +25,7 @@ _FENCE_DEPTH = 8
 class Block(NamedTuple):
     start: int
     end: int
-    kind: Literal["code", "math", "heading"]
+    kind: Literal["code", "fence", "math", "heading"]  # a fence alone, around Markdown
     content: tuple[int, int] = (0, 0)  # of a formula
     title: str = ""
     level: int = 0
@@ -57,7 +57,7 @@ def blocks(text: str, start: int, end: int, indented_code: bool, depth: int = 0)
         elif token.type == "heading_open":
             title = tokens[index + 1].content
             # In a formula, a line with only `=` or `-` underlines nothing.
-            if token.markup[0] == "#" or not re.search(r"\$\$|\\[[a-z]|\n", title):
+            if token.markup[0] == "#" or not re.search(r"\$\$|\\[\[a-z]|\n", title):
                 yield Block(offsets[first], offsets[first], "heading", title=title, level=int(token.tag[1]))
         elif token.type == "fence":
             closed = last - first > 1 and lines[last - 1].strip("> \t").startswith(token.markup)
@@ -67,8 +67,8 @@ def blocks(text: str, start: int, end: int, indented_code: bool, depth: int = 0)
             if _MATH_FENCE.match(info):
                 yield Block(opening, offsets[last], "math", content)
             elif _PROSE_FENCE.match(info) and depth < _FENCE_DEPTH:
-                yield Block(opening, opening + len(token.markup), "code")
+                yield Block(opening, opening + len(token.markup) + token.info.find("}") + 1, "fence")
                 yield from blocks(text, *content, False, depth + 1)
-                yield Block(content[1], offsets[last], "code")
+                yield Block(content[1], offsets[last], "fence")
             else:
                 yield Block(offsets[first], offsets[last], "code")

@@ -18,6 +18,7 @@ from symbolic_it.read.document.model import (
     Formula,
     Item,
     LetterKind,
+    Markup,
     Problem,
     Prose,
     Source,
@@ -39,22 +40,25 @@ class Collector:
         self.macros = Macros(settings.macros)
         self.items: list[Item] = []
         self.sources: list[Source] = []
+        self.passages: list[str | Formula] = []
         self._waiting: Directive | None = None  # a `given` or a `skip` that no formula has followed yet
 
-    def document(self, path: str) -> Document:
+    def document(self, path: str, markup: Markup) -> Document:
         if self._waiting is not None:
             self.items.append(Problem(f"no formula follows `it: {self._waiting.kind}`", self._waiting.place, "warning"))
-        return Document(path, tuple(self.items), tuple(self.sources))
+        return Document(path, tuple(self.items), tuple(self.sources), markup, tuple(self.passages))
 
     def prose(self, text: str) -> None:
+        self.passages.append(text)
         if text.strip():
             self.items.append(Prose(text))
 
     def problem(self, cause: str, source: Source, at: int, kind: Literal["error", "warning"] = "warning") -> None:
         self.items.append(Problem(cause, source.place(at), kind))
 
-    def lost(self, cause: str, source: Source, at: int) -> None:
+    def lost(self, cause: str, source: Source, at: int, end: int) -> None:
         """A formula that cannot be handed on. A directive that was meant for it must not pass to the next one."""
+        self.passages.append(source.text[at : max(at, end)])
         waiting, self._waiting = self._waiting, None
         if waiting is not None:
             del self.items[next(i for i in reversed(range(len(self.items))) if self.items[i] is waiting)]
@@ -66,7 +70,7 @@ class Collector:
         try:
             self.formula(self._expanded(tokens), shape)
         except Runaway as runaway:
-            self.lost(runaway.cause, shape.source, runaway.at)
+            self.lost(runaway.cause, shape.source, *shape.span)
 
     def formula(self, tokens: list[Token], shape: Formula) -> None:
         r"""Adds a formula, or several if display environments or `\intertext` divide it."""
@@ -137,10 +141,12 @@ class Collector:
     def _add(self, tokens: list[Token], shape: Formula) -> None:
         text, origins = spelled(tokens)
         if cause := _beyond_limits(text):
-            self.lost(cause, shape.source, shape.span[0])
+            self.lost(cause, shape.source, *shape.span)
         elif text.strip():
             self._waiting = None
-            self.items.append(replace(shape, text=text.translate(_INVISIBLE), origins=origins))
+            formula = replace(shape, text=text.translate(_INVISIBLE), origins=origins)
+            self.items.append(formula)
+            self.passages.append(formula)
 
 
 def _between_dollars(tokens: list[Token]) -> Iterator[list[Token]]:

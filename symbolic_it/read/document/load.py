@@ -10,13 +10,15 @@ from symbolic_it.read.document import limits
 from symbolic_it.read.document.collector import Collector
 from symbolic_it.read.document.files import DocumentError, read_stream, read_text
 from symbolic_it.read.document.markdown import scan_markdown
-from symbolic_it.read.document.model import Document, Source
+from symbolic_it.read.document.model import Document, Markup, Source
 from symbolic_it.read.document.tex import scan_tex
 from symbolic_it.read.settings import Settings
 
-MARKDOWN = (".md", ".markdown", ".mdx", ".qmd", ".rmd", ".myst")
-LATEX = (".tex", ".ltx", ".latex")
-SUFFIXES = (*MARKDOWN, *LATEX, ".ipynb", ".txt")
+MARKUP: dict[str, Markup] = {
+    **dict.fromkeys((".md", ".markdown", ".mdx", ".qmd", ".rmd", ".myst", ".ipynb"), "markdown"),
+    **dict.fromkeys((".tex", ".ltx", ".latex"), "latex"),
+    ".txt": "plain",
+}
 _DEFAULTS = Settings()
 
 
@@ -32,13 +34,15 @@ def load_stream(file: BinaryIO, path: Path, settings: Settings = _DEFAULTS) -> D
 def scan_text(text: str, suffix: str = ".md", path: str = "", settings: Settings = _DEFAULTS) -> Document:
     """A suffix that names no other format means plain text."""
     collector, suffix = Collector(settings), suffix.lower()
+    markup = MARKUP.get(suffix, "plain")
     for source in _cells(text, path) if suffix == ".ipynb" else [Source(text, path)]:
         collector.sources.append(source)
-        if suffix in LATEX:
+        if markup == "latex":
             scan_tex(source, collector)
         else:
-            scan_markdown(source, collector, plain=suffix not in (*MARKDOWN, ".ipynb"))
-    return collector.document(path)
+            scan_markdown(source, collector, plain=markup == "plain")
+            collector.passages.append("\n\n")
+    return collector.document(path, markup)
 
 
 def _size_limit(path: Path) -> int:

@@ -87,7 +87,7 @@ class _Page:
     def _block(self, block: Block) -> int:
         if block.kind == "math":
             return self._fenced(block.start, *block.content, block.end)
-        self._pass(block.start, block.end)
+        self._pass(block.start, block.end, keep=block.kind == "code")
         if block.kind == "heading":
             self.collector.items.append(Section(block.title, block.level))
         return block.end
@@ -164,7 +164,7 @@ class _Page:
             self.missing.add(closer)
             return match.end()
         if name in ("highlight", "comment") or (match["element"] and "math/tex" not in match[0]):
-            return self._pass(match.start(), end.end())
+            return self._pass(match.start(), end.end(), keep=name in ("pre", "code"))
         if name == "m" or (match["element"] and "display" not in match[0]):
             return self._formula(match.start(), match.end(), end.start(), end.end(), display=False)
         return self._fenced(match.start(), match.end(), end.start(), end.end())
@@ -178,7 +178,7 @@ class _Page:
             return inside
         end, after = inside + closer.start(), inside + closer.end()
         if match["ticks"] or (match[0][0] == "$" and not self.text.startswith("$", after)):
-            return self._pass(start, after)
+            return self._pass(start, after, keep=True)
         return self._formula(start, inside, end, after + (match[0][0] == "$"), display=False)
 
     def _fenced(self, start: int, inside: int, end: int, after: int) -> int:
@@ -203,14 +203,16 @@ class _Page:
 
     def _lost(self, cause: str, start: int, end: int) -> None:
         self._pass(start, end)
-        self.collector.lost(cause, self.source, start)
+        self.collector.lost(cause, self.source, start, end)
 
-    def _pass(self, start: int, end: int) -> int:
-        """Collects the prose before `start`, and passes over the text from there to `end`."""
+    def _pass(self, start: int, end: int, keep: bool = False) -> int:
+        """Collects the prose before `start`, and passes over the text from there to `end`, which is code if `keep`."""
         for first, last in bare_formulas(self.text, self.done, start) if self.plain and self.done < start else ():
             self._prose(first)
             self.done = self._formula(first, first, last, last, display=self._alone(first, last), bare=True)
         self._prose(start)
+        if keep:
+            self.collector.passages.append(self.text[start:end])
         self.done = max(self.done, end)
         return end
 

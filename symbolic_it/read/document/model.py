@@ -122,6 +122,7 @@ class Problem:
     kind: Literal["unread", "error", "warning"]
 
 
+Markup: TypeAlias = Literal["markdown", "latex", "plain"]
 Item: TypeAlias = Formula | Prose | Section | Directive | Declaration | Problem
 
 
@@ -130,3 +131,6 @@ class Document:
     path: str
     items: tuple[Item, ...]
     sources: tuple[Source, ...] = field(default=(), repr=False)  # its own text or cells, and the files that it inputs
+    markup: Markup = "markdown"
+    # For typesetting: the formulas, and all the text around them but comments, front matter and preamble.
+    passages: tuple[str | Formula, ...] = field(default=(), repr=False)

@@ -75,8 +75,11 @@ class _File:
             self._math(token)
         elif name == r"\ensuremath":
             stream.push([Token(r"\(", token.at), *stream.argument(), Token(r"\)", token.at)])
+        elif name == r"\begin{document}" and len(self.parents) == 1:
+            self.prose.clear()
+            self.collector.passages.clear()
         elif name in _LEVELS or _FRAME.fullmatch(name):
-            self._section(name)
+            self._section(token)
         elif skipped := _NOT_TEXT.fullmatch(name):
             stream.skip_past(rf"\end{{{skipped[1]}}}")
         elif name in (r"\verb", r"\lstinline", r"\url", r"\href"):
@@ -89,32 +92,33 @@ class _File:
         else:
             self.prose.append(token)
 
-    def _section(self, name: str) -> None:
+    def _section(self, token: Token) -> None:
         self._flush()
         stream = self.stream
         stream.accept("*")
         stream.option("<", ">")
         stream.option()
         title = stream.until("}") if stream.accept("{") else []
-        self.collector.items.append(Section(joined(title).strip(), _LEVELS.get(name, _FRAME_LEVEL)))
-        stream.push(title)
+        self.collector.items.append(Section(joined(title).strip(), _LEVELS.get(token.text, _FRAME_LEVEL)))
+        self.prose.append(token)
+        stream.push([Token("{", token.at), *title, Token("}", token.at)])
 
     def _math(self, opener: Token) -> None:
         self._flush()
         name = "$$" if opener.text == "$" and self._second_dollar() else opener.text
         closer = _CLOSERS.get(name) or name.replace("begin", "end", 1)
         tokens = [] if name in _CLOSERS else [opener]
-        failure: tuple[str, int] | None = None
+        failure = None
         depth = 0
         self.expander.in_math = True
         while True:
             try:
                 token = self.expander.take()
             except Runaway as runaway:
-                failure = failure or (runaway.cause, runaway.at)
+                failure = failure or runaway.cause
                 continue
             if token is None or (token.text.count("\n") > 1 and not self._closes_later(name, closer)):
-                failure = failure or (f"`{name}` is not closed before the end of the paragraph", opener.at)
+                failure = failure or f"`{name}` is not closed before the end of the paragraph"
                 break
             if token.text == "$" and closer == "$$" and self._second_dollar():
                 break
@@ -124,10 +128,10 @@ class _File:
             depth += (token.text == "{") - (token.text == "}")
             tokens.append(token)
         self.expander.in_math = False
+        span = (opener.at, max(opener.at, token.at) + len(closer) if token else len(self.source.text))
         if failure is not None:
-            self.collector.lost(failure[0], self.source, failure[1])
+            self.collector.lost(failure, self.source, *span)
         else:
-            span = (opener.at, max(opener.at, token.at) + len(closer) if token else opener.at)
             self.collector.formula(tokens, Formula("", name not in ("$", r"\("), self.source, (), span))
 
     def _second_dollar(self) -> bool:

@@ -30,7 +30,7 @@ from symbolic_it.read.settings import Settings, unknown
 DISPLAYS = "equation|align|alignat|flalign|xalignat|eqnarray|IEEEeqnarray|gather|multline|displaymath|dmath|empheq|math"
 ENVIRONMENT = re.compile(rf"\\(begin|end)\{{({DISPLAYS})\*?\}}")
 _WITH_ARGUMENT = ("alignat", "xalignat", "IEEEeqnarray", "empheq")
-DIRECTIVE = re.compile(r"[%\s]*it\s*:\s*(\S*)\s*", re.IGNORECASE)
+DIRECTIVE = re.compile(r"[%\s]*it\s*:\s*(\S*)\s*")
 _LETTER = re.compile(r"(?:[^\W\d_]|\\[A-Za-z]+\s*(?:\{[^{}]*\}|[A-Za-z])?)(?:\d+|_\w|_\{[^{}]*\}|_\\[A-Za-z]+)?'*")
 _INVISIBLE = dict.fromkeys(map(ord, "\u00a0\u2009\u200b\u202f\u2060\ufeff"), " ")
 

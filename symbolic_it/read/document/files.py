@@ -13,15 +13,19 @@ class DocumentError(ValueError):
     """A file that cannot be opened, or is not a document. The message gives the cause, without the path."""
 
 
-def read_text(path: Path, limit: int = limits.FILE_BYTES) -> str:
+def size_limit(path: Path) -> int:
+    return limits.NOTEBOOK_BYTES if path.suffix.lower() == ".ipynb" else limits.FILE_BYTES
+
+
+def read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
-            return read_stream(file, limit)
+            return read_stream(file, size_limit(path))
     except OSError as error:
         raise DocumentError(f"it cannot be opened: {(error.strerror or str(error)).lower()}") from None
 
 
-def read_stream(file: BinaryIO, limit: int = limits.FILE_BYTES) -> str:
+def read_stream(file: BinaryIO, limit: int) -> str:
     data = file.read(limit + 1)
     if len(data) > limit:
         raise DocumentError(f"it is larger than the limit of {limit:,} bytes")

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import warnings
 from pathlib import Path
-from typing import BinaryIO
 
 from symbolic_it.read.document import limits
 from symbolic_it.read.document.collector import Collector
-from symbolic_it.read.document.files import DocumentError, read_stream, read_text
+from symbolic_it.read.document.files import DocumentError, read_text
 from symbolic_it.read.document.markdown import scan_markdown
 from symbolic_it.read.document.model import Document, Markup, Source
 from symbolic_it.read.document.tex import scan_tex
@@ -23,12 +22,7 @@ _DEFAULTS = Settings()
 
 
 def load_document(path: Path, settings: Settings = _DEFAULTS) -> Document:
-    return scan_text(read_text(path, _size_limit(path)), path.suffix, str(path), settings)
-
-
-def load_stream(file: BinaryIO, path: Path, settings: Settings = _DEFAULTS) -> Document:
-    """`path` is the name under which the content is reported, and gives its format."""
-    return scan_text(read_stream(file, _size_limit(path)), path.suffix, str(path), settings)
+    return scan_text(read_text(path), path.suffix, str(path), settings)
 
 
 def scan_text(text: str, suffix: str = ".md", path: str = "", settings: Settings = _DEFAULTS) -> Document:
@@ -43,10 +37,6 @@ def scan_text(text: str, suffix: str = ".md", path: str = "", settings: Settings
             scan_markdown(source, collector, plain=markup == "plain")
             collector.passages.append("\n\n")
     return collector.document(path, markup)
-
-
-def _size_limit(path: Path) -> int:
-    return limits.NOTEBOOK_BYTES if path.suffix.lower() == ".ipynb" else limits.FILE_BYTES
 
 
 def _cells(text: str, path: str) -> list[Source]:

@@ -183,7 +183,7 @@ class _Page:
 
     def _fenced(self, start: int, inside: int, end: int, after: int) -> int:
         """The content of a math fence or tag, which may begin with MyST's options and have dollars of its own."""
-        head = re.compile(r"\s*(?:[ \t>]*:[\w-]+:.*\n)*\s*\$*").match(self.text, inside, end)
+        head = re.compile(r"[\s>]*(?::[\w-]+:.*\n[\s>]*)*\$*").match(self.text, inside, end)
         inside = head.end() if head else inside
         end = inside + len(self.text[inside:end].rstrip().rstrip("$"))
         if "\\begin" not in self.text[inside:end]:
@@ -249,4 +249,6 @@ def _is_money(before: str, content: str, after: str) -> bool:
     if content[0].isdigit() and opens_next:
         return True
     has_word = re.search(r"(?<![\w^{])[A-Za-z]{3,}(?![\w(])", content) is not None
-    return not _MATHEMATICAL.search(content) and (before.isdigit() or (opens_next and has_word))
+    return not _MATHEMATICAL.search(content) and (
+        before.isdigit() or (has_word and (opens_next or content[0].isdigit()))
+    )

@@ -115,6 +115,11 @@ def test_a_formula_past_a_limit_costs_only_itself(text, cause):
     assert formulas(document) == ["c=d"]
 
 
+@pytest.mark.parametrize("opener", [r"\section{", r"\ensuremath{", r"\def\a{{"])
+def test_groups_that_never_close_are_refused_at_the_limit(opener):
+    assert "limit of 100" in of_kind(scan_text(opener * 500 + "$", ".tex"), Problem)[0].cause
+
+
 def test_sections_frames_and_directives():
     text = "\\section*{One}\n\\begin{frame}[t]{Two}\n% it: given\n\\[a = b\\]"
     document = scan_text(text, ".tex")

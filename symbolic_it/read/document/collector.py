@@ -10,7 +10,7 @@ from typing import Literal
 
 from symbolic_it.read.document import limits
 from symbolic_it.read.document.definitions import Macros
-from symbolic_it.read.document.expander import Expander, Runaway
+from symbolic_it.read.document.expander import Expander
 from symbolic_it.read.document.model import (
     Declaration,
     Directive,
@@ -24,7 +24,7 @@ from symbolic_it.read.document.model import (
     Source,
 )
 from symbolic_it.read.document.overlays import last_slide
-from symbolic_it.read.document.tokens import Stream, Token, joined, spelled, split
+from symbolic_it.read.document.tokens import TOO_DEEP, Runaway, Stream, Token, joined, spelled, split
 from symbolic_it.read.settings import Settings, unknown
 
 DISPLAYS = "equation|align|alignat|flalign|xalignat|eqnarray|IEEEeqnarray|gather|multline|displaymath|dmath|empheq|math"
@@ -77,21 +77,27 @@ class Collector:
         for token in tokens:
             if token.text[0] == "%":
                 self.comment(token.text, shape.source, token.at)
-        stream, part = Stream(tokens=last_slide(tokens)), list[Token]()
-        while (next_token := stream.take()) is not None:
-            environment = ENVIRONMENT.fullmatch(next_token.text)
+        try:
+            self._divide(Stream(tokens=last_slide(tokens)), shape)
+        except Runaway as runaway:
+            self.lost(runaway.cause, shape.source, *shape.span)
+
+    def _divide(self, stream: Stream, shape: Formula) -> None:
+        part: list[Token] = []
+        while token := stream.take():
+            environment = ENVIRONMENT.fullmatch(token.text)
             if environment and environment[1] == "begin":
                 shape = replace(shape, environment=environment[2], display=environment[2] != "math")
                 if environment[2] in _WITH_ARGUMENT:
                     stream.option()
                     stream.argument()
-            elif environment or next_token.text in (r"\intertext", r"\shortintertext"):
+            elif environment or token.text in (r"\intertext", r"\shortintertext"):
                 self._add(part, shape)
                 part = []
                 if not environment:
                     self._intertext(stream.argument(), shape)
             else:
-                part.append(next_token)
+                part.append(token)
         self._add(part, shape)
 
     def comment(self, text: str, source: Source, at: int) -> None:
@@ -160,7 +166,7 @@ def _beyond_limits(text: str) -> str | None:
         return f"the formula is longer than the limit of {limits.FORMULA_LENGTH:,} characters"
     depths = accumulate(1 if bracket in "([{" else -1 for bracket in re.findall(r"[][(){}]", text))
     if max(depths, default=0) > limits.NESTING:
-        return f"brackets are nested deeper than the limit of {limits.NESTING}"
+        return TOO_DEEP
     return None
 
 

@@ -6,7 +6,7 @@ import re
 
 from symbolic_it.read.document import limits
 from symbolic_it.read.document.definitions import DEFINERS, Macro, Macros, Parameter
-from symbolic_it.read.document.tokens import Stream, Token
+from symbolic_it.read.document.tokens import Runaway, Stream, Token
 
 _SILENT = frozenset((r"\relax", r"\protect", r"\xspace", r"\global", r"\long", r"\makeatletter", r"\makeatother"))
 _CONDITIONAL = re.compile(r"\\if(?!f$|thenelse$|toggle$|bool$|str|empty$|blank$)[A-Za-z]*")
@@ -15,14 +15,6 @@ _ARGUMENT_COUNTS = {
     **dict.fromkeys((r"\frac", r"\dfrac", r"\tfrac", r"\binom"), 2),
     **dict.fromkeys((r"\sqrt", r"\hat", r"\bar", r"\tilde", r"\vec", r"\overline"), 1),
 }
-
-
-class Runaway(Exception):
-    """A macro went past a limit on expansion. What it had expanded to is gone from the stream."""
-
-    def __init__(self, cause: str, at: int) -> None:
-        super().__init__(cause)
-        self.cause, self.at = cause, at
 
 
 class Expander:

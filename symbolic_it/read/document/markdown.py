@@ -11,7 +11,7 @@ from symbolic_it.read.document.collector import DISPLAYS, Collector
 from symbolic_it.read.document.definitions import DEFINERS
 from symbolic_it.read.document.escapes import unescaped
 from symbolic_it.read.document.model import Formula, Section, Source
-from symbolic_it.read.document.tokens import Stream
+from symbolic_it.read.document.tokens import Runaway, Stream
 
 _DEFINER = "(?:" + "|".join(map(re.escape, DEFINERS)) + r")(?=[*\s]{0,9}\{?\\)"
 _OPENER = re.compile(
@@ -34,6 +34,7 @@ _OPENER = re.compile(
 )
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?=[ \t]*[\w#\"'])(?:.*\n){1,500}?(?:\1|\.\.\.)[ \t]*(?:\n|\Z)")
 _FRONT_MACRO = re.compile(r"""^[ \t]+(['"]?)\\+([A-Za-z]+)\1:[ \t]*(['"])(.*)\3[ \t]*$""", re.MULTILINE)
+_PARAGRAPH = 2_000  # characters within which a code span or a definition has to end
 _BLANK_LINE = re.compile(r"\n[ \t>]*\n")
 _TEXT_ARGUMENT = r"\\(?:text[a-z]*|mbox|hbox|tag|label|intertext)\s*\{(?:[^{}]|\{[^{}]{0,200}\}){0,400}+\}"
 _INLINE = re.compile(rf"(?:{_TEXT_ARGUMENT}|\\.|[^$\n`]|\n(?![ \t>]*\n|[ \t]*(?:[*#]|\d+\.) ))*+\$", re.DOTALL)
@@ -81,8 +82,18 @@ class _Page:
         for _, name, quote, body in _FRONT_MACRO.findall(match[0]):
             self.collector.macros.preset(name, body.replace("\\\\", "\\") if quote == '"' else body)
         for definition in re.finditer(_DEFINER, match[0]):
-            DEFINERS[definition[0]](Stream(match[0], definition.end()), self.collector.macros)
+            self._define(definition)
         return match.end()
+
+    def _define(self, command: re.Match[str]) -> int:
+        """Reads a definition that stands outside any formula, as pandoc does, and returns where it ends."""
+        start = command.end()
+        stream = Stream(_BLANK_LINE.split(self.text[start : start + _PARAGRAPH], maxsplit=1)[0])
+        try:
+            DEFINERS[command[0]](stream, self.collector.macros)
+        except Runaway as runaway:
+            self.collector.problem(runaway.cause, self.source, start)
+        return start + (stream.pending[-1].at if stream.pending else stream.position)
 
     def _block(self, block: Block) -> int:
         if block.kind == "math":
@@ -106,9 +117,7 @@ class _Page:
         if match["tag"]:
             return self._tag(match)
         if match["definition"]:
-            stream = Stream(self.text[inside : inside + limits.FORMULA_LENGTH])
-            DEFINERS[match[0]](stream, self.collector.macros)
-            return self._pass(start, inside + (stream.pending[-1].at if stream.pending else stream.position))
+            return self._pass(start, self._define(match))
         if match["remark"]:
             self._pass(start, inside)
             self.collector.comment(match[0], self.source, start)
@@ -119,10 +128,17 @@ class _Page:
         elif match["role"] or match["ticks"]:
             return self._ticks(match)
         elif match["saved"] and self.plain:
-            stream = Stream(self.text[inside : inside + limits.FORMULA_LENGTH].partition("\n\n")[0])
-            end = inside + sum(len(token.text) for token in stream.until("}"))
-            return self._formula(start, inside, end, inside + stream.position, display=True)
+            return self._saved(start, inside)
         return inside
+
+    def _saved(self, start: int, inside: int) -> int:
+        r"""Wikipedia leaves `{\displaystyle ...}` in a page that is saved as text."""
+        depth = 1
+        for mark in re.compile(r"\\.|[{}\n]|\Z").finditer(self.text, inside):
+            depth += (mark[0] == "{") - (mark[0] == "}")
+            if depth == 0 or mark[0] in ("\n", ""):
+                break
+        return self._formula(start, inside, mark.start(), mark.end(), display=True)
 
     def _inline(self, start: int) -> int:
         text = self.text
@@ -172,7 +188,7 @@ class _Page:
     def _ticks(self, match: re.Match[str]) -> int:
         start, inside = match.span()
         ticks = "`" * match[0].count("`")
-        paragraph = _BLANK_LINE.split(self.text[inside : inside + 2_000], maxsplit=1)[0]
+        paragraph = _BLANK_LINE.split(self.text[inside : inside + _PARAGRAPH], maxsplit=1)[0]
         closer = re.search(f"(?<!`){ticks}(?!`)", paragraph) if len(ticks) < 10 else None
         if closer is None:
             return inside

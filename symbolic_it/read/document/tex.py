@@ -8,10 +8,10 @@ from pathlib import Path, PureWindowsPath
 
 from symbolic_it.read.document import limits
 from symbolic_it.read.document.collector import DIRECTIVE, ENVIRONMENT, Collector
-from symbolic_it.read.document.expander import Expander, Runaway
+from symbolic_it.read.document.expander import Expander
 from symbolic_it.read.document.files import DocumentError, read_text
 from symbolic_it.read.document.model import Formula, Section, Source
-from symbolic_it.read.document.tokens import Stream, Token, joined
+from symbolic_it.read.document.tokens import Runaway, Stream, Token, joined
 
 _LEVELS = {r"\part": 1, r"\chapter": 1, r"\section": 2, r"\subsection": 3, r"\subsubsection": 4, r"\paragraph": 5}
 _FRAME = re.compile(r"\\begin\{(?:[a-z]{0,2}frame[a-z2]?|slide)\}")
@@ -53,15 +53,14 @@ class _File:
         while True:
             try:
                 token = self.expander.take()
+                if token is None or token.text in last:
+                    break
+                if token.text[0] not in "\\$%":
+                    self.prose.append(token)
+                elif not self._follow(token) and not self.silent:
+                    self._read(token)
             except Runaway as runaway:
                 self._warn(runaway.cause, runaway.at)
-                continue
-            if token is None or token.text in last:
-                break
-            if token.text[0] not in "\\$%":
-                self.prose.append(token)
-            elif not self._follow(token) and not self.silent:
-                self._read(token)
         self._flush()
 
     def _read(self, token: Token) -> None:

@@ -6,8 +6,19 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from symbolic_it.read.document import limits
+
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|%.*\n?[ \t]*|\s+|.")
 _LOOKAHEAD = 200  # tokens; without a bound, brackets that are never closed would take quadratic time
+TOO_DEEP = f"brackets are nested deeper than the limit of {limits.NESTING}"
+
+
+class Runaway(Exception):
+    """A group or a macro went past a limit. What had been read of it is gone from the stream."""
+
+    def __init__(self, cause: str, at: int) -> None:
+        super().__init__(cause)
+        self.cause, self.at = cause, at
 
 
 class Token(NamedTuple):
@@ -124,6 +135,8 @@ class Stream:
         depth = 0
         while (token := self.take()) and not (depth <= 0 and token.text == closer):
             depth += (token.text == "{") - (token.text == "}")
+            if depth > limits.NESTING:
+                raise Runaway(TOO_DEEP, token.at)
             tokens.append(token)
         return tokens
 

@@ -1,0 +1,112 @@
+"""Moves for variables that follow a named family."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from symbolic_it.core.binding import substitute
+from symbolic_it.core.families import FAMILIES
+from symbolic_it.core.terms import (
+    ONE,
+    TWO,
+    Alphabet,
+    FamilyMass,
+    Integral,
+    Log,
+    Mass,
+    Mul,
+    Num,
+    Sum,
+    Term,
+    Var,
+)
+from symbolic_it.moves.keys import key
+from symbolic_it.moves.move import Rewrite, move
+from symbolic_it.moves.scope import Scope
+from symbolic_it.moves.settle import settled
+from symbolic_it.moves.shape import add, number, numeral, power
+
+_Moment = Callable[..., Term]
+_MEAN_AND_VARIANCE: dict[str, tuple[_Moment, _Moment]] = {
+    "bernoulli": (lambda p: p, lambda p: p * (1 - p)),
+    "binomial": (lambda n, p: n * p, lambda n, p: n * p * (1 - p)),
+    "geometric": (lambda p: 1 / p, lambda p: (1 - p) / p**2),
+    "poisson": (lambda rate: rate, lambda rate: rate),
+    "uniform": (lambda a, b: (a + b) / 2, lambda a, b: (b - a) ** 2 / 12),
+    "exponential": (lambda rate: 1 / rate, lambda rate: 1 / rate**2),
+    "laplace": (lambda mean, scale: mean, lambda mean, scale: 2 * scale**2),
+    "gamma": (lambda shape, rate: shape / rate, lambda shape, rate: shape / rate**2),
+    "normal": (lambda mean, variance: mean, lambda mean, variance: variance),
+}
+_CAPITALISED = ("bernoulli", "poisson", "laplace")
+
+
+def _title(family: str) -> str:
+    return f"the {family.capitalize() if family in _CAPITALISED else family} law"
+
+
+def _as_family(term: Term, scope: Scope) -> FamilyMass | None:
+    match term:
+        case FamilyMass():
+            return term
+        case Mass(law, ((variable, value),), ()):
+            for hypothesis in scope.laws:
+                if (hypothesis.law, hypothesis.variable) == (law, variable):
+                    return FamilyMass(hypothesis.family, value, hypothesis.parameters)
+    return None
+
+
+def _written_out(term: Term, scope: Scope) -> Term:
+    """`term` with the formula of each family for its mass."""
+    if mass := _as_family(term, scope):
+        formula = FAMILIES[mass.family].mass(mass.at, *mass.parameters)
+        return settled(formula) if isinstance(mass.at, Num) or any(map(number, mass.parameters)) else formula
+    return term.map(lambda child: _written_out(child, scope) if isinstance(child, Term) else child)
+
+
+@move("family mass", (Sum, Log, Mass, FamilyMass), "put in the masses of the laws")
+def family_mass(term: Term, scope: Scope) -> Iterator[Rewrite]:
+    families = [mass for part in term.find(Term) if (mass := _as_family(part, scope))] if scope.laws else []
+    families += term.find(FamilyMass)
+    if not families:
+        return
+    family = FAMILIES[families[0].family]
+    reason = f"{'density' if family.continuous else 'mass function'} of {_title(families[0].family)}"
+    if not isinstance(term, Sum):
+        # The mass that weights a sum stays, as it keeps the sum to the support.
+        if isinstance(term, Log) or not scope.ends or not isinstance(getattr(families[0].at, "sort", None), Alphabet):
+            yield Rewrite(_written_out(term, scope), reason=reason)
+    elif isinstance(term.domain, Alphabet) and families[0].family == "bernoulli":
+        terms = [_written_out(substitute(term.body, {term.vars[0]: numeral(value)}), scope) for value in (1, 0)]
+        yield Rewrite(add(terms), reason="write out the two outcomes")
+
+
+def _weight(term: Sum | Integral, var: Var, scope: Scope) -> Iterator[tuple[Term, FamilyMass]]:
+    """The masses of families that `term` may average over, as they would be written in it."""
+    for part in term.body.find(Term):
+        if (mass := _as_family(part, scope)) and mass.at == var:
+            yield part, mass
+    parameters = [part for part in term.body.find(Var) if part != var]
+    for name in ("exponential", "geometric", "poisson"):
+        for parameter in parameters:
+            if FAMILIES[name].support(parameter) == term.domain:
+                yield FAMILIES[name].mass(var, parameter), FamilyMass(name, var, (parameter,))
+
+
+@move("moment", (Sum, Integral), "moments of the law")
+def moment(term: Sum | Integral, scope: Scope) -> Iterator[Rewrite]:
+    (var,) = term.vars
+    for weight, mass in _weight(term, var, scope):
+        if mass.family not in _MEAN_AND_VARIANCE:
+            continue
+        mean, variance = (rule(*mass.parameters) for rule in _MEAN_AND_VARIANCE[mass.family])
+        known = [
+            (var, mean, "mean"),
+            (power(var - mean, TWO), variance, "variance"),
+            (power(var, TWO), add([variance, power(mean, TWO)]), "second moment"),
+            *([] if isinstance(weight, Mass) else [(ONE, ONE, "total probability")]),
+        ]
+        for function, value, name in known:
+            if key(replace(term, body=Mul((weight, function)))) == key(term):
+                yield Rewrite(value, reason=f"{name} of {_title(mass.family)}")

@@ -1,0 +1,200 @@
+"""Definitions of the measures, and the theorems that relate them, as moves on any line."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import permutations
+
+from symbolic_it.core.binding import free_vars, fresh
+from symbolic_it.core.terms import (
+    Add,
+    Alphabet,
+    Covariance,
+    CrossEntropy,
+    Div,
+    Divergence,
+    Entropy,
+    Event,
+    Expectation,
+    Information,
+    Integral,
+    LawEntropy,
+    Log,
+    Mass,
+    Mul,
+    RandomVariable,
+    Sum,
+    Term,
+    Var,
+    outcome,
+    total,
+)
+from symbolic_it.core.unfold import MEASURES, definition_of
+from symbolic_it.moves.algebra import collected
+from symbolic_it.moves.keys import key, outline
+from symbolic_it.moves.logs import weighted_logs
+from symbolic_it.moves.move import Move, Rewrite, move
+from symbolic_it.moves.scope import Scope
+from symbolic_it.moves.shannon import Replacement, Variables
+from symbolic_it.moves.shape import add, factors, negate, nest, signed, summands, unsigned, without
+
+_NAMES = {
+    LawEntropy: "entropy",
+    CrossEntropy: "cross-entropy",
+    Divergence: "KL divergence",
+    Expectation: "expectation",
+    Entropy: "entropy",
+    Information: "mutual information",
+    Covariance: "covariance",
+}
+
+
+def _definition(measure: Term) -> str:
+    name = _NAMES[type(measure)]
+    if isinstance(measure, Covariance) and measure.left == measure.right:
+        name = "variance"
+    elif isinstance(measure, Entropy | Information) and (measure.given or measure.event):
+        name = f"conditional {name}"
+    elif isinstance(measure, Entropy) and len(measure.of) > 1:
+        name = f"joint {name}"
+    return f"definition of {name}"
+
+
+def _sorted(event: Event) -> Event:
+    return tuple(sorted(event, key=lambda pair: pair[0].name))
+
+
+def _unfolded(measure: Term) -> Term | None:
+    """The definition, with each joint mass and nest of sums in the order of the variables' names."""
+    result = definition_of(measure)
+    if result is None or not isinstance(measure, Entropy | Information):
+        return result
+    negative, bare = unsigned(result)
+    match nest(bare):
+        case totals, Mul((Mass() as weight, log)):
+            variables = tuple(sorted((t.vars[0] for t in totals), key=lambda var: var.name))
+            return signed(negative, total(variables, Mul((replace(weight, at=_sorted(weight.at)), log))))
+    return result
+
+
+@move("unfold", MEASURES, "definitions of the measures", cost=0.9)
+def unfold(measure: Term, scope: Scope) -> Iterator[Rewrite]:
+    if (result := _unfolded(measure)) is not None:
+        yield Rewrite(result, reason=_definition(measure))
+
+
+def _variables(event: Event) -> tuple[RandomVariable, ...]:
+    return tuple(variable for variable, _ in event)
+
+
+def _measures_like(variables: tuple[Var, ...], weight: Term, log: Log) -> Iterator[Term]:
+    """The measures that the sum of `weight` times `log` may be the definition of."""
+    if isinstance(weight, Mass):
+        inside = log.arg.find(Mass)
+        for mass in inside[:1]:
+            given = _variables(tuple(pair for pair in mass.given if pair not in weight.given))
+            yield Entropy(_variables(mass.at), given, weight.given, weight.law, log.base)
+            for one, other in permutations(inside[1:3]) if len(inside) == 3 else ():
+                yield Information(_variables(one.at), _variables(other.at), given, weight.given, weight.law, log.base)
+    if weight.has(Mass):
+        yield LawEntropy(variables, weight, log.base)
+        if isinstance(log.arg, Div):
+            yield Divergence(variables, weight, log.arg.bottom, log.base)
+        if _is_law(log.arg, variables):
+            yield CrossEntropy(variables, weight, log.arg, log.base)
+
+
+def _is_law(term: Term, variables: tuple[Var, ...]) -> bool:
+    """Whether `term` is a product of masses with each of `variables` as an outcome once."""
+    parts = factors(term)
+    values = [value for part, _ in parts if isinstance(part, Mass) for _, value in part.at]
+    return all(above and isinstance(part, Mass) for part, above in parts) and sorted(map(key, values)) == sorted(
+        map(key, variables)
+    )
+
+
+@move("fold", (Sum, Integral), "definitions of the measures", cost=0.95)
+def fold(term: Sum | Integral, scope: Scope) -> Iterator[Rewrite]:
+    totals, body = nest(term)
+    if not all(isinstance(t, Sum | Integral) and isinstance(t.domain, Alphabet) for t in totals):
+        return
+    variables = tuple(t.vars[0] for t in totals)
+    wanted = outline(term)
+    written = {type(part) for end in scope.ends for part in end.walk()}
+    candidates = [m for weight, log in weighted_logs(unsigned(body)[1]) for m in _measures_like(variables, weight, log)]
+    candidates = [m for m in candidates if not isinstance(m, Divergence) or _is_law(m.q, variables) or m.q.has(Add)]
+    candidates.sort(key=lambda measure: type(measure) not in written)
+    for place, (part, above) in enumerate(factors(body)):
+        if above and _is_law(part, variables) and (Expectation in written or not scope.ends):
+            candidates.append(Expectation(variables, part, unsigned(without(body, [place]))[1]))
+    for measure in candidates:
+        if (definition := definition_of(measure)) is not None and outline(definition).body == wanted.body:
+            negative = outline(definition).coefficient != wanted.coefficient
+            yield Rewrite(signed(negative, measure), reason=_definition(measure))
+            if scope.ends:
+                return
+
+
+@move("average", (Entropy, Information), "average over the values of the condition", cost=1.1, level=1)
+def average(measure: Entropy | Information, scope: Scope) -> Iterator[Term]:
+    given = [variable for variable in measure.given if isinstance(variable, RandomVariable)]
+    if given and len(given) == len(measure.given):
+        values = tuple(fresh(outcome(variable), free_vars(measure)) for variable in given)
+        event = tuple(zip(given, values, strict=True))
+        each = replace(measure, given=(), event=event + measure.event)
+        yield total(values, Mul((Mass(measure.law, event, measure.event), each)))
+
+
+@move("cross-entropy split", (CrossEntropy, Divergence), "cross-entropy is entropy plus KL divergence", level=1)
+def cross_entropy_split(measure: CrossEntropy | Divergence, scope: Scope) -> Iterator[Term]:
+    own = LawEntropy(measure.vars, measure.p, measure.base)
+    if isinstance(measure, CrossEntropy):
+        yield add([own, Divergence(measure.vars, measure.p, measure.q, measure.base)])
+    else:
+        yield add([CrossEntropy(measure.vars, measure.p, measure.q, measure.base), negate(own)])
+
+
+@move("as divergence", (Information,), "mutual information as a KL divergence", cost=1.2, level=1)
+def as_divergence(measure: Information, scope: Scope) -> Iterator[Term]:
+    totals, body = nest(definition_of(measure) or measure)
+    match body:
+        case Mul((joint, Log(Div(_, apart)))) if not measure.given:
+            yield Divergence(tuple(t.vars[0] for t in totals), joint, apart, measure.base)
+
+
+def replacements(measure: Entropy | Information, scope: Scope) -> Iterator[tuple[Term, Replacement]]:
+    variables = Variables(measure, scope.ends, scope.hypotheses)
+    if (own := variables.measure(measure)) is not None:
+        for found in variables.replacements(own):
+            yield add(signed(sign < 0, variables.term(part)) for sign, part in found.parts), found
+
+
+def _theorem(name: str) -> Move:
+    """The move that applies the theorems of `moves.shannon` that go by `name`."""
+
+    def rule(term: Term, scope: Scope) -> Iterator[Rewrite]:
+        if isinstance(term, Entropy | Information):
+            for result, found in replacements(term, scope):
+                if found.theorem.move == name:
+                    yield Rewrite(result, found.op, found.theorem.reason, level=found.theorem.level)
+            return
+        # Read from right to left, an identity joins several terms of a sum into one.
+        terms = summands(term)
+        for place, (negative, part) in enumerate(map(unsigned, terms)):
+            for step in rule(part, scope) if isinstance(part, Entropy | Information) else ():
+                joined = collected(add([*terms[:place], signed(negative, step.term), *terms[place + 1 :]]))
+                if step.op == "=" and len(summands(joined)) < len(terms) and len(summands(step.term)) > 1:
+                    yield step._replace(term=joined)
+
+    return move(name, (Entropy, Information, Add), name, cost=1.05)(rule)
+
+
+chain_rule = _theorem("chain rule")
+information_as_entropies = _theorem("information as entropies")
+nonnegative = _theorem("nonnegative")
+conditioning_reduces_entropy = _theorem("conditioning reduces entropy")
+more_variables = _theorem("more variables")
+information_bound = _theorem("information bound")
+subadditivity = _theorem("subadditivity")
+data_processing = _theorem("data processing")

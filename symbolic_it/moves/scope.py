@@ -1,0 +1,159 @@
+"""What the moves know of a claim: its hypotheses sorted by use, and a quick guess at the sign of a term."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from symbolic_it.core.binding import substitute
+from symbolic_it.core.claims import MIRRORED, And, Definition, ForAll, HasLaw, Relation
+from symbolic_it.core.node import Node
+from symbolic_it.core.terms import (
+    INFINITY,
+    Add,
+    Apply,
+    Const,
+    CrossEntropy,
+    Div,
+    Divergence,
+    Entropy,
+    Expectation,
+    FamilyMass,
+    Fn,
+    Indicator,
+    Information,
+    Integral,
+    LawEntropy,
+    Log,
+    Mass,
+    Mul,
+    Neg,
+    Pow,
+    Product,
+    Prop,
+    Size,
+    Sort,
+    Sum,
+    Term,
+    Var,
+)
+from symbolic_it.moves.keys import outline
+from symbolic_it.moves.shape import add, negate, number
+
+
+class Fact(NamedTuple):
+    """A relation that holds for all values of `variables`. Only a lemma has a `name`."""
+
+    relation: Relation
+    variables: tuple[Var, ...] = ()
+    name: str = ""
+
+    def instances(self, part: Term) -> Iterator[Relation]:
+        """The relation at those indices and outcomes which `part` mentions."""
+        if not self.variables:
+            yield self.relation
+            return
+        values = [
+            dict(zip(_arguments(pattern), _arguments(entry), strict=True))
+            for pattern in _entries(self.relation)
+            if set(self.variables) <= set(_arguments(pattern))
+            for entry in _entries(part)
+            if _head(entry) == _head(pattern)
+        ]
+        yield from dict.fromkeys(substitute(self.relation, {v: value[v] for v in self.variables}) for value in values)
+
+
+def _entries(tree: Node) -> list[Apply | Mass]:
+    return [part for part in tree.walk() if isinstance(part, Apply | Mass)] if tree.has(Apply, Mass) else []
+
+
+def _arguments(entry: Apply | Mass) -> tuple[Term, ...]:
+    return entry.args if isinstance(entry, Apply) else tuple(value for _, value in entry.at + entry.given)
+
+
+def _head(entry: Apply | Mass) -> object:
+    if isinstance(entry, Apply):
+        return entry.name, len(entry.args)
+    return entry.law, [variable for variable, _ in entry.at], [variable for variable, _ in entry.given]
+
+
+def facts_in(props: Iterable[Prop], variables: tuple[Var, ...] = (), name: str = "") -> Iterator[Fact]:
+    """The relations that `props` state, with each inequality turned to read `<=` or `<`."""
+    for prop in props:
+        match prop:
+            case And(parts):
+                yield from facts_in(parts, variables, name)
+            case ForAll(bound, _, body):
+                yield from facts_in([body], variables + bound, name)
+            case Relation(lhs, op, rhs) if op != "!=":
+                yield Fact(Relation(rhs, MIRRORED[op], lhs) if op in (">", ">=") else prop, variables, name)
+
+
+class Scope:
+    """`ends` are the first and last lines of the chain, if known; `lemmas` are instances that may be cited."""
+
+    def __init__(self, hypotheses: Sequence[Prop], ends: Sequence[Term] = (), lemmas: Sequence[Fact] = ()) -> None:
+        self.hypotheses = [part for h in hypotheses for part in (h.props if isinstance(h, And) else (h,))]
+        self.ends = ends
+        self.lemmas = lemmas
+        self.definitions = [h for h in self.hypotheses if isinstance(h, Definition)]
+        self.laws = [h for h in self.hypotheses if isinstance(h, HasLaw)]
+        facts = list(facts_in(self.hypotheses))
+        self.equations = [fact for fact in facts if fact.relation.op == "="]
+        self.bounds = [fact for fact in facts if fact.relation.op != "="]
+        self.bases = list(dict.fromkeys(log.base for end in ends for log in end.find(Log)))
+        self._signs: dict[Term, int] = {}
+
+    def sign(self, term: Term) -> int:
+        """1 if `term` is plainly at least 0, -1 if it is plainly at most 0, else 0."""
+        if term not in self._signs:
+            self._signs[term] = self._sign_by_form(term) or self._sign_by_hypothesis(term)
+        return self._signs[term]
+
+    def _sign_by_form(self, term: Term) -> int:
+        if (value := number(term)) is not None:
+            return 1 if value >= 0 else -1
+        match term:
+            case Const() | Mass() | FamilyMass() | Size() | Indicator() | Information() | Divergence():
+                return 1
+            case Var(sort=Sort.COUNT) | Fn("abs" | "factorial" | "binomial"):
+                return 1
+            case Entropy() | LawEntropy() | CrossEntropy():
+                return 0 if any(getattr(part, "continuous", False) for part in _alphabets(term)) else 1
+            case Neg(arg):
+                return -self.sign(arg)
+            case Mul((first, *others)):
+                return self.sign(first) * (self.sign(Mul(tuple(others))) if others else 1)
+            case Div(top, bottom):
+                return self.sign(top) * self.sign(bottom)
+            case Add(terms):
+                signs = {self.sign(part) for part in terms}
+                return signs.pop() if len(signs) == 1 else 0
+            case Pow(base, exponent):
+                whole = number(exponent)
+                return self.sign(base) if whole is not None and whole % 2 == 1 else 1
+            case Sum() | Integral() | Expectation():
+                return self.sign(term.body)
+            case Product():
+                return max(self.sign(term.body), 0)
+            case Log(Mass() as mass):
+                return 0 if any(variable.alphabet.continuous for variable, _ in mass.at) else -1
+            case Log(Size() | Const() | Var(sort=Sort.COUNT)):
+                return 1
+            case Log(arg):
+                return self.sign(arg - 1)
+        return 0
+
+    def _sign_by_hypothesis(self, term: Term) -> int:
+        wanted = outline(term)
+        for fact in self.bounds:
+            for low, _, high in (instance.parts for instance in fact.instances(term)):
+                gaps = [add([high, negate(low)]), *([high] if (number(low) or 0) > 0 else [])]
+                for gap in map(outline, gaps):
+                    if gap.body == wanted.body and high != INFINITY:
+                        return 1 if gap.coefficient * wanted.coefficient > 0 else -1
+        return 0
+
+
+def _alphabets(term: Term) -> list[object]:
+    return [part.sort if isinstance(part, Var) else part for part in term.walk()]

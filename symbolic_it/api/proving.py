@@ -1,0 +1,43 @@
+"""`prove`: one claim in, one verdict out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from symbolic_it.core.claims import Claim
+from symbolic_it.core.results import Result
+from symbolic_it.decide.verdict import decide_readings
+from symbolic_it.read.itip import read_itip
+
+if TYPE_CHECKING:
+    from sympy import Basic
+
+
+def prove(claim: str | Basic, assume: str | Basic | Iterable[str | Basic] = (), timeout: float = 10) -> Result:
+    r"""Prove or refute a claim in LaTeX, in ITIP's plain text or in SymPy, within `timeout` seconds.
+
+    Text that cannot be read raises a `ValueError` that gives the position.
+
+    >>> prove(r"I(X;Z) \le I(X;Y)", assume=[r"X \to Y \to Z"]).verdict
+    <Verdict.PROVED: 'proved'>
+    >>> prove("H(X,Y) = H(X) + H(Y)").holds_if
+    ('X \\perp Y',)
+    """
+    if not timeout > 0:
+        raise ValueError(f"the timeout must be a positive number of seconds, not {timeout}")
+    assumptions = list(assume) if isinstance(assume, Iterable) and not isinstance(assume, str) else [assume]
+    return decide_readings(_readings(claim, assumptions), timeout=timeout)[1]
+
+
+def _readings(claim: str | Basic, assumptions: list[str | Basic]) -> list[Claim]:
+    texts = [assumption for assumption in assumptions if isinstance(assumption, str)]
+    if isinstance(claim, str) and len(texts) == len(assumptions):
+        if plain := read_itip(claim, texts):
+            return [plain]
+        from symbolic_it.read.claims import read_claim  # late: plain ITIP text needs no grammar
+
+        return read_claim(claim, texts)
+    from symbolic_it.core.symbolic.bridge import claim_from_sympy
+
+    return [claim_from_sympy(claim, assumptions)]

@@ -1,0 +1,100 @@
+"""The calls that look for a proof or a counterexample, each with its allowance of work."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from symbolic_it.core.budget import Budget
+from symbolic_it.core.claims import NEGATED, Claim, Op, Relation
+from symbolic_it.core.results import Counterexample
+from symbolic_it.core.terms import Entropy, Information, Prop, RandomVariable
+from symbolic_it.refute.entropic import find_entropic_counterexample
+from symbolic_it.refute.evaluate import samples
+from symbolic_it.refute.search import Refuter, presented
+from symbolic_it.refute.trials import Refutation
+from symbolic_it.search.prover import Proved, Unproved, find_proof
+
+# In units of `Budget`.
+QUICK_REFUTATION = 2500
+FIRST_PROOF = 20_000
+THOROUGH_REFUTATION = 60_000
+LAST_PROOF = 400_000
+SIDE_PROOF = 8000  # of a claim that we made up: a repair, or the claim under a further hypothesis
+_MODEL_SEARCH = 3000
+_MANY_VARIABLES = 4
+
+
+@dataclass(frozen=True)
+class Disproved:
+    counterexample: Counterexample
+    refutation: Refutation | None = None  # the model behind it, where there is one
+
+
+class Attempt:
+    """The state of the work on one claim."""
+
+    def __init__(self, claim: Claim, budget: Budget) -> None:
+        self.claim, self.budget = claim, budget
+        self.unproved: Unproved | None = None
+        self._proof_was_cut = True
+        self._refuter: Refuter | None = None
+        variables = {v for prop in (claim.goal, *claim.hypotheses) for v in prop.find(RandomVariable)}
+        self.is_large = len(variables) >= _MANY_VARIABLES and claim.goal.has(Entropy, Information)
+
+    @property
+    def models_tried(self) -> int:
+        return self._refuter.models_tried if self._refuter else 0
+
+    def prove(self, work: float) -> Proved | None:
+        if not self._proof_was_cut:
+            return None
+        allowance = self.budget.part(work)
+        found = find_proof(self.claim, allowance)
+        if isinstance(found, Proved):
+            return found
+        self.unproved, self._proof_was_cut = found, allowance.left <= 0
+        return None
+
+    def refute(self, *, thorough: bool) -> Disproved | None:
+        """Joint tables of many variables are slow, so for those the search over linear codes goes first."""
+        if self.is_large and not thorough:
+            return None
+        if thorough:
+            work = THOROUGH_REFUTATION * (5 if self.is_large else 1)
+            if example := find_entropic_counterexample(self.claim, self.budget.part(work)):
+                return Disproved(example)
+        found = self.search(thorough=False) if self.is_large else None
+        found = found or self.search(thorough=thorough)
+        if found is None:
+            return None
+        found, example = presented(found)
+        return Disproved(example, found)
+
+    def search(self, *, thorough: bool) -> Refutation | None:
+        self._refuter = self._refuter or Refuter(self.claim, self.budget)
+        return self._refuter.search(THOROUGH_REFUTATION if thorough else QUICK_REFUTATION, thorough=thorough)
+
+
+def proof_of_guess(claim: Claim, budget: Budget) -> Proved | None:
+    """Most guesses are false, and a counterexample is the cheaper way to learn that."""
+    attempt = Attempt(claim, budget)
+    return None if attempt.search(thorough=False) else attempt.prove(SIDE_PROOF)
+
+
+def has_model(hypotheses: tuple[Prop, ...], budget: Budget) -> bool:
+    """A False says only that none was found."""
+    return next(samples((), hypotheses, budget.part(_MODEL_SEARCH), 12), None) is not None
+
+
+def are_contradictory(hypotheses: tuple[Prop, ...], budget: Budget) -> bool:
+    """Whether, with no model in sight, some of the hypotheses are proved to rule out another."""
+    relations = [prop for prop in hypotheses if isinstance(prop, Relation)]
+    if not relations or has_model(hypotheses, budget):
+        return False
+    for prop in relations[-4:]:
+        others = tuple(other for other in hypotheses if other is not prop)
+        if has_model(others, budget):
+            opposites: tuple[Op, ...] = ("<", ">") if prop.op == "=" else (NEGATED[prop.op],)
+            if any(proof_of_guess(Claim(Relation(prop.lhs, op, prop.rhs), others), budget) for op in opposites):
+                return True
+    return False

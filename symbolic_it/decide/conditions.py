@@ -1,0 +1,96 @@
+"""Finds a usual hypothesis under which a refuted claim is proved."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from symbolic_it.core.budget import Budget
+from symbolic_it.core.claims import Claim, Relation
+from symbolic_it.core.latex import latex
+from symbolic_it.core.node import Node
+from symbolic_it.core.terms import BASE, E, Prop, Term
+from symbolic_it.decide import usual
+from symbolic_it.decide.attempts import SIDE_PROOF, Attempt, proof_of_guess
+from symbolic_it.decide.usual import Guess
+from symbolic_it.refute.evaluate import varies
+from symbolic_it.search.prover import Proved
+
+_MOST_PROOFS = 5
+_MOST_GUESSES = 45
+
+
+class Condition(NamedTuple):
+    hypotheses: tuple[str, ...]
+    proof: Proved
+
+
+def _base_named_by(prop: Prop) -> Term | None:
+    return prop.rhs if isinstance(prop, Relation) and prop.lhs == BASE else None
+
+
+def _assuming(claim: Claim, guess: Guess) -> Claim:
+    base = next(filter(None, map(_base_named_by, guess)), None)
+    hypotheses = (*claim.hypotheses, *(prop for prop in guess if not _base_named_by(prop)))
+    if base is None:
+        return Claim(claim.goal, hypotheses)
+
+    def rebased(tree: Node) -> Node:
+        return base if tree == BASE else tree.map(rebased)
+
+    return Claim(claim.goal.map(rebased), tuple(prop.map(rebased) for prop in hypotheses))
+
+
+def _shown(prop: Prop) -> str:
+    if base := _base_named_by(prop):
+        return r"\log = \ln" if base == E else rf"\log = \log_{{{latex(base)}}}"
+    return latex(prop)
+
+
+def _guesses(claim: Claim) -> Iterator[Guess]:
+    bases = usual.log_bases(claim.goal)
+    yield from bases
+    numeric = [guess for guess in usual.of_numbers(claim) if guess]
+    yield from numeric
+    yield from usual.of_variables(claim)
+    yield from ((*base, *numeric[-2]) for base in bases[:2] if len(numeric) > 1)
+
+
+def _collapses(claim: Claim, narrowed: Claim, budget: Budget) -> bool:
+    """Whether both sides vary, but neither does under the further hypothesis."""
+    if not isinstance(claim.goal, Relation) or not isinstance(narrowed.goal, Relation):
+        return False
+    if any(varies((narrowed.goal.lhs, narrowed.goal.rhs), narrowed.hypotheses, budget)):
+        return False
+    return all(varies((claim.goal.lhs, claim.goal.rhs), claim.hypotheses, budget))
+
+
+def _restates(prop: Prop, goal: Prop) -> bool:
+    return isinstance(prop, Relation) and isinstance(goal, Relation) and {prop.lhs, prop.rhs} == {goal.lhs, goal.rhs}
+
+
+def find_condition(claim: Claim, budget: Budget) -> Condition | None:
+    proofs = 0
+    fresh = (tuple(prop for prop in guess if prop not in claim.hypotheses) for guess in _guesses(claim))
+    for guess in islice(filter(None, dict.fromkeys(fresh)), _MOST_GUESSES):
+        attempt = Attempt(_assuming(claim, guess), budget)
+        if any(_restates(prop, claim.goal) for prop in guess) or attempt.search(thorough=False):
+            continue
+        if not attempt.models_tried:  # the hypotheses may contradict each other
+            continue
+        if _collapses(claim, attempt.claim, budget):
+            continue
+        if proof := attempt.prove(SIDE_PROOF):
+            return _weakened(claim, guess, proof, budget)
+        if (proofs := proofs + 1) == _MOST_PROOFS:
+            break
+    return None
+
+
+def _weakened(claim: Claim, guess: Guess, proof: Proved, budget: Budget) -> Condition:
+    for prop in guess[:12]:
+        rest = tuple(other for other in guess if other != prop)
+        if rest and (shorter := proof_of_guess(_assuming(claim, rest), budget)):
+            guess, proof = rest, shorter
+    return Condition(tuple(map(_shown, guess)), proof)

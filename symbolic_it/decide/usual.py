@@ -1,0 +1,109 @@
+"""The hypotheses that authors leave to their prose, as candidates for one claim, the weakest first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations, permutations
+
+from symbolic_it.core import terms as t
+from symbolic_it.core.binding import free_vars
+from symbolic_it.core.claims import Claim, ForAll, FunctionOf, Independent, Markov, Op, Relation, relation
+from symbolic_it.core.terms import BASE, Prop, Term
+from symbolic_it.decide.coefficients import equal_coefficients
+
+Guess = tuple[Prop, ...]
+_MOST_VARIABLES = 4
+
+
+def log_bases(goal: Prop) -> list[Guess]:
+    return [(relation(BASE, "=", base),) for base in (t.E, t.TWO, t.as_term(10))] if BASE in goal.find(t.Const) else []
+
+
+def _families(goal: Prop) -> list[tuple[t.Var, t.Domain, t.Apply]]:
+    """The entries that a sum or a product runs through, once for each family."""
+    found: dict[str, tuple[t.Var, t.Domain, t.Apply]] = {}
+    for binder in (*goal.find(t.Sum), *goal.find(t.Product)):
+        for entry in binder.body.find(t.Apply):
+            if entry.args == binder.vars and free_vars(binder.domain) <= free_vars(goal):
+                found.setdefault(entry.name, (binder.vars[0], binder.domain, entry))
+    return list(found.values())
+
+
+def _letters(goal: Prop) -> list[Term]:
+    free = free_vars(goal)
+    letters: list[Term] = [var for var in goal.find(t.Var) if var in free and var.sort is t.Sort.REAL]
+    return letters + [entry for entry in goal.find(t.Apply) if not free_vars(entry)]
+
+
+def _bounds(goal: Prop, op: Op, limit: int) -> Guess:
+    entries = [ForAll((i,), domain, relation(entry, op, limit)) for i, domain, entry in _families(goal)]
+    return (*(relation(letter, op, limit) for letter in _letters(goal)), *entries)
+
+
+def _normalisations(goal: Prop) -> Guess:
+    sums = [t.Sum((i,), domain, entry) for i, domain, entry in _families(goal)]
+    listed: dict[str, list[Term]] = {}
+    for entry in _letters(goal):
+        if isinstance(entry, t.Apply):
+            listed.setdefault(entry.name, []).append(entry)
+    totals = [*sums, *(t.Add(tuple(entries)) for entries in listed.values() if len(entries) > 1)]
+    return tuple(relation(total, "=", 1) for total in totals)
+
+
+def _for_all_outcomes(variables: list[t.RandomVariable], law: t.Law, op: Op, value: Term) -> Prop:
+    outcomes = [t.outcome(variable) for variable in variables]
+    mass = t.Mass(law, tuple(zip(variables, outcomes, strict=True)))
+    prop: Prop = Relation(mass, op, value)
+    for outcome in reversed(outcomes):
+        prop = ForAll((outcome,), None, prop)
+    return prop
+
+
+def of_numbers(claim: Claim) -> Iterator[Guess]:
+    """Bundles, from which the caller drops what the proof does not need."""
+    goal = claim.goal
+    if isinstance(goal, Relation) and (equations := equal_coefficients(goal)):
+        yield equations
+    normalised, positive = _normalisations(goal), _bounds(goal, ">", 0)
+    yield _bounds(goal, ">=", 0)
+    yield positive
+    yield tuple(_for_all_outcomes(_variables(goal), law, ">", t.ZERO) for law in goal.find(t.Law) if _variables(goal))
+    if normalised:
+        yield from ((*positive, prop) for prop in normalised[:3])
+        yield (*positive, *normalised)
+    yield (*positive, *_bounds(goal, "<=", 1))
+
+
+def _variables(goal: Prop) -> list[t.RandomVariable]:
+    variables = [variable for variable in goal.find(t.RandomVariable) if variable.index is None]
+    return variables if len(variables) <= _MOST_VARIABLES else []
+
+
+def of_variables(claim: Claim) -> Iterator[Guess]:
+    variables, laws = _variables(claim.goal), claim.goal.find(t.Law)[:3]
+    finite = [variable for variable in variables if not variable.alphabet.continuous]
+    pairs = list(combinations(variables, 2))
+    for law in laws[:1]:
+        yield from ((Independent(((a,), (b,)), law=law),) for a, b in pairs)
+        for a, b in pairs:
+            yield from ((Markov(((a,), (c,), (b,)), law),) for c in variables if c not in (a, b))
+        if len(variables) > 2:
+            for alone in variables:
+                yield (Independent(((alone,), tuple(other for other in variables if other != alone)), law=law),)
+            yield (Independent(tuple((variable,) for variable in variables), law=law),)
+    if len(laws) > 1 and pairs:
+        yield tuple(Independent(tuple((variable,) for variable in variables), law=law) for law in laws)
+    for law in laws[:1]:
+        yield from ((FunctionOf((a,), (b,), law),) for a, b in permutations(finite, 2))
+        if len(finite) == 2:
+            yield tuple(FunctionOf((a,), (b,), law) for a, b in permutations(finite, 2))
+    counts = [
+        letter
+        for letter in claim.goal.find(t.Var)
+        if letter in free_vars(claim.goal) and isinstance(letter.sort, t.Sort)
+    ]
+    for variable in finite:
+        size = t.Size(variable.alphabet)
+        named = [relation(size, "=", count) for count in counts if len(counts) == len(finite) == 1]
+        yield tuple(named)
+        yield from ((*named, _for_all_outcomes([variable], law, "=", 1 / size)) for law in laws)

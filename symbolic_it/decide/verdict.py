@@ -1,0 +1,141 @@
+"""One verdict for a claim. The cheap searches run before the deep ones, for a proof and a counterexample in turn."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from symbolic_it.core.budget import Budget, OutOfTime, OutOfWork
+from symbolic_it.core.claims import Claim, Relation
+from symbolic_it.core.errors import LimitError
+from symbolic_it.core.latex import latex
+from symbolic_it.core.results import Result, Verdict
+from symbolic_it.core.text import plain
+from symbolic_it.decide.attempts import FIRST_PROOF, LAST_PROOF, Attempt, Disproved, are_contradictory
+from symbolic_it.decide.conditions import find_condition
+from symbolic_it.decide.deadline import deadline
+from symbolic_it.decide.repairs import find_repair
+from symbolic_it.search.prover import Proved
+
+CONVERGENCE = r"\text{the sums and integrals converge absolutely}"
+_CONTRADICTION = Result(verdict=Verdict.OPEN, reason="the hypotheses contradict each other, so they prove nothing")
+_CONDITION_WORK = 80_000
+_REPAIR_WORK = 40_000
+
+
+def decide(claim: Claim, *, timeout: float, may_refute: bool = True) -> Result:
+    """Without `may_refute`, as for a claim with a guessed meaning, what is not proved is open."""
+    return decide_readings([claim], timeout=timeout, may_refute=may_refute)[1]
+
+
+def decide_readings(readings: Sequence[Claim], *, timeout: float, may_refute: bool = True) -> tuple[int, Result]:
+    """The verdict, and which reading it speaks of. It is proved if one reading is, and refuted only if all are."""
+    case = _Case(readings, Budget(seconds=timeout), may_refute)
+    if stopped := guarded(case.run, timeout):
+        case.stop(stopped)
+    number, result = case.best
+    return number, replace(result, reading=latex(readings[number].goal)) if len(readings) > 1 else result
+
+
+def guarded(work: Callable[[], None], timeout: float) -> str | None:
+    """Runs `work`, and names the limit that stopped it, if one did."""
+    try:
+        with deadline(timeout):
+            work()
+    except OutOfTime:
+        return f"stopped at the time limit of {timeout:g} s"
+    except LimitError as error:
+        return f"stopped at a limit: {error}"
+    except RecursionError:
+        return "stopped at a limit: the formula nests too deeply"
+    return None
+
+
+def proved(proof: Proved) -> Result:
+    return Result(
+        verdict=Verdict.PROVED,
+        reason=proof.reason,
+        evidence="certificate",
+        provided=tuple(dict.fromkeys(map(latex, proof.provided))) + ((CONVERGENCE,) if proof.converges else ()),
+        proof=tuple(rf"{latex(fact)} \quad \text{{({name})}}" for name, fact in proof.facts),
+        axioms=tuple(sorted(proof.theorem.axioms)),
+    )
+
+
+class _Case:
+    """`best` is always the verdict to give if time runs out now."""
+
+    def __init__(self, readings: Sequence[Claim], budget: Budget, may_refute: bool) -> None:
+        self._readings, self._budget, self._may_refute = readings, budget, may_refute
+        self._attempts: list[Attempt] = []
+        self._disproved: dict[int, Disproved] = {}
+        self.best = 0, Result(verdict=Verdict.OPEN, reason="")
+
+    def run(self) -> None:
+        self._attempts = [Attempt(claim, self._budget) for claim in self._readings]
+        for thorough, work in (False, FIRST_PROOF), (True, LAST_PROOF):
+            for number, attempt in enumerate(self._attempts):
+                if number in self._disproved:
+                    continue
+                if (self._may_refute or not thorough) and (found := attempt.refute(thorough=thorough)):
+                    self._disproved[number] = found
+                elif (proof := attempt.prove(work)) or (attempt.unproved and attempt.unproved.contradictory):
+                    self.best = number, proved(proof) if proof and self._is_consistent(attempt) else _CONTRADICTION
+                    return
+        if len(self._disproved) == len(self._attempts) and self._may_refute:
+            self._explain()
+        else:
+            self._leave_open()
+
+    def _is_consistent(self, attempt: Attempt) -> bool:
+        return bool(attempt.models_tried) or not are_contradictory(attempt.claim.hypotheses, self._budget)
+
+    def stop(self, limit: str) -> None:
+        if self.best[1].verdict is Verdict.OPEN:
+            self.best = self.best[0], replace(self.best[1], reason=limit)
+
+    def _leave_open(self) -> None:
+        number = next((n for n in range(len(self._attempts)) if n not in self._disproved), 0)
+        attempt = self._attempts[number]
+        if number in self._disproved:
+            reason = "not proved; it fails if its symbols mean what they seem to, but no formula says that they do"
+            self.best = number, Result(verdict=Verdict.OPEN, reason=reason)
+            return
+        if not self._is_consistent(attempt):
+            self.best = number, _CONTRADICTION
+            return
+        tried, remainder = (attempt.unproved.tried, attempt.unproved.remainder) if attempt.unproved else ("", None)
+        numbers = (
+            f"no counterexample in {attempt.models_tried} trials"
+            if attempt.models_tried
+            else "no numeric trial was possible"
+        )
+        reason = "; ".join(filter(None, [tried, numbers]))
+        self.best = number, Result(verdict=Verdict.OPEN, reason=reason, remainder=remainder and latex(remainder))
+
+    def _explain(self) -> None:
+        """Every reading is false: look for a missing hypothesis, or else for a slip."""
+        self.best = 0, _refuted(self._readings[0], self._disproved[0])
+        for number, claim in enumerate(self._readings[:3]):
+            with suppress(OutOfWork):
+                if condition := find_condition(claim, self._budget.part(_CONDITION_WORK)):
+                    reason = f"false as written, but true if {' and '.join(map(plain, condition.hypotheses))}"
+                    example = self._disproved[number].counterexample
+                    result = replace(proved(condition.proof), verdict=Verdict.CONDITIONAL, reason=reason)
+                    self.best = number, replace(result, holds_if=condition.hypotheses, counterexample=example)
+                    return
+        with suppress(OutOfWork):
+            if repair := find_repair(self._readings[0], self._disproved[0], self._budget.part(_REPAIR_WORK)):
+                self.best = 0, replace(self.best[1], repair=latex(repair))
+
+
+def _refuted(claim: Claim, disproved: Disproved) -> Result:
+    example = disproved.counterexample
+    if not isinstance(claim.goal, Relation):
+        reason = "it fails in a case that meets every hypothesis"
+    elif example.lhs == example.rhs:
+        reason = f"both sides can be {plain(example.lhs)}"
+    else:
+        reason = f"the left side {'can be' if example.values else 'is'} {plain(example.lhs)} and the right side {plain(example.rhs)}"
+    return Result(verdict=Verdict.REFUTED, reason=reason, evidence="counterexample", counterexample=example)

@@ -1,0 +1,75 @@
+"""The two kinds of step that a document may prove in a weaker sense. No other step may use them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from symbolic_it.core.budget import Budget
+from symbolic_it.core.claims import And, Claim, Relation, relation
+from symbolic_it.core.results import Result, Verdict
+from symbolic_it.core.terms import Neg, Num, Term
+from symbolic_it.decide.attempts import FIRST_PROOF, Attempt
+from symbolic_it.decide.verdict import decide_readings, guarded, proved
+
+
+def decide_step(readings: Sequence[Claim], *, timeout: float, may_refute: bool = True) -> tuple[int, Result]:
+    """`decide_readings` for documents, where `\\ne` means "not equal in general" and a decimal may be rounded."""
+    found: list[tuple[int, Result]] = []
+
+    def work() -> None:
+        budget = Budget(seconds=timeout)
+        for number, claim in enumerate(readings):
+            if result := witness(claim, budget, may_refute) or rounding(claim, budget):
+                found.append((number, result))
+                return
+
+    if limit := guarded(work, timeout):
+        return 0, Result(verdict=Verdict.OPEN, reason=limit)
+    return found[0] if found else decide_readings(readings, timeout=timeout, may_refute=may_refute)
+
+
+def witness(claim: Claim, budget: Budget, may_refute: bool = True) -> Result | None:
+    """For `a \\ne b`, which one case proves. It is refuted only if the sides are always equal."""
+    goal = claim.goal
+    if not isinstance(goal, Relation) or goal.op != "!=":
+        return None
+    equality = Attempt(Claim(replace(goal, op="="), claim.hypotheses), budget)
+    differing = equality.refute(thorough=False)
+    if not differing and equality.prove(FIRST_PROOF):
+        if may_refute and (tie := Attempt(claim, budget).refute(thorough=False)):
+            reason = "the two sides are always equal"
+            return Result(
+                verdict=Verdict.REFUTED, reason=reason, evidence="counterexample", counterexample=tie.counterexample
+            )
+    elif differing := differing or equality.refute(thorough=True):
+        reason = "the two sides are not equal in general"
+        return Result(
+            verdict=Verdict.PROVED, reason=reason, evidence="witness", counterexample=differing.counterexample
+        )
+    return Result(verdict=Verdict.OPEN, reason="no case was found in which the two sides differ")
+
+
+def _half_a_digit(term: Term) -> Fraction | None:
+    """How far from a decimal the numbers lie that round to it."""
+    if isinstance(term, Neg):
+        return _half_a_digit(term.arg)
+    if isinstance(term, Num) and term.decimal and (digits := term.decimal.partition(".")[2]).isdecimal():
+        return Fraction(1, 2 * 10 ** len(digits))
+    return None
+
+
+def rounding(claim: Claim, budget: Budget) -> Result | None:
+    """For `a = 0.693`, if the decimal is the correct rounding of the other side and not its exact value."""
+    goal = claim.goal
+    if not isinstance(goal, Relation) or goal.op != "=":
+        return None
+    for decimal, other in (goal.rhs, goal.lhs), (goal.lhs, goal.rhs):
+        if (half := _half_a_digit(decimal)) is None or Attempt(claim, budget).prove(FIRST_PROOF):
+            continue
+        within = And((relation(other, ">=", decimal - half), relation(other, "<=", decimal + half)))
+        attempt = Attempt(Claim(within, claim.hypotheses), budget)
+        if not attempt.search(thorough=False) and (proof := attempt.prove(FIRST_PROOF)):
+            return replace(proved(proof), reason="the decimal is correctly rounded", evidence="rounding", proof=())
+    return None

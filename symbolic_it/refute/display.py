@@ -1,0 +1,150 @@
+"""A model in its author's letters, as short LaTeX that also reads as plain text."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import suppress
+from decimal import Context, Decimal
+
+from flint import fmpq
+
+from symbolic_it.core.binding import substitute
+from symbolic_it.core.claims import ForAll
+from symbolic_it.core.latex import latex
+from symbolic_it.core.node import Node
+from symbolic_it.core.terms import BASE, Apply, Size, Term, Var
+from symbolic_it.refute import values
+from symbolic_it.refute.arithmetic import placeholder
+from symbolic_it.refute.errors import NoValue
+from symbolic_it.refute.laws import Column, Joint
+from symbolic_it.refute.model import Model
+from symbolic_it.refute.scope import Scope
+from symbolic_it.refute.values import Value
+
+_DIGITS = 4
+_MOST_LISTED = 8
+
+
+def number(value: Value, digits: int = _DIGITS, *, exactly: bool = False) -> str:
+    """A short fraction, or else a decimal. `exactly` is for values that must be given back as they are."""
+    if type(value) is float:
+        return r"\infty" if value > 0 else r"-\infty"
+    with suppress(NoValue):
+        value = values.simplest(value)
+    if type(value) is fmpq:
+        if value.height_bits() <= 10 or (value.q == 1 and value.height_bits() < 50):
+            return str(value)
+        if exactly and 10**30 % int(value.q):
+            return str(value)
+    rounded = Context(prec=60 if exactly and type(value) is fmpq else digits).normalize(
+        Decimal(values.ball(value).mid().str(70, radius=False))
+    )
+    return format(rounded, "f" if -7 < rounded.adjusted() < 12 else "e")
+
+
+def both_sides(left: Value, right: Value, differ: bool) -> tuple[str, str]:
+    """With as many digits as it takes to show that they differ."""
+    digits = _DIGITS
+    while differ and digits < 64 and type(left) is not float and type(right) is not float:
+        if (
+            len(
+                {
+                    Context(prec=digits - 1).plus(Decimal(values.ball(v).mid().str(70, radius=False)))
+                    for v in (left, right)
+                }
+            )
+            > 1
+        ):
+            break
+        digits += 1
+    return number(left, digits), number(right, digits)
+
+
+def _given(value: Value) -> str:
+    return number(value, 12, exactly=True)
+
+
+def _tuple(parts: Iterable[str]) -> str:
+    listed = list(parts)
+    return listed[0] if len(listed) == 1 else f"({', '.join(listed)})"
+
+
+def _entries(model: Model) -> Iterator[tuple[str, str]]:
+    spelling = {(call.name, len(call.args)): call.style for call in reversed(model.problem.all(Apply))}
+
+    def name(family: str, args: Iterable[str]) -> str:
+        letters = tuple(map(Var, args))
+        return latex(Apply(family, letters, spelling.get((family, len(letters)), "sub")))
+
+    def shown(index: Hashable) -> str:
+        return _given(model.indices[index])
+
+    tables: dict[tuple[str, int], list[tuple[tuple[Hashable, ...], Value]]] = {}
+    for knob in model.read:
+        if knob.kind == "entry":
+            tables.setdefault((knob.owner, len(knob.place)), []).append((knob.place, model.drawn[knob]))
+    for (family, count), table in tables.items():
+        table.sort(key=lambda entry: [float(values.ball(model.indices[index])) for index in entry[0]])
+        if len(table) > 3 and len({values.key(value) for _, value in table}) == 1:
+            yield name(family, "ijklmn"[:count]), rf"{_given(table[0][1])} \text{{ throughout}}"
+        else:
+            yield from ((name(family, map(shown, place)), _given(value)) for place, value in table)
+    for key, body in model.built.items():
+        if isinstance(key, tuple) and key[0] == "formula":
+            letters = [Var("t" if len(key[2]) == 1 else f"t_{place + 1}") for place in range(len(key[2]))]
+            args = [
+                letter.name if index is None else shown(index) for letter, index in zip(letters, key[2], strict=True)
+            ]
+            renaming: dict[Var, Term] = {placeholder(place): letter for place, letter in enumerate(letters)}
+            yield name(key[1], args), latex(substitute(body, renaming))
+
+
+def _law(name: str, joint: Joint, scope: Scope) -> tuple[str, str]:
+    def outcome(column: Column, place: int) -> str:
+        space = scope.space(column.alphabet)
+        return (
+            f"[{', '.join(map(_given, space.intervals[place]))}]" if space.continuous else _given(space.points[place])
+        )
+
+    columns = sorted(joint.columns, key=lambda column: column.name)
+    rows, heading = joint.marginal(tuple(columns)), f"{name}({', '.join(column.name for column in columns)})"
+    dense = any(column.alphabet.continuous for column in columns)
+    if len(rows) > _MOST_LISTED and not dense and len({values.key(mass) for mass in rows.values()}) == 1:
+        if len(columns) == 1 or all(len(set(row)) == 1 for row in rows):
+            equal = ", all variables equal" if len(columns) > 1 else ""
+            return heading, rf"\text{{uniform on {len(rows)} outcomes{equal}}}"
+    listed = []
+    for row, mass in sorted(rows.items()):
+        for column, place in zip(columns, row, strict=True):
+            mass = mass / scope.space(column.alphabet).width(place)
+        listed.append(f"{_tuple(map(outcome, columns, row))}: {_given(mass)}")
+    return heading, ", ".join(listed)
+
+
+def _laws(model: Model) -> Iterator[tuple[str, str]]:
+    for key, built in list(model.built.items()):
+        if isinstance(key, tuple) and key[0] in ("law", "borrowed"):
+            letter, parameters = key[1]
+            name = letter + (f"_{{{', '.join(_given(model.indices[p]) for p in parameters)}}}" if parameters else "")
+            if key[0] == "borrowed":
+                yield f"{name}({key[2].name})", latex(built).partition(r"\sim ")[2]
+            elif built.columns:
+                yield _law(name, built, Scope(model))
+
+
+def described(model: Model, subjects: Iterable[Node]) -> dict[str, str]:
+    """The values that the subjects and the hypotheses use, in a model that has just been checked."""
+    scope, problem = Scope(model), model.problem
+    letters = [knob.owner for knob in model.read if knob.kind in ("letter", "outcome")]
+    shown = {latex(var): _given(scope.value(var)) for var in sorted(letters, key=lambda var: var.name)}
+    model.read = {}  # entries that only a universal hypothesis looked at would be noise
+    for tree in (*subjects, *(prop for prop in problem.hypotheses if not isinstance(prop, ForAll))):
+        scope.value(tree)
+    shown.update(_entries(model))
+    for term, body in [*problem.defined.items(), *((size, size) for size in problem.all(Size))]:
+        with suppress(NoValue):
+            shown[latex(term)] = _given(scope.finite(body))
+    shown.update(_laws(model))
+    if BASE in model.built:
+        shown[r"\text{log base}"] = latex(model.base)
+    return shown

@@ -24,13 +24,14 @@ Vector: TypeAlias = dict[int, Rational]  # a positive key is a set of variables,
 Monomial: TypeAlias = tuple[Rational, int, tuple[t.Term, ...], bool]  # weight, power of n, other factors, is it summed
 UNIT, SUMMED_UNIT = -1, -2  # the keys of the number 1 and of the number of indices
 MAX_MONOMIALS = 10_000
+INDEX = t.Var("i", t.Sort.INTEGER)
 
 
 @dataclass(frozen=True)
 class Frame:
     """The one range that sums run over, and the places at which blocks are cut, outside the sum and under it."""
 
-    index: t.Var = t.Var("i", t.Sort.INTEGER)
+    index: t.Var = INDEX
     low: int = 1
     count: t.Var | None = None  # sums end at `count + overhang`; None if there are no sums
     overhang: int = 0

@@ -66,12 +66,12 @@ def show_variables(example: Example, variables: Sequence[t.RandomVariable]) -> d
         if not any(variable.alphabet.continuous for variable in variables):
             return {f"p({', '.join(names)})": r",\ ".join(masses)}
         notes[f"p({', '.join(values)})"] = r",\ ".join(masses)
-    noises = []
+    noises: list[str] = []
     for k, variable in enumerate(variables):
         if variable.alphabet.continuous:
             noises.append(f"{noise}_{{{len(noises) + 1}}}")
             value = noises[-1] if values[k] == "0" else f"{values[k]} + {noises[-1]}"
-            values[k] = rf"\frac{{{value}}}{{2^{{{example.halvings[k]}}}}}" if k in example.halvings else value
+            values[k] = rf"2^{{-{example.halvings[k]}}} ({value})" if k in example.halvings else value
     if noises:
         notes[", ".join(noises)] = r"\text{uniform on } [0, 1) \text{, independent of all else}"
     return dict(zip(names, values, strict=True)) | notes

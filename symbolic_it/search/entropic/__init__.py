@@ -11,7 +11,7 @@ from symbolic_it.core import terms as t
 from symbolic_it.core.budget import Budget, OutOfWork
 from symbolic_it.core.claims import Claim, Definition, FunctionOf, Independent, Markov
 from symbolic_it.kernel.entropic import Entropic, Row, System, check_combination
-from symbolic_it.kernel.entropic_space import UNIT, Frame
+from symbolic_it.kernel.entropic_space import SUMMED_UNIT, UNIT, Frame
 from symbolic_it.kernel.errors import Rejected
 from symbolic_it.search.entropic.copies import Copies, copies_to_try
 from symbolic_it.search.entropic.explaining import Explainer, shortened
@@ -66,6 +66,7 @@ class _Search:
         if not system.space.variables and not self.claim.goal.has(t.Block):
             raise Rejected("the claim speaks of no random variable")
         try:
+            self.budget.spend(10 + 30 * len(self.telescopes))
             if _contradictory(system, self.budget):
                 return NotShannon("the hypotheses contradict each other", contradictory=True)
             premises = premises_of(system)
@@ -84,7 +85,6 @@ class _Search:
 
     def _system(self, copies: Copies) -> System:
         system = System(self.claim.hypotheses, self.claim.goal, self.frame)
-        self.budget.spend(10 + 20 * len(self.telescopes))
         for variables in self.telescopes:
             system.telescope(variables)
         self._originals = len(system.space.variables)
@@ -104,6 +104,7 @@ class _Search:
         budget = self.budget.part(min(self.budget.left, COPY_WORK))
         with suppress(OutOfWork, Undecided):
             for copies in copies_to_try(system, hard.vector, premises, budget):
+                budget.spend(50)
                 larger = self._system(copies)
                 proofs = [_prove(larger, goal, premises_of(larger), budget) for goal in larger.goals]
                 if None not in proofs:
@@ -115,8 +116,9 @@ class _Search:
         converges = [check_combination(system, *pair) for pair in zip(system.goals, combinations, strict=True)]
         measures = (node for node in self.claim.goal.walk() if isinstance(node, t.Entropy | t.Information))
         explainer = Explainer(system, self._originals, next((measure.base for measure in measures), t.BASE))
-        facts = [fact for combination in combinations for fact in explainer.facts(combination)]
-        explanation = tuple(facts) or (("both sides expand to the same joint entropies", self.claim.goal),)
+        explanation = tuple(explainer.facts(combinations)) or (
+            ("both sides expand to the same joint entropies", self.claim.goal),
+        )
         return Entropic(combinations, self.frame, self.telescopes, copies, any(converges), explanation)
 
 
@@ -140,6 +142,8 @@ def _absurdity(system: System, premises: Sequence[Premise], budget: Budget) -> W
 
 def _contradictory(system: System, budget: Budget) -> bool:
     """Constant variables meet every row but those that are strict or hold a number."""
-    if all(row.sign != ">" and UNIT not in row.vector for row in system.rows):
+    if all(row.sign != ">" and UNIT not in row.vector and SUMMED_UNIT not in row.vector for row in system.rows):
         return False
-    return _absurdity(system, premises_of(system), budget) is not None
+    frame = system.space.frame
+    some_index = [Premise({SUMMED_UNIT: 1, UNIT: -1}, {})] if frame.low <= 1 + frame.overhang else []
+    return _absurdity(system, [*premises_of(system), *some_index], budget) is not None

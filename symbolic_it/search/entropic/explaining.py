@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from symbolic_it.core import claims as c
@@ -13,7 +13,7 @@ from symbolic_it.search.entropic.frames import tidy
 from symbolic_it.search.entropic.problem import Information, Weights, as_information
 
 HYPOTHESES = {c.Markov: "Markov chain", c.Independent: "independence", c.FunctionOf: "function of other variables"}
-ORIGINS = {"copy": "copy lemma", "telescoping": "telescoping sum", "identical laws": "identical laws"}
+ORIGINS = {"copy": "copy lemma", "telescoping": "chain rule", "identical laws": "identical laws"}
 
 
 def shortened(weights: Weights) -> Combination:
@@ -51,8 +51,9 @@ def _join(terms: dict[Information, Rational]) -> bool:
             above.setdefault((term[side] if term[0] != term[1] else 0, term[2], weight), []).append(term)
     count = len(terms)
     for term in list(terms):
-        if (weight := terms.get(term)) is None:
+        if term not in terms:
             continue
+        weight = terms[term]
         for other, joined in _partners(term, weight, above):
             if terms.get(other) == weight:
                 del terms[term], terms[other]
@@ -87,7 +88,15 @@ class Explainer:
                 self.variables[k] = _primed(self.variables[k])
         self.order = sorted(range(len(self.variables)), key=lambda k: _alphabetical(self.variables[k]))
 
-    def facts(self, combination: Combination) -> Iterator[tuple[str, t.Prop]]:
+    def facts(self, combinations: Sequence[Combination]) -> Iterator[tuple[str, t.Prop]]:
+        """An identity that needs only equalities has one proof for both of its directions."""
+        mirrored = [(-weight, number) for weight, number in combinations[-1].rows] if combinations else []
+        if len(combinations) == 2 and not combinations[1].informations and list(combinations[0].rows) == mirrored:
+            combinations = combinations[1:]
+        for combination in combinations:
+            yield from self._facts(combination)
+
+    def _facts(self, combination: Combination) -> Iterator[tuple[str, t.Prop]]:
         for weight, number in combination.rows:
             row = self.system.rows[number]
             yield ORIGINS.get(row.origin) or HYPOTHESES.get(type(row.source), "hypothesis"), self._used(row, weight)
@@ -99,16 +108,18 @@ class Explainer:
         """The row as it enters the sum: its left side less its right side is what it adds."""
         if isinstance(row.source, c.Relation):
             lhs, op, rhs = row.source.lhs, row.source.op, row.source.rhs
+            if row.origin == "telescoping":
+                lhs, rhs = _tidied(lhs), _tidied(rhs)
             if "<" in op or weight < 0:
                 lhs, op, rhs = rhs, c.MIRRORED[op], lhs
             if row.summed:
                 lhs, rhs = self._summed(lhs), self._summed(rhs)
-            return c.Relation(_times(abs(weight), lhs), op, _times(abs(weight), rhs))
+            return c.Relation(_times(weight, lhs), op, _times(weight, rhs))
         if known := as_information(row.vector):
-            size = _times(abs(weight * known[0]), self._measure(known[1]))
+            size = _times(weight * known[0], self._measure(known[1]))
             return c.Relation(size if weight * known[0] > 0 else -size, "=", t.ZERO)
         keys = sorted(row.vector, key=lambda key: -weight * row.vector[key])
-        sides = [_times(abs(weight), self._measure((key, key, 0))) for key in keys]
+        sides = [_times(weight, self._measure((key, key, 0))) for key in keys]
         return c.Relation(sides[0], "=", sides[1]) if sides else row.source
 
     def _summed(self, body: t.Term) -> t.Term:
@@ -125,13 +136,30 @@ class Explainer:
 
     def _group(self, mask: int) -> tuple[t.Variable, ...]:
         group = [self.variables[k] for k in self.order if mask >> k & 1]
-        if not any(isinstance(variable, t.Block) for variable in group):
-            return tuple(group)
-        blocks = [replace(v, low=tidy(v.low), high=tidy(v.high)) for v in group if isinstance(v, t.Block)]
-        while pair := next(((a, b) for a in blocks for b in blocks if _continues(a, b)), None):
-            blocks = [replace(v, high=pair[1].high) if v is pair[0] else v for v in blocks if v is not pair[1]]
-        members = [t.RandomVariable(v.name, v.alphabet, v.low) if v.low == v.high else v for v in blocks]
-        return (*[variable for variable in group if not isinstance(variable, t.Block)], *members)
+        return _joined(group)
+
+
+def _joined(group: Sequence[t.Variable]) -> tuple[t.Variable, ...]:
+    """Adjacent blocks as one, and a block of one as its member."""
+    blocks = [replace(v, low=tidy(v.low), high=tidy(v.high)) for v in group if isinstance(v, t.Block)]
+    blocks = [block for block in blocks if tidy(block.high + 1) != block.low]
+    while pair := next(((a, b) for a in blocks for b in blocks if _continues(a, b)), None):
+        blocks = [replace(v, high=pair[1].high) if v is pair[0] else v for v in blocks if v is not pair[1]]
+    members = [t.RandomVariable(v.name, v.alphabet, v.low) if v.low == v.high else v for v in blocks]
+    return (*[variable for variable in group if not isinstance(variable, t.Block)], *members)
+
+
+def _tidied(term: t.Term) -> t.Term:
+    """A side of a telescoping sum, without its empty blocks."""
+    match term:
+        case t.Entropy(of):
+            return replace(term, of=_joined(of)) if _joined(of) else t.ZERO
+        case t.Add((first, t.Neg(second))):
+            first, second = _tidied(first), _tidied(second)
+            return first if second == t.ZERO else -second if first == t.ZERO else first - second
+        case t.Sum():
+            return replace(term, body=_tidied(term.body))
+    return term
 
 
 def _alphabetical(variable: t.Variable) -> tuple[str, int, str]:
@@ -149,4 +177,5 @@ def _primed(variable: t.Variable) -> t.Variable:
 
 
 def _times(weight: Rational, term: t.Term) -> t.Term:
-    return term if weight == 1 or term == t.ZERO else t.Mul((t.as_term(weight), term))
+    """`term` times the size of `weight`."""
+    return term if weight in (1, -1) or term == t.ZERO else t.Mul((t.as_term(max(weight, -weight)), term))

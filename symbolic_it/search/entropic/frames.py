@@ -12,7 +12,7 @@ from symbolic_it.core.binding import free_vars, fresh
 from symbolic_it.core.claims import Claim, ForAll
 from symbolic_it.kernel.entropic import System
 from symbolic_it.kernel.entropic_indices import Position, at_most, position
-from symbolic_it.kernel.entropic_space import Frame
+from symbolic_it.kernel.entropic_space import INDEX, Frame
 from symbolic_it.kernel.errors import Rejected
 
 Telescopes = tuple[tuple[t.Variable, ...], ...]
@@ -39,7 +39,7 @@ def frames_for(claim: Claim) -> Iterator[tuple[Frame, Telescopes]]:
     if not indexed and not claim.goal.has(t.Sum):
         yield Frame(), ()
         return
-    index = fresh(t.Var("i", t.Sort.INTEGER), [var for prop in props for var in free_vars(prop)])
+    index = fresh(INDEX, [var for prop in props for var in free_vars(prop)])
     spans = [node.domain for prop in props for node in prop.walk() if isinstance(node, t.Sum | ForAll)]
     spans += [t.Range(t.ONE, block.high) for block in claim.goal.find(t.Block)]
     frames = [frame for span in spans if isinstance(span, t.Range) and (frame := _over(span, index))]
@@ -105,8 +105,10 @@ def _choices(system: System) -> list[list[t.Variable]]:
         if any(tidy(block.low) == tidy(frame.index - 1) for block in blocks):
             spans.append((frame.index, frame.index))
         choices.append([t.Block(name, alphabet, first, last) for first, last in spans])
-    plain = [v for v, _ in system.space.variables if not isinstance(v, t.Block) and frame.index not in free_vars(v)]
-    return [[variable] for variable in dict.fromkeys(plain)] + choices
+    plain: list[t.Variable] = [
+        v for v, _ in system.space.variables if not isinstance(v, t.Block) and frame.index not in free_vars(v)
+    ]
+    return [*([variable] for variable in dict.fromkeys(plain)), *choices]
 
 
 def _chain(system: System, summed: bool) -> tuple[t.Term, ...]:

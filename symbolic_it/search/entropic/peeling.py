@@ -16,11 +16,14 @@ from symbolic_it.kernel.entropic_space import Rational, Vector
 from symbolic_it.search.entropic.problem import Problem, Weights, bits_of, plus, support
 
 
-def by_peeling(problem: Problem, budget: Budget) -> Weights | None:
-    for weights, rest in _after_rows(problem):
-        if min(rest, default=0) >= 0 and (peeled := _peel(rest, problem.continuous, budget)) is not None:
-            return weights | peeled
-    return None
+def by_peeling(problem: Problem, budget: Budget) -> tuple[Weights, Vector]:
+    """Part of a proof, and what is left to prove. With rows the argument above fails, so it is all or nothing."""
+    for weights, target in _after_rows(problem):
+        if min(target, default=0) >= 0:
+            peeled, rest = _peel(target, problem.continuous, budget)
+            if not rest or not problem.rows:
+                return weights | peeled, rest
+    return {}, problem.target
 
 
 def _after_rows(problem: Problem) -> Iterator[tuple[Weights, Vector]]:
@@ -38,7 +41,7 @@ def _after_rows(problem: Problem) -> Iterator[tuple[Weights, Vector]]:
         yield weights, rest
 
 
-def _peel(target: Vector, continuous: int, budget: Budget) -> Weights | None:
+def _peel(target: Vector, continuous: int, budget: Budget) -> tuple[Weights, Vector]:
     weights: Weights = {}
     while target:
         for bit in reversed(list(bits_of(support(target)))):
@@ -46,13 +49,13 @@ def _peel(target: Vector, continuous: int, budget: Budget) -> Weights | None:
             if (paid := _pay_for(bit, target, bool(bit & continuous), budget)) is not None:
                 break
         else:
-            return None
+            break
         weights |= paid
         rest: Vector = {}
         for key, weight in target.items():
             rest[key & ~bit] = rest.get(key & ~bit, 0) + weight
         target = {key: weight for key, weight in rest.items() if key and weight}
-    return weights
+    return weights, target
 
 
 def _pay_for(bit: int, target: Vector, is_continuous: bool, budget: Budget) -> Weights | None:

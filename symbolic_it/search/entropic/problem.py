@@ -106,13 +106,24 @@ class Merging:
         self.classes = sorted(classes)
         self._unchanged = all(mask == 1 << k for k, mask in enumerate(self.classes))
 
-    def merged(self, mask: int) -> int:
-        if self._unchanged or mask < 0:
-            return mask if mask < 0 else mask & ((1 << len(self.classes)) - 1)
+    def problem(self, problem: Problem) -> Problem:
+        target, *rows = ({self._merged(key): w for key, w in v.items()} for v in (problem.target, *problem.rows))
+        return Problem(len(self.classes), target, rows, self._merged(problem.continuous), self._merged(problem.summed))
+
+    def original(self, weights: Weights) -> Weights:
+        if self._unchanged:
+            return weights
+        return {
+            c if isinstance(c, int) else (self._split(c[0]), self._split(c[1]), self._split(c[2])): weight
+            for c, weight in weights.items()
+        }
+
+    def _merged(self, mask: int) -> int:
+        if mask < 0:
+            return mask
+        if self._unchanged:
+            return mask & ((1 << len(self.classes)) - 1)
         return sum(1 << k for k, members in enumerate(self.classes) if members & mask)
 
-    def vector(self, vector: Vector) -> Vector:
-        return {self.merged(key): weight for key, weight in vector.items()}
-
-    def original(self, mask: int) -> int:
-        return mask if self._unchanged else sum(self.classes[bit.bit_length() - 1] for bit in bits_of(mask))
+    def _split(self, mask: int) -> int:
+        return sum(self.classes[bit.bit_length() - 1] for bit in bits_of(mask))

@@ -21,19 +21,27 @@ Floats = NDArray[np.float64]
 TOLERANCE = 1e-7
 FULL_PROGRAM_SIZE = 10  # up to here the family ends as all the subsets, if nothing less will do
 GROWTH = 0.3
+OPTIONS = {
+    "output_flag": False,
+    "presolve": "off",
+    "threads": 1,
+    "simplex_scale_strategy": 0,
+    "simplex_dual_edge_weight_strategy": 1,
+}
 SUBMODULAR, MONOTONE = np.array([1.0, 1.0, -1.0, -1.0]), np.array([1.0, -1.0])
 
 
 def _scaled(vector: Vector) -> dict[int, float]:
-    largest = max(map(abs, vector.values()), default=1)
+    largest = max([*vector.values(), *[-weight for weight in vector.values()]], default=1)
     return {key: float(Fraction(weight, largest)) for key, weight in vector.items()}
 
 
 class LazyProgram:
-    def __init__(self, problem: Problem, budget: Budget) -> None:
-        self.problem, self.budget = problem, budget
+    def __init__(self, problem: Problem, tight: Masks, budget: Budget) -> None:
+        """`tight` is a polymatroid on which the target is 0, and so is every inequality that a proof can use."""
+        self.problem, self.tight, self.budget = problem, tight, budget
         self.highs = highspy.Highs()
-        for option, value in ("output_flag", False), ("presolve", "off"), ("threads", 1):
+        for option, value in OPTIONS.items():
             self.highs.setOptionValue(option, value)
         self.cost = _scaled(problem.target)
         keys = sorted({0, *problem.worlds(), *problem.target, *(key for row in problem.rows for key in row)})
@@ -87,8 +95,11 @@ class LazyProgram:
         unions, meets = sets[first] | sets[second], sets[first] & sets[second]
         nested = (meets == sets[first]) | (meets == sets[second])
         quads = np.stack([first, second, self.place[unions], self.place[meets]], axis=1)
-        self.nested = quads[nested & ((unions ^ meets) & self.problem.continuous == 0), 2:]
-        crossing = ~nested & ((unions & self.problem.summed == 0) | (unions & ~self.problem.summed == 0))
+        tight, summed = self.tight, self.problem.summed
+        discrete = (unions ^ meets) & self.problem.continuous == 0
+        self.nested = quads[nested & discrete & (tight[unions] == tight[meets]), 2:]
+        crossing = ~nested & ((unions & summed == 0) | (unions & ~summed == 0))
+        crossing &= tight[sets[first]] + tight[sets[second]] == tight[unions] + tight[meets]
         self.quads = quads[crossing & (quads[:, 2:] >= 0).all(axis=1)]
         self.pairs = first[crossing], second[crossing], unions[crossing], meets[crossing]
 
@@ -124,6 +135,10 @@ class LazyProgram:
             new = new[np.argsort(self._room(new, entropies), kind="stable")[: max(20, int(GROWTH * len(self.sets)))]]
         elif self.problem.size <= FULL_PROGRAM_SIZE and not self.problem.summed:
             new = np.flatnonzero(self.place < 0)
+        elif self.tight.any():  # a proof may pass through sets that usable pairs alone do not reach
+            self.tight = np.zeros_like(self.tight)
+            self._add_sets(new)
+            return True
         if len(new):
             self._drop_slack_constraints()
             self._add_sets(new)
@@ -143,8 +158,9 @@ class LazyProgram:
         both = entropies[first] + entropies[second]
         for _ in range(2):
             for part in np.array_split(new, 1 + len(new) * len(self.sets) // 200_000):
-                implied = low[part[:, None] | self.sets] + low[part[:, None] & self.sets] - entropies
-                low[part] = np.maximum(low[part], implied.max(axis=1))
+                above, below = part[:, None] | self.sets, part[:, None] & self.sets
+                usable = self.tight[above] + self.tight[below] == self.tight[part, None] + self.tight[self.sets]
+                low[part] = np.max(low[above] + low[below] - entropies, axis=1, where=usable, initial=-np.inf)
         np.minimum.at(high, unions, both - low[meets])
         np.minimum.at(high, meets, both - low[unions])
         room: Floats = np.round(high[new] - low[new], 6)
@@ -157,29 +173,3 @@ class LazyProgram:
         self.highs.deleteRows(len(slack), slack)
         dropped = set(slack.tolist())
         self.columns = [column for k, column in enumerate(self.columns) if k not in dropped]
-
-
-def broken_by_one_bit(problem: Problem) -> bool:
-    """Whether one fair bit, shared by some of the variables, meets the rows and breaks the target."""
-    if problem.summed or any(key < 0 for vector in (problem.target, *problem.rows) for key in vector):
-        return False
-    holders = np.flatnonzero(_on_shared_bits(problem.target, problem.size) < -TOLERANCE)
-    for row in problem.rows:
-        if len(holders):
-            holders = holders[_on_shared_bits(row, problem.size)[holders] > -TOLERANCE]
-    return any(
-        all(sum(weight for key, weight in row.items() if key & mask) >= 0 for row in problem.rows)
-        for mask in holders[:50].tolist()
-    )
-
-
-def _on_shared_bits(vector: Vector, size: int) -> Floats:
-    """The value of `vector` for each set of variables that hold the bit, the others being constant."""
-    within = np.zeros(1 << size)
-    for key, weight in _scaled(vector).items():
-        within[key] = weight
-    for k in range(size):
-        halves = within.reshape(-1, 2, 1 << k)
-        halves[:, 1] += halves[:, 0]
-    values: Floats = within[-1] - within[::-1]
-    return values

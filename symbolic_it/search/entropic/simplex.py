@@ -1,4 +1,4 @@
-"""Exact nonnegative solutions of small sparse systems. HiGHS works in floats, and takes longer to import than this to run."""
+"""Exact nonnegative solutions of small sparse systems. It runs in less time than HiGHS takes to load."""
 
 from __future__ import annotations
 

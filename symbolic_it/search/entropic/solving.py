@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
 from symbolic_it.core.budget import Budget, OutOfWork
 from symbolic_it.kernel.entropic import System
-from symbolic_it.kernel.entropic_space import SUMMED_UNIT, UNIT, Vector, add_information
+from symbolic_it.kernel.entropic_space import SUMMED_UNIT, UNIT, Rational, Vector, add_information
 from symbolic_it.search.entropic.peeling import by_peeling
 from symbolic_it.search.entropic.problem import (
     Column,
@@ -99,32 +100,33 @@ def _is_differential(column: Column, system: System) -> bool:
 
 
 def _combine_all(system: System, target: Vector, premises: Sequence[Premise], budget: Budget) -> Weights | None:
-    merging = Merging([target, *(premise.vector for premise in premises)])
-    summed = sum(1 << k for k, (_, is_summed) in enumerate(system.space.variables) if is_summed)
-    problem = Problem(
-        len(merging.classes),
-        merging.vector(target),
-        [merging.vector(premise.vector) for premise in premises],
-        merging.merged(system.space.continuous),
-        merging.merged(summed),
-    )
-    if (found := solve(problem, budget)) is None:
+    space = system.space
+    summed = sum(1 << k for k, (_, is_summed) in enumerate(space.variables) if is_summed)
+    rows = [premise.vector for premise in premises]
+    if (found := solve(Problem(len(space.variables), target, rows, space.continuous, summed), budget)) is None:
         return None
-    weights: Weights = {}
-    for column, weight in found.items():
-        if isinstance(column, int):
-            parts = premises[column].weights
-        else:
-            left, right, given = map(merging.original, column)
-            parts = {(left, right, given): 1}
-        for part, factor in parts.items():
-            weights[part] = weights.get(part, 0) + weight * factor
-    return weights
+    return _total((w, premises[c].weights if isinstance(c, int) else {c: 1}) for c, w in found.items())
+
+
+def _total(parts: Iterable[tuple[Rational, Weights]]) -> Weights:
+    total: Weights = {}
+    for factor, weights in parts:
+        for column, weight in weights.items():
+            total[column] = total.get(column, 0) + factor * weight
+    return total
 
 
 def solve(problem: Problem, budget: Budget) -> Weights | None:
-    if (weights := by_peeling(problem, budget)) is not None:
-        return weights
+    merging = Merging([problem.target, *problem.rows])
+    problem = merging.problem(problem)
+    peeled, rest = by_peeling(problem, budget)
+    if not rest:
+        return merging.original(peeled)
+    others = solve(replace(problem, target=rest), budget) if peeled else _by_program(problem, budget)
+    return None if others is None else merging.original(_total([(1, peeled), (1, others)]))
+
+
+def _by_program(problem: Problem, budget: Budget) -> Weights | None:
     rows = range(len(problem.rows))
     if all(world.bit_count() <= EXACT_SIZE for world in problem.worlds()):
         return solve_exactly(problem, [*problem.elemental(), *rows], budget)
@@ -135,10 +137,12 @@ def solve(problem: Problem, budget: Budget) -> Weights | None:
         raise Undecided(
             f"the linear program would have {problem.size} random variables, and its limit is {MAX_VARIABLES}"
         )
-    from symbolic_it.search.entropic.program import LazyProgram, broken_by_one_bit  # numpy and HiGHS are slow to load
+    # numpy and HiGHS are slow to load.
+    from symbolic_it.search.entropic.program import LazyProgram
+    from symbolic_it.search.entropic.screening import tight_polymatroid
 
-    budget.spend(10 + (len(problem.rows) + 1) * (problem.size << problem.size) // 10_000)
-    return None if broken_by_one_bit(problem) else LazyProgram(problem, budget).solve()
+    tight = tight_polymatroid(problem, budget)
+    return None if tight is None else LazyProgram(problem, tight, budget).solve()
 
 
 def _among_mentioned(problem: Problem) -> list[Column]:

@@ -43,6 +43,7 @@ class Result:
 class Step(Result):
     """One relation sign in a document. `line` and `column` count code points from 1; `cell` is for notebooks."""
 
+    path: str = ""  # a step may stand in a file that the document takes in
     line: int
     column: int
     cell: int | None = None

@@ -1,0 +1,170 @@
+"""Certificates: plain data, which anyone may build. `kernel.rules` gives them their force.
+
+A *reason* yields a polynomial with the signs it can take. A *proof* establishes one relation. Terms in either stand for
+their normal forms, so `1/0` is 0 in them and no multiplier is ever undefined.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING, TypeAlias
+
+from symbolic_it.core.claims import Relation
+from symbolic_it.core.terms import Domain, Prop, Term, Var
+
+if TYPE_CHECKING:
+    from symbolic_it.kernel.entropic import Entropic
+    from symbolic_it.kernel.theorem import Theorem
+
+
+@dataclass(frozen=True)
+class Evident:
+    """A term, with the sign that the normal form and the known bounds give it."""
+
+    term: Term
+
+
+@dataclass(frozen=True)
+class Square:
+    term: Term
+
+
+@dataclass(frozen=True)
+class Assumed:
+    """`lhs - rhs` of a hypothesis, with `values` for its general variables."""
+
+    hypothesis: Prop
+    values: tuple[Term, ...] = ()
+
+
+@dataclass(frozen=True)
+class Cite:
+    """`lhs - rhs` of a theorem about real letters, at finite values. Conditions that are not evident need proofs."""
+
+    theorem: Theorem
+    values: tuple[tuple[Var, Term], ...]
+    proofs: tuple[Proof, ...] = ()  # of its first hypotheses
+
+
+@dataclass(frozen=True)
+class Plus:
+    parts: tuple[Reason, ...]
+
+
+@dataclass(frozen=True)
+class Times:
+    left: Reason
+    right: Reason
+
+
+@dataclass(frozen=True)
+class Over:
+    """The sum or integral of a reason that holds for each value of a new variable."""
+
+    var: Var
+    domain: Domain
+    reason: Reason
+
+
+@dataclass(frozen=True)
+class Have:
+    """`lhs - rhs` of a relation between finite terms, with its own proof."""
+
+    relation: Relation
+    proof: Proof
+
+
+@dataclass(frozen=True)
+class MeanValue:
+    """`f(high) - f(low)`, which has the sign of the derivative between them. `slope` proves `f'(var) op 0`."""
+
+    var: Var
+    function: Term
+    low: Term
+    high: Term
+    increasing: bool
+    strictly: bool
+    slope: Proof
+
+
+@dataclass(frozen=True)
+class Vanishing:
+    """Nonnegative terms whose sum is at most 0, by `bound`, are 0 at `at`; almost everywhere, in an integral."""
+
+    terms: Over
+    at: Term
+    bound: Proof
+
+
+@dataclass(frozen=True)
+class Enclosure:
+    """A term, with the sign that ball arithmetic finds on a box which holds its letters."""
+
+    term: Term
+    box: tuple[tuple[Var, Fraction, Fraction], ...]
+
+
+@dataclass(frozen=True)
+class Shannon:
+    """A linear statement about entropies, from the theorems `I(X;Y|Z) >= 0` and `H(X|Y) >= 0`."""
+
+    statement: Prop
+    combination: Entropic
+    basics: tuple[Theorem, ...]
+
+
+Reason: TypeAlias = (
+    Evident | Square | Assumed | Cite | Plus | Times | Over | Have | MeanValue | Vanishing | Enclosure | Shannon
+)
+
+
+@dataclass(frozen=True)
+class By:
+    """`lhs - rhs` is the reason plus an evident rest. With several reasons, each narrows the sign."""
+
+    reasons: tuple[Reason, ...] = ()
+
+
+@dataclass(frozen=True)
+class Split:
+    """Cases on the sign of a finite term. A case that the hypotheses exclude needs no proof."""
+
+    on: Term
+    negative: Proof
+    zero: Proof
+    positive: Proof
+
+
+@dataclass(frozen=True)
+class Using:
+    """Go on with a finite reason among the known facts. An equation is substituted from there on."""
+
+    reason: Reason
+    proof: Proof
+
+
+@dataclass(frozen=True)
+class Bounded:
+    """For `a <= b`: nothing is to be shown where `b` is `+oo`, so go on with each Q in it covering its P."""
+
+    proof: Proof
+
+
+@dataclass(frozen=True)
+class Squaring:
+    """For `a <= sqrt(b)`: go on with `a^2 <= b`."""
+
+    proof: Proof
+
+
+Proof: TypeAlias = By | Split | Using | Bounded | Squaring
+EVIDENT = By()
+
+
+def by(*parts: Reason) -> By:
+    return By((Plus(parts),))
+
+
+def scaled(multiplier: Term, reason: Reason) -> Reason:
+    return Times(Evident(multiplier), reason)

@@ -1,0 +1,237 @@
+"""What is known at a point of a proof, and the questions that every part of the kernel asks of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from copy import copy
+from dataclasses import dataclass, field
+from itertools import count
+
+from symbolic_it.core import terms as t
+from symbolic_it.core.binding import free_vars, substitute
+from symbolic_it.core.budget import Budget
+from symbolic_it.core.claims import And, ForAll, HasLaw, Implies, Independent, Markov, Or, Relation, relation
+from symbolic_it.core.node import Node
+from symbolic_it.kernel import assumptions, balls, definedness, facts, finiteness, normal, signs, sums
+from symbolic_it.kernel.errors import Rejected
+from symbolic_it.kernel.facts import Fact, Rewrite
+from symbolic_it.kernel.polynomial import Atom, Kind, Monomial, Poly, Rational, atom
+from symbolic_it.kernel.powers import LARGE
+from symbolic_it.kernel.signset import NONNEGATIVE, NONZERO, POSITIVE, SIGNS_OF, Signs
+from symbolic_it.kernel.sums import Index
+
+
+@dataclass
+class Record:
+    """What a proof has leant on so far."""
+
+    axioms: set[str] = field(default_factory=set)
+    converges: bool = False
+
+
+class Context:
+    """Never changes once built: `assuming` and `enter` give a new one."""
+
+    def __init__(self, budget: Budget, record: Record | None = None) -> None:
+        self.budget, self.record = budget, record or Record()
+        self.is_blank = record is not None
+        # A context without hypotheses, in which atoms are sorted anew after their bound variables are renamed.
+        self.blank: Context = self if self.is_blank else Context(budget, self.record)
+        self.props: tuple[t.Prop, ...] = ()
+        self.names: frozenset[t.Var] = frozenset()
+        self.facts: tuple[Fact, ...] = ()
+        self.rewrites: tuple[Rewrite, ...] = ()
+        self.bounds: dict[Atom, list[tuple[Poly, Signs]]] = {}  # of bound variables: they say nothing of other atoms
+        self.families: dict[tuple[t.Law, t.RandomVariable], HasLaw] = {}
+        self.supports: dict[t.Alphabet, t.Range | t.Interval | None] = {}  # None where families differ in it
+        self.independences: tuple[Independent | Markov, ...] = ()
+        self.absurd = False
+        self.forget()
+
+    def forget(self) -> None:
+        self._outer: tuple[Context, t.Var] | None = None
+        self._normal: dict[t.Term, Poly] = {}
+        self._children: dict[object, Context] = {}
+        self.factored: dict[Poly, tuple[Rational, list[tuple[Poly, int]]]] = {}
+        self.signs: dict[Poly, tuple[int, Signs]] = {}
+        self.instances: dict[Atom, list[tuple[Poly, Signs]]] = {}
+        self.finite: dict[Poly, bool] = {}
+
+    def child(self) -> Context:
+        other = copy(self)
+        other.forget()
+        return other
+
+    # New contexts
+
+    def assuming(self, props: Iterable[t.Prop]) -> Context:
+        key = tuple(props)
+        if key and key not in self._children:
+            self._children[key] = assumptions.assume(self.child(), key)
+        return self._children[key].with_names(self.names) if key else self
+
+    def where_nonzero(self, monomial: Monomial) -> Context:
+        parts = [base.inner if base.kind is Kind.INDICATOR else Poly.of(base) for base, _ in monomial]
+        simple = [part for part in parts if not any(base.kind in (Kind.LOG, Kind.SUM) for base in part.atoms)]
+        return self.assuming(relation(part.term, "!=", 0) for part in simple if not self.sign(part) <= NONZERO)
+
+    def with_names(self, names: frozenset[t.Var]) -> Context:
+        if names <= self.names:
+            return self
+        other = copy(self)
+        other.names = self.names | names
+        return other
+
+    def avoiding(self, tree: Node) -> Context:
+        return self.with_names(free_vars(tree))
+
+    def new_var(self, sort: t.Sort | t.Alphabet) -> t.Var:
+        taken = {var.name for var in self.names}
+        return next(t.Var(name, sort) for k in count() if (name := f"@{k}") not in taken)
+
+    def enter(self, domain: t.Domain, scope: Node) -> tuple[Context, Index]:
+        """The context with a new variable on `domain`, which is not free in `scope`."""
+        if isinstance(domain, t.Alphabet) and (support := self.supports.get(domain)):
+            domain = support
+        if isinstance(domain, t.Points):
+            raise Rejected("listed values are taken one by one")
+        outer = self.avoiding(scope)
+        if isinstance(domain, t.Alphabet):
+            index = Index(outer.new_var(domain), domain)
+        else:
+            ends = type(domain)(self._end(domain, domain.low, -1), self._end(domain, domain.high, 1))
+            index = Index(outer.new_var(t.Sort.INTEGER if isinstance(domain, t.Range) else t.Sort.REAL), ends)
+        return outer.binding(index), index
+
+    def _end(self, domain: t.Range | t.Interval, end: t.Term, outwards: int) -> t.Term:
+        poly = self.normal(end)
+        if poly == Poly.of(LARGE) * outwards:
+            return t.INFINITY if outwards > 0 else -t.INFINITY
+        if not self.is_finite(poly) or (isinstance(domain, t.Range) and not self.is_integer(poly)):
+            raise Rejected("a limit of a sum is not known to be an integer, or one of an integral to be finite")
+        return poly.term
+
+    def binding(self, index: Index, *, closed: bool = False) -> Context:
+        if any(var.name == index.var.name for var in self.names):
+            raise Rejected(f"{index.var.name} is already in use")
+        if (index, closed) not in self._children:
+            inner = self._children[index, closed] = self.child()
+            inner._outer = (self, index.var)
+            if isinstance(index.domain, t.Range) or (isinstance(index.domain, t.Interval) and self.is_ordered(index)):
+                strict = index.continuous and not closed
+                gaps = facts.distances(self, index.domain, Poly.of(atom(index.var)))
+                known = [(gap, POSITIVE if strict else NONNEGATIVE) for gap in gaps]
+                inner.bounds = {**self.bounds, atom(index.var): known}
+        return self._children[index, closed].with_names(self.names | {index.var})
+
+    # Questions
+
+    def normal(self, term: t.Term) -> Poly:
+        if self._outer and self._outer[1] not in free_vars(term):
+            return self._outer[0].normal(term)
+        found = self._normal.get(term)
+        if found is None:
+            self.budget.spend()
+            found = self._normal[term] = normal.normalise(self, term)
+        return found
+
+    def sign(self, poly: Poly, depth: int = signs.DEPTH) -> Signs:
+        if self._outer and not poly.depends_on(self._outer[1]):
+            return self._outer[0].sign(poly, depth)
+        return signs.sign(self, poly, depth)
+
+    def at(self, poly: Poly, var: t.Var, value: t.Term) -> Poly:
+        """`poly` at `var = value`. A log of 0 must stay the same multiple of `L`, so its argument may not factor."""
+        for base in poly.atoms if not self.is_finite(poly) else ():
+            if var in base.free and not self.is_finite(Poly.of(base)):
+                image = self.normal(substitute(base.term, {var: value}))
+                if base.kind is not Kind.LOG or not (image.single or (-image).single or self.is_finite(image)):
+                    raise Rejected("a log that may be infinite changes its form")
+        return self.normal(substitute(poly.term, {var: value}))
+
+    def holds(self, prop: t.Prop) -> bool:
+        """Whether the statement is evident from signs alone."""
+        try:
+            match prop:
+                case Relation(lhs, op, rhs):
+                    gap = self.normal(lhs) - self.normal(rhs)
+                    return self.is_finite(gap) and (self.sign(gap) <= SIGNS_OF[op] or self._tied(gap, op))
+                case And(parts) | Or(parts):
+                    return (all if isinstance(prop, And) else any)(map(self.holds, parts))
+                case Implies(premise, conclusion):
+                    inner = self if self.holds(conclusion) else self.assuming([premise])
+                    return inner.absurd or inner.holds(conclusion)
+                case ForAll():
+                    return all(inner.holds(body) for inner, _, body in assumptions.instances(self, prop))
+        except Rejected:
+            pass
+        return False
+
+    def _tied(self, gap: Poly, op: str) -> bool:
+        return op in ("=", "<=", ">=") and self.is_zero(gap)
+
+    def contains(self, domain: t.Domain | t.Sort, term: t.Term, *, closed: bool = False) -> bool:
+        value = self.normal(term)
+        if isinstance(domain, t.Sort):
+            whole = self.is_integer(value) and (domain is t.Sort.INTEGER or self.sign(value) <= POSITIVE)
+            return whole or (domain is t.Sort.REAL and self.is_finite(value))
+        if isinstance(domain, t.Points):
+            return any(value == self.normal(point) for point in domain.values)
+        if isinstance(domain, t.Alphabet):
+            support = self.supports.get(domain)
+            return getattr(term, "sort", None) == domain or bool(support and self.contains(support, term))
+        allowed = NONNEGATIVE if closed or isinstance(domain, t.Range) else POSITIVE
+        inside = all(self.sign(gap) <= allowed for gap in facts.distances(self, domain, value))
+        return inside and (self.is_finite(value) if isinstance(domain, t.Interval) else self.is_integer(value))
+
+    def is_ordered(self, index: Index, *, inhabited: bool = False) -> bool:
+        """Whether a sum of nonnegative terms over the domain is nonnegative; or else, whether it has a point."""
+        domain = index.domain
+        if isinstance(domain, t.Alphabet) or t.INFINITY in domain.walk():
+            return True
+        if isinstance(domain, t.Range):
+            return not inhabited or self.holds(relation(domain.low, "<=", domain.high))
+        return self.holds(relation(domain.low, "<" if inhabited else "<=", domain.high))
+
+    def is_integer(self, poly: Poly) -> bool:
+        def whole(base: Atom) -> bool:
+            match base.term:
+                case t.Var(sort=t.Alphabet() as alphabet):
+                    return isinstance(self.supports.get(alphabet), t.Range)
+                case t.Var(sort=sort):
+                    return sort is not t.Sort.REAL
+            return isinstance(base.term, t.Size | t.Indicator) or (
+                isinstance(base.term, t.Fn) and base.term.name == "ceil"
+            )
+
+        def natural(number: Rational) -> bool:
+            return number.denominator == 1 and number > 0
+
+        return all(c.denominator == 1 and all(natural(k) and whole(base) for base, k in m) for m, c in poly)
+
+    def is_zero(self, poly: Poly) -> bool:
+        return sums.is_zero(self, poly)
+
+    def is_finite(self, poly: Poly) -> bool:
+        return finiteness.is_finite(self, poly)
+
+    def rewritten(self, poly: Poly) -> Poly:
+        return facts.rewritten(self, poly) if self.rewrites else poly
+
+    def conditions(self, tree: Node) -> list[t.Prop]:
+        return definedness.conditions(tree, self.props)
+
+    def is_never_defined(self, term: t.Term) -> bool:
+        return self.assuming(definedness.conditions(term, (), open_sets=True)).absurd
+
+    def open_sum(self, base: Atom) -> tuple[Context, list[Index], Poly]:
+        return sums.open_sum(self, base)
+
+    def ceiling_of_constant(self, poly: Poly) -> int | None:
+        return balls.ceiling(poly)
+
+    def uses(self, axiom: str) -> None:
+        self.record.axioms.add(str(axiom))
+
+    def assumes_convergence(self) -> None:
+        self.record.converges = True

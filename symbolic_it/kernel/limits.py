@@ -1,0 +1,149 @@
+"""Limits. Each side of the point becomes `u -> 0+`, where Taylor's theorem gives the leading term `c u^k (ln u)^j`."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from symbolic_it.core import terms as t
+from symbolic_it.core.binding import free_vars, substitute
+from symbolic_it.kernel.algebra import factor, multiply, power
+from symbolic_it.kernel.axioms import Axiom
+from symbolic_it.kernel.derivatives import differentiate, take_derivatives
+from symbolic_it.kernel.errors import Rejected
+from symbolic_it.kernel.polynomial import UNIT, Kind, Poly, Rational, atom
+from symbolic_it.kernel.powers import LARGE, exponential, logarithm
+from symbolic_it.kernel.signset import NEGATIVE, NONZERO, POSITIVE
+from symbolic_it.kernel.smooth import is_smooth
+
+if TYPE_CHECKING:
+    from symbolic_it.kernel.context import Context
+
+MAX_ORDER = 6
+NEARBY = Fraction(1, 1000)  # any positive distance would be sound
+_INFINITE = Poly.of(LARGE)
+
+
+def limit(context: Context, term: t.Limit) -> Poly:
+    """A limit that is written `both` is taken from each side on which the function is defined."""
+    context.uses(Axiom.LIMITS)
+    if term.vars[0].sort is not t.Sort.REAL and term.point != t.INFINITY:
+        raise Rejected("an integer has a limit only at infinity")
+    inner, index = context.enter(t.Interval(t.ZERO, t.as_term(NEARBY)), term)
+    point, body = context.normal(term.point), take_derivatives(context, term.body)
+    if point in (_INFINITE, -_INFINITE):
+        approaches = [(1 if point == _INFINITE else -1) / index.var]
+    elif context.is_finite(point):
+        approaches = [
+            point.term + sign * index.var for side, sign in (("+", 1), ("-", -1)) if term.side in (side, "both")
+        ]
+    else:
+        raise Rejected("the point of a limit may be infinite")
+    sides = [substitute(body, {term.vars[0]: approach}) for approach in approaches]
+    values = [_limit(inner, side, index.var) for side in sides if not inner.is_never_defined(side)]
+    if not values or not all(context.is_zero(value - values[0]) for value in values):
+        raise Rejected("the limits from the two sides are not known to agree")
+    return values[0]
+
+
+def _limit(context: Context, term: t.Term, u: t.Var) -> Poly:
+    """A finite value, or `L` or `-L`."""
+    if u not in free_vars(term):
+        return _finite(context, context.normal(term))
+    try:
+        return _by_leading_term(context, context.normal(term), u)
+    except Rejected:
+        return _by_structure(context, term, u)
+
+
+def _finite(context: Context, poly: Poly) -> Poly:
+    if not context.is_finite(poly):
+        raise Rejected("a part of a limit may be infinite")
+    return poly
+
+
+def _infinite(context: Context, direction: Poly) -> Poly:
+    signs = context.sign(direction)
+    if signs not in (POSITIVE, NEGATIVE):
+        raise Rejected("the sign of an infinite limit is not known")
+    return _INFINITE * min(signs)
+
+
+def _by_structure(context: Context, term: t.Term, u: t.Var) -> Poly:
+    match term:
+        case t.Neg(arg):
+            return -_limit(context, arg, u)
+        case t.Add(parts):
+            values = [_limit(context, part, u) for part in parts]
+            infinite = {value for value in values if LARGE in value.atoms}
+            if len(infinite) <= 1:
+                return infinite.pop() if infinite else Poly.sum(values)
+        case t.Mul() | t.Div() | t.Pow():
+            try:
+                return _by_factors(context, term, u)
+            except Rejected:
+                nearby = _limit(context, term.base, u) if isinstance(term, t.Pow) else Poly({})
+                if not (context.sign(nearby) <= POSITIVE or context.sign(context.normal(term)) <= POSITIVE):
+                    raise
+            exponent = _by_leading_term(context, context.normal(t.ln(term)), u)
+            if LARGE in exponent.atoms:
+                return _INFINITE if exponent == _INFINITE else Poly({})
+            return exponential(context, exponent)
+        case t.Log(arg, base) if u not in free_vars(base):
+            value = _limit(context, arg, u)
+            scale = power(context, _finite(context, context.normal(t.ln(base))), -1)
+            if value == _INFINITE or not value:
+                return _infinite(context, scale if value else -scale)
+            if context.sign(value) <= POSITIVE:
+                return multiply(context, logarithm(context, value), scale)
+    raise Rejected("no rule finds this limit")
+
+
+def _by_factors(context: Context, term: t.Term, u: t.Var) -> Poly:
+    match term:
+        case t.Div(top, bottom):
+            numerator, divisor = _limit(context, top, u), _limit(context, bottom, u)
+            if context.sign(divisor) <= NONZERO:
+                values = [numerator, Poly({}) if LARGE in divisor.atoms else power(context, divisor, -1)]
+                return _times(context, values)
+        case t.Mul(factors):
+            return _times(context, [_limit(context, part, u) for part in factors])
+    raise Rejected("no rule finds this limit")
+
+
+def _times(context: Context, values: list[Poly]) -> Poly:
+    product = multiply(context, *values)
+    return _infinite(context, product) if any(LARGE in value.atoms for value in values) else product
+
+
+def _by_leading_term(context: Context, poly: Poly, u: t.Var) -> Poly:
+    coefficient, factors = factor(context, _finite(context, poly) if not poly.depends_on(u) else poly)
+    lead, order, logs = Poly.number(coefficient), Fraction(0), 0
+    for part, k in factors:
+        c, part_order, part_logs = _leading_term(context, part, u)
+        if k < 0 and not context.sign(c) <= NONZERO:
+            raise Rejected("the leading term of a denominator may vanish")
+        lead, order, logs = multiply(context, lead, power(context, c, k)), order + k * part_order, logs + k * part_logs
+    if not coefficient or order > 0 or (order == 0 and logs < 0):
+        return Poly({})
+    return lead if order == 0 == logs else _infinite(context, lead * (-1) ** (logs % 2))
+
+
+def _leading_term(context: Context, poly: Poly, u: t.Var) -> tuple[Poly, Rational, int]:
+    """`c, k, j` such that `poly / (u^k (ln u)^j)` tends to `c`."""
+    plain = Poly.of(atom(u))
+    match list(poly):
+        case [(((base, k),), 1)] if base.kind is Kind.ABS and base.inner == plain:
+            return UNIT, k, 0
+    [log] = logarithm(context, plain).atoms
+    slopes = dict(sorted(poly.powers_of(log).items(), reverse=True))
+    if not all(is_smooth(context, part, u, t.ZERO) for part in slopes.values()):
+        raise Rejected("a function under a limit is not known to be smooth")
+    for order in range(MAX_ORDER + 1):
+        for logs, part in slopes.items():
+            value = _finite(context, context.at(part, u, t.ZERO))
+            if not context.is_zero(value):
+                return value * Fraction(1, math.factorial(order)), order, int(logs)
+        slopes = {logs: context.normal(differentiate(context.blank, part.term, u)) for logs, part in slopes.items()}
+    raise Rejected("a function under a limit vanishes to too high an order")

@@ -1,0 +1,45 @@
+"""The two theorems from which every Shannon-type inequality follows."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from symbolic_it.core.claims import Claim
+from symbolic_it.core.terms import BASE, MAIN_LAW, Mass, RandomVariable, Term, ln, outcome
+from symbolic_it.kernel.certificates import Evident, Over, Reason, by, scaled
+from symbolic_it.kernel.rules import SHANNON_BASICS
+from symbolic_it.kernel.theorem import Theorem, verify
+from symbolic_it.lemmas.logarithm import weighted_log
+
+X, Y, Z = SHANNON_BASICS[0].find(RandomVariable)
+
+
+def _p(*variables: RandomVariable) -> Term:
+    return Mass(MAIN_LAW, tuple((variable, outcome(variable)) for variable in variables))
+
+
+def _over(variables: tuple[RandomVariable, ...], reason: Reason) -> Reason:
+    for variable in variables:
+        reason = Over(outcome(variable), variable.alphabet, reason)
+    return scaled(1 / ln(BASE), reason)
+
+
+@cache
+def information_nonnegative() -> Theorem:
+    """Gibbs' argument, against the law under which X and Y are independent given Z."""
+    joint, product = _p(X, Y, Z), _p(X, Z) * _p(Y, Z)
+    term = weighted_log(joint, joint * _p(Z), product, product / _p(Z))
+    return verify(Claim(SHANNON_BASICS[0]), [by(_over((X, Y, Z), term))])
+
+
+@cache
+def entropy_nonnegative() -> Theorem:
+    """A joint mass is at most its marginal."""
+    joint, marginal = _p(X, Y), _p(Y)
+    term = weighted_log(joint, marginal, joint, joint * joint / marginal)
+    excess = Evident(joint * (marginal - joint) / marginal)
+    return verify(Claim(SHANNON_BASICS[1]), [by(_over((X, Y), term), _over((X, Y), excess))])
+
+
+def shannon_basics() -> tuple[Theorem, ...]:
+    return information_nonnegative(), entropy_nonnegative()

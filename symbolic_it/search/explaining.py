@@ -1,0 +1,82 @@
+"""Saying why a certificate proves its claim."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from symbolic_it.core import terms as t
+from symbolic_it.core.binding import substitute
+from symbolic_it.core.claims import ForAll, Relation, relation
+from symbolic_it.kernel import certificates as c
+from symbolic_it.lemmas import logarithm
+from symbolic_it.search.readable import readable
+
+IDENTITY = "both sides have the same normal form"
+SIGNS = "the difference of the sides has that sign, by the bounds on its terms"
+_METHODS: dict[type, str] = {
+    c.MeanValue: "the sign of a derivative",
+    c.Square: "a square being nonnegative",
+    c.Assumed: "the hypotheses",
+    c.Enclosure: "ball arithmetic",
+    c.Vanishing: "a sum of nonnegative terms being 0",
+    c.Shannon: "Shannon's basic inequalities",
+}
+
+
+def _parts(certificate: object, binders: tuple[c.Over, ...] = ()) -> Iterator[tuple[object, tuple[c.Over, ...]]]:
+    if isinstance(certificate, tuple | list):
+        for item in certificate:
+            yield from _parts(item, binders)
+    elif isinstance(certificate, c.Reason | c.Proof):
+        yield certificate, binders
+        inner = (*binders, certificate) if isinstance(certificate, c.Over) else binders
+        yield from _parts(list(vars(certificate).values()), inner)
+
+
+def _instance(cited: c.Cite) -> tuple[str, Relation]:
+    values = dict(cited.values)
+    statement = cited.theorem.citable_form()[0]
+    if logarithm.u in values:
+        statement = Relation(logarithm.a * t.ln(logarithm.u / logarithm.v), statement.op, statement.rhs)
+    name = "the tangent bound on exp" if set(values) == {logarithm.x} else "the tangent bound on ln"
+    return "Pinsker's bound on one term" if logarithm.s in values else name, substitute(statement, values)
+
+
+def facts_of(proofs: tuple[c.Proof, ...]) -> tuple[tuple[str, t.Prop], ...]:
+    """The instances of lemmas, the squares and the hypotheses that the certificate adds up."""
+    facts: list[tuple[str, t.Prop]] = []
+    for part, binders in _parts(proofs):
+        prop: t.Prop
+        match part:
+            case c.Cite():
+                name, prop = _instance(part)
+            case c.Square(term):
+                name, prop = "a square", relation(term**2, ">=", 0)
+            case c.MeanValue(var, function, low, high, increasing):
+                slope = relation(t.Derivative(function, var), ">=" if increasing else "<=", 0)
+                name, prop = "the mean value theorem", ForAll((var,), t.Interval(low, high), slope)
+            case c.Assumed(hypothesis):
+                name, prop, binders = "hypothesis", hypothesis, ()
+            case _:
+                continue
+        for binder in reversed(binders):
+            prop = ForAll((binder.var,), binder.domain, prop)
+        facts.append((name, readable(prop)))
+    return tuple(dict.fromkeys(facts))
+
+
+def reason_of(proofs: tuple[c.Proof, ...], goal: t.Prop) -> str:
+    methods, summed, cases = [], False, False
+    for part, binders in _parts(proofs):
+        methods += (
+            [_instance(part)[0]]
+            if isinstance(part, c.Cite)
+            else [_METHODS[type(part)]]
+            if type(part) in _METHODS
+            else []
+        )
+        summed, cases = summed or bool(binders), cases or isinstance(part, c.Split)
+    manner = (", term by term" if summed else "") + (", case by case" if cases else "")
+    if methods:
+        return f"follows from {' and '.join(dict.fromkeys(methods))}{manner}"
+    return (IDENTITY if all(part.op == "=" for part in goal.find(Relation)) else SIGNS) + manner

@@ -1,0 +1,92 @@
+"""What a tactic works on: a polynomial to be shown nonnegative, and the search that it may call on for smaller goals."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from symbolic_it.core import terms as t
+from symbolic_it.core.claims import Relation, relation
+from symbolic_it.core.node import Node
+from symbolic_it.kernel.algebra import multiply
+from symbolic_it.kernel.certificates import EVIDENT, By, Evident, Have, Over, Plus, Proof, Reason
+from symbolic_it.kernel.context import Context
+from symbolic_it.kernel.polynomial import UNIT, Kind, Poly
+from symbolic_it.kernel.rules import conclusion
+from symbolic_it.kernel.signset import POSITIVE
+from symbolic_it.kernel.sums import Index
+
+
+class Solver(Protocol):
+    def solve(self, goal: Goal) -> Proof | None: ...
+
+
+@dataclass(frozen=True)
+class Goal:
+    """`gap >= 0`, or `gap > 0`. `depth` counts how many more tactics may be nested."""
+
+    solver: Solver
+    context: Context
+    gap: Poly
+    strict: bool
+    depth: int
+    source: Relation | None = None  # as it was written, for tactics that go by shape
+
+    @property
+    def relation(self) -> Relation:
+        return relation(self.gap.term, ">" if self.strict else ">=", 0)
+
+    def sub(self, gap: Poly, context: Context | None = None, *, strict: bool | None = None, cost: int = 1) -> Goal:
+        strict = self.strict if strict is None else strict
+        return replace(
+            self, gap=gap, context=context or self.context, strict=strict, depth=self.depth - cost, source=None
+        )
+
+    def within(self, context: Context, *, cost: int = 1) -> Goal:
+        """The same goal where more is known."""
+        gap = context.normal(self.gap.term if self.source is None else self.source.lhs - self.source.rhs)
+        return replace(self, gap=gap, context=context, depth=self.depth - cost)
+
+    def proof(self) -> Proof | None:
+        return self.solver.solve(self)
+
+    def reason(self) -> Reason | None:
+        """A reason whose polynomial is the gap."""
+        proof = self.proof()
+        if proof is None or proof == EVIDENT:
+            return proof and Evident(self.gap.term)
+        if self.context.is_finite(self.gap):
+            return Have(self.relation, proof)
+        if isinstance(proof, By):
+            rest = self.gap - conclusion(self.context, proof.reasons[0])[0]
+            return Plus((proof.reasons[0], Evident(rest.term)))
+        return None
+
+
+Tactic = Callable[[Goal], Iterator[Proof]]
+
+
+def over(indices: list[Index] | tuple[Index, ...], reason: Reason) -> Reason:
+    for index in reversed(indices):
+        reason = Over(index.var, index.domain, reason)
+    return reason
+
+
+def total(indices: list[Index] | tuple[Index, ...], body: t.Term) -> t.Term:
+    for index in reversed(indices):
+        body = index.over(body)
+    return body
+
+
+def in_nats(context: Context, poly: Poly) -> tuple[Poly, Poly]:
+    """The polynomial times the logs of the bases that divide it, and the positive scale that undoes this."""
+    scale = UNIT
+    for base in poly.atoms:
+        if base.kind is Kind.LOG and min(poly.powers_of(base)) == -1 and context.sign(Poly.of(base)) <= POSITIVE:
+            poly, scale = multiply(context, poly, Poly.of(base)), scale * Poly.of(base, -1)
+    return poly, scale
+
+
+def replaced(tree: Node, old: t.Term, new: t.Term) -> Node:
+    return new if tree == old else tree.map(lambda child: replaced(child, old, new))

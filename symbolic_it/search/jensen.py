@@ -1,0 +1,41 @@
+"""Jensen's inequality for any function: it lies on one side of its tangent at the mean, and the tangent averages out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import cast
+
+from symbolic_it.core import terms as t
+from symbolic_it.kernel.algebra import multiply
+from symbolic_it.kernel.certificates import Proof, by, scaled
+from symbolic_it.kernel.derivatives import differentiate
+from symbolic_it.kernel.polynomial import Kind, Poly, Value
+from symbolic_it.kernel.signset import NONNEGATIVE
+from symbolic_it.search.goals import Goal, over, replaced, total
+from symbolic_it.search.samples import leaves
+
+
+def by_jensen(goal: Goal) -> Iterator[Proof]:
+    context = goal.context.avoiding(goal.gap.term)
+    for mean in (leaf for leaf in leaves(goal.gap) if leaf.kind is Kind.SUM):
+        curved = Poly({m: c for m, c in goal.gap if mean in leaves(Poly({m: 1})) and (mean, 1) not in m}) + Poly(
+            {m: c for m, c in goal.gap if (mean, 1) in m and any(mean in leaves(base.inner) for base, _ in m)}
+        )
+        if not curved:
+            continue
+        inner, indices, body = context.open_sum(mean)
+        var = inner.new_var(t.Sort.REAL)
+        function = cast(t.Term, replaced((-curved).term, mean.term, var))
+        slope = differentiate(context.blank, function, var)
+        for weight in body.atoms:
+            point = body.powers_of(weight).get(1)
+            if not point or not inner.sign(Poly.of(weight)) <= NONNEGATIVE:
+                continue
+            if context.normal(total(indices, weight.term)).constant == 1:
+                value, base, rise = (
+                    inner.normal(cast(t.Term, replaced(term, var, Value(at))))
+                    for term, at in ((function, point.term), (function, mean.term), (slope, mean.term))
+                )
+                above_tangent = value - base - multiply(inner, rise, point - Poly.of(mean))
+                if reason := goal.sub(above_tangent, inner, strict=False).reason():
+                    yield by(over(indices, scaled(weight.term, reason)))

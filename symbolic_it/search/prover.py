@@ -1,0 +1,155 @@
+"""From a claim to a theorem: the search proposes certificates, and the kernel checks them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from symbolic_it.core import terms as t
+from symbolic_it.core.budget import Budget, OutOfWork
+from symbolic_it.core.claims import NEGATED, Claim, FunctionOf, Independent, Markov, Relation, relation
+from symbolic_it.kernel.certificates import EVIDENT, Proof, Shannon, by
+from symbolic_it.kernel.context import Context
+from symbolic_it.kernel.errors import Contradictory, Rejected
+from symbolic_it.kernel.theorem import Sequent, Theorem, verify
+from symbolic_it.lemmas.measures import shannon_basics
+from symbolic_it.search.entropic import NotShannon, find_entropic
+from symbolic_it.search.explaining import facts_of, reason_of
+from symbolic_it.search.readable import readable
+from symbolic_it.search.solver import Search, accepts
+
+SEARCH_WORK = 60_000
+IDENTITY_WORK = 30_000
+CONSISTENCY_WORK = 1_500
+_SHANNON = "a nonnegative combination of Shannon's basic inequalities and the hypotheses"
+_TRIED = "the normal form, the tangent bounds, linear combinations of known facts, cases and derivatives"
+
+
+@dataclass(frozen=True)
+class Proved:
+    theorem: Theorem
+    reason: str
+    provided: tuple[t.Prop, ...]
+    converges: bool
+    facts: tuple[tuple[str, t.Prop], ...]
+
+
+@dataclass(frozen=True)
+class Unproved:
+    tried: str
+    remainder: t.Term | None = None
+    contradictory: bool = False
+
+
+def find_proof(claim: Claim, budget: Budget) -> Proved | Unproved:
+    failure = Unproved("the search ran out of work")
+    with suppress(OutOfWork):
+        entropic = find_entropic(claim, budget)
+        if isinstance(entropic, NotShannon) and (entropic.final or entropic.contradictory):
+            return Unproved(entropic.reason, contradictory=entropic.contradictory)
+        if entropic is not None and not isinstance(entropic, NotShannon):
+            with suppress(Rejected):
+                theorem = verify(
+                    claim, Shannon(claim.goal, entropic, shannon_basics()), Budget(seconds=budget.seconds_left)
+                )
+                return Proved(theorem, _SHANNON, (), theorem.converges, entropic.facts())
+        for k, variant in enumerate(_variants(claim)):
+            outcome = _attempt(variant, budget.part(min(budget.left, SEARCH_WORK)))
+            if isinstance(outcome, Proved) or outcome.contradictory:
+                return outcome
+            failure = failure if k else outcome
+    return failure
+
+
+def _variants(claim: Claim) -> Iterator[Claim]:
+    """Independence factorises masses, which can hide a marginal; so the claim is also tried without it."""
+    yield claim
+    plain = tuple(prop for prop in claim.hypotheses if not isinstance(prop, Independent | Markov))
+    if plain != claim.hypotheses:
+        yield Claim(claim.goal, plain)
+
+
+def _attempt(claim: Claim, budget: Budget) -> Proved | Unproved:
+    remainder = None
+    try:
+        sequent, search, proofs = Sequent(claim, budget), Search(), []
+        for context, goal in sequent.obligations:
+            proof = EVIDENT if accepts(context, goal, EVIDENT) else _by_entropies(context, goal)
+            if proof is None:
+                with suppress(Rejected):
+                    remainder = context.normal(goal.lhs - goal.rhs).term
+                if (proof := search.prove(context, goal)) is None:
+                    context.normal(goal.lhs - goal.rhs)  # if there is no normal form, its refusal says why
+                    return Unproved(_TRIED, remainder and readable(remainder))
+            proofs.append(proof)
+        return _checked(sequent, tuple(proofs), budget)
+    except Contradictory as error:
+        return Unproved(str(error), contradictory=True)
+    except Rejected as error:
+        return Unproved(f"the normal form, but {error}")
+    except OutOfWork:
+        return Unproved(f"{_TRIED}, until the work ran out", remainder and readable(remainder))
+
+
+def _by_entropies(context: Context, goal: Relation) -> Proof | None:
+    """For one relation of a compound goal."""
+    if goal.has(t.Entropy, t.Information):
+        found = find_entropic(Claim(goal, context.props), context.budget)
+        if found is not None and not isinstance(found, NotShannon):
+            proof = by(Shannon(goal, found, shannon_basics()))
+            return proof if accepts(context, goal, proof) else None
+    return None
+
+
+def _checked(sequent: Sequent, proofs: tuple[Proof, ...], budget: Budget) -> Proved | Unproved:
+    claim = sequent.claim
+    sequent.context.budget.left = float("inf")  # checking a certificate that was found is never cut short
+    theorem = sequent.verify(proofs)
+    if any(proof != EVIDENT for proof in proofs):
+        # Afresh, so that the theorem lists only the axioms that its own certificate uses.
+        with suppress(Rejected):
+            theorem = verify(claim, proofs, Budget(seconds=budget.seconds_left))
+    if _denies_a_hypothesis(claim, budget):
+        return Unproved("the hypotheses contradict each other", contradictory=True)
+    return Proved(theorem, reason_of(proofs, claim.goal), theorem.provided, theorem.converges, facts_of(proofs))
+
+
+def _denies_a_hypothesis(claim: Claim, budget: Budget) -> bool:
+    """The kernel sees bounds that clash. A hypothesis such as `D(P||Q) < 0` needs a proof of its opposite."""
+    for prop in claim.hypotheses:
+        if isinstance(prop, Relation) and prop.op != "!=" and not prop.kinds <= {Relation, t.Var, t.Num, t.Apply}:
+            numeric = any(side.kinds <= {t.Num, t.Neg, t.Div} and side != t.ZERO for side in (prop.lhs, prop.rhs))
+            if prop.op in ("<", ">") or (numeric and prop.has(t.Entropy, t.Information, t.Divergence, t.Log)):
+                others = tuple(
+                    other for other in claim.hypotheses if other != prop and not isinstance(other, FunctionOf)
+                )
+                with suppress(Rejected, OutOfWork):
+                    allowance = Budget(CONSISTENCY_WORK, budget.seconds_left)
+                    sequent = Sequent(Claim(Relation(prop.lhs, NEGATED[prop.op], prop.rhs), others), allowance)
+                    if Search().prove(*sequent.obligations[0], depth=2):
+                        return True
+    return False
+
+
+def prove_identity(lhs: t.Term, rhs: t.Term, hypotheses: Sequence[t.Prop], budget: Budget) -> bool:
+    """By the normal form alone."""
+    try:
+        verify(
+            Claim(relation(lhs, "=", rhs), tuple(hypotheses)), [EVIDENT], budget.part(min(budget.left, IDENTITY_WORK))
+        )
+    except (Rejected, OutOfWork):
+        return False
+    return True
+
+
+def difference(lhs: t.Term, rhs: t.Term, hypotheses: Sequence[t.Prop] = ()) -> t.Term | None:
+    """The normal form of `lhs - rhs`, if it has one."""
+    try:
+        [(context, goal)] = Sequent(
+            Claim(relation(lhs, "=", rhs), tuple(hypotheses)), Budget(IDENTITY_WORK)
+        ).obligations
+        gap = context.normal(goal.lhs - goal.rhs)
+        return t.ZERO if context.is_zero(gap) else readable(gap.term)
+    except (Rejected, OutOfWork):
+        return None

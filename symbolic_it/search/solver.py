@@ -1,0 +1,142 @@
+"""The order in which tactics are tried, and the work that each may spend."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from symbolic_it.core import terms as t
+from symbolic_it.core.budget import OutOfWork
+from symbolic_it.core.claims import MIRRORED, Relation, relation
+from symbolic_it.core.errors import LimitError
+from symbolic_it.kernel.certificates import EVIDENT, By, Have, Proof, Squaring, by, scaled
+from symbolic_it.kernel.context import Context
+from symbolic_it.kernel.errors import Rejected
+from symbolic_it.kernel.rules import establish, squared
+from symbolic_it.search import combining, extremes, jensen, monotone, rearranging, tangents, termwise
+from symbolic_it.search.goals import Goal, Tactic, over
+from symbolic_it.search.samples import looks_false
+
+DEPTH = 5
+SHARE = 0.6  # of the remaining work, for one tactic: no single one can starve the rest
+TACTICS: tuple[Tactic, ...] = (
+    rearranging.by_factors,
+    tangents.by_tangents,
+    extremes.by_one_square,
+    rearranging.by_completing_squares,
+    combining.by_combination,
+    termwise.by_terms,
+    jensen.by_jensen,
+    rearranging.by_cases,
+    rearranging.by_coverage,
+    rearranging.by_monotone_map,
+    monotone.by_derivatives,
+    monotone.by_enclosure,
+)
+
+
+def first_valid(context: Context, goal: Relation, attempts: Iterable[Callable[[], Iterable[Proof]]]) -> Proof | None:
+    """The first proposal that the kernel accepts."""
+    budget = context.budget
+    for attempt in attempts:
+        reserve = budget.left * (1 - SHARE) if budget.left < float("inf") else 0
+        budget.left -= reserve
+        try:
+            for proof in attempt():
+                if accepts(context, goal, proof):
+                    return proof
+        except (Rejected, OutOfWork, LimitError):
+            pass
+        finally:
+            budget.left += reserve
+        budget.spend()
+    return None
+
+
+def accepts(context: Context, goal: Relation, proof: Proof) -> bool:
+    try:
+        establish(context, goal, proof)
+    except Rejected:
+        return False
+    return True
+
+
+class Search:
+    def __init__(self) -> None:
+        self._failed: dict[tuple[object, ...], int] = {}
+
+    def solve(self, goal: Goal) -> Proof | None:
+        context, stated = goal.context, goal.source or goal.relation
+        if accepts(context, stated, EVIDENT):
+            return EVIDENT
+        key = (context.props, tuple(map(tuple, context.bounds.values())), stated)
+        if self._failed.get(key, 0) >= goal.depth or goal.gap.constant is not None:
+            return None
+        self._failed[key] = goal.depth  # which also stops a tactic from coming back to this goal
+        if looks_false(context, goal.gap):
+            return None
+        proof = first_valid(context, stated, [partial(tactic, goal) for tactic in TACTICS])
+        if proof:
+            del self._failed[key]
+        return proof
+
+    def prove(self, context: Context, goal: Relation, depth: int = DEPTH) -> Proof | None:
+        if accepts(context, goal, EVIDENT):
+            return EVIDENT
+        methods = {"=": [self._equation, self._by_cases], "!=": [self._inequation]}
+        chosen = methods.get(goal.op, [self._inequality, self._under_root])
+        return first_valid(context, goal, [partial(method, context, goal, depth) for method in chosen])
+
+    def _goal(self, context: Context, goal: Relation, depth: int) -> Goal:
+        if goal.op in ("<", "<="):
+            goal = Relation(goal.rhs, MIRRORED[goal.op], goal.lhs)
+        return Goal(self, context, context.normal(goal.lhs - goal.rhs), goal.op == ">", depth, goal)
+
+    def _inequality(self, context: Context, goal: Relation, depth: int) -> Iterator[Proof]:
+        if proof := self.solve(self._goal(context, goal, depth)):
+            yield proof if goal.op in (">", ">=") else mirrored(proof)
+
+    def _under_root(self, context: Context, goal: Relation, depth: int) -> Iterator[Proof]:
+        if proof := self.prove(context, squared(context, goal), depth - 1):
+            yield Squaring(proof)
+
+    def _inequation(self, context: Context, goal: Relation, depth: int) -> Iterator[Proof]:
+        yield from self._inequality(context, relation(goal.lhs, ">", goal.rhs), depth)
+        yield from self._inequality(context, relation(goal.lhs, "<", goal.rhs), depth)
+
+    def _by_cases(self, context: Context, goal: Relation, depth: int) -> Iterator[Proof]:
+        gap = context.normal(goal.lhs - goal.rhs)
+        for pivot in rearranging.pivots(context, gap)[: depth > 0]:
+            if proof := rearranging.split(context, pivot, lambda case: self.prove(case, goal, depth - 1)):
+                yield proof
+
+    def _equation(self, context: Context, goal: Relation, depth: int) -> Iterator[Proof]:
+        upper = self._goal(context, goal, min(depth, 2))
+        if looks_false(context, upper.gap) or looks_false(context, -upper.gap):
+            return
+        yield from extremes.by_vanishing(upper, goal)
+        if depth > 0 and context.is_finite(upper.gap) and upper.gap.term.has(t.Fn, t.Indicator, t.Pow):
+            for frame, summand in termwise.summands(context, upper.gap):
+                pointwise = relation(summand.term, "=", 0)
+                if proof := first_valid(
+                    frame.context, pointwise, [partial(self._by_cases, frame.context, pointwise, 2)]
+                ):
+                    yield by(over(frame.indices, Have(pointwise, proof)))
+        # Two inequalities make an equation only where hypotheses pin it from both sides.
+        if any(_constrains(prop) for prop in context.props):
+            above = upper.sub(upper.gap, cost=0).reason()
+            if above and (below := upper.sub(-upper.gap, cost=0).reason()):
+                yield By((above, scaled(-t.ONE, below)))
+
+
+def _constrains(prop: t.Prop) -> bool:
+    return any(part.op in ("=", "<=", ">=") and not isinstance(part.lhs, t.Var) for part in prop.find(Relation))
+
+
+def mirrored(proof: Proof) -> Proof:
+    """The proof of `a <= b` that a proof of `b >= a` gives."""
+    if isinstance(proof, By):
+        return By(tuple(scaled(-t.ONE, reason) for reason in proof.reasons))
+    branches = {name: mirrored(part) for name, part in vars(proof).items() if isinstance(part, Proof)}
+    return replace(proof, **branches)

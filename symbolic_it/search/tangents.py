@@ -1,0 +1,140 @@
+"""Gibbs' argument in general: write the gap as sums of `w ln r`, and bound each term by `w - w/r`.
+
+This one pattern finds Gibbs, log-sum, Jensen for the log, the evidence lower bound, `H(X) <= log |X|`, the convexity
+of divergence and the concavity of entropy.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+from symbolic_it.core import terms as t
+from symbolic_it.kernel.algebra import divide, factor, multiply, power
+from symbolic_it.kernel.certificates import Plus, Proof, Reason, by, scaled
+from symbolic_it.kernel.context import Context
+from symbolic_it.kernel.errors import Rejected
+from symbolic_it.kernel.polynomial import UNIT, Kind, Monomial, Poly
+from symbolic_it.kernel.powers import exponential, magnitude
+from symbolic_it.kernel.rules import conclusion
+from symbolic_it.kernel.signset import NONNEGATIVE, NONPOSITIVE
+from symbolic_it.kernel.sums import Index
+from symbolic_it.lemmas.logarithm import weighted_log
+from symbolic_it.search.frames import Frame, open_frame
+from symbolic_it.search.goals import Goal, in_nats, over, total
+from symbolic_it.search.linear import span
+
+MAX_COLUMNS = 60
+
+
+@dataclass(frozen=True)
+class _Weight:
+    indices: tuple[Index, ...]
+    value: Poly
+
+
+def by_tangents(goal: Goal) -> Iterator[Proof]:
+    gap, scale = in_nats(goal.context, goal.gap)
+    for bound, rest in tangent_bounds(goal.context, gap):
+        if reason := goal.sub(rest).reason():
+            yield by(scaled(scale.term, Plus((bound, reason))))
+
+
+def tangent_bounds(context: Context, gap: Poly, *, sharp: bool = False) -> Iterator[tuple[Reason, Poly]]:
+    """Reasons that take the logs out of the gap, each with what is left."""
+    if not gap.term.has(t.Log):
+        return
+    frame, seen = open_frame(context, gap), set[Poly]()
+    for absorb in (False, True):
+        exponents = _exponents(context, frame, gap, absorb=absorb)
+        for choice in range(2 if exponents else 0):
+            try:
+                bound = Plus(tuple(_bound(frame.context, *item, choice, sharp) for item in exponents.items()))
+                rest = gap - conclusion(context, bound)[0]
+            except Rejected:
+                continue
+            if rest not in seen:
+                seen.add(rest)
+                yield bound, rest
+
+
+def _logs_in(monomial: Monomial) -> bool:
+    return any(base.kind is Kind.LOG or (base.kind is Kind.SUM and base.term.has(t.Log)) for base, _ in monomial)
+
+
+def _weights(frame: Frame) -> list[_Weight]:
+    """The coefficients of logs that keep one sign: those over the most indices first, and sums of others last."""
+    found = []
+    for indices, body in frame.pieces.items():
+        for log in (base for base in body.atoms if base.kind is Kind.LOG):
+            coefficient = body.powers_of(log).get(1, Poly({}))
+            signs = frame.context.sign(coefficient)
+            if coefficient and (signs <= NONNEGATIVE or signs <= NONPOSITIVE) and not coefficient.term.has(t.Log):
+                size = abs(Fraction(coefficient.in_order()[0][1]))
+                found.append(_Weight(indices, coefficient * ((1 if signs <= NONNEGATIVE else -1) / size)))
+    return sorted(
+        dict.fromkeys(found), key=lambda w: (-len(w.indices), w.value.constant is not None, len(w.value.terms))
+    )
+
+
+def _exponents(context: Context, frame: Frame, gap: Poly, *, absorb: bool) -> dict[_Weight, Poly]:
+    """For each weight `w`, the `ln r` that it multiplies. With `absorb`, terms without logs go into it too."""
+    inner = frame.context
+    logs = dict.fromkeys(base for body in frame.pieces.values() for base in body.atoms if base.kind is Kind.LOG)
+    columns: list[tuple[_Weight, Poly, Poly]] = []
+    for weight in _weights(frame):
+        parts = [Poly.of(log) for log in logs]
+        if absorb:
+            others = (Poly({monomial: 1}) for monomial in frame.pieces[weight.indices].terms)
+            quotients = (_quotient(other, weight.value) for other in others)
+            parts += [UNIT, *(quotient for quotient in quotients if quotient and quotient not in parts)]
+        absent = [index.var for index in frame.indices if index not in weight.indices]
+        for part in (part for part in parts if not any(map(part.depends_on, absent))):
+            if len(columns) < MAX_COLUMNS:
+                columns.append((weight, part, context.normal(total(weight.indices, weight.value.term * part.term))))
+
+    def counted(poly: Poly) -> dict[Monomial, int | Fraction]:
+        return {monomial: c for monomial, c in poly if _logs_in(monomial) or (absorb and monomial in reachable)}
+
+    reachable = {monomial for *_, image in columns for monomial in image.terms}
+    exponents: dict[_Weight, Poly] = {}
+    for (weight, part, _), c in zip(columns, span([counted(i) for *_, i in columns], counted(gap)) or [], strict=False):
+        if c:
+            exponents[weight] = exponents.get(weight, Poly({})) + part * c
+    return exponents
+
+
+def _quotient(top: Poly, bottom: Poly) -> Poly | None:
+    """Of two monomials, if the second divides the first."""
+    if len(bottom.terms) != 1:
+        return None
+    [(above, _)], [(below, _)] = top, bottom
+    return Poly({tuple(item for item in above if item not in below): 1}) if set(below) <= set(above) else None
+
+
+def _bound(context: Context, weight: _Weight, exponent: Poly, choice: int, sharp: bool) -> Reason:
+    powers = {log.inner: c for monomial, c in exponent if (log := Poly({monomial: 1}).single) and log.kind is Kind.LOG}
+    plain = Poly({m: c for m, c in exponent if getattr(Poly({m: 1}).single, "kind", None) is not Kind.LOG})
+    own = dict(factor(context, weight.value)[1])
+    # The weight is scaled so that a log of its own factors, or else of what varies, has the coefficient 1.
+    ranked = sorted(powers, key=lambda part: (part not in own, part.constant is not None))
+    sizes = list(dict.fromkeys([*(abs(Fraction(powers[part])) for part in ranked), Fraction(1)]))
+    if choice >= len(sizes):
+        raise Rejected("no other scale")
+    size = sizes[choice]
+    powers = {part: c / size for part, c in powers.items()}
+    growth = exponential(context, plain * (1 / size))
+    top = multiply(context, growth, *[magnitude(context, part, c) for part, c in powers.items() if c > 0])
+    bottom = multiply(context, *[magnitude(context, part, -c) for part, c in powers.items() if c < 0])
+    # Cancelling by hand leaves no indicator of the weight's support, and so lets the shifted weights be summed.
+    cancelled = [part for part, c in powers.items() if c >= 1 and own.get(part, 0) >= 1]
+    coefficient = factor(context, weight.value)[0]
+    remaining = multiply(context, *[power(context, part, k - (part in cancelled)) for part, k in own.items()])
+    shifted = multiply(
+        context,
+        magnitude(context, remaining * coefficient),
+        *[magnitude(context, part, (part in cancelled) - c) for part, c in powers.items() if (part in cancelled) != c],
+    )
+    cited = weighted_log(weight.value.term, top.term, bottom.term, divide(context, shifted, growth).term, sharp=sharp)
+    return scaled(t.as_term(size), over(weight.indices, cited))

@@ -1,7 +1,7 @@
 """The rule for linear inequalities among entropies.
 
 The goal must be a sum of nonnegative multiples of `I(A; B | C)` and `H(A | B)`, and of multiples of *rows*: the
-hypotheses, the fact that `g(X)` is a function of `X`, telescoping sums, and what the copy lemma gives.
+hypotheses, the fact that `g(X)` is a function of `X`, `H(X) <= log |X|`, telescoping sums, and the copy lemma.
 """
 
 from __future__ import annotations
@@ -80,8 +80,22 @@ class System:
             if isinstance(variable, t.Transformed):
                 for dependence in _dependences(variable, [known for known, _ in space.variables], space.law):
                     self._assume(dependence, summed, "function")
+            elif not variable.alphabet.continuous:
+                self._bound_by_size(variable, summed)
         laws = [law for h in stated if not isinstance(h, c.Relation | c.Markov) for law in h.find(c.HasLaw)]
         self.unbounded = any(not law.variable.alphabet.continuous and _has_infinite_support(law) for law in laws)
+
+    def _bound_by_size(self, variable: t.RandomVariable | t.Block, summed: bool) -> None:
+        """`H(X) <= log |X|`, if the claim holds that logarithm. Under the sum, a family is bounded at the index."""
+        for factors, under_sum in self.space.reals[2:]:
+            match factors:
+                case (t.Log(t.Size(alphabet), base) as bound,) if alphabet == variable.alphabet and under_sum >= summed:
+                    member = variable
+                    if isinstance(variable, t.Block):
+                        index = self.space.frame.index if under_sum else variable.high
+                        member = t.RandomVariable(variable.name, alphabet, index)
+                    entropy = t.Entropy((member,), law=self.space.law or t.MAIN_LAW, base=base)
+                    self._assume(c.Relation(entropy, "<=", bound), under_sum, "size")
 
     def _assume(self, prop: t.Prop, summed: bool, origin: str) -> None:
         frame = self.space.frame
@@ -198,7 +212,7 @@ def _dependences(variable: t.Transformed, known: list[t.Variable], law: t.Law | 
 
 
 def check_entropic(hypotheses: Sequence[t.Prop], goal: t.Prop, certificate: Entropic) -> frozenset[str]:
-    """Raise `Rejected` unless `certificate` proves `goal`. It needs no axiom beyond the two basic inequalities."""
+    """Raise `Rejected` unless `certificate` proves `goal`. It needs no axiom beyond the basic inequalities."""
     system = System(hypotheses, goal, certificate.frame)
     for variables in certificate.telescopes:
         system.telescope(variables)

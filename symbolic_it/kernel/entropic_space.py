@@ -150,8 +150,7 @@ class Space:
             self.base = self.base or bases[0]
             bases.append(self.base)
         for base in dict.fromkeys(bases):
-            above_one = base.value > 1 if isinstance(base, t.Num) else isinstance(base, t.Const | t.Var)
-            if base != bases[0] or not above_one or base in (t.INFINITY, self.frame.index):
+            if base != bases[0] or not (base.value > 1 if isinstance(base, t.Num) else base in (t.BASE, t.E)):
                 raise Rejected("the measures need one base above 1")
         return vector
 

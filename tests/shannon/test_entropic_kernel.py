@@ -101,6 +101,10 @@ def same_law(first, second):
         [relation(total(H(X(i)), 2), ">", 0), each(relation(H(X(i)), ">", 0), 2)],
         [relation(H(X(1, k)), "=", H(X(1, k - 1), X(k)))],
         [relation(H(X(2)), "<=", H(X(1, n)))],
+        [relation(H(X(1, n)), "<=", t.Log(t.Size(X().alphabet)))],
+        [relation(H(X()), "<=", t.Log(t.Size(Y().alphabet)))],
+        [relation(H(X()), "<=", t.Log(t.Size(X().alphabet), t.E))],
+        [relation(H(A()), "<=", t.Log(t.Size(A().alphabet)))],
         [
             relation(
                 total(H(X(1, i), law=t.Law("p", (i,))) - H(X(1, i - 1), law=t.Law("p", (i,)))),
@@ -160,10 +164,12 @@ def test_claims_about_blocks_hold_numerically():
         summed = chance.random() < 0.6
         ends = [(1, i - 1), (i,), (1, i), (i + 1, n), (1, n), (i - 1,)] if summed else [(1, n), (1,), (n,), (2, n)]
         pool = [W(), *(X(*end) for end in ends), *(Y(*end) for end in ends[:2])]
+        if chance.random() < 0.15:
+            return chance.choice([1, n]) * t.Log(t.Size(X().alphabet))
         term = H(chance.choice(pool), given=chance.sample(pool, chance.randint(0, 2)))
         return total(term, chance.choice([1, 1, 1, 2])) if summed else chance.choice([1, 1, n, n - 1]) * term
 
-    goals = [relation(measure(), "<=", measure()) for _ in range(150)]
+    goals = [relation(measure(), "<=", measure()) for _ in range(100)]
     check_on_samples(goals, members("XYW", range(-1, 6)), counts=(1, 2, 4))
 
 

@@ -13,7 +13,12 @@ from symbolic_it.search.entropic.frames import tidy
 from symbolic_it.search.entropic.problem import Information, Weights, as_information
 
 HYPOTHESES = {c.Markov: "Markov chain", c.Independent: "independence", c.FunctionOf: "function of other variables"}
-ORIGINS = {"copy": "copy lemma", "telescoping": "chain rule", "identical laws": "identical laws"}
+ORIGINS = {
+    "copy": "copy lemma",
+    "telescoping": "chain rule",
+    "identical laws": "identical laws",
+    "size": "size of the alphabet",
+}
 
 
 def shortened(weights: Weights) -> Combination:

@@ -123,15 +123,15 @@ def _places(term: Term, wanted: Counter[tuple[str, bool]]) -> list[int]:
 @move("multiply out", (Mul, Pow), "multiply out", "take out the common factor")
 def multiply_out(term: Mul | Pow, scope: Scope) -> Iterator[Term | Rewrite]:
     if isinstance(term, Pow):
-        if number(term.exponent) == 2:
-            yield Rewrite(expanded(term), reason="expand the square", undo="complete the square")
-        else:
-            yield Rewrite(expanded(term), reason="multiply out", undo="factorise")
+        square = number(term.exponent) == 2
+        yield Rewrite(
+            expanded(term), "=", *(("expand the square", "complete the square") if square else ("", "factorise"))
+        )
         return
-    for place in brackets(term):
-        yield add(distributed(term, place))
-    if brackets(term):
-        yield Rewrite(expanded(term), reason="multiply out", undo="factorise")
+    opened = [add(distributed(term, place)) for place in brackets(term)]
+    yield from opened
+    if opened and key(whole := expanded(term)) not in map(key, opened):
+        yield Rewrite(whole, reason="multiply out and collect", undo="factorise", surcharge=0.6)
 
 
 @move("factor", (Add,), "take out the common factor", "multiply out", cost=1.1)
@@ -174,7 +174,7 @@ def cancel(term: Term, scope: Scope) -> Iterator[Rewrite]:
 
 
 @move("common denominator", (Add,), "put over a common denominator", "split the fraction", cost=1.1)
-def common_denominator(term: Add, scope: Scope) -> Iterator[Term]:
+def common_denominator(term: Add, scope: Scope) -> Iterator[Term | Rewrite]:
     terms = summands(term)
     highest: dict[str, tuple[Term, Fraction]] = {}
     for part in terms:
@@ -190,8 +190,10 @@ def common_denominator(term: Add, scope: Scope) -> Iterator[Term]:
         top = add(
             merged(times(fraction(factors(part)), bottom, numeral(-1 if unsigned(part)[0] else 1))) for part in terms
         )
-        yield over(expanded(top), bottom)
+        if len(summands(short := expanded(top))) < len(terms):
+            yield Rewrite(over(short, bottom), surcharge=0.1)
         yield over(top, bottom)
+        yield Rewrite(over(short, bottom), surcharge=0.6)
 
 
 @move("split fraction", (Div,), "split the fraction", "put over a common denominator", cost=1.1)

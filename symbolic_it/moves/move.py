@@ -19,6 +19,7 @@ class Rewrite(NamedTuple):
     reason: str = ""
     undo: str = ""
     level: int = 0
+    surcharge: float = 0  # for a result that does two things at once
 
 
 Rule: TypeAlias = Callable[[Any, Scope], Iterable[Term | Rewrite]]
@@ -45,9 +46,11 @@ class Move:
         if not isinstance(part, self.kinds):
             return
         for result in self.rule(part, scope):
-            term, op, reason, undo, level = result if isinstance(result, Rewrite) else Rewrite(result)
+            term, op, reason, undo, level, surcharge = result if isinstance(result, Rewrite) else Rewrite(result)
             if term != part:
-                yield Rewrite(term, op, reason or self.reason, undo or reason or self.undo, level or self.level)
+                yield Rewrite(
+                    term, op, reason or self.reason, undo or reason or self.undo, level or self.level, surcharge
+                )
 
 
 def move(

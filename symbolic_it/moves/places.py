@@ -8,6 +8,7 @@ from typing import Any, cast
 
 from symbolic_it.core.claims import MIRRORED, Op
 from symbolic_it.core.terms import (
+    ZERO,
     Add,
     Derivative,
     Div,
@@ -31,6 +32,13 @@ from symbolic_it.moves.scope import Scope
 from symbolic_it.moves.shape import number, tidy
 
 _WITH_BODY = (Sum, Integral, Expectation, Product, Limit, Extremum, Derivative, Evaluated)
+_OPENINGS = {
+    "since ": "since ",
+    "definition of ": "definitions of ",
+    "log of ": "log of ",
+    "marginalise over ": "marginalise over ",
+}
+_MOST_REASONS = 3
 
 
 def operands(term: Term) -> tuple[Term, ...]:
@@ -91,10 +99,15 @@ def _seen_from(term: Term, place: int, op: Op, scope: Scope) -> Op | None:
 
 def lifted(term: Term, place: int, step: Rewrite, scope: Scope) -> Rewrite | None:
     """The rewrite of `term` that `step` makes of its operand at `place`."""
-    if (op := _seen_from(term, place, step.op, scope)) is None:
+    op = _seen_from(term, place, step.op, scope)
+    if op is None or (step.term == ZERO and _refuses_zero(term, place)):
         return None
     parts = operands(term)
     return step._replace(term=with_operands(term, (*parts[:place], step.term, *parts[place + 1 :])), op=op)
+
+
+def _refuses_zero(term: Term, place: int) -> bool:
+    return isinstance(term, Log) or (isinstance(term, Div) and place == 1)
 
 
 def anywhere(term: Term, rewrites: Callable[[Term], Iterator[Rewrite]], scope: Scope) -> Iterator[Rewrite]:
@@ -110,15 +123,36 @@ def everywhere(
     move: Move, term: Term, first: Callable[[Term, Op], Rewrite | None], op: Op, scope: Scope
 ) -> Rewrite | None:
     """`move` applied at once to all the outermost parts for which `first` has a rewrite that keeps to `op`."""
-    if step := first(term, op):
-        return step
-    parts = operands(term)
-    wanted = [_seen_from(term, place, op, scope) for place in range(len(parts))]
-    steps = [want and everywhere(move, part, first, want, scope) for part, want in zip(parts, wanted, strict=True)]
-    made = [step for step in steps if step]
+    made: list[Rewrite] = []
+
+    def visit(part: Term, wanted: Op | None, zero_allowed: bool) -> Term:
+        if wanted is None:
+            return part
+        if (step := first(part, wanted)) and (zero_allowed or step.term != ZERO):
+            made.append(step)
+            return step.term
+        before = len(made)
+        parts = tuple(
+            visit(inner, _seen_from(part, place, wanted, scope), zero_allowed and not _refuses_zero(part, place))
+            for place, inner in enumerate(operands(part))
+        )
+        return with_operands(part, parts) if len(made) > before else part
+
+    result = visit(term, op, True)
     if not made:
         return None
-    result = with_operands(term, tuple(step.term if step else part for step, part in zip(steps, parts, strict=True)))
-    alike = all(step.reason == made[0].reason for step in made)
-    reasons = (made[0].reason, made[0].undo) if alike else (move.reason, move.undo)
-    return Rewrite(result, op, *reasons, max(step.level for step in made))
+    reason = _together([step.reason for step in made]) or move.reason
+    undo = _together([step.undo for step in made]) or move.undo
+    return Rewrite(result, op, reason, undo, max(step.level for step in made), max(step.surcharge for step in made))
+
+
+def _together(reasons: list[str]) -> str | None:
+    """One reason for several, if they are the same or open alike."""
+    distinct = list(dict.fromkeys(reasons))
+    if len(distinct) == 1:
+        return distinct[0]
+    for opening, plural in _OPENINGS.items():
+        if all(reason.startswith(opening) for reason in distinct) and len(distinct) <= _MOST_REASONS:
+            *others, last = (reason.removeprefix(opening) for reason in distinct)
+            return f"{plural}{', '.join(others)} and {last}"
+    return None

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from symbolic_it.core.claims import Op
+from symbolic_it.core.claims import Markov, Op
 from symbolic_it.core.node import Node
 from symbolic_it.core.terms import (
     Alphabet,
@@ -71,13 +72,14 @@ def information(left: int, right: int, given: int) -> Measure:
     return Measure(left, right, given) if left else Measure(0, 0, given)
 
 
-def joint_entropies(measure: Measure) -> list[tuple[int, int]]:
-    """The signs and sets of the joint entropies that add up to `measure`."""
+@lru_cache(maxsize=1 << 14)
+def joint_entropies(measure: Measure) -> list[tuple[int, Measure]]:
+    """The joint entropies that add up to `measure`, with their signs. One of no variables stands for itself."""
     left, right, given = measure
-    parts = [(1, left | given), (-1, given)]
-    if right:
-        parts += [(1, right | given), (-1, left | right | given)]
-    return [(sign, variables) for sign, variables in parts if variables]
+    if not left:
+        return [(1, measure)]
+    parts = [(1, left | given), (1, right | given), (-1, left | right | given)] if right else [(1, left | given)]
+    return [(sign, Measure(variables, 0, 0)) for sign, variables in [*parts, (-1, given)] if variables]
 
 
 def _subsets(variables: int) -> list[int]:
@@ -105,7 +107,9 @@ class Variables:
     def __init__(self, like: Entropy | Information, terms: Sequence[Term], hypotheses: Sequence[Prop]) -> None:
         self.like = like
         self.hypotheses = () if like.event else hypotheses
-        found = [variable for tree in (*terms, like, *hypotheses) for variable in _variables_in(tree)]
+        chained = [variable for h in hypotheses if isinstance(h, Markov) for variable in _variables_in(h)]
+        others = [variable for tree in (*terms, like, *hypotheses) for variable in _variables_in(tree)]
+        found = [*chained, *sorted(others, key=_name)]
         self.names = [v for v in dict.fromkeys(found) if v not in dict(like.event)]
         self.all = (1 << len(self.names)) - 1
         self.discrete = not any(alphabet.continuous for name in self.names for alphabet in name.find(Alphabet))
@@ -134,10 +138,10 @@ class Variables:
         return Measure(left, right, self.bits(term.given))
 
     def term(self, measure: Measure) -> Term:
-        """`measure` as the author spells it, or else with its variables in the order of their names."""
+        """`measure` as the author spells it, or else with its variables in the order of a Markov chain or of their names."""
         if measure in self._spelling:
             return self._spelling[measure]
-        left, right, given = (tuple(sorted(self.group(bits), key=_name)) for bits in measure)
+        left, right, given = map(self.group, measure)
         common = (given, self.like.event, self.like.law, self.like.base)
         if not right:
             return Entropy(left, *common)

@@ -171,7 +171,7 @@ def times(*terms: Term) -> Term:
     # N_H/N rather than (1/N) N_H.
     reciprocal = next((p for p in flat if isinstance(p, Div) and p.top == ONE and number(p) is None), None)
     letter = next((p for p in flat if isinstance(p, Var | Apply | Num | Const)), None)
-    if reciprocal is not None and letter is not None:
+    if reciprocal is not None and letter is not None and letter != reciprocal.bottom:
         flat[flat.index(reciprocal)] = Div(letter, reciprocal.bottom)
         flat.remove(letter)
     bare = Mul(tuple(flat)) if len(flat) > 1 else flat[0] if flat else ONE

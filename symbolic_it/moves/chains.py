@@ -1,0 +1,151 @@
+"""From a proved claim to a short chain, every link of which the kernel has checked."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import TypeVar
+
+from symbolic_it.core.budget import Budget, OutOfWork
+from symbolic_it.core.chain import Chain, Line
+from symbolic_it.core.claims import Claim, Relation
+from symbolic_it.core.terms import Add, Div, Mass, Prop, Term
+from symbolic_it.moves.certified import by_joint_entropies
+from symbolic_it.moves.entropy_space import entropy_space
+from symbolic_it.moves.keys import key
+from symbolic_it.moves.scope import Scope, facts_in
+from symbolic_it.moves.search import ALGEBRA, Link, Search, Space, Why
+from symbolic_it.moves.shape import add, number, summands
+from symbolic_it.moves.term_space import TermSpace
+from symbolic_it.search.prover import Proved, find_proof
+
+S = TypeVar("S")
+_SHORT, _MOST_LINKS = 8, 14
+_SEARCH_WORK, _DEEPER_WORK, _LINK_WORK = 70_000, 40_000, 30_000
+_MOST_RETRIES = 6
+_REORDER = Why("reorder", "the same terms, in another order or notation", "")
+_RESTATEMENTS = ("unfold", "fold")
+
+
+@dataclass(frozen=True)
+class Found:
+    chain: Chain
+    provided: tuple[Prop, ...]  # what the middle lines need beyond the claim's own conditions
+    converges: bool
+    cited: bool  # the claim is a standard theorem, and the chain only says so
+
+
+def find_chain(goal: Relation, hypotheses: Sequence[Prop], proof: Proved, budget: Budget) -> Found | None:
+    """None if no short chain is found. `proof` is that of `goal`, whose relation is `=`, `<=` or `>=`."""
+    return _Finder(goal, hypotheses, proof, budget).find()
+
+
+class _Finder:
+    def __init__(self, goal: Relation, hypotheses: Sequence[Prop], proof: Proved, budget: Budget) -> None:
+        self.goal, self.proof, self.budget = goal, proof, budget
+        self.known = (*hypotheses, *proof.provided)
+        lemmas = [fact for name, prop in proof.facts for fact in facts_in([prop], name=name)]
+        self.entropies = entropy_space(goal, Scope(hypotheses, (goal.lhs, goal.rhs)))
+        self.terms = TermSpace(Scope(hypotheses, (goal.lhs, goal.rhs), () if self.entropies else lemmas))
+        self.refused: set[frozenset[Term]] = set()
+        self.checked: dict[Relation, Proved | None] = {}
+
+    def find(self) -> Found | None:
+        links = self._chain(math.inf, _SEARCH_WORK)
+        # A chain that only cites the claim derives nothing, so look again among the theorems that come before it.
+        while links is not None and (level := _cited_level(links)):
+            if (deeper := self._chain(level, _DEEPER_WORK)) is None:
+                break
+            links = deeper
+        if links is None:
+            return None
+        proofs = [proof for link in links if (proof := self._check(link))]
+        provided = tuple(dict.fromkeys(condition for proof in proofs for condition in proof.provided))
+        chain = Chain(self.goal.lhs, tuple(Line(link.op, link.after, _reason(link)) for link in links))
+        return Found(chain, provided, any(proof.converges for proof in proofs), _cited_level(links) > 0)
+
+    def _chain(self, ceiling: float, work: int) -> list[Link] | None:
+        if key(self.goal.lhs) == key(self.goal.rhs):
+            return [Link(self.goal.lhs, "=", self.goal.rhs, _REORDER)]
+        if space := self.entropies:
+            if links := self._search(space, space.start, space.end, ceiling, work):
+                return links
+            if ceiling == math.inf and (links := self._finished(by_joint_entropies(space, self.proof.facts))):
+                return links
+        return self._search(self.terms, self.goal.lhs, self.goal.rhs, ceiling, work)
+
+    def _search(self, space: Space[S], start: S, end: S, ceiling: float, work: int) -> list[Link] | None:
+        budget = self.budget.part(work)
+        for _ in range(_MOST_RETRIES):
+            links = Search(space, self.goal.op, ceiling, self.refused).run(start, end, budget)
+            if not links:
+                return None
+            if finished := self._finished(links):
+                return finished
+            wrong = next((link for link in links if self._check(link) is None), None)
+            if wrong is None:
+                return None
+            self.refused.add(frozenset([wrong.before, wrong.after]))
+        return None
+
+    def _finished(self, links: list[Link]) -> list[Link] | None:
+        """The links as they are printed, if they are few and the kernel accepts each."""
+        if not links:
+            return None
+        lines = [*accumulate((link.after for link in links[:-1]), _in_order_of, initial=self.goal.lhs), self.goal.rhs]
+        links = _joined([link._replace(before=lines[i], after=lines[i + 1]) for i, link in enumerate(links)])
+        return links if len(links) <= _MOST_LINKS and all(map(self._check, links)) else None
+
+    def _check(self, link: Link) -> Proved | None:
+        """A link may not narrow the claim, except to outcomes that can occur."""
+        relation = Relation(link.before, link.op, link.after)
+        if relation not in self.checked:
+            self.checked[relation] = None
+            with suppress(OutOfWork):
+                proof = find_proof(Claim(relation, self.known), self.budget.part(_LINK_WORK))
+                if isinstance(proof, Proved) and all(map(_says_possible, proof.provided)):
+                    self.checked[relation] = proof
+        return self.checked[relation]
+
+
+def _says_possible(condition: Prop) -> bool:
+    return all(isinstance(part.lhs, Mass) and part.op == ">" for part in condition.find(Relation))
+
+
+def _in_order_of(before: Term, line: Term) -> Term:
+    """`line` with the summands that it keeps from the line `before` in their old order, and the new ones in the gap."""
+    old, terms = [key(part) for part in summands(before)], summands(line)
+    gone = [place for place, label in enumerate(old) if label not in map(key, terms)]
+    if not isinstance(line, Add) or len(gone) == len(old) or len(terms) != len(line.terms):
+        return line
+    return add(
+        sorted(terms, key=lambda part: old.index(key(part)) if key(part) in old else min(gone, default=len(old)))
+    )
+
+
+def _joined(links: list[Link]) -> list[Link]:
+    """Steps in a row for one reason become one line, unless only one is left. Theorems do so only in a long chain."""
+    joined: list[Link] = []
+    for link in links:
+        light = link.why is not ALGEBRA and (not link.why.level or len(links) > _SHORT)
+        if joined and light and (joined[-1].why.reason, joined[-1].op) == (link.why.reason, link.op):
+            joined[-1] = joined[-1]._replace(after=link.after)
+        else:
+            joined.append(link)
+    return joined if len(joined) > 1 else links
+
+
+def _cited_level(links: list[Link]) -> int:
+    """The level of the theorem that the chain merely restates, or 0."""
+    working = [link for link in links if link.why.move not in _RESTATEMENTS]
+    return working[0].why.level if len(working) == 1 else 0
+
+
+def _reason(link: Link) -> str:
+    if link.why is not ALGEBRA:
+        return link.why.reason
+    fractions = any(number(part.bottom) is None for side in (link.before, link.after) for part in side.find(Div))
+    return "equal over a common denominator" if fractions else "equal once the brackets are multiplied out"

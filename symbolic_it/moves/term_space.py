@@ -1,0 +1,109 @@
+"""The space in which lines are any terms, and steps are the named moves."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from symbolic_it.core.budget import Budget
+from symbolic_it.core.claims import Op
+from symbolic_it.core.terms import Term
+from symbolic_it.moves.fingerprints import fingerprint
+from symbolic_it.moves.keys import outline
+from symbolic_it.moves.move import Move, Rewrite
+from symbolic_it.moves.places import everywhere, lifted, operands
+from symbolic_it.moves.scope import Scope
+from symbolic_it.moves.search import Why
+from symbolic_it.moves.table import MOVES
+
+# What one does first on meeting an expression. None of these moves undoes another.
+_USUAL = (
+    "evaluate log",
+    "collect",
+    "total mass",
+    "moment",
+    "unfold",
+    "family mass",
+    "take limit",
+    "lhopital",
+    "differentiate",
+    "log of product",
+    "split log",
+    "power rule",
+    "cancel",
+    "constant sum",
+    "split sum",
+    "marginalise",
+    "pull out",
+    "multiply out",
+)
+_WORK_OF_A_PART, _WORK_OF_A_REWRITE, _WORK_OF_A_LINE = 20, 12, 12
+
+
+class TermSpace:
+    weight = 0.45
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self._moves: dict[type[Term], list[Move]] = {}
+        self._own: dict[Term, list[tuple[Move, Rewrite]]] = {}
+        self._within: dict[Term, list[tuple[Move, Rewrite]]] = {}
+        self._steps: dict[Term, list[tuple[Move, Rewrite]]] = {}
+
+    def steps(self, line: Term, op: Op, budget: Budget) -> Iterator[tuple[Term, Op, Why]]:
+        if line not in self._steps:
+            singles = self._rewrites_within(line, budget)
+            self._steps[line] = [*self._rewrites_everywhere(line, singles), *singles]
+        for move, step in self._steps[line]:
+            if step.op in ("=", op):
+                budget.spend(_WORK_OF_A_LINE)
+                cost = (move.cost or 1) + step.surcharge
+                yield step.term, step.op, Why(move.name, step.reason, step.undo, step.level, cost)
+
+    def _rewrites_within(self, term: Term, budget: Budget) -> list[tuple[Move, Rewrite]]:
+        """Each rewrite of one part. Lines share most of their parts, so each part is worked out once."""
+        if term not in self._within:
+            kind = type(term)
+            if kind not in self._moves:
+                self._moves[kind] = [move for move in MOVES.values() if move.cost and issubclass(kind, move.kinds)]
+            own = [(move, step) for move in self._moves[kind] for step in move.rewrites(term, self.scope)]
+            found = list(own)
+            for place, part in enumerate(operands(term)):
+                for move, step in self._rewrites_within(part, budget):
+                    if whole := lifted(term, place, step, self.scope):
+                        found.append((move, whole))
+            self._own[term], self._within[term] = own, found
+            budget.spend(_WORK_OF_A_PART + _WORK_OF_A_REWRITE * len(own) + 2 * len(found))
+        return self._within[term]
+
+    def _rewrites_everywhere(self, line: Term, singles: list[tuple[Move, Rewrite]]) -> Iterator[tuple[Move, Rewrite]]:
+        uses = [(move, step.op) for move, step in singles]
+        for move, op in dict.fromkeys(uses):
+            if uses.count((move, op)) > 1 and (
+                step := everywhere(move, line, partial(self._first, move), op, self.scope)
+            ):
+                yield move, step
+
+    def _first(self, wanted: Move, part: Term, op: Op) -> Rewrite | None:
+        return next((step for move, step in self._own[part] if move is wanted and step.op == op), None)
+
+    def usual_step(self, line: Term) -> Term | None:
+        first = {move.name: step.term for move, step in reversed(self._steps[line]) if step.op == "="}
+        defined = any(
+            definition.head.name == getattr(p, "name", None)
+            for definition in self.scope.definitions
+            for p in line.walk()
+        )
+        return next((first[name] for name in ("substitute",) * defined + _USUAL if name in first), None)
+
+    def key(self, line: Term) -> str:
+        return outline(line).key
+
+    def value(self, line: Term) -> int:
+        return fingerprint(line)
+
+    def features(self, line: Term) -> int:
+        return outline(line).features
+
+    def term(self, line: Term) -> Term:
+        return line

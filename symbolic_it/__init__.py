@@ -5,14 +5,57 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from symbolic_it.api.checking import check
+    from symbolic_it.api.derivation import Derivation
+    from symbolic_it.api.drafts import DerivationError
+    from symbolic_it.api.evaluating import evaluate
     from symbolic_it.api.proving import prove
     from symbolic_it.core.errors import ReadError
     from symbolic_it.core.results import Result, Step, Verdict
+    from symbolic_it.core.symbolic.laws import Distribution, Log, RandomVariable
+    from symbolic_it.core.symbolic.measures import (
+        KL,
+        CrossEntropy,
+        Entropy,
+        Expectation,
+        MutualInformation,
+        SelfInformation,
+    )
 
-__all__ = ["ReadError", "Result", "Step", "Verdict", "check", "prove"]
+__all__ = [
+    "KL",
+    "CrossEntropy",
+    "Derivation",
+    "DerivationError",
+    "Distribution",
+    "Entropy",
+    "Expectation",
+    "Log",
+    "MutualInformation",
+    "RandomVariable",
+    "ReadError",
+    "Result",
+    "SelfInformation",
+    "Step",
+    "Verdict",
+    "check",
+    "evaluate",
+    "prove",
+]
 
 # Each name is imported on first use, so that the command line starts without SymPy.
 _MODULE_OF = {
+    "Derivation": "api.derivation",
+    "DerivationError": "api.drafts",
+    "evaluate": "api.evaluating",
+    "RandomVariable": "core.symbolic.laws",
+    "Distribution": "core.symbolic.laws",
+    "Log": "core.symbolic.laws",
+    "Entropy": "core.symbolic.measures",
+    "CrossEntropy": "core.symbolic.measures",
+    "KL": "core.symbolic.measures",
+    "MutualInformation": "core.symbolic.measures",
+    "SelfInformation": "core.symbolic.measures",
+    "Expectation": "core.symbolic.measures",
     "ReadError": "core.errors",
     "Result": "core.results",
     "Step": "core.results",

@@ -1,4 +1,4 @@
-"""A checked derivation as plain records, for writers. In prose and reasons, `$...$` holds LaTeX and the rest is text."""
+"""A checked derivation as plain records, for writers. In prose and reasons, `$...$` holds LaTeX."""
 
 from __future__ import annotations
 

@@ -1,0 +1,157 @@
+"""What a `Derivation` holds: its author's sources, case by case, and the checks that turn them into records."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from symbolic_it.api.evaluating import require
+from symbolic_it.api.sources import Source, read_terms
+from symbolic_it.core.binding import free_vars
+from symbolic_it.core.chain import Chain, Example, Line, Part
+from symbolic_it.core.claims import Claim, Op, Relation
+from symbolic_it.core.numeric import evaluate
+from symbolic_it.core.results import Result, Verdict
+from symbolic_it.core.terms import Prop, Term
+from symbolic_it.core.text import plain, text
+
+
+class DerivationError(ValueError):
+    """A line or a statement that was not proved. `result` holds the verdict and any counterexample."""
+
+    def __init__(self, what: str, claim: Prop, result: Result) -> None:
+        super().__init__(what, claim, result)
+        self.result = result
+
+    def __str__(self) -> str:
+        what, claim, result = self.args
+        rows = [f"{what} is {result.verdict}: {text(claim)}", result.reason]
+        if (example := result.counterexample) and example.values:
+            values = (f"{plain(name)} = {plain(value)}" for name, value in example.values.items())
+            rows.append(f"counterexample: {', '.join(values)}")
+        if example and result.verdict is Verdict.CONDITIONAL:
+            rows.append(f"there the left side is {plain(example.lhs)} and the right side {plain(example.rhs)}")
+        rows += [f"did you mean: {plain(result.repair)}"] if result.repair else []
+        rows += [f"the difference left is {plain(result.remainder)}"] if result.remainder else []
+        return "\n  ".join(rows)
+
+
+@dataclass(frozen=True)
+class Lemma:
+    """A proved statement, and the conditions that whoever uses it takes on."""
+
+    statement: Prop
+    provided: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class DraftChain:
+    sources: tuple[Source, ...]
+    links: tuple[tuple[Op, str], ...] = ()
+    operation: str | None = None
+
+
+def overall(ops: Iterable[Op]) -> Op:
+    """The relation between the ends of a chain."""
+    strict: list[Op] = ["<", ">", "<=", ">=", "="]
+    used = {"=", *ops}
+    if used & {"<", "<="} and used & {">", ">="}:
+        raise ValueError("a chain cannot go both up and down, as nothing would follow from it: start another")
+    return next(op for op in strict if op in used)
+
+
+def conclusion(chain: Chain) -> Relation:
+    return Relation(chain.start, overall(line.op for line in chain.lines), chain.terms[-1])
+
+
+@dataclass(frozen=True)
+class Draft:
+    """One case. Its lines are read in one scope, so a new line can change what a letter in an older one is."""
+
+    assume: tuple[Source, ...]
+    title: str | None = None
+    example: Example | None = None
+    items: tuple[DraftChain | Part, ...] = ()
+
+    @cached_property
+    def _read(self) -> tuple[list[Term], tuple[Prop, ...]]:
+        sources = [source for item in self.items if isinstance(item, DraftChain) for source in item.sources]
+        return read_terms(sources, self.assume)
+
+    @property
+    def hypotheses(self) -> tuple[Prop, ...]:
+        return self._read[1]
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        terms = iter(self._read[0])
+        return [
+            Chain(next(terms), tuple(Line(op, next(terms), reason) for op, reason in item.links), item.operation)
+            if isinstance(item, DraftChain)
+            else item
+            for item in self.items
+        ]
+
+    @property
+    def chains(self) -> list[Chain]:
+        return [part for part in self.parts if isinstance(part, Chain)]
+
+    def adding(self, item: DraftChain | Part) -> Draft:
+        return replace(self, items=(*self.items, item))
+
+    def numbered(self, example: Example | None) -> list[Part]:
+        """The parts, with the value of every line."""
+        if example is None or not self.chains:
+            return self.parts
+        require(example, self.hypotheses)
+        return [
+            replace(part, values=tuple(evaluate(term, example, self.hypotheses) for term in part.terms))
+            if isinstance(part, Chain)
+            else part
+            for part in self.parts
+        ]
+
+
+class Checker:
+    """Proves each claim once."""
+
+    def __init__(self, timeout: float) -> None:
+        self.timeout = timeout
+        self._proved: dict[Claim, Result] = {}
+
+    def check_draft(self, draft: Draft, lemmas: Sequence[Lemma]) -> list[Lemma]:
+        """Proves every link, and gives the conclusions of the chains."""
+        concluded: list[Lemma] = []
+        for chain in draft.chains:
+            provided: list[str] = []
+            for number, (before, line) in enumerate(zip(chain.terms, chain.lines, strict=False), 2):
+                claim = Claim(Relation(before, line.op, line.term), draft.hypotheses)
+                provided += self.prove(f"line {number}", [claim], [*lemmas, *concluded])[1].provided
+            if chain.lines:
+                concluded.append(Lemma(conclusion(chain), tuple(provided)))
+        return concluded
+
+    def prove(self, what: str, readings: Sequence[Claim], lemmas: Sequence[Lemma]) -> tuple[Claim, Result]:
+        """The reading that is proved. Lemmas are tried only if needed, since they bring their conditions."""
+        from symbolic_it.decide.verdict import decide, decide_readings  # late: listing the catalogue proves nothing
+
+        claim = readings[0]
+        if claim not in self._proved:
+            number, result = decide_readings(readings, timeout=self.timeout)
+            claim = readings[number]
+            usable = [lemma for lemma in lemmas if _same_letters(lemma.statement, claim)]
+            if result.verdict is Verdict.OPEN and usable:
+                helped = replace(claim, hypotheses=(*claim.hypotheses, *(lemma.statement for lemma in usable)))
+                if (second := decide(helped, timeout=self.timeout, may_refute=False)).verdict is Verdict.PROVED:
+                    result = replace(second, provided=sum((lemma.provided for lemma in usable), second.provided))
+            if result.verdict is not Verdict.PROVED:
+                raise DerivationError(what, claim.goal, result)
+            self._proved[claim] = result
+        return claim, self._proved[claim]
+
+
+def _same_letters(statement: Prop, claim: Claim) -> bool:
+    """A lemma about an integer `n` says nothing of a real one."""
+    ours = {var.name: var for prop in (claim.goal, *claim.hypotheses) for var in free_vars(prop)}
+    return all(ours.get(var.name, var) == var for var in free_vars(statement))

@@ -1,0 +1,104 @@
+"""`evaluate`: numbers into an expression."""
+
+from __future__ import annotations
+
+import math
+import numbers
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import Any
+
+from symbolic_it.api.sources import Source, as_list, read_terms
+from symbolic_it.core import numeric
+from symbolic_it.core.chain import Example, NamedLaw, Value
+from symbolic_it.core.claims import HasLaw
+from symbolic_it.core.latex import latex
+from symbolic_it.core.tables import entries
+from symbolic_it.core.terms import E, Prop, as_term
+from symbolic_it.core.text import text
+
+
+def evaluate(
+    expression: Source,
+    values: Mapping[Any, Any] | None = None,
+    *,
+    base: Any = "e",
+    assume: Source | Iterable[Source] = (),
+) -> Any:
+    """The value of a SymPy or LaTeX expression: exact, as a SymPy number, if no value is a float, and else a float.
+
+    `values` maps letters, laws and random variables, or their names, to numbers, lists or arrays. `base` is that of a
+    plain log, and of a measure that names none. Masses that are negative or do not sum to 1 raise a `ValueError`.
+
+    >>> evaluate("H(X)", {"p": ["1/2", "1/4", "1/4"]}, base=2)
+    3/2
+    """
+    example = as_example(values or {}, base)
+    if not isinstance(expression, str):
+        import sympy
+
+        from symbolic_it.core.symbolic.laws import strict
+
+        if floats := strict(expression).atoms(sympy.Float):
+            exact = expression.xreplace({number: sympy.Rational(number) for number in floats})
+            return float(evaluate(exact, values, base=base, assume=assume))
+    (term,), hypotheses = read_terms([expression], as_list(assume))
+    require(example, hypotheses)
+    if any(isinstance(leaf, float) for _, value in example.values for _, leaf in entries(value)):
+        return numeric.evaluate(term, example, hypotheses)
+    from symbolic_it.core.symbolic.exact import evaluate_exactly
+
+    return evaluate_exactly(term, example, hypotheses)
+
+
+def require(example: Example, hypotheses: tuple[Prop, ...]) -> None:
+    if broken := numeric.unmet(example, hypotheses):
+        raise ValueError(f"these numbers do not meet the hypothesis {text(broken[0])}")
+
+
+def as_example(values: Mapping[Any, Any], base: Any) -> Example:
+    radix = E if str(base) in ("e", "E") or base == math.e else as_term(Fraction(_number(base)))
+    return Example(tuple((_name(letter), _value(value)) for letter, value in values.items()), radix)
+
+
+def _name(letter: Any) -> str:
+    if isinstance(letter, str):
+        return letter
+    import sympy
+
+    from symbolic_it.core.symbolic.bridge import from_sympy
+    from symbolic_it.core.symbolic.laws import Distribution, RandomVariable
+
+    if isinstance(letter, RandomVariable | tuple):
+        letter = Distribution("p", *as_list(letter))
+    if isinstance(letter, Distribution):
+        continuous = any(variable.continuous for variable in letter.variables)
+        return str(sympy.latex(letter)) if continuous else latex(from_sympy(letter(*letter.variables)))
+    if isinstance(letter, sympy.IndexedBase | sympy.FunctionClass):
+        letter = sympy.Symbol(letter.name)
+    return latex(from_sympy(letter))
+
+
+def _value(value: Any) -> Value:
+    value = value.tolist() if hasattr(value, "tolist") else value  # arrays and matrices
+    if isinstance(value, list | tuple):
+        return tuple(map(_value, value))
+    if isinstance(value, str) and "(" in value:
+        _, hypotheses = read_terms(["X"], [rf"X \sim {value}"])
+        for law in hypotheses:
+            if isinstance(law, HasLaw):
+                return NamedLaw(law.family, tuple(numeric.evaluate(part, Example(())) for part in law.parameters))
+    return _number(value)
+
+
+def _number(value: Any) -> Fraction | float:
+    try:
+        if isinstance(value, str):
+            return Fraction(value)
+        if isinstance(value, numbers.Rational):
+            return Fraction(int(value.numerator), int(value.denominator))
+        if not math.isnan(number := float(value)):
+            return number
+    except (TypeError, ValueError, ZeroDivisionError):
+        pass
+    raise ValueError(f"expected a number, a list of numbers or a named law, not {value!r}")

@@ -1,0 +1,129 @@
+"""A worked derivation as text, Markdown that `check --strict` reads back, or LaTeX."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Literal, TypeAlias
+
+from symbolic_it.core.chain import Case, Chain, Disproof, Example, Fact, NamedLaw, Part, Prose, Value, Worked
+from symbolic_it.core.claims import Definition
+from symbolic_it.core.families import FAMILIES
+from symbolic_it.core.latex import latex
+from symbolic_it.core.terms import BASE, E, Num, Prop, Term
+from symbolic_it.core.text import plain
+from symbolic_it.write.chain_formats import LatexFormat, MarkdownFormat, TextFormat
+
+Format: TypeAlias = Literal["text", "latex", "markdown"]
+_FORMATS = {"text": TextFormat, "latex": LatexFormat, "markdown": MarkdownFormat}
+
+
+def render(worked: Worked | Sequence[Worked], format: str = "text") -> str:
+    """LaTeX is a whole document if anything has a title, and else a fragment that needs amsmath and amssymb."""
+    if format not in _FORMATS:
+        raise ValueError(f"the format must be one of {', '.join(_FORMATS)}, not {format!r}")
+    derivations, writer = [worked] if isinstance(worked, Worked) else worked, _FORMATS[format]()
+    blocks = [block for derivation in derivations for block in _blocks(derivation, writer)]
+    return writer.document(blocks, any(derivation.title for derivation in derivations))
+
+
+def _blocks(worked: Worked, writer: TextFormat) -> Iterator[str]:
+    if worked.title:
+        yield writer.heading(worked.title, 1)
+    if worked.motivation:
+        yield writer.paragraph(worked.motivation)
+    yield from _givens((*worked.definitions, *worked.hypotheses), writer)
+    if worked.title and worked.statement is not None:
+        yield writer.paragraph("", "Statement.")
+        yield writer.display(worked.statement)
+    if worked.cites:
+        yield writer.paragraph(f"This builds on {_joined(worked.cites)}.")
+    case = Case("", example=worked.example)
+    for starts_case, group in itertools.groupby(worked.parts, lambda part: isinstance(part, Case)):
+        parts = list(group)
+        if worked.title and not starts_case and not case.title:
+            yield writer.paragraph("", "Derivation.")
+        for part in parts:
+            case = part if isinstance(part, Case) else case
+            yield from _part(part, writer)
+        chains = [part for part in parts if isinstance(part, Chain) and part.values]
+        if chains and (example := case.example or worked.example):
+            yield writer.paragraph(_example(example, chains), "Example.")
+    if worked.provided:
+        yield writer.aside("The lines are defined where", worked.provided)
+
+
+def _givens(props: Sequence[Prop], writer: TextFormat) -> Iterator[str]:
+    for is_definition, group in itertools.groupby(props, lambda prop: isinstance(prop, Definition)):
+        yield writer.paragraph("", "Define" if is_definition else "Assume")
+        yield writer.givens(list(group))
+
+
+def _part(part: Part, writer: TextFormat) -> Iterator[str]:
+    match part:
+        case Prose(prose):
+            yield writer.paragraph(prose)
+        case Chain():
+            yield writer.chain(part)
+        case Fact(statement, reason):
+            yield writer.display(statement, reason)
+        case Case(title, hypotheses):
+            yield writer.heading(title, 2)
+            yield from _givens(hypotheses, writer)
+        case Disproof(claim, example):
+            yield writer.aside("It is not always so that", [latex(claim)])
+            taken = _taken([(name, f"${value}$") for name, value in example.values.items()])
+            yield writer.paragraph(f"{taken}The left side is ${example.lhs}$ and the right side ${example.rhs}$.")
+
+
+def _joined(items: Sequence[str]) -> str:
+    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
+
+
+def _taken(values: Sequence[tuple[str, str]]) -> str:
+    """In words, since a relation sign would make the example a claim about every value."""
+    return f"Take {_joined([f'${name}$ to be {value}' for name, value in values])}. " if values else ""
+
+
+def _example(example: Example, chains: list[Chain]) -> str:
+    """Only the ends of each chain are quoted, and the lines at which its value changes."""
+    quoted: dict[str, list[Term]] = {}
+    for chain in chains:
+        last = len(chain.lines)
+        for place, (term, value) in enumerate(zip(chain.terms, chain.values, strict=True)):
+            changes = (
+                0 < place < last
+                and chain.lines[place - 1].op != "="
+                and any(line.op != "=" for line in chain.lines[place:])
+            )
+            if (place in (0, last) or changes) and not isinstance(term, Num):
+                quoted.setdefault(_decimal(value), []).append(term)
+    results = []
+    for value, terms in quoted.items():
+        shown = list(dict.fromkeys(f"${latex(term)}$" for term in terms))
+        results.append(f"{_joined(shown)} {'is' if len(shown) == 1 else 'are'} ${value}$")
+    taken = _taken([(_letter(name), f"${_value(value)}$") for name, value in example.values])
+    base = "natural logs" if example.base == E else f"logs to base ${latex(example.base)}$"
+    in_base = any(BASE in term.walk() for chain in chains for term in chain.terms)
+    return f"{taken}{f'With {base},' if in_base else 'Then'} {'; '.join(results)}."
+
+
+def _letter(name: str) -> str:
+    return "\\" + name if name.isalpha() and len(name) > 1 and len(plain("\\" + name)) == 1 else name
+
+
+def _decimal(value: float) -> str:
+    if math.isinf(value):
+        return r"\infty" if value > 0 else r"-\infty"
+    digits, _, exponent = f"{round(value, 12) + 0.0:.4g}".partition("e")
+    return rf"{digits} \times 10^{{{int(exponent)}}}" if exponent else digits
+
+
+def _value(value: Value) -> str:
+    if isinstance(value, NamedLaw):
+        return FAMILIES[value.family].latex + _value(value.parameters)
+    if isinstance(value, tuple):
+        return f"({', '.join(map(_value, value))})"
+    return str(value) if isinstance(value, Fraction) else _decimal(value)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from symbolic_it.api.checking import check
     from symbolic_it.api.derivation import Derivation
+    from symbolic_it.api.deriving import Derived, derive
     from symbolic_it.api.drafts import DerivationError
     from symbolic_it.api.evaluating import evaluate
     from symbolic_it.api.proving import prove
@@ -26,6 +27,7 @@ __all__ = [
     "CrossEntropy",
     "Derivation",
     "DerivationError",
+    "Derived",
     "Distribution",
     "Entropy",
     "Expectation",
@@ -38,6 +40,7 @@ __all__ = [
     "Step",
     "Verdict",
     "check",
+    "derive",
     "evaluate",
     "prove",
 ]
@@ -56,11 +59,13 @@ _MODULE_OF = {
     "MutualInformation": "core.symbolic.measures",
     "SelfInformation": "core.symbolic.measures",
     "Expectation": "core.symbolic.measures",
+    "Derived": "api.deriving",
     "ReadError": "core.errors",
     "Result": "core.results",
     "Step": "core.results",
     "Verdict": "core.results",
     "check": "api.checking",
+    "derive": "api.deriving",
     "prove": "api.proving",
 }
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
+from symbolic_it.api.sources import Source, as_list, read_terms
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.chain import Worked
 from symbolic_it.core.claims import Claim, Definition, Op, Relation
@@ -13,16 +14,20 @@ from symbolic_it.core.errors import ReadError
 from symbolic_it.core.latex import latex
 from symbolic_it.core.results import Result, Verdict
 from symbolic_it.core.text import plain
-from symbolic_it.decide.attempts import FIRST_PROOF, LAST_PROOF, Attempt, Disproved, are_contradictory
+from symbolic_it.decide.attempts import are_contradictory
 from symbolic_it.decide.verdict import CONVERGENCE, decide_readings, guarded, proved
 from symbolic_it.moves.chains import find_chain
 from symbolic_it.read.claims import read_claim
-from symbolic_it.search.prover import Proved
+from symbolic_it.refute.search import find_counterexample
+from symbolic_it.search.prover import Proved, find_proof
 
 if TYPE_CHECKING:
     from sympy import Basic
 
 _RELATIONS: tuple[Op, ...] = ("=", "<=", ">=")
+_PROOF_WORK = (800, 5000, 400_000)
+_REFUTATION_WORK = 3000
+_MOMENT = 0.001
 _JOINT = " = "
 
 
@@ -65,25 +70,21 @@ def derive(
     """
     if not timeout > 0:
         raise ValueError(f"the timeout must be a positive number of seconds, not {timeout}")
-    assumptions = list(assume) if isinstance(assume, Iterable) and not isinstance(assume, str) else [assume]
-    case = _Case(_readings(expression, to, assumptions), Budget(seconds=timeout))
+    case = _Case(_readings(expression, to, as_list(assume)), Budget(seconds=timeout))
     if stopped := guarded(case.run, timeout):
         found = case.best.verdict is Verdict.PROVED
         return replace(case.best, reason=f"the search for a chain {stopped}" if found else stopped)
     return case.best
 
 
-def _readings(expression: str | Basic, to: str | Basic, assumptions: list[str | Basic]) -> list[Claim]:
+def _readings(expression: Source, to: Source, assumptions: list[Source]) -> list[Claim]:
     """The readings of `expression = to`."""
-    texts = [assumption for assumption in assumptions if isinstance(assumption, str)]
-    if not (isinstance(expression, str) and isinstance(to, str) and len(texts) == len(assumptions)):
-        from symbolic_it.core.symbolic.bridge import terms_from_sympy
-
-        (start, end), hypotheses = terms_from_sympy([expression, to], assumptions)
+    if not all(isinstance(source, str) for source in (expression, to, *assumptions)):
+        (start, end), hypotheses = read_terms([expression, to], assumptions)
         return [Claim(Relation(start, "=", end), hypotheses)]
     joined = expression + _JOINT + to
     try:
-        readings = read_claim(joined, texts)
+        readings = read_claim(joined, assumptions)
     except ReadError as error:
         if error.text != joined:
             raise
@@ -108,33 +109,25 @@ class _Case:
     """`best` is always the answer to give if time runs out now."""
 
     def __init__(self, readings: list[Claim], budget: Budget) -> None:
-        self._readings, self._budget = readings, budget
-        self._disproved: dict[Attempt, Disproved] = {}
+        self._budget, self._ambiguous = budget, len(readings) > 1
+        self._claims = {op: [_with_relation(claim, op) for claim in readings] for op in _RELATIONS}
         self.best = _derived(Result(verdict=Verdict.OPEN, reason=""), readings[0], "=")
 
     def run(self) -> None:
-        attempts = {
-            op: [Attempt(_with_relation(claim, op), self._budget) for claim in self._readings] for op in _RELATIONS
-        }
-        for thorough, work in (False, FIRST_PROOF), (True, LAST_PROOF):
-            for op, attempt in ((op, attempt) for op in _RELATIONS for attempt in attempts[op]):
-                if attempt in self._disproved:
-                    continue
-                if found := attempt.refute(thorough=thorough):
-                    self._disproved[attempt] = found
-                elif (proof := attempt.prove(work)) and self._is_consistent(attempt):
-                    self._explain(attempt.claim, op, proof)
+        candidates = [(op, claim) for op in _RELATIONS for claim in self._claims[op]]
+        for work in _PROOF_WORK:
+            for op, claim in list(candidates):
+                proof = find_proof(claim, self._budget.part(work))
+                if isinstance(proof, Proved) and not are_contradictory(claim.hypotheses, self._budget):
+                    self._explain(claim, op, proof)
                     return
-        self._give_up(attempts)
-
-    def _is_consistent(self, attempt: Attempt) -> bool:
-        return bool(attempt.models_tried) or not are_contradictory(attempt.claim.hypotheses, self._budget)
+                if work == _PROOF_WORK[0] and find_counterexample(claim, self._budget.part(_REFUTATION_WORK)):
+                    candidates.remove((op, claim))
+        self._give_up([op for op, _ in candidates])
 
     def _explain(self, claim: Claim, op: Op, proof: Proved) -> None:
-        result = replace(proved(proof), reading=latex(claim.goal) if len(self._readings) > 1 else None)
-        self.best = _derived(
-            replace(result, reason=f"no short chain was found; the proof is {proof.reason}"), claim, op
-        )
+        result = replace(proved(proof), reading=latex(claim.goal) if self._ambiguous else None)
+        self.best = _derived(replace(result, reason=f"{proof.reason}; but no short chain was found"), claim, op)
         if not isinstance(claim.goal, Relation):
             return
         if found := find_chain(claim.goal, claim.hypotheses, proof, self._budget):
@@ -148,12 +141,13 @@ class _Case:
             )
             self.best = replace(self.best, reason=proof.reason, worked=worked, cited=found.cited)
 
-    def _give_up(self, attempts: dict[Op, list[Attempt]]) -> None:
+    def _give_up(self, undecided: list[Op]) -> None:
         """Report on a relation that may yet hold, or else on the equality, with the way in which it fails."""
-        undecided = [op for op in _RELATIONS if any(attempt not in self._disproved for attempt in attempts[op])]
-        op = undecided[0] if undecided else "="
-        claims = [attempt.claim for attempt in attempts[op]]
-        number, result = decide_readings(claims, timeout=max(self._budget.seconds_left, 0.001))
-        if result.verdict is Verdict.REFUTED:
-            result = replace(result, reason=f"neither side is always the larger: {result.reason}")
-        self.best = _derived(result, claims[number], op)
+        for op in dict.fromkeys([*undecided, "="]):
+            number, result = decide_readings(self._claims[op], timeout=max(self._budget.seconds_left, _MOMENT))
+            if op == "=" or result.verdict is Verdict.OPEN:
+                if result.verdict is Verdict.REFUTED:
+                    result = replace(result, reason=f"not equal, and neither is always the larger: {result.reason}")
+                self.best = _derived(result, self._claims[op][number], op)
+                if result.verdict is Verdict.OPEN:
+                    return

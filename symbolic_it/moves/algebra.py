@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, permutations
 
 from symbolic_it.core.latex import latex
-from symbolic_it.core.terms import ONE, ZERO, Add, Div, E, Fn, Mul, Neg, Num, Pow, Term
+from symbolic_it.core.terms import ONE, TWO, ZERO, Add, Div, E, Fn, Mul, Neg, Num, Pow, Term
 from symbolic_it.moves.keys import key, outline
 from symbolic_it.moves.move import Rewrite, move
 from symbolic_it.moves.scope import Scope
@@ -23,6 +24,7 @@ from symbolic_it.moves.shape import (
     number,
     numeral,
     over,
+    places_of,
     power,
     signed,
     splice,
@@ -32,7 +34,9 @@ from symbolic_it.moves.shape import (
     without,
 )
 
+HALF = Div(ONE, TWO)
 _LONGEST_EXPANSION = 16
+_MOST_TERMS_OF_A_SQUARE = 3
 
 
 def collected(term: Term) -> Term:
@@ -100,8 +104,8 @@ def factored(terms: Sequence[Term]) -> Term:
     if not shared:
         return add(terms)
     negative = all(unsigned(term)[0] for term in terms)
-    inner = add(signed(negative, without(term, _places(term, shared))) for term in terms)
-    taken = _places(terms[0], shared)
+    inner = add(signed(negative, without(term, places_of(shared.elements(), _labels(term)))) for term in terms)
+    taken = places_of(shared.elements(), _labels(terms[0]))
     outer = without(unsigned(terms[0])[1], [i for i in range(len(factors(terms[0]))) if i not in taken])
     return signed(negative, times(outer, inner))
 
@@ -110,14 +114,9 @@ def _labels(term: Term) -> list[tuple[str, bool]]:
     return [(key(factor.term), factor.above) for factor in factors(term)]
 
 
-def _places(term: Term, wanted: Counter[tuple[str, bool]]) -> list[int]:
-    left = Counter(wanted)
-    places = []
-    for place, label in enumerate(_labels(term)):
-        if left[label] > 0:
-            left[label] -= 1
-            places.append(place)
-    return places
+def factor_places(part: Term, whole: Term) -> list[int]:
+    """Where the factors of `part` stand among those of `whole`, if all do."""
+    return places_of([label for label in _labels(part) if label != (key(ONE), True)], _labels(whole))
 
 
 @move("multiply out", (Mul, Pow), "multiply out", "take out the common factor")
@@ -176,6 +175,8 @@ def cancel(term: Term, scope: Scope) -> Iterator[Rewrite]:
 @move("common denominator", (Add,), "put over a common denominator", "split the fraction", cost=1.1)
 def common_denominator(term: Add, scope: Scope) -> Iterator[Term | Rewrite]:
     terms = summands(term)
+    if any(merged(part) != part for part in terms):
+        return
     highest: dict[str, tuple[Term, Fraction]] = {}
     for part in terms:
         for divisor in factors(merged(times(*(f.term for f in factors(part) if not f.above)))):
@@ -190,16 +191,26 @@ def common_denominator(term: Add, scope: Scope) -> Iterator[Term | Rewrite]:
         top = add(
             merged(times(fraction(factors(part)), bottom, numeral(-1 if unsigned(part)[0] else 1))) for part in terms
         )
-        if len(summands(short := expanded(top))) < len(terms):
-            yield Rewrite(over(short, bottom), surcharge=0.1)
+        short = expanded(top)
+        if key(short) != key(top) and short != ZERO:
+            undo = "add and subtract in the numerator, and split the fraction"
+            surcharge = 0.15 * (len(summands(top)) + len(summands(short)) - 2)
+            yield Rewrite(over(short, bottom), "=", "put over a common denominator, and collect", undo, 0, surcharge)
         yield over(top, bottom)
-        yield Rewrite(over(short, bottom), surcharge=0.6)
 
 
 @move("split fraction", (Div,), "split the fraction", "put over a common denominator", cost=1.1)
-def split_fraction(term: Div, scope: Scope) -> Iterator[Term]:
+def split_fraction(term: Div, scope: Scope) -> Iterator[Term | Rewrite]:
     for place in brackets(term):
-        yield add(map(merged, distributed(term, place)))
+        parts = distributed(term, place)
+        cancelled = [merged(part) for part in parts]
+        yield (
+            add(parts)
+            if cancelled == parts
+            else Rewrite(
+                add(cancelled), reason="divide term by term", undo="put over a common denominator", surcharge=0.2
+            )
+        )
 
 
 @move("clear fractions", (Div,), "multiply top and bottom by the same factor", cost=1.1)
@@ -209,13 +220,54 @@ def clear_fractions(term: Div, scope: Scope) -> Iterator[Rewrite]:
     inner = [factor for side in (term.bottom, term.top) for part in summands(side) for factor in factors(part)]
     for part, above in dict.fromkeys(inner):
         base, exponent = as_power(part)
-        if above and base != E:
+        if (above and base != E) or any(merged(s) != s for s in summands(term.bottom)):
             continue
         multiplier = power(base, negate(exponent), part) if above else part
         top, bottom = (add(merged(times(s, multiplier)) for s in summands(side)) for side in (term.top, term.bottom))
         forward, back = ("divide", "multiply") if above and not unsigned(exponent)[0] else ("multiply", "divide")
         by = f"top and bottom by ${latex(part if forward == 'divide' else multiplier)}$"
         yield Rewrite(over(top, bottom), reason=f"{forward} {by}", undo=f"{back} {by}")
+
+
+def _root(term: Term, roots: bool) -> Term | None:
+    """The square root of a positive product; only with `roots` may it hold a root sign."""
+    parts = []
+    for part, above in factors(term):
+        base, exponent = as_power(part)
+        value, count = number(part), number(exponent)
+        if value is not None and value > 0 and math.isqrt(value.numerator) ** 2 == value:
+            parts.append(Factor(numeral(math.isqrt(value.numerator)), above))
+        elif count is not None and count % 2 == 0:
+            parts.append(Factor(power(base, numeral(count / 2)), above))
+        elif roots and value is None:
+            parts.append(Factor(Pow(part, HALF, "root"), above))
+        else:
+            return None
+    return fraction(parts)
+
+
+@move("complete square", (Add,), "complete the square", "expand the square", cost=1.3)
+def complete_square(term: Add, scope: Scope) -> Iterator[Term]:
+    terms = summands(term)
+    roots = any(number(part.exponent) == Fraction(1, 2) for end in scope.ends for part in end.find(Pow))
+    for i, j in permutations(range(len(terms)), 2) if len(terms) <= _MOST_TERMS_OF_A_SQUARE else ():
+        scale = numeral(outline(terms[i]).coefficient or 1)
+        first, second = (_added_up([over(terms[place], scale)]) for place in (i, j))
+        if number(first) is not None or (one := _root(first, roots)) is None:
+            continue
+        others = [_added_up([merged(over(second, times(TWO, one)))])]
+        if i < j and not unsigned(second)[0] and (root := _root(second, roots)):
+            others = [negate(root), root]
+        for other in others:
+            if not any(key(part) == key(one) for part, _ in factors(other)):
+                pieces = [first, times(TWO, one, other), _squared(other)]
+                rest = collected(add([first, second, *(negate(merged(piece)) for piece in pieces)]))
+                square = times(scale, Pow(add([one, other]), TWO))
+                yield splice(terms, [i, j], add([square, *(times(scale, part) for part in summands(rest))]))
+
+
+def _squared(term: Term) -> Term:
+    return fraction(Factor(merged(Mul((part, part))), above) for part, above in factors(term))
 
 
 @move("split power", (Pow,), "laws of exponents")
@@ -229,7 +281,7 @@ def split_power(term: Pow, scope: Scope) -> Iterator[Term | Rewrite]:
     if len(parts := summands(exponent)) > 1 or unsigned(exponent)[0]:
         yield fraction(Factor(power(base, bare, term), not negative) for negative, bare in map(unsigned, parts))
     if isinstance(base, Mul | Div) and not unsigned(base)[0]:
-        yield fraction(Factor(power(part, exponent), above) for part, above in factors(base))
+        yield fraction(Factor(power(part, exponent, term), above) for part, above in factors(base))
 
 
 @move("merge powers", (Mul, Div), "laws of exponents", cost=1.1)
@@ -244,7 +296,8 @@ def merge_powers(term: Term, scope: Scope) -> Iterator[Term | Rewrite]:
     if any(len(group) > 1 for group in groups.values()):
         for group in groups.values():
             base = fraction(Factor(as_power(part)[0], above) for part, above in group)
-            joined.append(Factor(power(base, as_power(group[0].term)[1])) if len(group) > 1 else group[0])
+            first = group[0].term
+            joined.append(Factor(power(base, as_power(first)[1], first)) if len(group) > 1 else group[0])
         yield Rewrite(
             signed(unsigned(term)[0], fraction(joined)), reason="group the equal powers", undo="laws of exponents"
         )

@@ -108,6 +108,11 @@ def is_normalised(totals: list[Total], weight: Term, scope: Scope) -> bool:
     return product or ONE in map(settled, values) or key(whole) in stated
 
 
+def _at_most_normalised(totals: list[Total], weight: Term, scope: Scope) -> bool:
+    stated = [key(fact.relation.lhs) for fact in scope.bounds if fact.relation.rhs == ONE]
+    return is_normalised(totals, weight, scope) or key(wrap(totals, weight)) in stated
+
+
 def _curved(term: Term) -> tuple[Term, Callable[[Term], Term], Op, str] | None:
     """`term` as a function of something, how the mean of its values compares with its value at the mean, and why."""
     match term:
@@ -183,11 +188,11 @@ def gibbs(term: Term, scope: Scope) -> Iterator[Rewrite]:
     for weight, log in weighted_logs(body) if totals else ():
         if not is_normalised(totals, weight, scope):
             continue
-        if is_normalised(totals, merged(over(weight, log.arg)), scope):
+        if _at_most_normalised(totals, merged(over(weight, log.arg)), scope):
             yield Rewrite(ZERO, ">=")
-        elif is_normalised(totals, merged(times(weight, log.arg)), scope):
+        elif _at_most_normalised(totals, merged(times(weight, log.arg)), scope):
             yield Rewrite(ZERO, "<=")
-        elif key(weight) != key(log.arg) and is_normalised(totals, log.arg, scope):
+        elif key(weight) != key(log.arg) and _at_most_normalised(totals, log.arg, scope):
             yield Rewrite(wrap(totals, times(weight, Log(weight, log.base))), "<=", level=5)
 
 
@@ -255,18 +260,19 @@ def rounding_bound(term: Fn, scope: Scope) -> Iterator[Rewrite]:
 
 def _why_signed(term: Term) -> str:
     squares = [part for part, _ in factors(nest(term)[1]) if isinstance(part, Pow) and part.exponent == TWO]
-    return "a square is nonnegative" if squares else f"${latex(term)}$ is nonnegative"
+    return "a square is nonnegative" if squares else f"the term ${latex(term)}$ is nonnegative"
 
 
 @move("drop term", (Add, Pow, Mul, Div, *TOTALS), "the terms dropped are nonnegative", cost=1.25)
 def drop_term(term: Term, scope: Scope) -> Iterator[Rewrite]:
     terms = summands(term)
+    if len(terms) == 1 and scope.ends and (ZERO not in scope.ends or term.has(Log)):
+        return
     for place, part in enumerate(terms):
-        sign = scope.sign(part)
         # The sign of a measure or of a sum of logs is a theorem, with a move of its own.
-        plain = not part.has(Entropy, Information, LawEntropy, CrossEntropy, Divergence) and not (
+        theorem = part.has(Entropy, Information, LawEntropy, CrossEntropy, Divergence) or (
             part.has(Log) and part.has(*TOTALS)
         )
-        if sign and plain and (len(terms) > 1 or ZERO in scope.ends or not scope.ends):
+        if not theorem and (sign := scope.sign(part)):
             reason = _why_signed(part if sign > 0 else negate(part))
             yield Rewrite(splice(terms, [place], ZERO), ">=" if sign > 0 else "<=", reason)

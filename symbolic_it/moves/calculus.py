@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from symbolic_it.core.binding import free_vars, rename_apart, substitute
 from symbolic_it.core.claims import relation
+from symbolic_it.core.latex import latex
 from symbolic_it.core.terms import (
     INFINITY,
     ONE,
@@ -30,19 +31,18 @@ from symbolic_it.core.terms import (
     Sum,
     Term,
     Var,
+    exp,
 )
 from symbolic_it.core.unfold import MEASURES
 from symbolic_it.moves.algebra import collected, merged
 from symbolic_it.moves.hypotheses import is_defined
+from symbolic_it.moves.keys import key
 from symbolic_it.moves.move import Rewrite, move
 from symbolic_it.moves.scope import Scope
 from symbolic_it.moves.settle import settled
 from symbolic_it.moves.shape import (
-    Factor,
     add,
-    edit,
     factors,
-    fraction,
     negate,
     number,
     over,
@@ -67,11 +67,11 @@ def _moving(term: Term, wrt: Var | Apply, scope: Scope) -> list[int]:
     return [place for place, (part, _) in enumerate(factors(term)) if _varies(part, wrt, scope)]
 
 
-def derivative(term: Term, wrt: Var | Apply, scope: Scope) -> Term:
-    """The derivative by the usual rules. That of a function which is not known is left standing."""
+def derivative(term: Term, wrt: Var | Apply, scope: Scope, sigmoid: str = "") -> Term:
+    """The derivative by the usual rules. That of a function with a name is left standing, unless it is `sigmoid`."""
 
     def of(part: Term) -> Term:
-        return derivative(part, wrt, scope)
+        return derivative(part, wrt, scope, sigmoid)
 
     if term == wrt:
         return ONE
@@ -98,6 +98,8 @@ def derivative(term: Term, wrt: Var | Apply, scope: Scope) -> Term:
             result = wrap([total], of(total.body))
             negative, bare = unsigned(result)
             return signed(negative, next((step.term for step in sift.rewrites(bare, scope)), bare))
+        case Apply(name, (arg,)) if name == sigmoid:
+            return times(term, 1 - term, of(arg))
         case Apply(name, (index,)) if isinstance(wrt, Apply) and name == wrt.name:
             differ = isinstance(index, Num) and isinstance(wrt.args[0], Num)
             return ZERO if differ else Indicator(relation(index, "=", wrt.args[0]))
@@ -136,12 +138,18 @@ def differentiate(term: Derivative | Evaluated, scope: Scope) -> Iterator[Rewrit
     if body.has(Derivative, *MEASURES):
         return
     result = derivative(body, wrt, scope)
-    if not result.has(Derivative) or not scope.definitions:
+    if not scope.definitions or not result.has(Derivative) or isinstance(body, Add):
         yield Rewrite(result, reason=_rule_for(body, wrt, scope), undo="write as a derivative")
-    elif result != term and not isinstance(body, Add):
-        yield Rewrite(result, reason=_rule_for(body, wrt, scope))
-    elif isinstance(body, Add):
-        yield Rewrite(result, reason="differentiate term by term")
+
+
+@move("sigmoid derivative", (Derivative,), "derivative of the sigmoid", level=1)
+def sigmoid_derivative(term: Derivative, scope: Scope) -> Iterator[Rewrite]:
+    for definition in scope.definitions:
+        match definition.head:
+            case Apply(name, (z,)) if key(definition.body) == key(1 / (1 + exp(-z))):
+                result = derivative(term.body, term.wrt, scope, name)
+                if not result.has(Derivative) and any(call.name == name for call in term.find(Apply)):
+                    yield Rewrite(result, reason=f"chain rule, and the sigmoid's derivative ${name} (1 - {name})$")
 
 
 @move("split derivative", (Derivative,), "the derivative is linear")
@@ -217,19 +225,17 @@ def lhopital(limit: Limit, scope: Scope) -> Iterator[Rewrite]:
     (var,), (negative, body) = limit.vars, unsigned(limit.body)
     parts = factors(body)
     top, bottom = (times(*(part for part, above in parts if above is side)) for side in (True, False))
-    if isinstance(body, Div):
-        top, bottom = body.top, body.bottom
-    ends = [_value(side, limit) for side in (top, bottom)]
-    if ends == [ZERO, ZERO] or all(end is not None and _is_infinite(end) for end in ends):
-        slopes = [settled(derivative(side, var, scope)) for side in (top, bottom)]
-        if not any(slope.has(Derivative) for slope in slopes):
-            quotient = slopes[0] if slopes[1] == ONE else Div(*slopes) if number(slopes[1]) is None else over(*slopes)
-            yield Rewrite(replace(limit, body=signed(negative, quotient)))
-    elif ends[0] is None and bottom == ONE:
-        for place, (part, _) in enumerate(parts):
-            if isinstance(part, Log):
-                quotient = Div(part, fraction(Factor(t, not above) for t, above in factors(edit(body, {place: ONE}))))
-                yield Rewrite(replace(limit, body=signed(negative, quotient)), reason="write as a quotient")
+    quotients = [(body.top, body.bottom, "") if isinstance(body, Div) else (top, bottom, "")]
+    for place, (part, above) in enumerate(parts):
+        if above and isinstance(part, Log):
+            inverse = over(ONE, without(body, [place]))
+            quotients.append((part, inverse, f"L'Hôpital's rule for ${latex(Div(part, inverse))}$"))
+    for top, bottom, reason in quotients:
+        ends = [_value(side, limit) for side in (top, bottom)]
+        if ends == [ZERO, ZERO] or all(end is not None and _is_infinite(end) for end in ends):
+            slopes = [settled(derivative(side, var, scope)) for side in (top, bottom)]
+            if not any(slope.has(Derivative) for slope in slopes):
+                yield Rewrite(replace(limit, body=signed(negative, over(*slopes))), reason=reason)
 
 
 def _antiderivative(term: Term, var: Var, scope: Scope) -> Term | None:

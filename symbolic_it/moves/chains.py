@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import TypeVar
 
-from symbolic_it.core.budget import Budget, OutOfWork
+from symbolic_it.core.budget import Budget
 from symbolic_it.core.chain import Chain, Line
 from symbolic_it.core.claims import Claim, Relation
-from symbolic_it.core.terms import Add, Div, Mass, Prop, Term
-from symbolic_it.moves.certified import by_joint_entropies
+from symbolic_it.core.terms import Add, Div, Information, Mass, Prop, Term
+from symbolic_it.moves.certified import by_joint_entropies, by_slopes
 from symbolic_it.moves.entropy_space import entropy_space
 from symbolic_it.moves.keys import key
 from symbolic_it.moves.scope import Scope, facts_in
@@ -24,10 +23,11 @@ from symbolic_it.search.prover import Proved, find_proof
 
 S = TypeVar("S")
 _SHORT, _MOST_LINKS = 8, 14
-_SEARCH_WORK, _DEEPER_WORK, _LINK_WORK = 70_000, 40_000, 30_000
-_MOST_RETRIES = 6
+_SEARCH_WORK, _DEEPER_WORK, _LINK_WORK = 70_000, 40_000, 5000
+_MOST_RETRIES = 5
 _REORDER = Why("reorder", "the same terms, in another order or notation", "")
-_RESTATEMENTS = ("unfold", "fold")
+# To apply one of these to the definition of a measure is a derivation, and not the same theorem in other words.
+_OF_ANALYSIS = ("tangent bound", "lower tangent bound", "exp bound", "jensen", "log-sum", "cauchy-schwarz")
 
 
 @dataclass(frozen=True)
@@ -68,14 +68,21 @@ class _Finder:
         return Found(chain, provided, any(proof.converges for proof in proofs), _cited_level(links) > 0)
 
     def _chain(self, ceiling: float, work: int) -> list[Link] | None:
-        if key(self.goal.lhs) == key(self.goal.rhs):
-            return [Link(self.goal.lhs, "=", self.goal.rhs, _REORDER)]
-        if space := self.entropies:
+        """By the first of the ways in turn that gives a chain."""
+        goal, space, facts = self.goal, self.entropies, self.proof.facts
+        if key(goal.lhs) == key(goal.rhs):
+            return self._finished([Link(goal.lhs, "=", goal.rhs, _REORDER)])
+        if space and not space.covers([fact for _, fact in facts]):
+            return None
+        if space and space.key(space.start) != space.key(space.end):
             if links := self._search(space, space.start, space.end, ceiling, work):
                 return links
-            if ceiling == math.inf and (links := self._finished(by_joint_entropies(space, self.proof.facts))):
+            if ceiling == math.inf and (links := self._finished(by_joint_entropies(space, facts))):
                 return links
-        return self._search(self.terms, self.goal.lhs, self.goal.rhs, ceiling, work)
+        slopes = by_slopes(goal, facts, self.terms.scope) if ceiling == math.inf else []
+        return self._search(self.terms, goal.lhs, goal.rhs, ceiling, work // 3 if slopes else work) or self._finished(
+            slopes
+        )
 
     def _search(self, space: Space[S], start: S, end: S, ceiling: float, work: int) -> list[Link] | None:
         budget = self.budget.part(work)
@@ -104,10 +111,9 @@ class _Finder:
         relation = Relation(link.before, link.op, link.after)
         if relation not in self.checked:
             self.checked[relation] = None
-            with suppress(OutOfWork):
-                proof = find_proof(Claim(relation, self.known), self.budget.part(_LINK_WORK))
-                if isinstance(proof, Proved) and all(map(_says_possible, proof.provided)):
-                    self.checked[relation] = proof
+            proof = find_proof(Claim(relation, self.known), self.budget.part(_LINK_WORK))
+            if isinstance(proof, Proved) and all(map(_says_possible, proof.provided)):
+                self.checked[relation] = proof
         return self.checked[relation]
 
 
@@ -130,8 +136,8 @@ def _joined(links: list[Link]) -> list[Link]:
     """Steps in a row for one reason become one line, unless only one is left. Theorems do so only in a long chain."""
     joined: list[Link] = []
     for link in links:
-        light = link.why is not ALGEBRA and (not link.why.level or len(links) > _SHORT)
-        if joined and light and (joined[-1].why.reason, joined[-1].op) == (link.why.reason, link.op):
+        light = not link.why.level or len(links) > _SHORT
+        if joined and light and link.why.continues(joined[-1].why) and joined[-1].op == link.op:
             joined[-1] = joined[-1]._replace(after=link.after)
         else:
             joined.append(link)
@@ -140,8 +146,13 @@ def _joined(links: list[Link]) -> list[Link]:
 
 def _cited_level(links: list[Link]) -> int:
     """The level of the theorem that the chain merely restates, or 0."""
-    working = [link for link in links if link.why.move not in _RESTATEMENTS]
-    return working[0].why.level if len(working) == 1 else 0
+    match [link.why for link in links if link.why.move not in ("unfold", "fold")]:
+        case [why] if len(links) == 1 or why.move not in _OF_ANALYSIS:
+            on_information = why.move == "gibbs" and any(
+                end.has(Information) for end in (links[0].before, links[-1].after)
+            )
+            return 0 if on_information else why.level
+    return 0
 
 
 def _reason(link: Link) -> str:

@@ -19,7 +19,7 @@ from symbolic_it.moves.independence import informations_stated_zero
 from symbolic_it.moves.keys import key, outline
 from symbolic_it.moves.scope import Scope
 from symbolic_it.moves.search import Why
-from symbolic_it.moves.shannon import Measure, Variables, joint_entropies
+from symbolic_it.moves.shannon import Measure, Variables, joint_entropies, variables_in
 from symbolic_it.moves.shape import add, factors, numeral, summands, times, unsigned, without
 
 # Whole coefficients, in units of `1 / scale`. A term that is no measure has an empty `left`, and its number in `given`.
@@ -83,6 +83,10 @@ class EntropySpace:
                 )
         return line
 
+    def covers(self, facts: Sequence[Prop]) -> bool:
+        """Whether `facts` speak of the claim's own variables alone, as those of the copy lemma do not."""
+        return all(variable in self.variables.names for fact in facts for variable in variables_in(fact))
+
     def _other(self, term: Term) -> Measure:
         self._others.setdefault(key(term), term)
         return Measure(0, 0, list(self._others).index(key(term)))
@@ -126,6 +130,9 @@ class EntropySpace:
 
     def value(self, line: Linear) -> None:
         return None
+
+    def cost_of_algebra(self, one: Linear, other: Linear) -> float:
+        return math.inf
 
     def features(self, line: Linear) -> int:
         """The terms, and the joint entropies that they come to."""

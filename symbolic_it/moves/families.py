@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
-from symbolic_it.core.binding import substitute
+from symbolic_it.core.binding import free_vars, substitute
 from symbolic_it.core.families import FAMILIES
 from symbolic_it.core.terms import (
     ONE,
@@ -21,11 +20,11 @@ from symbolic_it.core.terms import (
     Term,
     Var,
 )
-from symbolic_it.moves.keys import key
+from symbolic_it.moves.algebra import factor_places
 from symbolic_it.moves.move import Rewrite, move
 from symbolic_it.moves.scope import Scope
 from symbolic_it.moves.settle import settled
-from symbolic_it.moves.shape import add, number, numeral, power
+from symbolic_it.moves.shape import add, number, numeral, power, times, without
 
 _Moment = Callable[..., Term]
 _MEAN_AND_VARIANCE: dict[str, tuple[_Moment, _Moment]] = {
@@ -108,5 +107,6 @@ def moment(term: Sum | Integral, scope: Scope) -> Iterator[Rewrite]:
             *([] if isinstance(weight, Mass) else [(ONE, ONE, "total probability")]),
         ]
         for function, value, name in known:
-            if key(replace(term, body=Mul((weight, function)))) == key(term):
-                yield Rewrite(value, reason=f"{name} of {_title(mass.family)}")
+            places = factor_places(Mul((weight, function)), term.body)
+            if places and var not in free_vars(constant := without(term.body, places)):
+                yield Rewrite(times(constant, value), reason=f"{name} of {_title(mass.family)}")

@@ -8,10 +8,11 @@ from symbolic_it.core.binding import substitute
 from symbolic_it.core.claims import MIRRORED, Definition, Op, Relation
 from symbolic_it.core.latex import latex
 from symbolic_it.core.terms import INFINITY, ONE, Add, Apply, Derivative, Div, Mul, Term, Var
+from symbolic_it.moves.algebra import factor_places
 from symbolic_it.moves.keys import key, outline
 from symbolic_it.moves.move import Rewrite, move
 from symbolic_it.moves.scope import Fact, Scope
-from symbolic_it.moves.shape import add, edit, factors, negate, number, signed, splice, summands, unsigned
+from symbolic_it.moves.shape import add, edit, factors, negate, number, places_of, signed, splice, summands, unsigned
 
 
 def _replaced(term: Term, old: Term, new: Term, scope: Scope) -> Iterator[tuple[Term, int]]:
@@ -24,24 +25,13 @@ def _replaced(term: Term, old: Term, new: Term, scope: Scope) -> Iterator[tuple[
         terms = summands(term)
         for negative in (False, True):
             sought = [key(signed(negative, part)) for part in summands(old)]
-            if places := _find([key(part) for part in terms], sought):
+            if places := places_of(sought, [key(part) for part in terms]):
                 yield splice(terms, places, signed(negative, new)), -1 if negative else 1
     elif isinstance(term, Mul | Div) and isinstance(old, Mul | Div) and not unsigned(old)[0]:
-        present, needed = ([f"{above} {key(part)}" for part, above in factors(t)] for t in (term, old))
-        places = _find(present, [label for label in needed if label != f"True {key(ONE)}"])
+        places = factor_places(old, term)
         if places and (tops := [place for place in places if factors(term)[place].above]):
             others = dict.fromkeys(places, ONE)
             yield edit(term, others | {tops[0]: new}), scope.sign(edit(term, others))
-
-
-def _find(present: list[str], sought: list[str]) -> list[int]:
-    places: list[int] = []
-    for label in sought:
-        place = next((i for i, other in enumerate(present) if other == label and i not in places), None)
-        if place is None:
-            return []
-        places.append(place)
-    return places
 
 
 def _readings(relation: Relation) -> Iterator[tuple[Term, Op, Term]]:

@@ -20,6 +20,7 @@ from symbolic_it.core.terms import (
     Mul,
     Neg,
     Num,
+    Pow,
     Sum,
     Var,
 )
@@ -69,6 +70,8 @@ def outline(tree: Node, names: _Names = ()) -> Outline:
             coefficient = 1 if divisor.coefficient == 1 else 1 / Fraction(divisor.coefficient)
             inverse = Outline(coefficient, "", divisor.features, divisor.below, divisor.above)
             return _product([outline(top, names), inverse])
+        case Pow(base, Num(2 | 3 as count)) if not isinstance(base, Num):
+            return _product([outline(base, names)] * int(count))
         case Sum() | Integral():
             return _total(tree, names)
     if isinstance(tree, Binder):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations
 
-from symbolic_it.core.terms import ONE, ZERO, Add, Div, E, Fn, Log, Mul, Pow, Product, Sum, Term
+from symbolic_it.core.terms import ONE, ZERO, Add, Apply, Div, E, Fn, Log, Mul, Pow, Product, Sum, Term, Var
 from symbolic_it.moves.keys import key, outline
 from symbolic_it.moves.move import Rewrite, move
 from symbolic_it.moves.scope import Scope
@@ -123,6 +123,15 @@ def change_of_base(log: Log, scope: Scope) -> Iterator[Term]:
 def log_of_product(log: Log, scope: Scope) -> Iterator[Term]:
     if isinstance(product := log.arg, Product):
         yield Sum(product.vars, product.domain, Log(product.body, log.base), product.where)
+
+
+@move("as log", (Var, Apply), "write as the log of a power", "log and exponential undo each other", cost=1.1)
+def as_log(term: Var | Apply, scope: Scope) -> Iterator[Term]:
+    """Only with a power that a hypothesis speaks of, as Kraft's inequality does."""
+    for stated in (found for hypothesis in scope.hypotheses for found in hypothesis.find(Pow)):
+        negative, exponent = unsigned(stated.exponent)
+        if exponent == term and stated.base in scope.bases:
+            yield signed(negative, Log(stated, stated.base))
 
 
 def _exponent(value: Fraction, base: Fraction) -> int | None:

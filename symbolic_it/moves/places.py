@@ -29,7 +29,7 @@ from symbolic_it.core.terms import (
 )
 from symbolic_it.moves.move import Move, Rewrite
 from symbolic_it.moves.scope import Scope
-from symbolic_it.moves.shape import number, tidy
+from symbolic_it.moves.shape import number, tidy, times
 
 _WITH_BODY = (Sum, Integral, Expectation, Product, Limit, Extremum, Derivative, Evaluated)
 _OPENINGS = {
@@ -55,6 +55,8 @@ def operands(term: Term) -> tuple[Term, ...]:
 
 def with_operands(term: Term, parts: tuple[Term, ...]) -> Term:
     match term:
+        case Mul((*_, Sum() | Integral())) if not isinstance(parts[-1], Sum | Integral):
+            return times(*parts)
         case Add() | Mul():
             return tidy(type(term)(parts))
         case Fn(name):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import heapq
 import math
+from collections import deque
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -16,11 +17,12 @@ from symbolic_it.core.terms import Term
 
 S = TypeVar("S")
 _ANCHORS = 40  # the lines of one side that the other side steers towards
-_SPINE_LENGTH = 10
+_LONGEST_SPINE = 14  # in cost
 _PATIENCE = 14  # rounds without a better chain, after which the best one stands
 _REPEAT_DISCOUNT = 0.5  # two steps in a row for one reason become one line
 _BACKWARD_COST = 0.04  # a step reads best in the direction in which it was made
-_ALGEBRA_COST = 2.3
+_FURTHER_BOUND_COST = 0.5  # most proofs turn on one inequality
+_ONE_TO_A_LINE = ("algebra", "differentiate", "lhopital")
 
 
 class Why(NamedTuple):
@@ -32,8 +34,12 @@ class Why(NamedTuple):
     level: int = 0
     cost: float = 1
 
+    def continues(self, before: Why) -> bool:
+        """Whether this step and the one `before` it may share a line."""
+        return self.reason == before.reason and self.move not in _ONE_TO_A_LINE
 
-ALGEBRA = Why("algebra", "", "", cost=_ALGEBRA_COST)
+
+ALGEBRA = Why("algebra", "", "")
 
 
 class Link(NamedTuple):
@@ -59,6 +65,8 @@ class Space(Protocol[S]):
     def value(self, line: S) -> Hashable:
         """Lines with the same value differ by school algebra alone."""
 
+    def cost_of_algebra(self, one: S, other: S) -> float: ...
+
     def features(self, line: S) -> int: ...
 
     def term(self, line: S) -> Term: ...
@@ -74,6 +82,8 @@ class _Entry(Generic[S]):
     why: Why = ALGEBRA
     remaining: float = math.inf
     expanded: bool = False
+    bounded: bool = False  # an inequality lies between this line and its end
+    on_spine: bool = False
 
     def lineage(self) -> Iterator[tuple[_Entry[S], _Entry[S]]]:
         entry = self
@@ -85,7 +95,7 @@ class _Entry(Generic[S]):
 @dataclass
 class _Side(Generic[S]):
     op: Op
-    spine: _Entry[S] | None = None
+    spines: deque[_Entry[S]] = field(default_factory=deque)
     entries: dict[Hashable, _Entry[S]] = field(default_factory=dict)
     by_value: dict[Hashable, _Entry[S]] = field(default_factory=dict)
     anchors: list[_Entry[S]] = field(default_factory=list)
@@ -95,8 +105,8 @@ class _Side(Generic[S]):
 class Search(Generic[S]):
     """The cheapest chain found from `start` to `end`, of steps below `ceiling` in level and not among `refused`.
 
-    Each side grows towards the lines that the other has reached. Each also follows its *spine*, the usual steps, along
-    which the two sides of most identities meet in the end.
+    Each side grows towards the lines that the other has reached. Each also follows *spines* of usual steps, from its
+    end and from each theorem that applies near it: along those the two sides of most claims meet sooner or later.
     """
 
     def __init__(self, space: Space[S], op: Op, ceiling: float, refused: set[frozenset[Term]]) -> None:
@@ -109,13 +119,13 @@ class Search(Generic[S]):
 
     def run(self, start: S, end: S, budget: Budget) -> list[Link] | None:
         for side, line in zip(self.sides, (start, end), strict=True):
-            side.spine = _Entry(line, self.space.features(line))
-            self._enter(side, self.space.key(line), side.spine)
+            side.spines.append(_Entry(line, self.space.features(line)))
+            self._enter(side, self.space.key(line), side.spines[0])
         idle = 0
         with suppress(OutOfWork):
-            for turn in count():
+            while True:
                 best = self.best
-                grown = [self._advance(side, turn < _SPINE_LENGTH, budget) for side in self.sides]
+                grown = [self._advance(side, budget) for side in self.sides]
                 idle = idle + 1 if self.meeting and self.best == best else 0
                 if not any(grown) or idle > min(_PATIENCE, 3 * (self.best - 1.5)):
                     break
@@ -124,11 +134,15 @@ class Search(Generic[S]):
     def _other(self, side: _Side[S]) -> _Side[S]:
         return self.sides[side is self.sides[0]]
 
-    def _advance(self, side: _Side[S], along_spine: bool, budget: Budget) -> bool:
-        if along_spine and side.spine is not None:
-            self._expand(side, side.spine, budget)
-            line = self.space.usual_step(side.spine.line)
-            side.spine = None if line is None else side.entries.get(self.space.key(line))
+    def _advance(self, side: _Side[S], budget: Budget) -> bool:
+        if side.spines:
+            tip = side.spines.popleft()
+            self._expand(side, tip, budget)
+            line = self.space.usual_step(tip.line)
+            following = None if line is None else side.entries.get(self.space.key(line))
+            if following and not following.on_spine and following.cost < min(self.best, _LONGEST_SPINE):
+                following.on_spine = True
+                side.spines.appendleft(following)
         while side.queue:
             entry = heapq.heappop(side.queue)[2]
             if not entry.expanded and entry.cost + 1 - _REPEAT_DISCOUNT < self.best:
@@ -145,14 +159,18 @@ class Search(Generic[S]):
             self._steer(self._other(side), entry, budget)
         handicap = 0 if side is self.sides[0] else _BACKWARD_COST
         for line, op, why in self.space.steps(entry.line, side.op, budget):
-            repeated = why.reason == entry.why.reason and not why.level
+            repeated = why.continues(entry.why) and not why.level
             cost = entry.cost + why.cost + handicap - (_REPEAT_DISCOUNT if repeated else 0)
+            cost += _FURTHER_BOUND_COST if op != "=" and entry.bounded else 0
             key = self.space.key(line)
             known = side.entries.get(key)
             if why.level < self.ceiling and (known is None or cost < known.cost) and self._allowed(entry.line, line):
                 if known is not None:
                     known.expanded = True
-                self._enter(side, key, _Entry(line, self.space.features(line), cost, entry, op, why))
+                new = _Entry(line, self.space.features(line), cost, entry, op, why, bounded=entry.bounded or op != "=")
+                self._enter(side, key, new)
+                if op != "=" and why.level and not entry.bounded and entry.cost < 2:
+                    side.spines.append(new)
 
     def _allowed(self, one: S, other: S) -> bool:
         if not self.refused or (term := self.space.term(one)) not in self.suspects:
@@ -184,7 +202,8 @@ class Search(Generic[S]):
                 self._meet(side, entry, twin, bridged=True)
 
     def _meet(self, side: _Side[S], entry: _Entry[S], twin: _Entry[S], *, bridged: bool) -> None:
-        if (cost := entry.cost + twin.cost + bridged * _ALGEBRA_COST) < self.best - 1e-9:
+        cost = entry.cost + twin.cost + (self.space.cost_of_algebra(entry.line, twin.line) if bridged else 0)
+        if cost < self.best - 1e-9:
             self.best = cost
             self.meeting = (entry, twin, bridged) if side is self.sides[0] else (twin, entry, bridged)
 

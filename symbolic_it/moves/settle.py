@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from symbolic_it.core.terms import ONE, ZERO, Add, Div, Log, Mul, Num, Pow, Term
 from symbolic_it.moves.algebra import collected, merged
-from symbolic_it.moves.shape import number, numeral, tidy
+from symbolic_it.moves.shape import number, numeral, tidy, times
 
 
 def settled(term: Term) -> Term:
@@ -19,7 +19,9 @@ def settled(term: Term) -> Term:
     match term:
         case Add():
             return collected(term)
-        case Mul() | Div():
+        case Mul(parts):
+            return merged(times(*parts))
+        case Div():
             return merged(term)
         case Log(arg, base) if arg in (ONE, base):
             return ZERO if arg == ONE else ONE

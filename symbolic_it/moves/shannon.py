@@ -93,12 +93,12 @@ def _subsets(variables: int) -> list[int]:
     return sorted(found[1:], key=int.bit_count)
 
 
-def _variables_in(tree: Node) -> Iterator[Variable]:
+def variables_in(tree: Node) -> Iterator[Variable]:
     if isinstance(tree, RandomVariable | Block | Transformed):
         yield tree
     else:
         for child in tree.children:
-            yield from _variables_in(child)
+            yield from variables_in(child)
 
 
 class Variables:
@@ -107,8 +107,8 @@ class Variables:
     def __init__(self, like: Entropy | Information, terms: Sequence[Term], hypotheses: Sequence[Prop]) -> None:
         self.like = like
         self.hypotheses = () if like.event else hypotheses
-        chained = [variable for h in hypotheses if isinstance(h, Markov) for variable in _variables_in(h)]
-        others = [variable for tree in (*terms, like, *hypotheses) for variable in _variables_in(tree)]
+        chained = [variable for h in hypotheses if isinstance(h, Markov) for variable in variables_in(h)]
+        others = [variable for tree in (*terms, like, *hypotheses) for variable in variables_in(tree)]
         found = [*chained, *sorted(others, key=_name)]
         self.names = [v for v in dict.fromkeys(found) if v not in dict(like.event)]
         self.all = (1 << len(self.names)) - 1
@@ -138,7 +138,7 @@ class Variables:
         return Measure(left, right, self.bits(term.given))
 
     def term(self, measure: Measure) -> Term:
-        """`measure` as the author spells it, or else with its variables in the order of a Markov chain or of their names."""
+        """`measure` as the author spells it, or else in the order of a Markov chain or of the variables' names."""
         if measure in self._spelling:
             return self._spelling[measure]
         left, right, given = map(self.group, measure)

@@ -13,8 +13,6 @@ from symbolic_it.core.terms import (
     ONE,
     ZERO,
     Add,
-    Apply,
-    Const,
     Derivative,
     Div,
     Expectation,
@@ -28,7 +26,6 @@ from symbolic_it.core.terms import (
     Product,
     Sum,
     Term,
-    Var,
 )
 
 Total: TypeAlias = Sum | Integral | Expectation
@@ -66,8 +63,8 @@ def number(term: Term) -> Fraction | None:
 
 
 def numeral(value: Fraction | int) -> Term:
-    size = abs(Fraction(value))
-    written = Num(size) if size.denominator == 1 else Div(Num(Fraction(size.numerator)), numeral(size.denominator))
+    top, bottom = abs(value.numerator), value.denominator
+    written = Num(Fraction(top)) if bottom == 1 else Div(numeral(top), numeral(bottom))
     return Neg(written) if value < 0 else written
 
 
@@ -146,6 +143,17 @@ def edit(term: Term, changes: Mapping[int, Term]) -> Term:
     return visit(term)
 
 
+def places_of(wanted: Iterable[object], present: Sequence[object]) -> list[int]:
+    """A place in `present` for each of `wanted`, or none at all."""
+    places: list[int] = []
+    for label in wanted:
+        place = next((i for i, other in enumerate(present) if other == label and i not in places), None)
+        if place is None:
+            return []
+        places.append(place)
+    return places
+
+
 def without(term: Term, places: Iterable[int]) -> Term:
     return edit(term, dict.fromkeys(places, ONE))
 
@@ -155,6 +163,19 @@ def _rank(term: Term) -> int:
     if isinstance(term, Sum | Integral | Product | Limit | Derivative):
         return 3
     return 2 if isinstance(term, Log) else 0 if number(term) is not None else 1
+
+
+def _gathered(parts: list[Term]) -> list[Term]:
+    """A factor that is repeated becomes a power."""
+    if any(isinstance(part, Pow) and not isinstance(part.exponent, Num) for part in parts):
+        return parts
+    counts: dict[Term, int] = {}
+    for part in parts:
+        base, exponent = as_power(part)
+        whole = isinstance(exponent, Num) and exponent.value in (2, 3)
+        base, uses = (base, int(number(exponent) or 0)) if whole else (part, 1)
+        counts[base] = counts.get(base, 0) + uses
+    return parts if len(counts) == len(parts) else [power(base, numeral(uses)) for base, uses in counts.items()]
 
 
 def times(*terms: Term) -> Term:
@@ -167,10 +188,10 @@ def times(*terms: Term) -> Term:
     if len(numbers) > 1:
         others = [part for part in flat if not isinstance(part, Num | Div) or number(part) is None]
         flat = [part for part in (numeral(math.prod(numbers)), *others) if part != ONE]
-    flat.sort(key=_rank)
+    flat = sorted(_gathered(flat), key=_rank)
     # N_H/N rather than (1/N) N_H.
     reciprocal = next((p for p in flat if isinstance(p, Div) and p.top == ONE and number(p) is None), None)
-    letter = next((p for p in flat if isinstance(p, Var | Apply | Num | Const)), None)
+    letter = next((p for p in flat if _rank(p) < 2 and not isinstance(p, Div)), None)
     if reciprocal is not None and letter is not None and letter != reciprocal.bottom:
         flat[flat.index(reciprocal)] = Div(letter, reciprocal.bottom)
         flat.remove(letter)
@@ -186,23 +207,31 @@ def fraction(parts: Iterable[Factor]) -> Term:
 
 
 def over(top: Term, bottom: Term) -> Term:
+    """One fraction, with its numbers in lowest terms."""
     if bottom == ONE or top == ZERO:
         return top
     negative, bare = unsigned(Div(top, bottom))
     parts = factors(bare)
+    numbers = [(part.value, above) for part, above in parts if isinstance(part, Num) and part.value.denominator == 1]
+    if {above for value, above in numbers if value > 1} == {True, False} and all(value for value, _ in numbers):
+        ratio = math.prod((value if above else 1 / value for value, above in numbers), start=Fraction(1))
+        others = [part for part in parts if not isinstance(part.term, Num) or part.term.value.denominator != 1]
+        parts = [Factor(numeral(ratio.numerator)), Factor(numeral(ratio.denominator), False), *others]
     above, below = (times(*(f.term for f in parts if f.above is side)) for side in (True, False))
-    if isinstance(above, Num) and isinstance(below, Num) and below.value:
-        return signed(negative, numeral(above.value / below.value))
     return signed(negative, above if below == ONE else Div(above, below))
 
 
 def power(base: Term, exponent: Term, like: Term = ONE) -> Term:
-    """`base` to the `exponent`, spelt `exp` if the power `like` is."""
+    """`base` to the `exponent`, spelt with `exp` or as a root if the power `like` is."""
     if exponent == ZERO or base == ONE:
         return ONE
     if exponent == ONE:
         return base
-    return Pow(base, exponent, "exp" if isinstance(like, Pow) and like.style == "exp" else "power")
+    return Pow(
+        base,
+        exponent,
+        like.style if isinstance(like, Pow) and (like.style == "exp" or like.exponent == exponent) else "power",
+    )
 
 
 def as_power(term: Term) -> tuple[Term, Term]:
@@ -229,9 +258,18 @@ def tidy(term: Term) -> Term:
 
 
 def _tidy_product(term: Mul) -> Term:
-    if any(isinstance(part, Mul | Num | Neg) for part in term.factors):
+    parts = term.factors
+    if any(isinstance(part, Mul | Num | Neg) for part in parts) or len({as_power(p)[0] for p in parts}) < len(parts):
         return times(*term.factors)
     return signed(*unsigned(term))
+
+
+def size(term: Term) -> int:
+    """How much there is to read."""
+    known: int | None = term.__dict__.get("_size")
+    if known is None:
+        known = term.__dict__["_size"] = 1 + sum(size(child) for child in term.children if isinstance(child, Term))
+    return known
 
 
 def nest(term: Term) -> tuple[list[Total], Term]:

@@ -8,6 +8,7 @@ from itertools import combinations
 
 from symbolic_it.core.binding import free_vars, rename_apart, substitute
 from symbolic_it.core.claims import Relation
+from symbolic_it.core.latex import latex
 from symbolic_it.core.terms import (
     INFINITY,
     ONE,
@@ -18,6 +19,7 @@ from symbolic_it.core.terms import (
     Indicator,
     Integral,
     Interval,
+    Mass,
     Mul,
     Num,
     Points,
@@ -29,7 +31,7 @@ from symbolic_it.core.terms import (
     Term,
     Var,
 )
-from symbolic_it.moves.algebra import brackets, collected, distributed, factored
+from symbolic_it.moves.algebra import brackets, collected, distributed, factored, merged
 from symbolic_it.moves.keys import key
 from symbolic_it.moves.move import Rewrite, move
 from symbolic_it.moves.scope import Scope
@@ -199,6 +201,17 @@ def write_out(term: Sum | Product, scope: Scope) -> Iterator[Term]:
     if values and term.where is None:
         parts = [settled(substitute(term.body, {term.vars[0]: value})) for value in values]
         yield add(parts) if isinstance(term, Sum) else times(*parts)
+
+
+@move("leave support", (Sum, Integral), "cancel, and extend the sum beyond the support", cost=1.1)
+def leave_support(term: Sum | Integral, scope: Scope) -> Iterator[Rewrite]:
+    """A sum weighted by a mass runs over its support only, so cancelling that mass lets more terms in."""
+    totals, body = nest(term)
+    parts = factors(body)
+    weights = [part for part, above in parts if above and isinstance(part, Mass) and Factor(part, False) in parts]
+    if weights and (sign := scope.sign(result := merged(body))):
+        reason = f"cancel ${latex(weights[0])}$, and include the outcomes where it is 0"
+        yield Rewrite(wrap(totals, result), "<=" if sign > 0 else ">=", reason, "keep only the support")
 
 
 @move("sift", (Sum,), "only one term is not zero")

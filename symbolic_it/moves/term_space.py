@@ -9,19 +9,20 @@ from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import Op
 from symbolic_it.core.terms import Term
 from symbolic_it.moves.fingerprints import fingerprint
+from symbolic_it.moves.hypotheses import is_defined
 from symbolic_it.moves.keys import outline
 from symbolic_it.moves.move import Move, Rewrite
 from symbolic_it.moves.places import everywhere, lifted, operands
 from symbolic_it.moves.scope import Scope
 from symbolic_it.moves.search import Why
+from symbolic_it.moves.shape import size
 from symbolic_it.moves.table import MOVES
 
 # What one does first on meeting an expression. None of these moves undoes another.
 _USUAL = (
+    "substitute",
     "evaluate log",
     "collect",
-    "total mass",
-    "moment",
     "unfold",
     "family mass",
     "take limit",
@@ -31,17 +32,20 @@ _USUAL = (
     "split log",
     "power rule",
     "cancel",
-    "constant sum",
     "split sum",
+    "total mass",
+    "moment",
+    "constant sum",
     "marginalise",
     "pull out",
     "multiply out",
 )
+_COST_OF_A_SYMBOL, _COST_OF_ALGEBRA = 0.008, 2.4
 _WORK_OF_A_PART, _WORK_OF_A_REWRITE, _WORK_OF_A_LINE = 20, 12, 12
 
 
 class TermSpace:
-    weight = 0.45
+    weight = 0.5
 
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
@@ -57,7 +61,7 @@ class TermSpace:
         for move, step in self._steps[line]:
             if step.op in ("=", op):
                 budget.spend(_WORK_OF_A_LINE)
-                cost = (move.cost or 1) + step.surcharge
+                cost = (move.cost or 1) + step.surcharge + _COST_OF_A_SYMBOL * size(step.term)
                 yield step.term, step.op, Why(move.name, step.reason, step.undo, step.level, cost)
 
     def _rewrites_within(self, term: Term, budget: Budget) -> list[tuple[Move, Rewrite]]:
@@ -88,19 +92,22 @@ class TermSpace:
         return next((step for move, step in self._own[part] if move is wanted and step.op == op), None)
 
     def usual_step(self, line: Term) -> Term | None:
-        first = {move.name: step.term for move, step in reversed(self._steps[line]) if step.op == "="}
-        defined = any(
-            definition.head.name == getattr(p, "name", None)
-            for definition in self.scope.definitions
-            for p in line.walk()
-        )
-        return next((first[name] for name in ("substitute",) * defined + _USUAL if name in first), None)
+        defined = any(is_defined(part, self.scope) for part in line.find(Term))
+        first = {
+            move.name: step.term
+            for move, step in reversed(self._steps[line])
+            if step.op == "=" and (move.name != "substitute" or defined or size(step.term) < size(line))
+        }
+        return next((first[name] for name in _USUAL if name in first), None)
 
     def key(self, line: Term) -> str:
         return outline(line).key
 
     def value(self, line: Term) -> int:
         return fingerprint(line)
+
+    def cost_of_algebra(self, one: Term, other: Term) -> float:
+        return _COST_OF_ALGEBRA + 4 * _COST_OF_A_SYMBOL * (size(one) + size(other))
 
     def features(self, line: Term) -> int:
         return outline(line).features

@@ -26,18 +26,14 @@ def prove(claim: str | Basic, assume: str | Basic | Iterable[str | Basic] = (), 
     """
     if not timeout > 0:
         raise ValueError(f"the timeout must be a positive number of seconds, not {timeout}")
+    return decide_readings(_readings(claim, assume), timeout=timeout)[1]
+
+
+def _readings(claim: str | Basic, assume: str | Basic | Iterable[str | Basic]) -> list[Claim]:
     assumptions = list(assume) if isinstance(assume, Iterable) and not isinstance(assume, str) else [assume]
-    return decide_readings(_readings(claim, assumptions), timeout=timeout)[1]
-
-
-def _readings(claim: str | Basic, assumptions: list[str | Basic]) -> list[Claim]:
     texts = [assumption for assumption in assumptions if isinstance(assumption, str)]
-    if isinstance(claim, str) and len(texts) == len(assumptions):
-        if plain := read_itip(claim, texts):
-            return [plain]
-        from symbolic_it.read.claims import read_claim  # late: plain ITIP text needs no grammar
+    if isinstance(claim, str) and len(texts) == len(assumptions) and (plain := read_itip(claim, texts)):
+        return [plain]
+    from symbolic_it.api.sources import read_claims  # late: plain ITIP text needs no grammar
 
-        return read_claim(claim, texts)
-    from symbolic_it.core.symbolic.bridge import claim_from_sympy
-
-    return [claim_from_sympy(claim, assumptions)]
+    return read_claims(claim, assumptions)

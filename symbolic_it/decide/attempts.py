@@ -8,18 +8,20 @@ from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import NEGATED, Claim, Op, Relation
 from symbolic_it.core.results import Counterexample
 from symbolic_it.core.terms import Entropy, Information, Prop, RandomVariable
+from symbolic_it.refute.crowds import find_crowded_counterexample
 from symbolic_it.refute.entropic import find_entropic_counterexample
 from symbolic_it.refute.evaluate import samples
-from symbolic_it.refute.search import Refuter, presented
+from symbolic_it.refute.search import Effort, Refuter, presented
 from symbolic_it.refute.trials import Refutation
 from symbolic_it.search.prover import Proved, Unproved, find_proof
 
 # In units of `Budget`.
 QUICK_REFUTATION = 2500
-FIRST_PROOF = 20_000
-THOROUGH_REFUTATION = 60_000
+SHORT_PROOF = 800
+FIRST_PROOF = 4000
+THOROUGH_REFUTATION = 40_000
 LAST_PROOF = 400_000
-SIDE_PROOF = 8000  # of a claim that we made up: a repair, or the claim under a further hypothesis
+SIDE_PROOF = 1500  # of a claim that we made up: a repair, or the claim under a further hypothesis
 _MODEL_SEARCH = 3000
 _MANY_VARIABLES = 4
 
@@ -52,33 +54,41 @@ class Attempt:
         found = find_proof(self.claim, allowance)
         if isinstance(found, Proved):
             return found
-        self.unproved, self._proof_was_cut = found, allowance.left <= 0
+        # The search shares out its allowance, so a part of it can run dry while some is left.
+        self.unproved, self._proof_was_cut = found, allowance.left < work * 0.8
         return None
 
-    def refute(self, *, thorough: bool) -> Disproved | None:
+    def refute(self, effort: Effort) -> Disproved | None:
         """Joint tables of many variables are slow, so for those the search over linear codes goes first."""
-        if self.is_large and not thorough:
-            return None
-        if thorough:
-            work = THOROUGH_REFUTATION * (5 if self.is_large else 1)
-            if example := find_entropic_counterexample(self.claim, self.budget.part(work)):
-                return Disproved(example)
-        found = self.search(thorough=False) if self.is_large else None
-        found = found or self.search(thorough=thorough)
+        if effort is not Effort.THOROUGH:
+            return None if self.is_large else self._presented(self._search(effort))
+        work = THOROUGH_REFUTATION * (3 if self.is_large else 1)
+        if example := find_entropic_counterexample(self.claim, self.budget.part(work)):
+            return Disproved(example)
+        if found := self._search(effort):
+            return self._presented(found)
+        example = find_crowded_counterexample(self.claim, self.budget)
+        return Disproved(example) if example else None
+
+    def _presented(self, found: Refutation | None) -> Disproved | None:
         if found is None:
             return None
         found, example = presented(found)
         return Disproved(example, found)
 
-    def search(self, *, thorough: bool) -> Refutation | None:
+    def _search(self, effort: Effort) -> Refutation | None:
         self._refuter = self._refuter or Refuter(self.claim, self.budget)
-        return self._refuter.search(THOROUGH_REFUTATION if thorough else QUICK_REFUTATION, thorough=thorough)
+        work = THOROUGH_REFUTATION / (4 if self.is_large else 1) if effort is Effort.THOROUGH else QUICK_REFUTATION
+        return self._refuter.search(work, effort)
+
+    def fails(self) -> bool:
+        """Whether a short search finds it false. That is cheaper to learn than that no proof is found."""
+        return bool(self._search(Effort.QUICK))
 
 
 def proof_of_guess(claim: Claim, budget: Budget) -> Proved | None:
-    """Most guesses are false, and a counterexample is the cheaper way to learn that."""
     attempt = Attempt(claim, budget)
-    return None if attempt.search(thorough=False) else attempt.prove(SIDE_PROOF)
+    return None if attempt.fails() else attempt.prove(SIDE_PROOF)
 
 
 def has_model(hypotheses: tuple[Prop, ...], budget: Budget) -> bool:

@@ -7,17 +7,18 @@ from itertools import islice
 from typing import NamedTuple
 
 from symbolic_it.core.budget import Budget
-from symbolic_it.core.claims import Claim, Relation
+from symbolic_it.core.claims import Claim, FunctionOf, Relation
 from symbolic_it.core.latex import latex
 from symbolic_it.core.node import Node
 from symbolic_it.core.terms import BASE, E, Prop, Term
 from symbolic_it.decide import usual
 from symbolic_it.decide.attempts import SIDE_PROOF, Attempt, proof_of_guess
 from symbolic_it.decide.usual import Guess
-from symbolic_it.refute.evaluate import varies
+from symbolic_it.refute.evaluate import agree, sampled, varies
+from symbolic_it.refute.trials import Refutation
 from symbolic_it.search.prover import Proved
 
-_MOST_PROOFS = 5
+_MOST_PROOFS = 3
 _MOST_GUESSES = 45
 
 
@@ -45,6 +46,8 @@ def _assuming(claim: Claim, guess: Guess) -> Claim:
 def _shown(prop: Prop) -> str:
     if base := _base_named_by(prop):
         return r"\log = \ln" if base == E else rf"\log = \log_{{{latex(base)}}}"
+    if isinstance(prop, FunctionOf):
+        return rf"{latex(prop.of[0])} \text{{ is a function of }} {latex(prop.given[0])}"
     return latex(prop)
 
 
@@ -54,32 +57,38 @@ def _guesses(claim: Claim) -> Iterator[Guess]:
     numeric = [guess for guess in usual.of_numbers(claim) if guess]
     yield from numeric
     yield from usual.of_variables(claim)
-    yield from ((*base, *numeric[-2]) for base in bases[:2] if len(numeric) > 1)
+    yield from ((*base, *numeric[-1]) for base in bases[:1] if numeric)
 
 
 def _collapses(claim: Claim, narrowed: Claim, budget: Budget) -> bool:
-    """Whether both sides vary, but neither does under the further hypothesis."""
+    """Whether the further hypothesis makes a constant of a side that varied, or an equation of an inequality."""
     if not isinstance(claim.goal, Relation) or not isinstance(narrowed.goal, Relation):
         return False
-    if any(varies((narrowed.goal.lhs, narrowed.goal.rhs), narrowed.hypotheses, budget)):
+    left, right = sampled((narrowed.goal.lhs, narrowed.goal.rhs), narrowed.hypotheses, budget)
+    if claim.goal.op != "=" and all(map(agree, left, right)):
+        return True
+    if varies(left) and varies(right):
         return False
-    return all(varies((claim.goal.lhs, claim.goal.rhs), claim.hypotheses, budget))
+    return all(map(varies, sampled((claim.goal.lhs, claim.goal.rhs), claim.hypotheses, budget)))
 
 
 def _restates(prop: Prop, goal: Prop) -> bool:
     return isinstance(prop, Relation) and isinstance(goal, Relation) and {prop.lhs, prop.rhs} == {goal.lhs, goal.rhs}
 
 
-def find_condition(claim: Claim, budget: Budget) -> Condition | None:
+def find_condition(claim: Claim, found: Refutation | None, budget: Budget) -> Condition | None:
+    if found and found.outcome.tie and found.outcome.is_finite:
+        return None  # a strict sign where a weak one belongs is a slip
     proofs = 0
     fresh = (tuple(prop for prop in guess if prop not in claim.hypotheses) for guess in _guesses(claim))
     for guess in islice(filter(None, dict.fromkeys(fresh)), _MOST_GUESSES):
+        if any(_restates(prop, claim.goal) for prop in guess):
+            continue
+        if found and all(found.says(prop, budget) for prop in guess):  # the counterexample meets the guess
+            continue
         attempt = Attempt(_assuming(claim, guess), budget)
-        if any(_restates(prop, claim.goal) for prop in guess) or attempt.search(thorough=False):
-            continue
-        if not attempt.models_tried:  # the hypotheses may contradict each other
-            continue
-        if _collapses(claim, attempt.claim, budget):
+        # Without a model, the guess may contradict the hypotheses.
+        if attempt.fails() or not attempt.models_tried or _collapses(claim, attempt.claim, budget):
             continue
         if proof := attempt.prove(SIDE_PROOF):
             return _weakened(claim, guess, proof, budget)

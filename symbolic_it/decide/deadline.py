@@ -23,7 +23,7 @@ def _depth_of_imports(frame: FrameType | None) -> int:
 
 @contextmanager
 def deadline(seconds: float) -> Iterator[None]:
-    """Raises `OutOfTime` by a signal. That needs the main thread and a free timer; without them, budgets alone stop it."""
+    """Raises `OutOfTime` by a signal. That needs the main thread and a free timer; else budgets alone stop work."""
     if (
         sys.platform == "win32"
         or seconds > _LONGEST

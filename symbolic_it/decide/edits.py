@@ -9,6 +9,7 @@ from itertools import count
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars
 from symbolic_it.core.claims import Relation
+from symbolic_it.core.latex import latex
 from symbolic_it.core.node import Node
 
 Change = Callable[[Node], Iterator[Node]]
@@ -22,9 +23,16 @@ def _with_child(tree: Node, place: int, child: Node) -> Node:
 def _anywhere(tree: Node, change: Change) -> Iterator[Node]:
     """`tree` with one part changed, the outermost first. The variables that a binder introduces stay."""
     yield from change(tree)
+    if isinstance(tree, t.Covariance) and tree.left == tree.right:
+        sides = (side for side in _anywhere(tree.left, change) if isinstance(side, t.Term))
+        yield from (replace(tree, left=side, right=side) for side in sides)
+        return
     for place, child in enumerate(tree.children):
-        if not (isinstance(tree, t.Binder) and place < len(tree.vars) and child in tree.vars):
-            yield from (_with_child(tree, place, edited) for edited in _anywhere(child, change))
+        if isinstance(tree, t.Binder) and place < len(tree.vars):
+            continue
+        for edited in _anywhere(child, change):
+            if not (isinstance(tree, t.Derivative) and place and type(edited) is not type(child)):
+                yield _with_child(tree, place, edited)
 
 
 def _negated(term: t.Term) -> t.Term:
@@ -42,10 +50,14 @@ def signs(part: Node) -> Iterator[Node]:
 
 def swaps(part: Node) -> Iterator[Node]:
     match part:
-        case t.Div(top, bottom):
-            yield t.Div(bottom, top)
-            yield top * bottom
-            yield _swapped(part)
+        case t.Div(top, bottom) if top != t.ONE:
+            yield from (t.Div(bottom, top), top * bottom, top)
+            if isinstance(top, t.Mul):
+                yield t.Div(t.Mul((*top.factors[:-1], bottom)), top.factors[-1])
+        case t.Div(_, bottom):
+            yield bottom
+        case t.Log(t.Add((first, second)), base) if second.has(t.Var, t.Apply):
+            yield t.Log(first / second.arg if isinstance(second, t.Neg) else first * second, base)
         case t.Divergence() | t.CrossEntropy():
             yield replace(part, p=part.q, q=part.p)
         case t.Entropy(of, given) if given:
@@ -58,42 +70,40 @@ def swaps(part: Node) -> Iterator[Node]:
             yield from (t.Div(first, second), t.Div(second, first))
 
 
-def _swapped(fraction: t.Div) -> t.Term:
-    """`a b / c` as `a c / b`."""
-    if isinstance(fraction.top, t.Mul):
-        *rest, last = fraction.top.factors
-        return t.Div(t.Mul((*rest, fraction.bottom)), last)
-    return fraction.top
+def _without_one(parts: tuple[t.Term, ...], join: Callable[[tuple[t.Term, ...]], t.Term]) -> Iterator[t.Term]:
+    for place in range(len(parts)):
+        rest = parts[:place] + parts[place + 1 :]
+        yield rest[0] if len(rest) == 1 else join(rest)
 
 
 def numbers(part: Node) -> Iterator[Node]:
-    if isinstance(part, t.Num) and part.value.denominator == 1:
-        yield from (
-            t.Num(value)
-            for value in dict.fromkeys([part.value + 1, part.value - 1, part.value / 2])
-            if value >= 0 and value.denominator == 1
-        )
-    elif isinstance(part, t.Mul):
-        for place in range(len(part.factors)):
-            rest = part.factors[:place] + part.factors[place + 1 :]
-            yield rest[0] if len(rest) == 1 else t.Mul(rest)
-    elif isinstance(part, t.Pow):
-        yield part.base
-    elif isinstance(part, t.Log):
-        yield from (t.Log(part.arg, base) for base in (t.E, t.TWO) if base != part.base)
-        yield part.arg
+    """Another constant or base, or a stray factor, term, power or log."""
+    match part:
+        case t.Num(value):
+            near = [value + 1, value - 1, value / 2, value * 2] if value.denominator == 1 else [round(value)]
+            yield from (t.as_term(other) for other in dict.fromkeys(near) if other >= 0 and other.denominator == 1)
+        case t.Mul(factors):
+            yield from _without_one(factors, t.Mul)
+        case t.Add(terms):
+            yield from _without_one(terms, t.Add)
+        case t.Pow(base):
+            yield base
+        case t.Log(arg, base):
+            yield from (t.Log(arg, other) for other in (t.E, t.TWO) if other != base)
+            yield from [arg] if isinstance(arg, t.Log) else []
 
 
-def additions(variables: Sequence[t.RandomVariable]) -> Change:
-    """A forgotten condition, square, or `+ 1`."""
+def additions(goal: Relation) -> Change:
+    """A forgotten condition, square, complement or `+ 1`."""
+    variables, sums = goal.find(t.RandomVariable), goal.find(t.Add)
 
     def change(part: Node) -> Iterator[Node]:
         if isinstance(part, t.Entropy | t.Information):
             used = part.find(t.RandomVariable)
             yield from (replace(part, given=(*part.given, other)) for other in variables if other not in used)
             yield from [replace(part, given=part.given[:-1])] if part.given else []
-        elif isinstance(part, t.Var | t.Apply):
-            yield from (part**2, 1 - part, part + 1)
+        elif isinstance(part, t.Apply) or (isinstance(part, t.Var) and isinstance(part.sort, t.Sort)):
+            yield from (part**2, part + 1, *([1 - part] if 1 - part in sums else []))
 
     return change
 
@@ -111,23 +121,35 @@ def renamings(goal: Relation) -> Change:
     return change
 
 
-def _is_well_formed(edited: Relation, goal: Relation) -> bool:
+def _idle_sums(goal: Relation) -> int:
+    totals = [part for part in goal.walk() if isinstance(part, t.Sum | t.Product | t.Integral | t.Expectation)]
+    return sum(free_vars(total.body).isdisjoint(total.vars) for total in totals)
+
+
+def is_sensible(edited: Relation, goal: Relation) -> bool:
     events = [mass.at + mass.given for mass in edited.find(t.Mass)]
     fitting = all(
         getattr(value, "sort", None) in (variable.alphabet, None, *t.Sort)
         for event in events
         for variable, value in event
     )
-    return fitting and edited.lhs != edited.rhs and free_vars(edited) <= free_vars(goal) and edited != goal
+    fitting &= _idle_sums(edited) <= _idle_sums(goal)
+    return fitting and latex(edited.lhs) != latex(edited.rhs) and edited != goal
+
+
+def edited_by(change: Change, goal: Relation) -> Iterator[Relation]:
+    """Slips are likelier in the newer side, so that one goes first."""
+    for place in (1, 0):
+        for side in _anywhere(goal.children[place], change):
+            edited = _with_child(goal, place, side)
+            if isinstance(edited, Relation) and free_vars(side) <= free_vars(goal):
+                yield edited
 
 
 def edited_sides(goal: Relation) -> Iterator[Relation]:
-    """Slips are likelier in the newer side, so that one goes first."""
-    if goal.rhs != t.ZERO:
+    if goal.rhs != t.ZERO and not isinstance(goal.rhs, t.Add):
         yield replace(goal, rhs=_negated(goal.rhs))
-    for change in (signs, swaps, renamings(goal), numbers, additions(goal.find(t.RandomVariable))):
-        for place in (1, 0):
-            for side in _anywhere(goal.children[place], change):
-                edited = _with_child(goal, place, side)
-                if isinstance(edited, Relation) and _is_well_formed(edited, goal):
-                    yield edited
+    for change in (signs, swaps, renamings(goal), numbers, additions(goal)):
+        yield from edited_by(change, goal)
+    if isinstance(goal.rhs, t.Add):
+        yield replace(goal, rhs=t.Add(tuple(map(_negated, goal.rhs.terms))))

@@ -9,19 +9,26 @@ from itertools import islice
 
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import MIRRORED, Claim, Op, Relation
-from symbolic_it.core.terms import Num, Term
-from symbolic_it.decide.attempts import SIDE_PROOF, Attempt, Disproved
-from symbolic_it.decide.edits import edited_sides
-from symbolic_it.refute.evaluate import varies
+from symbolic_it.core.terms import ZERO, Add, Div, Fn, Mul, Num, Term
+from symbolic_it.decide.attempts import FIRST_PROOF, SIDE_PROOF, Attempt, Disproved
+from symbolic_it.decide.edits import edited_sides, is_sensible
+from symbolic_it.refute.evaluate import sampled, varies
 from symbolic_it.refute.trials import Refutation
 
-_MOST_EDITS = 250
-_MOST_SEARCHES = 14
-_MOST_PROOFS = 3
+_MOST_EDITS = 120
+_MOST_SEARCHES = 10
+_MOST_PROOFS = 2
 _WEAKER: dict[Op, tuple[Op, ...]] = {"<": ("<=",), ">": (">=",), "=": ("<=", ">="), "!=": ("=",)}
 
 
 def _times(factor: Fraction, term: Term) -> Term:
+    match term:
+        case Num(value):
+            return Num(factor * value)
+        case Div(top, Num(value)):
+            return _times(factor / value, top)
+        case Mul((Num(value), *rest)):
+            return _times(factor * value, rest[0] if len(rest) == 1 else Mul(tuple(rest)))
     top = term if factor.numerator == 1 else Num(Fraction(factor.numerator)) * term
     return top if factor.denominator == 1 else top / factor.denominator
 
@@ -32,32 +39,39 @@ def _candidates(goal: Relation, found: Refutation | None) -> Iterator[Relation]:
         yield from (*weaker, replace(goal, op=MIRRORED[goal.op]))
     yield from islice(edited_sides(goal), _MOST_EDITS)
     if found and goal.op == "=" and (ratio := found.ratio()) and ratio > 0 and max(ratio.as_integer_ratio()) <= 12:
-        yield replace(goal, rhs=Num(ratio * goal.rhs.value) if isinstance(goal.rhs, Num) else _times(ratio, goal.rhs))
+        yield replace(goal, rhs=_times(ratio, goal.rhs))
     if goal.op == "=":
         yield from weaker
 
 
-def _is_idle(edited: Relation, goal: Relation, claim: Claim, budget: Budget) -> bool:
-    """An edit of a side can make an inequality true by accident. It mends a slip only if the bound is then attained."""
-    if edited.op != goal.op or goal.op == "=":
+def _is_idle(edited: Relation, claim: Claim, budget: Budget) -> bool:
+    """Many edits make an inequality true by accident. One mends a slip only if the bound is then sharp."""
+    if edited.op in ("=", "!="):
         return False
-    strict = replace(edited, op="<" if goal.op in ("<", "<=") else ">")
-    if not Attempt(Claim(strict, claim.hypotheses), budget).search(thorough=False):
+    sides = (edited.lhs, edited.rhs)
+    if any(isinstance(a, Add) and b in a.terms for a, b in (sides, sides[::-1])):
         return True
-    return not any(varies((edited.lhs, edited.rhs), claim.hypotheses, budget))
+    above = edited.op in (">", ">=")
+    tie = replace(edited, op=">" if above else "<")
+    margin = Fn("abs", (edited.rhs,)) / 2
+    sharper = tie if edited.rhs == ZERO else replace(edited, rhs=edited.rhs + (margin if above else -margin))
+    if not all(Attempt(Claim(goal, claim.hypotheses), budget).fails() for goal in dict.fromkeys((tie, sharper))):
+        return True
+    return not any(map(varies, sampled(sides, claim.hypotheses, budget)))
 
 
 def find_repair(claim: Claim, disproved: Disproved, budget: Budget) -> Relation | None:
     goal, found = claim.goal, disproved.refutation
     if not isinstance(goal, Relation):
         return None
-    plausible = (edited for edited in _candidates(goal, found) if not (found and found.also_fails(edited)))
+    plausible = (edited for edited in _candidates(goal, found) if not found or found.says(edited, budget))
     proofs = 0
-    for edited in islice(plausible, _MOST_SEARCHES):
+    for edited in islice((edited for edited in plausible if is_sensible(edited, goal)), _MOST_SEARCHES):
         attempt = Attempt(Claim(edited, claim.hypotheses), budget)
-        if attempt.search(thorough=False) or not attempt.models_tried or _is_idle(edited, goal, claim, budget):
+        only_the_sign = goal.op != "=" and edited.op != goal.op
+        if attempt.fails() or not attempt.models_tried or (not only_the_sign and _is_idle(edited, claim, budget)):
             continue
-        if attempt.prove(SIDE_PROOF):
+        if attempt.prove(FIRST_PROOF if only_the_sign else SIDE_PROOF):
             return edited
         if (proofs := proofs + 1) == _MOST_PROOFS:
             break

@@ -22,7 +22,7 @@ def log_bases(goal: Prop) -> list[Guess]:
 def _families(goal: Prop) -> list[tuple[t.Var, t.Domain, t.Apply]]:
     """The entries that a sum or a product runs through, once for each family."""
     found: dict[str, tuple[t.Var, t.Domain, t.Apply]] = {}
-    for binder in (*goal.find(t.Sum), *goal.find(t.Product)):
+    for binder in (part for part in goal.walk() if isinstance(part, t.Sum | t.Product)):
         for entry in binder.body.find(t.Apply):
             if entry.args == binder.vars and free_vars(binder.domain) <= free_vars(goal):
                 found.setdefault(entry.name, (binder.vars[0], binder.domain, entry))
@@ -35,9 +35,10 @@ def _letters(goal: Prop) -> list[Term]:
     return letters + [entry for entry in goal.find(t.Apply) if not free_vars(entry)]
 
 
-def _bounds(goal: Prop, op: Op, limit: int) -> Guess:
-    entries = [ForAll((i,), domain, relation(entry, op, limit)) for i, domain, entry in _families(goal)]
-    return (*(relation(letter, op, limit) for letter in _letters(goal)), *entries)
+def _bounds(goal: Prop, op: Op, limit: int, among: list[Term] | None = None) -> Guess:
+    letters = [relation(letter, op, limit) for letter in _letters(goal) if among is None or letter in among]
+    families = [family for family in _families(goal) if among is None or family[2] in among]
+    return (*letters, *(ForAll((i,), domain, relation(entry, op, limit)) for i, domain, entry in families))
 
 
 def _normalisations(goal: Prop) -> Guess:
@@ -71,7 +72,9 @@ def of_numbers(claim: Claim) -> Iterator[Guess]:
     if normalised:
         yield from ((*positive, prop) for prop in normalised[:3])
         yield (*positive, *normalised)
-    yield (*positive, *_bounds(goal, "<=", 1))
+    complements = [part.terms[1] for part in goal.find(t.Add) if len(part.terms) == 2 and part.terms[0] == t.ONE]
+    if probabilities := [part.arg for part in complements if isinstance(part, t.Neg)]:  # the `p` of `1 - p`
+        yield (*positive, *_bounds(goal, "<=", 1, probabilities))
 
 
 def _variables(goal: Prop) -> list[t.RandomVariable]:
@@ -93,7 +96,7 @@ def of_variables(claim: Claim) -> Iterator[Guess]:
             yield (Independent(tuple((variable,) for variable in variables), law=law),)
     if len(laws) > 1 and pairs:
         yield tuple(Independent(tuple((variable,) for variable in variables), law=law) for law in laws)
-    for law in laws[:1]:
+    for law in () if any(prop.has(Independent) for prop in claim.hypotheses) else laws[:1]:
         yield from ((FunctionOf((a,), (b,), law),) for a, b in permutations(finite, 2))
         if len(finite) == 2:
             yield tuple(FunctionOf((a,), (b,), law) for a, b in permutations(finite, 2))
@@ -106,4 +109,5 @@ def of_variables(claim: Claim) -> Iterator[Guess]:
         size = t.Size(variable.alphabet)
         named = [relation(size, "=", count) for count in counts if len(counts) == len(finite) == 1]
         yield tuple(named)
-        yield from ((*named, _for_all_outcomes([variable], law, "=", 1 / size)) for law in laws)
+        if len(laws) == 1 or named or claim.goal.has(t.Size):  # else a uniform law would excuse mixing up two laws
+            yield from ((*named, _for_all_outcomes([variable], law, "=", 1 / size)) for law in laws)

@@ -12,16 +12,17 @@ from symbolic_it.core.errors import LimitError
 from symbolic_it.core.latex import latex
 from symbolic_it.core.results import Result, Verdict
 from symbolic_it.core.text import plain
-from symbolic_it.decide.attempts import FIRST_PROOF, LAST_PROOF, Attempt, Disproved, are_contradictory
+from symbolic_it.decide.attempts import FIRST_PROOF, LAST_PROOF, SHORT_PROOF, Attempt, Disproved, are_contradictory
 from symbolic_it.decide.conditions import find_condition
 from symbolic_it.decide.deadline import deadline
 from symbolic_it.decide.repairs import find_repair
+from symbolic_it.refute.search import Effort
 from symbolic_it.search.prover import Proved
 
 CONVERGENCE = r"\text{the sums and integrals converge absolutely}"
 _CONTRADICTION = Result(verdict=Verdict.OPEN, reason="the hypotheses contradict each other, so they prove nothing")
-_CONDITION_WORK = 80_000
-_REPAIR_WORK = 40_000
+_CONDITION_WORK = 30_000
+_REPAIR_WORK = 12_000
 
 
 def decide(claim: Claim, *, timeout: float, may_refute: bool = True) -> Result:
@@ -74,11 +75,11 @@ class _Case:
 
     def run(self) -> None:
         self._attempts = [Attempt(claim, self._budget) for claim in self._readings]
-        for thorough, work in (False, FIRST_PROOF), (True, LAST_PROOF):
+        for effort, work in zip(Effort, (SHORT_PROOF, FIRST_PROOF, LAST_PROOF), strict=True):
             for number, attempt in enumerate(self._attempts):
                 if number in self._disproved:
                     continue
-                if (self._may_refute or not thorough) and (found := attempt.refute(thorough=thorough)):
+                if (self._may_refute or effort is not Effort.THOROUGH) and (found := attempt.refute(effort)):
                     self._disproved[number] = found
                 elif (proof := attempt.prove(work)) or (attempt.unproved and attempt.unproved.contradictory):
                     self.best = number, proved(proof) if proof and self._is_consistent(attempt) else _CONTRADICTION
@@ -119,7 +120,9 @@ class _Case:
         self.best = 0, _refuted(self._readings[0], self._disproved[0])
         for number, claim in enumerate(self._readings[:3]):
             with suppress(OutOfWork):
-                if condition := find_condition(claim, self._budget.part(_CONDITION_WORK)):
+                if condition := find_condition(
+                    claim, self._disproved[number].refutation, self._budget.part(_CONDITION_WORK)
+                ):
                     reason = f"false as written, but true if {' and '.join(map(plain, condition.hypotheses))}"
                     example = self._disproved[number].counterexample
                     result = replace(proved(condition.proof), verdict=Verdict.CONDITIONAL, reason=reason)
@@ -137,5 +140,6 @@ def _refuted(claim: Claim, disproved: Disproved) -> Result:
     elif example.lhs == example.rhs:
         reason = f"both sides can be {plain(example.lhs)}"
     else:
-        reason = f"the left side {'can be' if example.values else 'is'} {plain(example.lhs)} and the right side {plain(example.rhs)}"
+        verb = "can be" if example.values else "is"
+        reason = f"the left side {verb} {plain(example.lhs)} and the right side {plain(example.rhs)}"
     return Result(verdict=Verdict.REFUTED, reason=reason, evidence="counterexample", counterexample=example)

@@ -12,6 +12,7 @@ from symbolic_it.core.results import Result, Verdict
 from symbolic_it.core.terms import Neg, Num, Term
 from symbolic_it.decide.attempts import FIRST_PROOF, Attempt
 from symbolic_it.decide.verdict import decide_readings, guarded, proved
+from symbolic_it.refute.search import Effort
 
 
 def decide_step(readings: Sequence[Claim], *, timeout: float, may_refute: bool = True) -> tuple[int, Result]:
@@ -36,14 +37,14 @@ def witness(claim: Claim, budget: Budget, may_refute: bool = True) -> Result | N
     if not isinstance(goal, Relation) or goal.op != "!=":
         return None
     equality = Attempt(Claim(replace(goal, op="="), claim.hypotheses), budget)
-    differing = equality.refute(thorough=False)
+    differing = equality.refute(Effort.QUICK)
     if not differing and equality.prove(FIRST_PROOF):
-        if may_refute and (tie := Attempt(claim, budget).refute(thorough=False)):
+        if may_refute and (tie := Attempt(claim, budget).refute(Effort.QUICK)):
             reason = "the two sides are always equal"
             return Result(
                 verdict=Verdict.REFUTED, reason=reason, evidence="counterexample", counterexample=tie.counterexample
             )
-    elif differing := differing or equality.refute(thorough=True):
+    elif differing := differing or equality.refute(Effort.THOROUGH):
         reason = "the two sides are not equal in general"
         return Result(
             verdict=Verdict.PROVED, reason=reason, evidence="witness", counterexample=differing.counterexample
@@ -70,6 +71,6 @@ def rounding(claim: Claim, budget: Budget) -> Result | None:
             continue
         within = And((relation(other, ">=", decimal - half), relation(other, "<=", decimal + half)))
         attempt = Attempt(Claim(within, claim.hypotheses), budget)
-        if not attempt.search(thorough=False) and (proof := attempt.prove(FIRST_PROOF)):
+        if not attempt.fails() and (proof := attempt.prove(FIRST_PROOF)):
             return replace(proved(proof), reason="the decimal is correctly rounded", evidence="rounding", proof=())
     return None

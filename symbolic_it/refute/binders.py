@@ -159,7 +159,8 @@ def _listed(var: Var, where: Prop | None, scope: Scope) -> Sequence[Value] | Non
     """A finite list that holds every value of `var` that meets `where`."""
     if isinstance(var.sort, Alphabet):
         return members(var.sort, scope)
-    lows, highs = [1] if var.sort is Sort.COUNT else [], []
+    lows = [1] if var.sort is Sort.COUNT else []
+    highs: list[int] = []
     for bound in conjuncts([where] if where and var.sort is not Sort.REAL else []):
         if isinstance(bound, Relation):
             for side, op, other in (bound.lhs, bound.op, bound.rhs), (bound.rhs, MIRRORED[bound.op], bound.lhs):

@@ -109,10 +109,10 @@ def _law(name: str, joint: Joint, scope: Scope) -> tuple[str, str]:
     columns = sorted(joint.columns, key=lambda column: column.name)
     rows, heading = joint.marginal(tuple(columns)), f"{name}({', '.join(column.name for column in columns)})"
     dense = any(column.alphabet.continuous for column in columns)
-    if len(rows) > _MOST_LISTED and not dense and len({values.key(mass) for mass in rows.values()}) == 1:
-        if len(columns) == 1 or all(len(set(row)) == 1 for row in rows):
-            equal = ", all variables equal" if len(columns) > 1 else ""
-            return heading, rf"\text{{uniform on {len(rows)} outcomes{equal}}}"
+    flat = len({values.key(mass) for mass in rows.values()}) == 1 and all(len(set(row)) == 1 for row in rows)
+    if len(rows) > _MOST_LISTED and flat and not dense:
+        equal = ", all variables equal" if len(columns) > 1 else ""
+        return heading, rf"\text{{uniform on {len(rows)} outcomes{equal}}}"
     listed = []
     for row, mass in sorted(rows.items()):
         for column, place in zip(columns, row, strict=True):

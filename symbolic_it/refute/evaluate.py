@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import islice
 from random import Random
 
 from flint import ctx
@@ -19,6 +19,7 @@ from symbolic_it.refute.trials import values_in
 from symbolic_it.refute.values import PRECISION, Value, ball
 
 _ATTEMPTS = 60
+_SET_STYLES = 17  # the styles up to here are the same for every seed
 _WORK = 5000
 
 
@@ -27,9 +28,8 @@ def samples(
 ) -> Iterator[list[Value]]:
     """The terms' values, in each attempted model that meets the hypotheses and gives them all one."""
     problem, random = Problem(terms, hypotheses), Random(seed)
-    others = styles.small_styles(problem, random)
-    kinds = islice(others, 5, None) if seed else chain(styles.FIRST, others)
-    for style in islice(kinds, attempts):
+    first = _SET_STYLES if seed else 0
+    for style in islice(styles.ordinary_styles(problem, random), first, first + attempts):
         found = None
         with ctx.workprec(PRECISION), suppress(OutOfWork):
             found = values_in(Model(problem, style, random, budget.part(_WORK)), problem.subjects)
@@ -44,10 +44,18 @@ def random_values(terms: Sequence[Term], hypotheses: Sequence[Prop] = (), seed: 
     return None
 
 
-def varies(terms: Sequence[Term], hypotheses: Sequence[Prop], budget: Budget) -> list[bool]:
-    """For each term, whether it was seen to take two values."""
-    rows = [list(map(_approximately, found)) for found in samples(terms, hypotheses, budget, 9)]
-    return [any(not math.isclose(row[n], rows[0][n], abs_tol=1e-30) for row in rows) for n in range(len(terms))]
+def sampled(terms: Sequence[Term], hypotheses: Sequence[Prop], budget: Budget) -> list[list[float]]:
+    """For each term, the values that it takes in a few plain models."""
+    rows = [list(map(_approximately, found)) for found in islice(samples(terms, hypotheses, budget, 9), 5)]
+    return [[row[place] for row in rows] for place in range(len(terms))]
+
+
+def varies(seen: Sequence[float]) -> bool:
+    return any(not agree(value, seen[0]) for value in seen)
+
+
+def agree(first: float, second: float) -> bool:
+    return math.isclose(first, second, abs_tol=1e-30)
 
 
 def _approximately(value: Value) -> float:

@@ -132,7 +132,7 @@ def exp(form: Closed) -> Closed:
     exponents: dict[Atom, Fraction | int] = {}
     whole = Closed(_ONE)
     for monomial, coefficient in form.top.items():
-        (kind, inner), power = next(iter(monomial)) if len(monomial) == 1 else (("", None), 0)
+        (kind, inner), power = next(iter(monomial)) if len(monomial) == 1 else (("", ()), 0)
         if kind == "log" and power == 1 and abs(coefficient) == 1:
             argument = Closed(dict(inner[0]), dict(inner[1]))
             whole = multiply(whole, argument if coefficient > 0 else invert(argument))

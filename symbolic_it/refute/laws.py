@@ -11,6 +11,7 @@ from symbolic_it.refute.errors import Undefined, Unsure
 from symbolic_it.refute.model import Knob, Model
 from symbolic_it.refute.values import ONE, ZERO, Value, is_zero, sign, total
 
+LawName: TypeAlias = tuple[str, tuple[Hashable, ...]]  # a letter, and the values of its parameters
 Row: TypeAlias = tuple[int, ...]
 _MOST_ROWS = 6000
 
@@ -38,7 +39,7 @@ class Joint:
 
     def __init__(
         self,
-        name: Hashable,
+        name: LawName,
         model: Model,
         space: Callable[[Alphabet], Space],
         marginal: Callable[[Column], list[Value] | None],
@@ -51,6 +52,7 @@ class Joint:
             marginal,
             constraints,
         )
+        self._positive = name[0] in model.problem.positive_laws
         self.columns: list[Column] = []
         self.rows: dict[Row, Value] = {(): ONE}
         self._marginals: dict[tuple[Column, ...], dict[Row, Value]] = {}
@@ -93,6 +95,8 @@ class Joint:
         parents, determined = self._parents(column)
         links = model.style.links
         link = links[model.choose(None if model.style.twins else self.name, (column,), len(links))]
+        if self._positive and link not in ("alone", "uniform"):
+            link = "noisy"
         if link == "parity":  # of all earlier columns, which is how variables come to be only pairwise independent
             parents = list(range(len(self.columns)))
             link = "sum" if len(parents) > 1 else "uniform"
@@ -123,6 +127,7 @@ class Joint:
         if link == "uniform" or size > 40:
             return [(place, ONE / size) for place in range(size)]
         weights = [self.model[Knob("weight", self.name, (column, given, place))] for place in range(size)]
+        weights = [weight or ONE for weight in weights] if self._positive else weights
         if is_zero(whole := total(weights)):
             return [(0, ONE)]
         return [(place, weight / whole) for place, weight in enumerate(weights)]

@@ -29,7 +29,7 @@ from symbolic_it.refute.alphabets import integer
 from symbolic_it.refute.arithmetic import is_whole
 from symbolic_it.refute.errors import Undefined, Unsure
 from symbolic_it.refute.extended import Void, compare
-from symbolic_it.refute.laws import Cells, Column, Constraint, Joint
+from symbolic_it.refute.laws import Cells, Column, Constraint, Joint, LawName
 from symbolic_it.refute.scope import Scope, meaning_of
 from symbolic_it.refute.values import ZERO, Value, sign
 
@@ -93,7 +93,7 @@ def columns_of(variable: Variable, scope: Scope) -> list[Column]:
     return [Column(f"{variable.name}_{index}", variable.alphabet) for index in indices]
 
 
-def law_name(law: Law, scope: Scope) -> Hashable:
+def law_name(law: Law, scope: Scope) -> LawName:
     if scope.bound and not scope.model.problem.family_letters.isdisjoint(scope.bound):
         raise Unsure  # it is not clear whether the law moves with the letter
     return law.name, tuple([scope.model.index(scope.finite(parameter)) for parameter in law.parameters])
@@ -136,7 +136,7 @@ def joint_of(law: Law, scope: Scope) -> Joint:
         def marginal(column: Column) -> list[Value] | None:
             stated = stated_family(name, column, top)
             points = top.space(column.alphabet).points
-            return stated and [family_mass(stated.family, stated.parameters, point, top) for point in points]
+            return [family_mass(stated.family, stated.parameters, x, top) for x in points] if stated else None
 
         constraints = [
             Constraint(*[[column for variable in group for column in columns_of(variable, top)] for group in rule[:3]])

@@ -64,7 +64,7 @@ class Model:
         self.problem, self.style, self.random, self.budget = problem, style, random, budget
         self.base = style.base
         self.drawn: dict[Knob, Value] = {}
-        self.pins: dict[Hashable, Value] = {}  # masses that a hypothesis dictates
+        self.pins: dict[tuple[Hashable, Any, Any], Value] = {}  # dictated masses, by law, event and condition
         self.indices: dict[Hashable, Value] = {1: ONE}  # every argument at which a table has been read
         self.read: dict[Knob, None] = {}
         self.built: dict[Hashable, Any] = {}  # alphabets, laws and formulas, which follow from the drawn values

@@ -9,10 +9,12 @@ from contextlib import suppress
 
 from flint import fmpq
 
-from symbolic_it.core.budget import OutOfWork
+from symbolic_it.core.budget import Budget, OutOfWork
 from symbolic_it.core.claims import Relation
 from symbolic_it.core.terms import BASE, TWO, Prop
+from symbolic_it.refute.laws import Joint
 from symbolic_it.refute.model import Knob, Model, fractions, is_integral
+from symbolic_it.refute.styles import PLAINEST
 from symbolic_it.refute.trials import Outcome, Refutation, outcome_of
 from symbolic_it.refute.values import HALF, ONE, ZERO, Value, ball
 
@@ -57,31 +59,37 @@ def _simpler(knob: Knob, value: Value) -> Iterator[Value]:
 
 
 def _complexity(model: Model) -> float:
-    return sum(math.log(_height(model.drawn[knob])) for knob in model.read if knob.kind in _SIMPLE)
+    """Roughly the length of the numbers that a reader will be shown."""
+    shown = [model.drawn[knob] for knob in model.read if knob.kind in _SIMPLE and knob.kind != "weight"]
+    shown += [mass for law in model.built.values() if isinstance(law, Joint) for mass in law.rows.values()]
+    return sum(math.log(_height(value)) for value in shown)
 
 
-def shrunk(goal: Prop, found: Refutation, work: int) -> Refutation:
+def _rivals(best: Callable[[], Model]) -> Iterator[tuple[Model, dict[Knob, Value]]]:
+    """Models that may be plainer than the best one so far, each as settings to make in another model."""
+    if BASE in best().built and best().base != TWO:
+        in_bits = copy.copy(best())
+        in_bits.base = TWO
+        yield in_bits, {}
+    if any(knob.kind == "weight" for knob in best().read):
+        yield from ((Model(best().problem, style, best().random, best().budget), {}) for style in PLAINEST)
+    for knob in sorted(best().read, key=lambda knob: not is_integral(knob)):
+        start = best()
+        for value in _simpler(knob, start.drawn[knob]) if knob in start.read else ():
+            if best() is start:
+                yield start, {knob: value}
+
+
+def shrunk(goal: Prop, found: Refutation, budget: Budget) -> Refutation:
     """A counterexample with smaller sizes and plainer numbers, but no more degenerate than it was."""
-    outer = found.model.budget
-    found.model.budget = outer.part(work)
-
-    def accepts(attempt: tuple[Model, Outcome] | None) -> bool:
-        if attempt is None or attempt[1].holds or _complexity(attempt[0]) > _complexity(found.model):
-            return False
-        return attempt[1].is_finite >= found.outcome.is_finite and attempt[1].tie <= found.outcome.tie
-
+    found.model.budget = budget
     with suppress(OutOfWork):
-        if BASE in found.model.built and found.model.base != TWO:
-            in_bits = copy.copy(found.model)
-            in_bits.base = TWO
-            if accepts(attempt := _attempt(goal, in_bits, {})) and attempt:
+        for start, settings in _rivals(lambda: found.model):
+            attempt = _attempt(goal, start, settings)
+            if attempt is None or attempt[1].holds or _complexity(attempt[0]) > _complexity(found.model):
+                continue
+            if attempt[1].is_finite >= found.outcome.is_finite and attempt[1].tie <= found.outcome.tie:
                 found = Refutation(*attempt)
-        for knob in sorted(found.model.read, key=lambda knob: not is_integral(knob)):
-            for value in _simpler(knob, found.model.drawn[knob]) if knob in found.model.read else ():
-                if accepts(attempt := _attempt(goal, found.model, {knob: value})) and attempt:
-                    found = Refutation(*attempt)
-                    break
-    found.model.budget = outer
     return found
 
 
@@ -108,7 +116,9 @@ def descend(
             return None
         knob = random.choice(knobs)
         value = model.drawn[knob]
-        step = steps.setdefault(knob, ONE if is_integral(knob) else (value or ONE) * HALF * random.choice((1, -1)))
+        step: Value = steps.setdefault(
+            knob, ONE if is_integral(knob) else (value or ONE) * HALF * random.choice((1, -1))
+        )
         settings = {knob: value + step}
         if (leap := random.random()) < 0.15:
             settings = {knob: value * random.choice((ZERO, fmpq(1, 10), fmpq(10)))}

@@ -22,10 +22,12 @@ from symbolic_it.core.claims import (
 from symbolic_it.core.families import FAMILIES
 from symbolic_it.core.node import Node
 from symbolic_it.core.terms import (
+    BASE,
     INFINITY,
     ZERO,
     Alphabet,
     Apply,
+    Block,
     Derivative,
     Div,
     Entropy,
@@ -77,6 +79,15 @@ def separations(prop: Prop) -> list[Separation]:
         case Relation(Entropy(of, given, (), law), "=" | "<=", zero) if zero == ZERO:
             return [Separation((), given, of, law)]
     return []
+
+
+def _structural(prop: Prop) -> Prop:
+    """`I(X;Y|Z) = 0` and `H(X|Y) = 0` as what they say of the masses, which is far cheaper to check."""
+    rules = separations(prop) if isinstance(prop, Relation) and getattr(prop.lhs, "base", None) == BASE else []
+    if not rules or prop.has(Block) or any(alphabet.continuous for alphabet in prop.find(Alphabet)):
+        return prop
+    earlier, given, later, law = rules[0]
+    return Independent((earlier, later), given, law) if earlier else FunctionOf(later, given, law)
 
 
 def conjuncts(props: Iterable[Prop]) -> Iterator[Prop]:
@@ -131,7 +142,7 @@ class Problem:
         others = [constraint for prop in others for constraint in _constraints(prop)] + others
         self._bounded = weakly_bounded(others)
         self.subjects = [self.prepared(subject) for subject in subjects]
-        self.hypotheses = [mark(prop, self._bounded) for prop in others]
+        self.hypotheses = [mark(_structural(prop), self._bounded) for prop in others]
         self.defined = {d.head: self.prepared(d.body) for d in self._definitions if isinstance(d.head, Var)}
         self.quantified = any(tree.has(ForAll) for tree in (*self.subjects, *self.hypotheses))
         self.nodes = [
@@ -223,6 +234,14 @@ class Problem:
                     elif isinstance(side, Apply):
                         found.setdefault(side.name if free_vars(side) else side, []).append((op, value))
         return found
+
+    @cached_property
+    def positive_laws(self) -> frozenset[str]:
+        """The laws that a hypothesis keeps from having zeros. This too only steers the drawing."""
+        bounds = [matrix(prop) for prop in self.hypotheses if isinstance(prop, ForAll)]
+        return frozenset(
+            b.lhs.law.name for b in bounds if isinstance(b, Relation) and b.op == ">" and isinstance(b.lhs, Mass)
+        )
 
     @cached_property
     def numbers(self) -> list[Value]:

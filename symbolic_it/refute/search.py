@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
+from enum import IntEnum
 from itertools import islice
 from random import Random
 
@@ -25,6 +26,14 @@ _LARGE_TRIAL_WORK = 30_000
 _SHRINKING_WORK = 400
 
 
+class Effort(IntEnum):
+    """Each goes on where the one before it stopped."""
+
+    GLANCE = 0
+    QUICK = 1
+    THOROUGH = 2
+
+
 class Hunt:
     """For a counterexample to one claim without connectives."""
 
@@ -32,6 +41,7 @@ class Hunt:
         self.problem, self.budget = Problem([claim.goal], claim.hypotheses), budget
         self.goal: Prop = self.problem.prepared_goal
         self.random = Random(0)
+        self._ordinary = styles.ordinary_styles(self.problem, self.random)
         self.survivors: list[tuple[Model, Outcome]] = []  # the models in which the goal held
         self.degenerate: Refutation | None = None  # one with an infinite side, kept in case there is no other
 
@@ -54,14 +64,15 @@ class Hunt:
                 self.degenerate = self.degenerate or Refutation(model, outcome)
         return None
 
+    def at_a_glance(self) -> Refutation | None:
+        found = self.trials(islice(self._ordinary, 3))
+        return self.quickly() if self.degenerate and not found else found
+
     def quickly(self) -> Refutation | None:
-        found = self.trials(styles.FIRST)
-        if not found and self.degenerate:
-            found = self.trials(islice(styles.small_styles(self.problem, self.random), 12))
-        return found or self.degenerate
+        return self.trials(islice(self._ordinary, 15)) or self.degenerate
 
     def thoroughly(self) -> Refutation | None:
-        goal, small = self.goal, styles.small_styles(self.problem, self.random)
+        goal, small = self.goal, self._ordinary
         if found := self.trials(islice(small, 40)) or self.degenerate:
             return found
         if self.survivors and not any(model.drawn or model.built for model, _ in self.survivors):
@@ -69,9 +80,11 @@ class Hunt:
         if isinstance(goal, Relation) and goal.op in ("<", ">", "!="):
             found = self.trials(islice(small, 8), extra=(Relation(goal.lhs, "=", goal.rhs),))
         found = found or self.trials(styles.large_styles(self.problem), _LARGE_TRIAL_WORK)
-        if not found and isinstance(goal, Relation) and goal.op in ("=", "!="):
-            return self.trials(islice(small, 30)) or self.degenerate
-        return found or self.trials(islice(small, 160)) or self._locally() or self.degenerate
+        extreme = styles.extreme_styles(self.problem, self.random)
+        if isinstance(goal, Relation) and goal.op == "=":  # an identity that fails at all fails nearly everywhere
+            return found or self.trials(islice(extreme, 16)) or self.degenerate
+        found = found or self.trials(islice(small, 70)) or self.trials(islice(extreme, 120))
+        return found or self._locally() or self.degenerate
 
     def _locally(self) -> Refutation | None:
         goal = self.goal
@@ -99,12 +112,12 @@ class Refuter:
         """How many models met the hypotheses and gave the goal a value."""
         return sum(len(hunt.survivors) for hunt in self._hunts)
 
-    def search(self, work: float, *, thorough: bool) -> Refutation | None:
+    def search(self, work: float, effort: Effort) -> Refutation | None:
         with ctx.workprec(PRECISION):
             for hunt in self._hunts:
                 hunt.budget = self._budget.part(work / len(self._hunts))
                 with suppress(OutOfWork):
-                    if found := hunt.thoroughly() if thorough else hunt.quickly():
+                    if found := (hunt.at_a_glance, hunt.quickly, hunt.thoroughly)[effort]():
                         return found
                 if hunt.degenerate:
                     return hunt.degenerate
@@ -114,12 +127,12 @@ class Refuter:
 def presented(found: Refutation) -> tuple[Refutation, Counterexample]:
     """The refutation shrunk, and written out. Both take little work, which no budget may cut short."""
     with ctx.workprec(PRECISION):
-        found.model.budget = Budget(seconds=found.model.budget.seconds_left)
-        found = shrunk(found.model.problem.prepared_goal, found, _SHRINKING_WORK)
+        unlimited = Budget(seconds=found.model.budget.seconds_left)
+        found = shrunk(found.model.problem.prepared_goal, found, unlimited.part(_SHRINKING_WORK))
+        found.model.budget = unlimited
         return found, found.counterexample()
 
 
 def find_counterexample(claim: Claim, budget: Budget) -> Counterexample | None:
-    refuter = Refuter(claim, budget)
-    found = refuter.search(budget.left, thorough=False) or refuter.search(budget.left, thorough=True)
+    found = Refuter(claim, budget).search(budget.left, Effort.THOROUGH)
     return presented(found)[1] if found else None

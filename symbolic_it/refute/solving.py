@@ -10,7 +10,7 @@ from flint import fmpq
 
 from symbolic_it.core.binding import free_vars
 from symbolic_it.core.claims import ForAll, Relation
-from symbolic_it.core.terms import BASE, Mass, Prop
+from symbolic_it.core.terms import BASE, Covariance, Expectation, Integral, Mass, Prop, Size, Sum
 from symbolic_it.refute import values
 from symbolic_it.refute.errors import NoValue, Undefined, Unsure
 from symbolic_it.refute.masses import cells_of, law_name, outcomes_of
@@ -22,6 +22,7 @@ from symbolic_it.refute.values import HALF, ONE, Value, sign
 _ROUNDS = 24
 _REDRAWS = 10
 _ELSEWHERE = fractions("0 1 2 3 5 10 -1 -2 1/2 1/10 9/10")
+_OF_OUTCOMES = (Sum, Integral, Expectation, Covariance)
 _NUMERIC = ("letter", "entry", "coefficient", "size", "shift", "width")
 # A residual is tried as an affine function of the knob, of its inverse and of its square.
 _CHARTS: list[tuple[Callable[[Value], Value], Callable[[Value], Value]]] = [
@@ -86,14 +87,16 @@ class Solver:
         knobs, random = self._knobs_of(prop, scope), self.model.random
         while isinstance(prop, ForAll) and not scope.bound:
             # A function with a formula: the equation at one point may well settle it.
-            prop, scope = prop.body, scope.bind(prop.vars, (HALF,))
+            scope = scope.bind(prop.vars, (HALF,))
+            prop = prop.body
         solvable = isinstance(prop, Relation) and (
             prop.op == "=" or (prop.op in ("<=", ">=") and random.random() < 0.3)
         )
         if isinstance(prop, Relation) and solvable and self._solve(prop, scope, knobs):
             self._locked.update(knobs)
             return True
-        self._redraws += 1 if isinstance(prop, Relation) and prop.op != "=" else 3
+        of_laws = not any(knob.kind in ("letter", "entry", "coefficient") for knob in knobs)
+        self._redraws += 6 if of_laws else 1 if isinstance(prop, Relation) and prop.op != "=" else 3
         free = [knob for knob in knobs if knob not in self._locked] or knobs
         if not free or self._redraws > _REDRAWS:
             return False
@@ -110,7 +113,8 @@ class Solver:
                 return False
             model.base = other
             return True
-        numeric = [knob for knob in knobs if knob.kind in _NUMERIC]
+        kinds = ("letter", "entry", "coefficient", *(("size",) if equation.has(Size) else ()))
+        numeric = [knob for knob in knobs if knob.kind in (_NUMERIC if equation.has(*_OF_OUTCOMES) else kinds)]
         model.random.shuffle(numeric)
         numeric.sort(key=lambda knob: (knob in self._locked, _NUMERIC.index(knob.kind) > 1))
         pivots = [solved.pivot for solved in self._solved]

@@ -11,12 +11,13 @@ from typing import NamedTuple
 from flint import ctx
 
 from symbolic_it.core.binding import free_vars, rename_apart
+from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import And, Claim, ForAll, Iff, Implies, Op, Or, Relation, relation
 from symbolic_it.core.node import Node
 from symbolic_it.core.results import Counterexample
 from symbolic_it.core.terms import Alphabet, Interval, Points, Prop, Range
 from symbolic_it.refute.display import both_sides, described
-from symbolic_it.refute.errors import NoValue, Undefined
+from symbolic_it.refute.errors import NoValue
 from symbolic_it.refute.extended import Void, compare, is_finite
 from symbolic_it.refute.model import ACCEPTED_SIGNS, Knob, Model
 from symbolic_it.refute.scope import Scope
@@ -77,22 +78,21 @@ class Outcome(NamedTuple):
         return all(map(is_finite, self.sides))
 
 
-def outcome_of(goal: Prop, model: Model, held: Sequence[Knob] = (), extra: Sequence[Prop] = ()) -> Outcome | None:
-    if not isinstance(goal, Relation):
-        found = values_in(model, [goal], held, extra)
-        return Outcome(found[0], []) if found else None
-    sides = values_in(model, [goal.lhs, goal.rhs], held, extra)
-    if sides is None:
-        return None
+def _judged(goal: Relation, sides: list[Value]) -> Outcome:
     accepted = ACCEPTED_SIGNS[goal.op]
-    if 0 in accepted and Real in map(type, sides) and all(map(is_finite, sides)):
-        if ball(sides[0]).overlaps(ball(sides[1])):
-            return Outcome(True, sides)
-    try:
-        side = compare(*sides)
-    except NoValue:
-        return None
+    enclosed = Real in map(type, sides) and all(map(is_finite, sides))
+    if enclosed and 0 in accepted and ball(sides[0]).overlaps(ball(sides[1])):
+        return Outcome(True, sides)
+    side = compare(*sides)
     return Outcome(side in accepted, sides, not side)
+
+
+def outcome_of(goal: Prop, model: Model, held: Sequence[Knob] = (), extra: Sequence[Prop] = ()) -> Outcome | None:
+    found = values_in(model, [goal.lhs, goal.rhs] if isinstance(goal, Relation) else [goal], held, extra)
+    if found is not None:
+        with suppress(NoValue):
+            return _judged(goal, found) if isinstance(goal, Relation) else Outcome(found[0], [])
+    return None
 
 
 @dataclass
@@ -105,7 +105,9 @@ class Refutation:
     def counterexample(self) -> Counterexample:
         [goal], sides = self.model.problem.subjects, self.outcome.sides
         shown = described(self.model, [goal.lhs, goal.rhs] if isinstance(goal, Relation) else [goal])
-        return Counterexample(shown, *(both_sides(*sides, differ=not self.outcome.tie) if sides else ("false", "true")))
+        return Counterexample(
+            shown, *(both_sides(sides[0], sides[1], differ=not self.outcome.tie) if sides else ("false", "true"))
+        )
 
     def ratio(self) -> Fraction | None:
         """Of the left side to the right, if it is known to be rational."""
@@ -115,14 +117,15 @@ class Refutation:
                 return None if type(ratio) is Real else Fraction(int(ratio.p), int(ratio.q))
         return None
 
-    def also_fails(self, goal: Relation) -> bool:
-        """A quick sieve for other goals in the same letters; neither answer is evidence."""
-        marked, scope = self.model.problem.prepared(goal), Scope(self.model)
+    def says(self, prop: Prop, budget: Budget) -> bool | None:
+        """Whether another statement seems to hold in this model. It is a sieve, and neither answer is evidence."""
+        self.model.budget = budget
+        budget.spend(10)
+        marked, scope = self.model.problem.prepared(prop), Scope(self.model)
         try:
             with ctx.workprec(PRECISION):
-                left, right = scope.finite(marked.lhs), scope.finite(marked.rhs)
-            if ball(left).overlaps(ball(right)):
-                return 0 not in ACCEPTED_SIGNS[goal.op]
-            return compare(left, right) not in ACCEPTED_SIGNS[goal.op]
-        except NoValue as error:
-            return isinstance(error, Undefined)
+                if not isinstance(marked, Relation):
+                    return bool(scope.value(marked))
+                return _judged(marked, [scope.value(marked.lhs), scope.value(marked.rhs)]).holds
+        except NoValue:
+            return None

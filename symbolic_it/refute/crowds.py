@@ -1,0 +1,49 @@
+"""Alphabets too large to list: every variable is the same one, uniform on a huge number of outcomes."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import cast
+
+from symbolic_it.core import terms as t
+from symbolic_it.core.budget import Budget
+from symbolic_it.core.claims import Claim
+from symbolic_it.core.latex import latex
+from symbolic_it.core.node import Node
+from symbolic_it.core.results import Counterexample
+from symbolic_it.refute.search import Effort, Refuter, presented
+
+_BITS = (14, 20, 32, 64, 128, 1024, 2**20)
+_WORK = 1000
+
+
+def _is_plain(variable: Node) -> bool:
+    return isinstance(variable, t.RandomVariable) and not variable.alphabet.continuous
+
+
+def _in_crowd(tree: Node, size: t.Term) -> Node:
+    match tree:
+        case t.Size(t.Alphabet(_, False)):
+            return size
+        case t.Entropy(of, given, ()) if of and all(map(_is_plain, of + given)):
+            return t.ZERO if given else t.Log(size, tree.base)
+        case t.Information(left, right, given, ()) if left and right and all(map(_is_plain, left + right + given)):
+            return t.ZERO if given else t.Log(size, tree.base)
+        case t.LawEntropy((x,), t.Mass(_, ((variable, value),), ())) if value == x and _is_plain(variable):
+            return t.Log(size, tree.base) if x.sort == variable.alphabet else tree
+    return tree.map(lambda child: _in_crowd(child, size))
+
+
+def find_crowded_counterexample(claim: Claim, budget: Budget) -> Counterexample | None:
+    """For claims that speak of laws only through entropies, such as `H(X) <= 100`."""
+    variables = [latex(variable) for variable in claim.goal.find(t.RandomVariable)]
+    for bits in _BITS if variables else ():
+        size = t.TWO**bits
+        goal, *hypotheses = (cast(t.Prop, _in_crowd(prop, size)) for prop in (claim.goal, *claim.hypotheses))
+        if any(prop.has(t.Alphabet) for prop in (goal, *hypotheses)):
+            return None
+        if found := Refuter(Claim(goal, tuple(hypotheses)), budget).search(_WORK, Effort.QUICK):
+            example = presented(found)[1]
+            law = {" = ".join(variables): rf"\text{{uniform on }} {latex(size)} \text{{ outcomes}}"}
+            return replace(example, values=law | example.values)
+    return None

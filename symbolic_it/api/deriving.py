@@ -117,20 +117,20 @@ class _Case:
         candidates = [(op, claim) for op in _RELATIONS for claim in self._claims[op]]
         for work in _PROOF_WORK:
             for op, claim in list(candidates):
-                proof = find_proof(claim, self._budget.part(work))
+                proof = find_proof(claim, allowance := self._budget.part(work))
                 if isinstance(proof, Proved) and not are_contradictory(claim.hypotheses, self._budget):
-                    self._explain(claim, op, proof)
+                    self._explain(claim, op, proof, work - allowance.left)
                     return
                 if work == _PROOF_WORK[0] and find_counterexample(claim, self._budget.part(_REFUTATION_WORK)):
                     candidates.remove((op, claim))
         self._give_up([op for op, _ in candidates])
 
-    def _explain(self, claim: Claim, op: Op, proof: Proved) -> None:
+    def _explain(self, claim: Claim, op: Op, proof: Proved, effort: float) -> None:
         result = replace(proved(proof), reading=latex(claim.goal) if self._ambiguous else None)
         self.best = _derived(replace(result, reason=f"{proof.reason}; but no short chain was found"), claim, op)
         if not isinstance(claim.goal, Relation):
             return
-        if found := find_chain(claim.goal, claim.hypotheses, proof, self._budget):
+        if found := find_chain(claim.goal, claim.hypotheses, proof, effort, self._budget):
             further = (*map(latex, found.provided), *([CONVERGENCE] if found.converges else []))
             worked = Worked(
                 parts=(found.chain,),

@@ -9,11 +9,12 @@ from fractions import Fraction
 from itertools import combinations, permutations
 
 from symbolic_it.core.latex import latex
-from symbolic_it.core.terms import ONE, TWO, ZERO, Add, Div, E, Fn, Mul, Neg, Num, Pow, Term
+from symbolic_it.core.terms import ONE, TWO, ZERO, Add, Div, E, Fn, Log, Mul, Neg, Num, Pow, Term
 from symbolic_it.moves.keys import key, outline
 from symbolic_it.moves.move import Rewrite, move
 from symbolic_it.moves.scope import Scope
 from symbolic_it.moves.shape import (
+    TOTALS,
     Factor,
     add,
     as_power,
@@ -246,9 +247,11 @@ def _root(term: Term, roots: bool) -> Term | None:
     return fraction(parts)
 
 
-@move("complete square", (Add,), "complete the square", "expand the square", cost=1.3)
+@move("complete square", (Add,), "complete the square", "expand the square", cost=1.3, bounds=True)
 def complete_square(term: Add, scope: Scope) -> Iterator[Term]:
     terms = summands(term)
+    if term.has(Log, *TOTALS):
+        return
     roots = any(number(part.exponent) == Fraction(1, 2) for end in scope.ends for part in end.find(Pow))
     for i, j in permutations(range(len(terms)), 2) if len(terms) <= _MOST_TERMS_OF_A_SQUARE else ():
         scale = numeral(outline(terms[i]).coefficient or 1)

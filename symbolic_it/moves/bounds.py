@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
+from typing import TypeVar
 
 from symbolic_it.core.binding import free_vars
 from symbolic_it.core.claims import MIRRORED, Op
@@ -14,6 +16,7 @@ from symbolic_it.core.terms import (
     TWO,
     ZERO,
     Add,
+    Const,
     CrossEntropy,
     Div,
     Divergence,
@@ -27,6 +30,7 @@ from symbolic_it.core.terms import (
     Log,
     Mass,
     Mul,
+    Num,
     Pow,
     RandomVariable,
     Size,
@@ -42,6 +46,7 @@ from symbolic_it.moves.scope import Scope
 from symbolic_it.moves.settle import settled
 from symbolic_it.moves.shape import (
     TOTALS,
+    Factor,
     Total,
     add,
     factors,
@@ -59,34 +64,69 @@ from symbolic_it.moves.shape import (
 )
 from symbolic_it.moves.sums import constant_sum, depends
 
+M = TypeVar("M", Log, Pow)
+_CONSTANT = {Num, Const, Div}
+_bound = partial(move, bounds=True)
+
 
 def _in_nats(term: Term, base: Term) -> Term:
     return term if base == E else times(term, Log(E, base))
 
 
-@move("tangent bound", (Log,), r"tangent bound, $\ln t \le t - 1$", cost=1.2, level=1)
+@_bound("tangent bound", (Log,), r"tangent bound, $\ln t \le t - 1$", cost=1.2, level=1)
 def tangent_bound(log: Log, scope: Scope) -> Iterator[Rewrite]:
-    if number(log.arg) is not None or log.arg == E:
-        return
-    yield Rewrite(_in_nats(collected(log.arg - 1), log.base), "<=")
-    for other in dict.fromkeys(other for end in scope.ends for other in end.find(Log)):
-        if other.base == log.base and other.arg != E and free_vars(other) < free_vars(log):
-            tangent = add([other, _in_nats(over(log.arg, other.arg) - 1, log.base)])
-            yield Rewrite(tangent, "<=", f"the log lies below its tangent at ${latex(other.arg)}$")
+    if not log.arg.kinds <= _CONSTANT:
+        yield Rewrite(_in_nats(collected(log.arg - 1), log.base), "<=")
 
 
-@move("lower tangent bound", (Log,), r"tangent bound, $\ln t \ge 1 - 1/t$", cost=1.3, level=1)
+@_bound("lower tangent bound", (Log,), r"tangent bound, $\ln t \ge 1 - 1/t$", cost=1.3, level=1)
 def lower_tangent_bound(log: Log, scope: Scope) -> Iterator[Rewrite]:
-    if number(log.arg) is not None or log.arg == E:
-        return
-    yield Rewrite(_in_nats(1 - over(ONE, log.arg), log.base), ">=")
-    for other in dict.fromkeys(other for end in scope.ends for other in end.find(Log)):
-        if other.base == log.base and other.arg != E and free_vars(other) < free_vars(log):
-            tangent = add([other, _in_nats(1 - over(other.arg, log.arg), log.base)])
-            yield Rewrite(tangent, ">=", r"tangent bound, $\ln t \ge 1 - 1/t$")
+    if not log.arg.kinds <= _CONSTANT:
+        yield Rewrite(_in_nats(1 - over(ONE, log.arg), log.base), ">=")
 
 
-@move("exp bound", (Pow, Add), r"tangent bound, $e^t \ge 1 + t$", cost=1.2, level=2)
+def _means(term: M, scope: Scope) -> list[M]:
+    """The logs or exponentials of a mean that the claim mentions, at which a tangent to `term` may be drawn."""
+    free = frozenset().union(*map(free_vars, scope.ends))
+    means = [
+        other
+        for end in scope.ends
+        for other in end.find(type(term))
+        if other.base == term.base and free_vars(other) <= free and other.has(Add, Size, *TOTALS)
+    ]
+    return means if term not in means and not term.has(*TOTALS) and free_vars(term) else []
+
+
+@_bound("tangent at", (Log, Pow), "the curve lies on one side of its tangent", cost=1.3, level=2)
+def tangent_at(term: Log | Pow, scope: Scope) -> Iterator[Rewrite]:
+    """This is how Jensen's inequality is proved."""
+    if isinstance(term, Log):
+        for log in _means(term, scope):
+            tangent = add([log, _in_nats(over(term.arg, log.arg) - 1, term.base)])
+            yield Rewrite(tangent, "<=", f"the log lies below its tangent at ${latex(log.arg)}$")
+    elif term.base == E:
+        for mean in _means(term, scope):
+            tangent = times(mean, add([ONE, term.exponent, negate(mean.exponent)]))
+            yield Rewrite(tangent, ">=", f"the exponential lies above its tangent at ${latex(mean.exponent)}$")
+
+
+@_bound("weighted tangent bound", (Mul,), "tangent bound", cost=1.2, level=2)
+def weighted_tangent_bound(term: Mul, scope: Scope) -> Iterator[Rewrite]:
+    """The tangent bound times a weight that cancels, in which form it holds for zero masses too."""
+    for weight, log in weighted_logs(term):
+        for above in (True, False) if scope.sign(weight) > 0 else ():
+            if Factor(weight, above) not in factors(log.arg):
+                continue
+            for mean in [*_means(log, scope), None]:
+                ratio = over(log.arg, mean.arg) if mean else log.arg
+                other = merged(over(weight, ratio) if above else times(weight, ratio))
+                gap = _in_nats(weight - other if above else other - weight, log.base)
+                reason = r"tangent bound, $u \ln(u/v) \ge u - v$" if above else r"tangent bound, $u \ln(v/u) \le v - u$"
+                reason += f", after taking out ${latex(mean)}$" if mean else ""
+                yield Rewrite(add([times(weight, mean or ZERO), gap]), ">=" if above else "<=", reason)
+
+
+@_bound("exp bound", (Pow, Add), r"tangent bound, $e^t \ge 1 + t$", cost=1.2, level=2)
 def exp_bound(term: Pow | Add, scope: Scope) -> Iterator[Rewrite]:
     if isinstance(term, Add):
         if ONE in term.terms and any(E in end.walk() for end in scope.ends or [E]):
@@ -145,7 +185,7 @@ def _jensen_inward(term: Term, scope: Scope) -> Iterator[Rewrite]:
         if (curve := _curved(part)) and depends(part, totals) and is_normalised(totals, weight, scope):
             inner, function, op, why = curve
             yield Rewrite(function(wrap(totals, times(weight, inner))), op, f"Jensen's inequality: {why}")
-    terms = summands(term)
+    terms = summands(term) if not term.has(*TOTALS) else []
     groups: dict[tuple[str, bool], dict[int, tuple[Term, Term]]] = {}
     for place, (negative, bare) in enumerate(map(unsigned, terms)) if len(terms) > 1 else ():
         for weight, part in _weighted(bare):
@@ -165,7 +205,7 @@ def _add_up_to_one(weights: list[Term], scope: Scope) -> bool:
     return settled(add(weights)) == ONE or key(add(weights)) in stated
 
 
-@move("jensen", (*TOTALS, Add, Log, Pow, Fn, Div), "Jensen's inequality", cost=1.1, level=3)
+@_bound("jensen", (*TOTALS, Add, Log, Pow, Fn, Div), "Jensen's inequality", cost=1.1, level=3)
 def jensen(term: Term, scope: Scope) -> Iterator[Rewrite]:
     yield from _jensen_inward(term, scope)
     if curve := _curved(term):
@@ -178,7 +218,7 @@ def jensen(term: Term, scope: Scope) -> Iterator[Rewrite]:
                 yield Rewrite(result, MIRRORED[op], f"Jensen's inequality: {why}")
 
 
-@move("gibbs", (Divergence, CrossEntropy, Sum, Integral), "Gibbs' inequality", cost=1.1, level=4)
+@_bound("gibbs", (Divergence, CrossEntropy, Sum, Integral), "Gibbs' inequality", cost=1.1, level=4)
 def gibbs(term: Term, scope: Scope) -> Iterator[Rewrite]:
     if isinstance(term, Divergence):
         yield Rewrite(ZERO, ">=", "Gibbs' inequality: KL divergence is nonnegative")
@@ -205,7 +245,7 @@ def _against(term: Term) -> Iterator[tuple[Term, Term, Term]]:
                 yield weight, other, log.base
 
 
-@move("log-sum", (Sum, Integral, Add, Mul), "log-sum inequality", cost=1.15, level=5)
+@_bound("log-sum", (Sum, Integral, Add, Mul), "log-sum inequality", cost=1.15, level=5)
 def log_sum(term: Term, scope: Scope) -> Iterator[Rewrite]:
     def joined(top: Term, bottom: Term, base: Term) -> Term:
         return Mul((top, Log(Div(top, bottom), base)))
@@ -226,14 +266,14 @@ def log_sum(term: Term, scope: Scope) -> Iterator[Rewrite]:
             yield Rewrite(add(times(a, Log(merged(over(a, b)), base)) for a, b in pairs), "<=")
 
 
-@move("uniform bound", (Entropy,), "the uniform law has the most entropy", cost=1.1, level=6)
+@_bound("uniform bound", (Entropy,), "the uniform law has the most entropy", cost=1.1, level=6)
 def uniform_bound(term: Entropy, scope: Scope) -> Iterator[Rewrite]:
     match term:
         case Entropy((RandomVariable(alphabet=alphabet),), ()) if not alphabet.continuous:
             yield Rewrite(Log(Size(alphabet), term.base), "<=")
 
 
-@move("cauchy-schwarz", (Pow,), "Cauchy-Schwarz inequality", cost=1.2, level=4)
+@_bound("cauchy-schwarz", (Pow,), "Cauchy-Schwarz inequality", cost=1.2, level=4)
 def cauchy_schwarz(term: Pow, scope: Scope) -> Iterator[Rewrite]:
     totals, body = nest(term.base)
     if totals and term.exponent == TWO:
@@ -242,13 +282,13 @@ def cauchy_schwarz(term: Pow, scope: Scope) -> Iterator[Rewrite]:
             yield Rewrite(Mul(tuple(pair)), "<=")
 
 
-@move("probability bound", (Mass,), "a probability is at most 1", cost=1.4)
+@_bound("probability bound", (Mass,), "a probability is at most 1", cost=1.4)
 def probability_bound(mass: Mass, scope: Scope) -> Iterator[Rewrite]:
     if not any(variable.alphabet.continuous for variable, _ in mass.at):
         yield Rewrite(ONE, "<=")
 
 
-@move("rounding bound", (Fn,), "rounding moves a number by less than 1", cost=1.1)
+@_bound("rounding bound", (Fn,), "rounding moves a number by less than 1", cost=1.1)
 def rounding_bound(term: Fn, scope: Scope) -> Iterator[Rewrite]:
     if term.name == "ceil":
         yield Rewrite(term.args[0], ">=", "rounding up cannot lower a number")
@@ -263,7 +303,7 @@ def _why_signed(term: Term) -> str:
     return "a square is nonnegative" if squares else f"the term ${latex(term)}$ is nonnegative"
 
 
-@move("drop term", (Add, Pow, Mul, Div, *TOTALS), "the terms dropped are nonnegative", cost=1.25)
+@_bound("drop term", (Add, Pow, Mul, Div, *TOTALS), "the terms dropped are nonnegative", cost=1.25)
 def drop_term(term: Term, scope: Scope) -> Iterator[Rewrite]:
     terms = summands(term)
     if len(terms) == 1 and scope.ends and (ZERO not in scope.ends or term.has(Log)):

@@ -4,30 +4,38 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import accumulate
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.chain import Chain, Line
 from symbolic_it.core.claims import Claim, Relation
-from symbolic_it.core.terms import Add, Div, Information, Mass, Prop, Term
+from symbolic_it.core.terms import Information, Mass, Prop, Term
 from symbolic_it.moves.certified import by_joint_entropies, by_slopes
 from symbolic_it.moves.entropy_space import entropy_space
 from symbolic_it.moves.keys import key
+from symbolic_it.moves.polish import polished
 from symbolic_it.moves.scope import Scope, facts_in
-from symbolic_it.moves.search import ALGEBRA, Link, Search, Space, Why
-from symbolic_it.moves.shape import add, number, summands
+from symbolic_it.moves.search import Link, Search, Space, Why
 from symbolic_it.moves.term_space import TermSpace
 from symbolic_it.search.prover import Proved, find_proof
 
 S = TypeVar("S")
-_SHORT, _MOST_LINKS = 8, 14
-_SEARCH_WORK, _DEEPER_WORK, _LINK_WORK = 70_000, 40_000, 5000
+_MOST_LINKS = 14
+_SEARCH_WORK, _DEEPER_WORK = 70_000, 50_000
+_LINK_WORK, _MOST_LINK_WORK = 4000, 30_000
 _MOST_RETRIES = 5
 _REORDER = Why("reorder", "the same terms, in another order or notation", "")
 # To apply one of these to the definition of a measure is a derivation, and not the same theorem in other words.
-_OF_ANALYSIS = ("tangent bound", "lower tangent bound", "exp bound", "jensen", "log-sum", "cauchy-schwarz")
+_OF_ANALYSIS = (
+    "tangent bound",
+    "lower tangent bound",
+    "weighted tangent bound",
+    "exp bound",
+    "jensen",
+    "log-sum",
+    "cauchy-schwarz",
+)
 
 
 @dataclass(frozen=True)
@@ -38,20 +46,25 @@ class Found:
     cited: bool  # the claim is a standard theorem, and the chain only says so
 
 
-def find_chain(goal: Relation, hypotheses: Sequence[Prop], proof: Proved, budget: Budget) -> Found | None:
-    """None if no short chain is found. `proof` is that of `goal`, whose relation is `=`, `<=` or `>=`."""
-    return _Finder(goal, hypotheses, proof, budget).find()
+def find_chain(
+    goal: Relation, hypotheses: Sequence[Prop], proof: Proved, effort: float, budget: Budget
+) -> Found | None:
+    """None if no short chain is found. `goal` is `=`, `<=` or `>=`, and its `proof` took `effort` units of work."""
+    return _Finder(goal, hypotheses, proof, effort, budget).find()
 
 
 class _Finder:
-    def __init__(self, goal: Relation, hypotheses: Sequence[Prop], proof: Proved, budget: Budget) -> None:
+    def __init__(
+        self, goal: Relation, hypotheses: Sequence[Prop], proof: Proved, effort: float, budget: Budget
+    ) -> None:
         self.goal, self.proof, self.budget = goal, proof, budget
         self.known = (*hypotheses, *proof.provided)
-        lemmas = [fact for name, prop in proof.facts for fact in facts_in([prop], name=name)]
+        lemmas = [fact for name, prop in proof.facts if prop not in hypotheses for fact in facts_in([prop], name=name)]
         self.entropies = entropy_space(goal, Scope(hypotheses, (goal.lhs, goal.rhs)))
-        self.terms = TermSpace(Scope(hypotheses, (goal.lhs, goal.rhs), () if self.entropies else lemmas))
+        self.scope = Scope(hypotheses, (goal.lhs, goal.rhs), () if self.entropies else lemmas)
         self.refused: set[frozenset[Term]] = set()
-        self.checked: dict[Relation, Proved | None] = {}
+        self.checked: dict[Relation, Proved | None] = {goal: replace(proof, provided=())}
+        self.link_work = min(max(_LINK_WORK, 2 * effort), _MOST_LINK_WORK)
 
     def find(self) -> Found | None:
         links = self._chain(math.inf, _SEARCH_WORK)
@@ -64,7 +77,7 @@ class _Finder:
             return None
         proofs = [proof for link in links if (proof := self._check(link))]
         provided = tuple(dict.fromkeys(condition for proof in proofs for condition in proof.provided))
-        chain = Chain(self.goal.lhs, tuple(Line(link.op, link.after, _reason(link)) for link in links))
+        chain = Chain(self.goal.lhs, tuple(Line(link.op, link.after, link.why.reason) for link in links))
         return Found(chain, provided, any(proof.converges for proof in proofs), _cited_level(links) > 0)
 
     def _chain(self, ceiling: float, work: int) -> list[Link] | None:
@@ -79,10 +92,10 @@ class _Finder:
                 return links
             if ceiling == math.inf and (links := self._finished(by_joint_entropies(space, facts))):
                 return links
-        slopes = by_slopes(goal, facts, self.terms.scope) if ceiling == math.inf else []
-        return self._search(self.terms, goal.lhs, goal.rhs, ceiling, work // 3 if slopes else work) or self._finished(
-            slopes
-        )
+        slopes = by_slopes(goal, facts, self.scope) if ceiling == math.inf else []
+        return self._search(
+            TermSpace(self.scope, goal.op, ceiling), goal.lhs, goal.rhs, ceiling, work // 3 if slopes else work
+        ) or self._finished(slopes)
 
     def _search(self, space: Space[S], start: S, end: S, ceiling: float, work: int) -> list[Link] | None:
         budget = self.budget.part(work)
@@ -102,8 +115,7 @@ class _Finder:
         """The links as they are printed, if they are few and the kernel accepts each."""
         if not links:
             return None
-        lines = [*accumulate((link.after for link in links[:-1]), _in_order_of, initial=self.goal.lhs), self.goal.rhs]
-        links = _joined([link._replace(before=lines[i], after=lines[i + 1]) for i, link in enumerate(links)])
+        links = polished(links, self.goal.lhs, self.goal.rhs)
         return links if len(links) <= _MOST_LINKS and all(map(self._check, links)) else None
 
     def _check(self, link: Link) -> Proved | None:
@@ -111,7 +123,7 @@ class _Finder:
         relation = Relation(link.before, link.op, link.after)
         if relation not in self.checked:
             self.checked[relation] = None
-            proof = find_proof(Claim(relation, self.known), self.budget.part(_LINK_WORK))
+            proof = find_proof(Claim(relation, self.known), self.budget.part(self.link_work))
             if isinstance(proof, Proved) and all(map(_says_possible, proof.provided)):
                 self.checked[relation] = proof
         return self.checked[relation]
@@ -119,29 +131,6 @@ class _Finder:
 
 def _says_possible(condition: Prop) -> bool:
     return all(isinstance(part.lhs, Mass) and part.op == ">" for part in condition.find(Relation))
-
-
-def _in_order_of(before: Term, line: Term) -> Term:
-    """`line` with the summands that it keeps from the line `before` in their old order, and the new ones in the gap."""
-    old, terms = [key(part) for part in summands(before)], summands(line)
-    gone = [place for place, label in enumerate(old) if label not in map(key, terms)]
-    if not isinstance(line, Add) or len(gone) == len(old) or len(terms) != len(line.terms):
-        return line
-    return add(
-        sorted(terms, key=lambda part: old.index(key(part)) if key(part) in old else min(gone, default=len(old)))
-    )
-
-
-def _joined(links: list[Link]) -> list[Link]:
-    """Steps in a row for one reason become one line, unless only one is left. Theorems do so only in a long chain."""
-    joined: list[Link] = []
-    for link in links:
-        light = not link.why.level or len(links) > _SHORT
-        if joined and light and link.why.continues(joined[-1].why) and joined[-1].op == link.op:
-            joined[-1] = joined[-1]._replace(after=link.after)
-        else:
-            joined.append(link)
-    return joined if len(joined) > 1 else links
 
 
 def _cited_level(links: list[Link]) -> int:
@@ -153,10 +142,3 @@ def _cited_level(links: list[Link]) -> int:
             )
             return 0 if on_information else why.level
     return 0
-
-
-def _reason(link: Link) -> str:
-    if link.why is not ALGEBRA:
-        return link.why.reason
-    fractions = any(number(part.bottom) is None for side in (link.before, link.after) for part in side.find(Div))
-    return "equal over a common denominator" if fractions else "equal once the brackets are multiplied out"

@@ -122,7 +122,7 @@ class EntropySpace:
                         change = [(part, -other * weight // own) for part, other in row]
                         yield _plus(line, place, change), sign, Why("substitute", reason, reason)
 
-    def usual_step(self, line: Linear) -> None:
+    def usual_step(self, line: Linear, budget: Budget) -> None:
         return None
 
     def key(self, line: Linear) -> frozenset[tuple[Measure, int]]:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from symbolic_it.core.binding import substitute
 from symbolic_it.core.claims import MIRRORED, Definition, Op, Relation
 from symbolic_it.core.latex import latex
-from symbolic_it.core.terms import INFINITY, ONE, Add, Apply, Derivative, Div, Mul, Term, Var
+from symbolic_it.core.terms import INFINITY, ONE, ZERO, Add, Apply, Derivative, Div, Mul, Term, Var
 from symbolic_it.moves.algebra import factor_places
 from symbolic_it.moves.keys import key, outline
 from symbolic_it.moves.move import Rewrite, move
@@ -34,24 +35,26 @@ def _replaced(term: Term, old: Term, new: Term, scope: Scope) -> Iterator[tuple[
             yield edit(term, others | {tops[0]: new}), scope.sign(edit(term, others))
 
 
-def _readings(relation: Relation) -> Iterator[tuple[Term, Op, Term]]:
+@lru_cache(maxsize=1 << 10)
+def _readings(relation: Relation) -> list[tuple[Term, Op, Term]]:
     """What may be put for what: each side for the other, and in a sum each term for what it comes to."""
     lhs, rhs = relation.lhs, relation.rhs
     op: Op = "=" if relation.op == "=" else "<="
+    found = []
     for old, sign, new in ((lhs, op, rhs), (rhs, MIRRORED[op], lhs)):
-        yield old, sign, new
+        found.append((old, sign, new))
         terms = summands(old)
         for place in range(len(terms)) if len(terms) > 1 else ():
-            yield terms[place], sign, add([new, *(negate(term) for i, term in enumerate(terms) if i != place)])
+            found.append((terms[place], sign, add([new, *(negate(t) for i, t in enumerate(terms) if i != place)])))
+    return [(old, sign, new) for old, sign, new in found if number(old) is None and INFINITY not in (old, new)]
 
 
 def _applied(term: Term, fact: Fact, reason: str, scope: Scope) -> Iterator[Rewrite]:
     for instance in fact.instances(term):
         for old, op, new in _readings(instance):
-            if number(old) is None and INFINITY not in (old, new):
-                for result, sign in _replaced(term, old, new, scope):
-                    if op == "=" or sign:
-                        yield Rewrite(result, op if sign > 0 else MIRRORED[op], reason or _assumed(instance, op))
+            for result, sign in _replaced(term, old, new, scope):
+                if op == "=" or sign:
+                    yield Rewrite(result, op if sign > 0 else MIRRORED[op], reason or _assumed(instance, op))
 
 
 def _assumed(instance: Relation, op: Op) -> str:
@@ -100,13 +103,15 @@ def substitute_equal(term: Term, scope: Scope) -> Iterator[Rewrite]:
         yield from _applied(term, fact, "", scope)
 
 
-@move("bound", (Term,), "by the hypotheses", cost=1.3)
+@move("bound", (Term,), "by the hypotheses", cost=1.3, bounds=True)
 def bound(term: Term, scope: Scope) -> Iterator[Rewrite]:
     for fact in scope.bounds:
-        yield from _applied(term, fact, "", scope)
+        # The search leaves the mere sign of a term to `drop term`.
+        if not scope.ends or fact.relation.lhs != ZERO or ZERO in scope.ends:
+            yield from _applied(term, fact, "", scope)
 
 
-@move("lemma", (Term,), "by the lemmas", cost=1.3, level=9)
+@move("lemma", (Term,), "by the lemmas", cost=1.3, level=9, bounds=True)
 def lemma(term: Term, scope: Scope) -> Iterator[Rewrite]:
     for fact in scope.lemmas:
         yield from _applied(term, fact, fact.name, scope)

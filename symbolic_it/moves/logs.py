@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
 
@@ -40,7 +40,7 @@ def weighted_logs(term: Term) -> Iterator[tuple[Term, Log]]:
             yield without(term, [place]), part
 
 
-def _logs_of(parts: list[Factor], base: Term) -> Rewrite:
+def _logs_of(parts: Sequence[Factor], base: Term) -> Rewrite:
     kept = [part for part in parts if part.term != ONE]
     kind = "a product" if all(above for _, above in kept) else "a quotient" if len(kept) > 1 else "a reciprocal"
     result = add(signed(not above, Log(part, base)) for part, above in kept)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import permutations
 
 from symbolic_it.core.binding import free_vars, fresh
@@ -163,14 +164,17 @@ def as_divergence(measure: Information, scope: Scope) -> Iterator[Term]:
             yield Divergence(tuple(t.vars[0] for t in totals), joint, apart, measure.base)
 
 
-def replacements(measure: Entropy | Information, scope: Scope) -> Iterator[tuple[Term, Replacement]]:
+@lru_cache(maxsize=1 << 8)
+def replacements(measure: Entropy | Information, scope: Scope) -> list[tuple[Term, Replacement]]:
     variables = Variables(measure, scope.ends, scope.hypotheses)
-    if (own := variables.measure(measure)) is not None:
-        for found in variables.replacements(own):
-            yield add(signed(sign < 0, variables.term(part)) for sign, part in found.parts), found
+    own = variables.measure(measure)
+    return [
+        (add(signed(sign < 0, variables.term(part)) for sign, part in found.parts), found)
+        for found in (variables.replacements(own) if own else ())
+    ]
 
 
-def _theorem(name: str) -> Move:
+def _theorem(name: str, *, bounds: bool = True) -> Move:
     """The move that applies the theorems of `moves.shannon` that go by `name`."""
 
     def rule(term: Term, scope: Scope) -> Iterator[Rewrite]:
@@ -187,11 +191,12 @@ def _theorem(name: str) -> Move:
                 if step.op == "=" and len(summands(joined)) < len(terms) and len(summands(step.term)) > 1:
                     yield step._replace(term=joined)
 
-    return move(name, (Entropy, Information, Add), name, cost=1.05)(rule)
+    kinds = (Entropy, Information) if bounds else (Entropy, Information, Add)
+    return move(name, kinds, name, cost=1.05, level=1, bounds=bounds)(rule)
 
 
-chain_rule = _theorem("chain rule")
-information_as_entropies = _theorem("information as entropies")
+chain_rule = _theorem("chain rule", bounds=False)
+information_as_entropies = _theorem("information as entropies", bounds=False)
 nonnegative = _theorem("nonnegative")
 conditioning_reduces_entropy = _theorem("conditioning reduces entropy")
 more_variables = _theorem("more variables")

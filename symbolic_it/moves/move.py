@@ -40,6 +40,7 @@ class Move:
     undo: str
     cost: float | None
     level: int
+    bounds: bool  # it is of use only in the proof of an inequality
 
     def rewrites(self, part: Term, scope: Scope) -> Iterator[Rewrite]:
         """Every way to apply the move to `part` as a whole, the most usual first."""
@@ -54,6 +55,13 @@ class Move:
 
 
 def move(
-    name: str, kinds: tuple[type[Term], ...], reason: str, undo: str = "", *, cost: float | None = 1, level: int = 0
+    name: str,
+    kinds: tuple[type[Term], ...],
+    reason: str,
+    undo: str = "",
+    *,
+    cost: float | None = 1,
+    level: int = 0,
+    bounds: bool = False,
 ) -> Callable[[Rule], Move]:
-    return lambda rule: Move(name, kinds, rule, reason, undo or reason, cost, level)
+    return lambda rule: Move(name, kinds, rule, reason, undo or reason, cost, level, bounds)

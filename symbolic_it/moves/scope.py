@@ -38,7 +38,7 @@ from symbolic_it.core.terms import (
     Var,
 )
 from symbolic_it.moves.keys import outline
-from symbolic_it.moves.shape import add, negate, number
+from symbolic_it.moves.shape import add, negate, number, remembered
 
 
 class Fact(NamedTuple):
@@ -63,8 +63,10 @@ class Fact(NamedTuple):
         yield from dict.fromkeys(substitute(self.relation, {v: value[v] for v in self.variables}) for value in values)
 
 
-def _entries(tree: Node) -> list[Apply | Mass]:
-    return [part for part in tree.walk() if isinstance(part, Apply | Mass)] if tree.has(Apply, Mass) else []
+@remembered
+def _entries(tree: Node) -> tuple[Apply | Mass, ...]:
+    own = [tree] if isinstance(tree, Apply | Mass) else []
+    return tuple(dict.fromkeys([*own, *(entry for child in tree.children for entry in _entries(child))]))
 
 
 def _arguments(entry: Apply | Mass) -> tuple[Term, ...]:

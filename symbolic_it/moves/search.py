@@ -19,6 +19,7 @@ S = TypeVar("S")
 _ANCHORS = 40  # the lines of one side that the other side steers towards
 _LONGEST_SPINE = 14  # in cost
 _PATIENCE = 14  # rounds without a better chain, after which the best one stands
+_IMPROVEMENT_WORK = 20_000
 _REPEAT_DISCOUNT = 0.5  # two steps in a row for one reason become one line
 _BACKWARD_COST = 0.04  # a step reads best in the direction in which it was made
 _FURTHER_BOUND_COST = 0.5  # most proofs turn on one inequality
@@ -57,7 +58,7 @@ class Space(Protocol[S]):
     def steps(self, line: S, op: Op, budget: Budget) -> Iterable[tuple[S, Op, Why]]:
         """The next lines that are equal to `line` or stand in relation `op` to it."""
 
-    def usual_step(self, line: S) -> S | None:
+    def usual_step(self, line: S, budget: Budget) -> S | None:
         """The next line of one who expands and tidies without looking at the goal."""
 
     def key(self, line: S) -> Hashable: ...
@@ -121,15 +122,21 @@ class Search(Generic[S]):
         for side, line in zip(self.sides, (start, end), strict=True):
             side.spines.append(_Entry(line, self.space.features(line)))
             self._enter(side, self.space.key(line), side.spines[0])
-        idle = 0
         with suppress(OutOfWork):
-            while True:
+            while not self.meeting and self._round(budget):
+                pass
+            budget, idle = budget.part(_IMPROVEMENT_WORK), 0
+            while self.meeting and idle <= min(_PATIENCE, 3 * (self.best - 1.5)):
                 best = self.best
-                grown = [self._advance(side, budget) for side in self.sides]
-                idle = idle + 1 if self.meeting and self.best == best else 0
-                if not any(grown) or idle > min(_PATIENCE, 3 * (self.best - 1.5)):
+                if not self._round(budget):
                     break
+                idle = idle + 1 if self.best == best else 0
         return self._links()
+
+    def _round(self, budget: Budget) -> bool:
+        """False once neither side can grow."""
+        grown = [self._advance(side, budget) for side in self.sides]
+        return any(grown)
 
     def _other(self, side: _Side[S]) -> _Side[S]:
         return self.sides[side is self.sides[0]]
@@ -138,7 +145,7 @@ class Search(Generic[S]):
         if side.spines:
             tip = side.spines.popleft()
             self._expand(side, tip, budget)
-            line = self.space.usual_step(tip.line)
+            line = self.space.usual_step(tip.line, budget)
             following = None if line is None else side.entries.get(self.space.key(line))
             if following and not following.on_spine and following.cost < min(self.best, _LONGEST_SPINE):
                 following.on_spine = True
@@ -169,7 +176,7 @@ class Search(Generic[S]):
                     known.expanded = True
                 new = _Entry(line, self.space.features(line), cost, entry, op, why, bounded=entry.bounded or op != "=")
                 self._enter(side, key, new)
-                if op != "=" and why.level and not entry.bounded and entry.cost < 2:
+                if op != "=" and why.level and not entry.bounded and entry.cost < 2.5 and not self.meeting:
                     side.spines.append(new)
 
     def _allowed(self, one: S, other: S) -> bool:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import count
-from typing import NamedTuple, TypeAlias
+from functools import wraps
+from typing import NamedTuple, TypeAlias, TypeVar
 
+from symbolic_it.core.node import Node
 from symbolic_it.core.terms import (
     ONE,
     ZERO,
@@ -28,6 +29,8 @@ from symbolic_it.core.terms import (
     Term,
 )
 
+N = TypeVar("N", bound=Node)
+T = TypeVar("T")
 Total: TypeAlias = Sum | Integral | Expectation
 TOTALS = (Sum, Integral, Expectation)
 _LARGEST_EXPONENT = 64
@@ -38,11 +41,26 @@ class Factor(NamedTuple):
     above: bool = True  # the fraction bar
 
 
+def remembered(function: Callable[[N], T]) -> Callable[[N], T]:
+    """Keep the answer on the node itself. Unlike a cache by equality, that tells `\\exp(x)` from `e^x`."""
+    name = f"_{function.__name__}"
+
+    @wraps(function)
+    def answer(tree: N) -> T:
+        known = tree.__dict__
+        if name not in known:
+            known[name] = function(tree)
+        return known[name]  # type: ignore[no-any-return]
+
+    return answer
+
+
+@remembered
 def number(term: Term) -> Fraction | None:
     """The value of a term made of numerals and arithmetic alone."""
     if isinstance(term, Num):
         return term.value
-    if not term.kinds <= {Num, Neg, Add, Mul, Div, Pow}:
+    if not isinstance(term, Neg | Add | Mul | Div | Pow):
         return None
     found = [number(child) for child in term.children if isinstance(child, Term)]
     values = [value for value in found if value is not None]
@@ -68,6 +86,7 @@ def numeral(value: Fraction | int) -> Term:
     return Neg(written) if value < 0 else written
 
 
+@remembered
 def unsigned(term: Term) -> tuple[bool, Term]:
     """Whether `term` is written with a minus sign, and the term without it."""
     match term:
@@ -116,29 +135,39 @@ def splice(terms: Sequence[Term], places: Sequence[int], new: Term) -> Term:
     return add(new if i == min(places) else ZERO if i in places else term for i, term in enumerate(terms))
 
 
-def factors(term: Term, above: bool = True) -> list[Factor]:
+@remembered
+def factors(term: Term) -> tuple[Factor, ...]:
     """The factors of a product or a fraction in reading order, without signs."""
     match term:
         case Neg(arg):
-            return factors(arg, above)
+            return factors(arg)
         case Mul(parts):
-            return [factor for part in parts for factor in factors(part, above)]
+            return tuple([factor for part in parts for factor in factors(part)])
         case Div(top, bottom):
-            return factors(top, above) + factors(bottom, not above)
+            return factors(top) + tuple([Factor(part, not above) for part, above in factors(bottom)])
         case Num(value) if value < 0:
-            return [Factor(Num(-value), above)]
-    return [Factor(term, above)]
+            return (Factor(Num(-value)),)
+    return (Factor(term),)
 
 
 def edit(term: Term, changes: Mapping[int, Term]) -> Term:
     """`term` in its own shape, with some of its `factors` replaced. A factor replaced by 1 goes."""
-    place = count()
+    place = 0
 
     def visit(part: Term) -> Term:
-        if isinstance(part, Neg | Mul | Div):
-            return tidy(part.map(visit))
-        new = changes.get(next(place))
-        return part if new is None else signed(unsigned(part)[0], new)
+        nonlocal place
+        first, after = place, place + len(factors(part))
+        if any(first <= changed < after for changed in changes):
+            match part:
+                case Neg(arg):
+                    return negate(visit(arg))
+                case Mul(parts):
+                    return tidy(Mul(tuple(map(visit, parts))))
+                case Div(top, bottom):
+                    return over(visit(top), visit(bottom))
+            part = signed(unsigned(part)[0], changes[first])
+        place = after
+        return part
 
     return visit(term)
 
@@ -211,7 +240,7 @@ def over(top: Term, bottom: Term) -> Term:
     if bottom == ONE or top == ZERO:
         return top
     negative, bare = unsigned(Div(top, bottom))
-    parts = factors(bare)
+    parts = list(factors(bare))
     numbers = [(part.value, above) for part, above in parts if isinstance(part, Num) and part.value.denominator == 1]
     if {above for value, above in numbers if value > 1} == {True, False} and all(value for value, _ in numbers):
         ratio = math.prod((value if above else 1 / value for value, above in numbers), start=Fraction(1))
@@ -264,12 +293,10 @@ def _tidy_product(term: Mul) -> Term:
     return signed(*unsigned(term))
 
 
+@remembered
 def size(term: Term) -> int:
     """How much there is to read."""
-    known: int | None = term.__dict__.get("_size")
-    if known is None:
-        known = term.__dict__["_size"] = 1 + sum(size(child) for child in term.children if isinstance(child, Term))
-    return known
+    return 1 + sum(size(child) for child in term.children if isinstance(child, Term))
 
 
 def nest(term: Term) -> tuple[list[Total], Term]:

@@ -203,7 +203,7 @@ def write_out(term: Sum | Product, scope: Scope) -> Iterator[Term]:
         yield add(parts) if isinstance(term, Sum) else times(*parts)
 
 
-@move("leave support", (Sum, Integral), "cancel, and extend the sum beyond the support", cost=1.1)
+@move("leave support", (Sum, Integral), "cancel, and extend the sum beyond the support", cost=1.1, bounds=True)
 def leave_support(term: Sum | Integral, scope: Scope) -> Iterator[Rewrite]:
     """A sum weighted by a mass runs over its support only, so cancelling that mass lets more terms in."""
     totals, body = nest(term)

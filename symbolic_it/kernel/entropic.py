@@ -16,6 +16,7 @@ from symbolic_it.core import claims as c
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import expand_definitions, free_vars, substitute
 from symbolic_it.core.families import FAMILIES
+from symbolic_it.kernel.assumptions import conjuncts
 from symbolic_it.kernel.entropic_indices import at_most, position
 from symbolic_it.kernel.entropic_space import SUMMED_UNIT, UNIT, Frame, Rational, Space, Vector, add_information
 from symbolic_it.kernel.errors import Rejected
@@ -60,6 +61,7 @@ class System:
     """A claim as vectors. Hypotheses that cannot be read are left out, which only makes the claim stronger."""
 
     def __init__(self, hypotheses: Sequence[t.Prop], goal: t.Prop, frame: Frame) -> None:
+        hypotheses = [part for hypothesis in hypotheses for part in conjuncts(hypothesis)]
         definitions = [h for h in hypotheses if isinstance(h, c.Definition)]
         goal = expand_definitions(goal, definitions)
         stated = [expand_definitions(h, definitions) for h in hypotheses if not isinstance(h, c.Definition)]

@@ -23,7 +23,7 @@ Rational: TypeAlias = int | Fraction
 Vector: TypeAlias = dict[int, Rational]  # a positive key is a set of variables, and a negative one a finite real
 Monomial: TypeAlias = tuple[Rational, int, tuple[t.Term, ...], bool]  # weight, power of n, other factors, is it summed
 UNIT, SUMMED_UNIT = -1, -2  # the keys of the number 1 and of the number of indices
-MAX_MONOMIALS = 10_000
+MAX_MONOMIALS = 2000
 INDEX = t.Var("i", t.Sort.INTEGER)
 
 

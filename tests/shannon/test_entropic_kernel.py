@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from symbolic_it.core import terms as t
-from symbolic_it.core.claims import Definition, ForAll, FunctionOf, HasLaw, Independent, Markov, relation
+from symbolic_it.core.claims import And, Definition, ForAll, FunctionOf, HasLaw, Independent, Markov, relation
 from symbolic_it.kernel.entropic import Combination, Entropic, System, check_entropic
 from symbolic_it.kernel.entropic_indices import at_most, known_gaps
 from symbolic_it.kernel.entropic_space import Frame
@@ -87,7 +87,7 @@ def same_law(first, second):
     [
         [relation(MI(X(), Y()), "=", 0), Independent(((X(),), (Y(),)), law=q)],
         [relation(H(X(), base=t.TWO), "<=", 1), relation(H(X(), base=t.E), "<=", 1)],
-        [relation(H(X()), "=", H(Y())), relation(a + H(X()), "=", a + H(Y())), Definition(a, t.INFINITY)],
+        [relation(H(X()), "=", H(Y())), relation(a + H(X()), "=", a + H(Y())), And((Definition(a, t.INFINITY),))],
         [relation(H(X()), "=", H(Y())), relation(t.Log(a) + H(X()), "=", t.Log(a) + H(Y())), relation(a, ">=", 0)],
         [relation(H(A(), given=[B()]), "=", 0), FunctionOf((A(),), (B(),))],
         [relation(H(X()), "<", H(X()) + 1), HasLaw(X(), "poisson", (a,), q)],

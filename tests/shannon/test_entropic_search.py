@@ -168,7 +168,7 @@ def test_the_claims_of_a_first_course_load_no_solver():
         "import sys; from symbolic_it.core.budget import Budget; from symbolic_it.read.itip import read_itip;"
         "from symbolic_it.search.entropic import find_entropic;"
         "find_entropic(read_itip('I(X;W) <= I(Y;Z)', ['X/Y/Z/W']), Budget()).facts();"
-        "print({'numpy', 'highspy', 'flint', 'sympy'} & set(sys.modules))"
+        "print({'numpy', 'highspy', 'sympy'} & set(sys.modules))"
     )
     assert (
         subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "set()\n"

@@ -20,6 +20,7 @@ from symbolic_it.refute.entropic.sources import SCALE, functions, parities, tern
 __all__ = ["find_entropic_counterexample"]
 
 COUNTS = (2, 3, 1, 4)  # the values tried for a symbolic number of variables
+ROUNDS = 3
 MAX_LISTED = 1024  # choices of variables tried in order, on each of the two smallest sources
 
 
@@ -95,12 +96,12 @@ def _listed(variables: Sequence[t.RandomVariable], conditions: Sequence[Conditio
 def _annealed(size: int, conditions: Sequence[Condition], uniform: bool, budget: Budget) -> Example | None:
     if size < 2 or not conditions[0].weights:
         return None
-    rounds = [(parities, 1, size), (parities, 2, 2 * size), (parities, 3, size)]
+    rounds = [(parities, 1, 1 + size // 4), (parities, 2, size), (parities, 3, 1 + size // 4)]
     sources = [(make(argument), starts) for make, argument, starts in rounds] + [(ternary_code(), 2)]
     if not uniform:
         sources += [(functions(4), 2 * size), (functions(3), 2), (functions(5), 2)]
     searches = [(Annealing(source, size, conditions), starts) for source, starts in sources]
-    for _ in range(max(1, size - 3)):
+    for _ in range(ROUNDS if size > 3 else 1):
         for search, starts in searches if size <= 6 else searches[:3]:
             chosen = search.run(starts, budget)
             if chosen is not None and meets(search.source, chosen, conditions):

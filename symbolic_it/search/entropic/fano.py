@@ -25,15 +25,16 @@ class _Instance(NamedTuple):
 
 def by_fano(goal: Goal) -> Iterator[Proof]:
     """Fano's inequality takes the terms that hold the error, and Shannon's inequalities take the others."""
-    context = goal.context
-    for instance in _instances(goal):
-        gap, divisor = _cleared(goal.source or goal.relation)
+    context, source = goal.context, goal.source
+    if source is None or not source.has(t.Indicator, t.Sum):
+        return
+    gap, divisor = _cleared(source)
+    for instance in _instances(goal, source):
         yield by(scaled(1 / divisor, instance.reason))
-        if goal.source is not None:
-            gap = _without(gap, context.normal(instance.error), goal)
-            rest = relation(gap + instance.uncertainty, ">=", instance.allowance)
-            if isinstance(found := find_entropic(Claim(rest, context.props), context.budget), Entropic):
-                yield by(scaled(1 / divisor, Plus((instance.reason, Shannon(rest, found, shannon_basics())))))
+        errorless = _without(gap, context.normal(instance.error), goal)
+        rest = relation(errorless + instance.uncertainty, ">=", instance.allowance)
+        if isinstance(found := find_entropic(Claim(rest, context.props), context.budget), Entropic):
+            yield by(scaled(1 / divisor, Plus((instance.reason, Shannon(rest, found, shannon_basics())))))
 
 
 def _cleared(source: Relation) -> tuple[t.Term, t.Term]:
@@ -43,20 +44,23 @@ def _cleared(source: Relation) -> tuple[t.Term, t.Term]:
     return source.lhs - source.rhs, t.ONE
 
 
-def _instances(goal: Goal) -> Iterator[_Instance]:
-    written = goal.source or goal.relation
-    base = next((part.base for part in written.walk() if isinstance(part, t.Entropy | t.Information | t.Log)), t.BASE)
-    for agreement in goal.gap.term.find(t.Sum):
-        match agreement.body:
-            case t.Mass(law, ((a, u), (b, v)), ()) if u == v == agreement.vars[0] and a.alphabet == b.alphabet:
-                error, size, half = 1 - agreement, t.Size(a.alphabet), t.ONE / 2
+def _instances(goal: Goal, source: Relation) -> Iterator[_Instance]:
+    """The form of the inequality is chosen by the logarithms that the goal holds."""
+    base = next((part.base for part in source.walk() if isinstance(part, t.Entropy | t.Information | t.Log)), t.BASE)
+    joints = [(mass.law, *[v for v, _ in mass.at + mass.given]) for mass in source.find(t.Mass)]
+    for joint in dict.fromkeys(joints):
+        match joint:
+            case (t.Law() as law, t.RandomVariable() as a, t.RandomVariable() as b) if a.alphabet == b.alphabet:
+                x, size, half = t.Var("x", a.alphabet), t.Size(a.alphabet), t.ONE / 2
+                agreement = t.Sum((x,), a.alphabet, t.Mass(law, ((a, x), (b, x))))
                 others = size - 1 if _has_log_of(size - 1, goal) else size
                 exact = _has_log_of(agreement, goal)
-                right, wrong = (agreement, error) if exact else (half, half)
+                right, wrong = (agreement, 1 - agreement) if exact else (half, half)
                 allowance = t.ZERO if exact else t.ONE if base == t.TWO else t.Log(t.TWO, base)
-                for x, y in (a, b), (b, a):
-                    reason = scaled(1 / t.ln(base), fano(x, y, law, right, wrong / others))
-                    yield _Instance(reason, error, t.Entropy((x,), (y,), law=law, base=base), allowance)
+                for hidden, estimate in (a, b), (b, a):
+                    reason = scaled(1 / t.ln(base), fano(hidden, estimate, law, right, wrong / others))
+                    uncertainty = t.Entropy((hidden,), (estimate,), law=law, base=base)
+                    yield _Instance(reason, 1 - agreement, uncertainty, allowance)
 
 
 def _has_log_of(argument: t.Term, goal: Goal) -> bool:

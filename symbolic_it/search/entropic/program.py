@@ -21,6 +21,7 @@ Floats = NDArray[np.float64]
 TOLERANCE = 1e-7
 FULL_PROGRAM_SIZE = 10  # up to here the family ends as all the subsets, if nothing less will do
 GROWTH = 0.3
+SMOOTHING = 0.4
 OPTIONS = {
     "output_flag": False,
     "presolve": "off",
@@ -126,13 +127,16 @@ class LazyProgram:
         return len(self.columns) - before
 
     def _grow(self, entropies: Floats) -> bool:
-        """Add the unions and intersections whose entropy has least room. False if the family is closed."""
+        """Add the unions and intersections that have least room and that most pairs make. False if there are none."""
         _, _, unions, meets = self.pairs
-        wanted = np.zeros(len(self.place), bool)
-        wanted[unions] = wanted[meets] = True
-        new = np.flatnonzero(wanted & (self.place < 0))
+        makers = np.bincount(np.concatenate([unions, meets]), minlength=len(self.place))
+        new = np.flatnonzero((makers > 0) & (self.place < 0))
         if len(new):
-            new = new[np.argsort(self._room(new, entropies), kind="stable")[: max(20, int(GROWTH * len(self.sets)))]]
+            # The solution is a vertex, and so erratic. Blending in a smooth polymatroid favours small steps.
+            count = np.bitwise_count(self.sets).astype(float)
+            blend = (1 - SMOOTHING) * entropies + SMOOTHING * (count - count**2 / (2 * self.problem.size))
+            scores = np.round(self._room(new, blend) - np.log(makers[new]) / 2, 6)
+            new = new[np.argsort(scores, kind="stable")[: max(20, int(GROWTH * len(self.sets)))]]
         elif self.problem.size <= FULL_PROGRAM_SIZE and not self.problem.summed:
             new = np.flatnonzero(self.place < 0)
         elif self.tight.any():  # a proof may pass through sets that usable pairs alone do not reach
@@ -163,7 +167,7 @@ class LazyProgram:
                 low[part] = np.max(low[above] + low[below] - entropies, axis=1, where=usable, initial=-np.inf)
         np.minimum.at(high, unions, both - low[meets])
         np.minimum.at(high, meets, both - low[unions])
-        room: Floats = np.round(high[new] - low[new], 6)
+        room: Floats = high[new] - low[new]
         return room
 
     def _drop_slack_constraints(self) -> None:

@@ -176,7 +176,7 @@ def abbreviation(head: Syntax, body: Syntax, base: Term | None = None, origin: o
         if not is_bracket(call, "(", "[") or call.sup or not isinstance(call.base, Group):
             return None
         arguments = tuple(split(call.base.body, *SEPARATORS))
-        if call.sub or parts.primes or not all(map(_is_parameter, arguments)) or len(set(arguments)) < len(arguments):
+        if parts.primes or not all(map(_is_parameter, arguments)) or len(set(arguments)) < len(arguments):
             return None
         if _is_standard(parts, arguments, body):
             return None
@@ -186,6 +186,10 @@ def abbreviation(head: Syntax, body: Syntax, base: Term | None = None, origin: o
     if parts.sup is not None and upper is None and not is_mark(parts.sup):
         return None
     lower = index_parts(parts.sub) if parts.sub else []
+    if len(items) == 2 and (entry := parts_of(items[1]).sub) is not None:  # `softmax(z)_c`
+        if lower or not isinstance(entry, Sym):
+            return None
+        lower = [entry]
     is_indexed = bool(lower) and all(
         isinstance(index, Sym) and not is_capital(index.name) and (index.name in free or index.name in "ijk")
         for index in lower

@@ -68,6 +68,7 @@ class Facts:
     outcomes: dict[str, str] = field(default_factory=dict)  # a letter, and the variable whose value it is
     random: set[str] = field(default_factory=set)  # small letters that an expectation shows to be random
     pointers: dict[str, str] = field(default_factory=dict)  # `i` in `p(x_i)`, and the `x` that it picks a value of
+    listed: set[str] = field(default_factory=set)  # every such `x`
     weighted: set[str] = field(default_factory=set)  # `x` in `\sum_i p(x_i) ...`
     sampled: set[str] = field(default_factory=set)  # `x` in `\prod_i p(x_i)`
     averaged: set[str] = field(default_factory=set)  # `x` in `\sum_i \log p(x_i)`

@@ -123,6 +123,8 @@ def is_mass(scope: Scope, head: Syntax, group: Group) -> bool:
     key = law_key(stem)
     if not items_of(group.body) or scope.kind(stem) not in (None, LetterKind.DISTRIBUTION):
         return False
+    if v.measure_letter(stem) in ("H", "h", "I", "D") and not isinstance(group.body, Related):
+        return False  # a letter may name both a measure and a law
     has_bar = isinstance(group.body, Row) and "|" in group.body.separators
     if key == "f" and _subscript_variables(parts_of(head).sub) is not None:
         return True

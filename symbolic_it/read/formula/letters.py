@@ -38,8 +38,7 @@ from symbolic_it.read.formula.syntax import (
     unbraced,
 )
 
-COMPONENTS = Alphabet("K")
-COMPONENT = "the component"
+COMPONENT = "k^*"
 
 
 @dataclass(frozen=True)

@@ -117,6 +117,7 @@ def _is_number(scope: Scope, tree: Syntax) -> bool:
         or is_letter(found)
         and (spelling(found) in known.bare or spelling(found) in scope.bound or core(head_name(found)) in _RATES)
         and spelling(found) not in known.outcomes
+        and law_key(spelling(found)) not in known.shapes
         for found in letters
     )
 

@@ -125,6 +125,8 @@ def _defined_by(scope: Scope, assumption: Assumption) -> Abbreviation | None:
         or head_name(body) == r"\infty"
     ):
         return None
+    if found.name in known.outcomes.values() and found.name in known.variables and known.shapes:
+        return None  # a variable that has masses of its own cannot be written out
     for other in scope.run.abbreviations:
         if (other.name, len(other.parameters)) == (found.name, len(found.parameters)):
             return None

@@ -320,9 +320,10 @@ def _is_generic(scope: Scope, var: Var, prop: Prop) -> bool:
     """`x` in `p(x) > 0` and `i` in `a_i > 0`, but not a particular value such as `x_0`, `x^*` or the last index `n`."""
     if var.sort == Sort.COUNT or "^" in var.name or "_" in var.name and var.name[-1] not in "ijk":
         return False
-    if isinstance(var.sort, Alphabet):
+    if isinstance(var.sort, Alphabet) and var.name not in scope.known.bare:
         return True
     places: list[Term] = [found.index for found in prop.find(RandomVariable) if found.index is not None]
+    places += [value for found in prop.find(Mass) for _, value in (*found.at, *found.given) if value == var]
     for found in prop.find(Apply):
         is_usual = found.style != "call" or not scope.conventions.document or core(var.name) in "xyzt"
         places += [argument for argument in found.args if is_usual and (argument == var or found.style != "call")]

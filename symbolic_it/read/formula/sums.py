@@ -179,10 +179,9 @@ def _domain(scope: Scope, index: Index, body: Syntax) -> tuple[Domain, dict[str,
     seen.discrete.add(alphabet.name)
     if alphabet.continuous and alphabet.name in known.discrete:
         raise fail(f"`{alphabet.name}` is both summed over and continuous", index.tree)
-    pointed = [name for name in _subscripted(letter, body) if name in known.pointers.values()]
+    pointed = [name for name in _subscripted(letter, body) if name in known.listed]
     var = Var(f"{pointed[0]}_{letter}" if pointed and variable else letter, alphabet)
-    letters = {letter: var, **({var.name: var} if var.name != letter else {}), index.letter: var}
-    return alphabet, letters, _subset(scope, index, alphabet.name)
+    return alphabet, {letter: var, index.letter: var}, _subset(scope, index, alphabet.name)
 
 
 def _subscripted(letter: str, body: Syntax) -> list[str]:
@@ -191,7 +190,7 @@ def _subscripted(letter: str, body: Syntax) -> list[str]:
 
 def _picked_variable(scope: Scope, letter: str, body: Syntax) -> str | None:
     known = scope.known
-    pointed = [name for name in _subscripted(letter, body) if name in known.pointers.values()]
+    pointed = [name for name in _subscripted(letter, body) if name in known.listed]
     if pointed and known.pointers.get(letter) != pointed[0]:
         return capital(pointed[0])
     return scope.variable_indexed_by(letter)

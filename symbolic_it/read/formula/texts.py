@@ -21,6 +21,7 @@ from symbolic_it.read.formula.words import stated_in_words
 from symbolic_it.read.itip import read_itip_statement
 
 T = TypeVar("T")
+_PLAIN = Conventions()
 
 
 def read_statement(text: str, assume: Sequence[str]) -> list[tuple[Prop, tuple[Prop, ...]]]:
@@ -34,11 +35,13 @@ def read_statement(text: str, assume: Sequence[str]) -> list[tuple[Prop, tuple[P
     if not any(chain.lead in ("iff", "or") for chain in claimed[:cut]):
         conditions, claimed = [*conditions, *claimed[:cut]], claimed[cut:]
     own = {Assumption(chain): text for chain in conditions}
-    readings = _read([partial(_compound, claimed)], [text], assume, own)
+    readings = _read([partial(_compound, claimed)], [text], assume, own, _PLAIN)
     return list(dict.fromkeys((goals[0], hypotheses) for goals, hypotheses in readings))
 
 
-def read_expressions(expressions: Sequence[str], assume: Sequence[str]) -> tuple[list[Term], tuple[Prop, ...]]:
+def read_expressions(
+    expressions: Sequence[str], assume: Sequence[str], conventions: Conventions = _PLAIN
+) -> tuple[list[Term], tuple[Prop, ...]]:
     goals: list[Callable[[Scope], Term]] = []
     for text in expressions:
         chains = _chains(text)
@@ -46,7 +49,7 @@ def read_expressions(expressions: Sequence[str], assume: Sequence[str]) -> tuple
             at = chains[0].signs[0].start if chains[0].signs else chains[1].members[0].start
             raise ReadError("one expression is expected, with no relation sign", at, text)
         goals.append(partial(lambda member, scope: scope.term(tree_of(member)), chains[0].members[0]))
-    return _read(goals, expressions, assume, {})[0]
+    return _read(goals, expressions, assume, {}, conventions)[0]
 
 
 def assumptions_in(text: str) -> list[Assumption]:
@@ -95,7 +98,11 @@ def _compound(chains: Sequence[Chain], scope: Scope) -> Prop:
 
 
 def _read(
-    goals: Sequence[Callable[[Scope], T]], texts: Sequence[str], assume: Sequence[str], own: dict[Assumption, str]
+    goals: Sequence[Callable[[Scope], T]],
+    texts: Sequence[str],
+    assume: Sequence[str],
+    own: dict[Assumption, str],
+    conventions: Conventions,
 ) -> list[tuple[list[T], tuple[Prop, ...]]]:
     sources, plain = dict(own), []
     for text in assume:
@@ -105,7 +112,7 @@ def _read(
         else:
             plain.append(prop)
     out, errors = [], []
-    for reading in read_scope(goals, list(sources), Conventions()):
+    for reading in read_scope(goals, list(sources), conventions):
         try:
             values = [_value(outcome, text) for outcome, text in zip(reading.goals, texts, strict=True)]
             out.append((values, (*_hypotheses(reading, sources), *plain)))

@@ -337,6 +337,7 @@ def _value(scope: Scope, tree: Syntax, variable: str) -> Term:
             kinds.add(name.text)
         if scope.known.is_listed(name.text) and variable not in scope.known.distributed:
             seen.pointers.setdefault(index.name, name.text)
+            seen.listed.add(name.text)
             seen.outcomes.setdefault(index.name, variable)
             if scope.known.pointers.get(index.name, name.text) == name.text or binder is not None:
                 return scope.letter(index.name)

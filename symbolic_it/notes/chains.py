@@ -1,0 +1,314 @@
+"""Checks one chain: which of its steps are given, the verdicts of the others, and what later steps may use."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+from symbolic_it.core.claims import Relation
+from symbolic_it.core.errors import ReadError
+from symbolic_it.core.results import Result, Verdict
+from symbolic_it.core.terms import Derivative, Prop
+from symbolic_it.notes.context import Context, Given, Shape, symbols_of
+from symbolic_it.notes.judge import ALARMS, Case, ChainReadings, Goal, Judge
+from symbolic_it.notes.passages import Passage
+from symbolic_it.notes.shapes import shape_of
+from symbolic_it.notes.symbols import Gap
+from symbolic_it.read.formula import vocabulary as v
+from symbolic_it.read.formula.abbreviations import Abbreviation, abbreviation
+from symbolic_it.read.formula.laws import family_member
+from symbolic_it.read.formula.layout import Chain
+from symbolic_it.read.formula.readings import Assumption
+from symbolic_it.read.formula.scope import Scope, Unmodelled
+from symbolic_it.read.formula.statements import COMPARISONS, link, statement, tree_of
+from symbolic_it.read.formula.syntax import Number, Sym, Syntax, head_name, is_letter, letters_in
+
+EQUALS = ("=", ":=", "=:")
+LOOSE = {r"\approx": "an approximation", r"\propto": "a proportionality", r"\ll": "an asymptotic comparison"}
+_REASONS = {
+    Shape.DEFINITION: "a definition",
+    Shape.VALUE: "states a value",
+    Shape.RANGE: "states a range",
+    Shape.DISTRIBUTION: "says what the distribution is",
+    Shape.CONSTRAINT: "states a constraint",
+    Shape.HYPOTHESIS: "a hypothesis",
+}
+
+
+def link_of(chain: Chain, step: int) -> Chain:
+    return replace(chain, members=chain.members[step : step + 2], signs=chain.signs[step : step + 1])
+
+
+def defined_by(chain: Chain, step: int) -> Abbreviation | None:
+    """The name that a step could define: its left side, or its right side if the chain ends there."""
+    left, right = (member.tree for member in chain.members[step : step + 2])
+    sign = chain.signs[step].name
+    if sign not in EQUALS or family_member(right) is not None:
+        return None
+    body = right if chain.members[step + 1].error is None else Sym("?")
+    found = None if sign == "=:" else abbreviation(left, body)
+    if found is None and step == len(chain.signs) - 1 and chain.members[step].error is None:
+        found = abbreviation(right, left)
+        # `a + b = c` may be a claim about `c`; a capital, a word or a function at the end of a chain is its name.
+        if (
+            found is not None
+            and sign == "="
+            and found.arguments is None
+            and len(chain.signs) == 1
+            and found.stem.islower()
+        ):
+            return None
+    return found
+
+
+@dataclass
+class ChainCheck:
+    """`local` holds the conditions and premises beside the chain, and `later` what the text goes on to define."""
+
+    chain: Chain
+    passage: Passage
+    context: Context
+    judge: Judge
+    local: Sequence[Given] = ()
+    later: Sequence[Given] = ()
+    is_supposed: bool = False  # it is a condition or a premise
+    is_concluded: bool = False  # it follows `\Rightarrow`
+    gap: Gap | None = None
+
+    def __post_init__(self) -> None:
+        self.stated: list[Given] = []
+        self._agreed: Prop | None = None
+
+    @property
+    def trees(self) -> list[Syntax]:
+        return [member.tree for member in self.chain.members]
+
+    def results(self) -> list[Result | None]:
+        """One for each sign; None for a sign that relates nothing checkable, such as the arrow of a map."""
+        names = [sign.name for sign in self.chain.signs]
+        if set(names) == {r"\perp"} or set(names) == {r"\to"} and len(names) > 1:
+            return [self._whole_statement(), *[None] * (len(names) - 1)]
+        fresh = [self._fresh_name(step) for step in range(len(names))]
+        for step, found in enumerate(fresh):
+            if found is not None:
+                self._state(step, Shape.DEFINITION, found)
+        out = [self._definition(step) if fresh[step] else self._result(step) for step in range(len(names))]
+        if "readings" in self.__dict__:
+            self.context.learn(self.readings.scope)
+        return out
+
+    def _goal(self, step: int, scope: Scope) -> Prop:
+        left, right = map(tree_of, self.chain.members[step : step + 2])
+        sign = self.chain.signs[step].name
+        return link(scope, left, "=" if sign in LOOSE else sign, right)
+
+    def _read(self, extra: Sequence[Given] = (), goals: Sequence[Goal] = ()) -> ChainReadings:
+        goals = goals or [partial(self._goal, step) for step in range(len(self.chain.signs))]
+        givens = self.context.relevant(
+            self.trees, [*self.local, *self.stated, *(g for g in extra if g.shape is not Shape.RESULT)]
+        )
+        newest = {given.subject: given for given in givens if given.defines is not None}
+        givens = [given for given in givens if given.defines is None or newest[given.subject] is given]
+        return ChainReadings(goals, [*givens, *(g for g in extra if g.shape is Shape.RESULT)], self.context.conventions)
+
+    @cached_property
+    def readings(self) -> ChainReadings:
+        return self._read()
+
+    # What is given
+
+    def _fresh_name(self, step: int) -> Abbreviation | None:
+        found = defined_by(self.chain, step)
+        if found is None or any(
+            given.defines and given.subject == (found.name, len(found.indices)) for given in self.stated
+        ):
+            return None
+        if self.is_concluded and any(found.stem in letters_in(m.tree) for g in self.local for m in g.chain.members):
+            return None
+        is_insisted = self.passage.is_given or self.is_supposed or self.chain.signs[step].name != "="
+        return found if self.context.definition_of(found) is None or is_insisted and step == 0 else None
+
+    def _state(self, step: int, shape: Shape, found: Abbreviation | None = None) -> Result:
+        chain = link_of(self.chain, step)
+        if found is not None:
+            is_reversed = head_name(chain.members[0].tree) != found.stem and found.body == chain.members[0].tree
+            chain = replace(chain, signs=(replace(chain.signs[0], name="=:" if is_reversed else "="),))
+            shape = shape if letters_in(found.body) or found.arguments else Shape.VALUE
+        conditions = () if found or self.is_supposed else tuple(g.chain for g in self.local if g.chain.is_condition)
+        has_measure = any(
+            v.measure_letter(name) in ("H", "h", "I", "D", "KL") for tree in self.trees for name in letters_in(tree)
+        )
+        base = self.readings.scope.measure_base if has_measure and found is None else None
+        assumption = Assumption(chain, conditions, base, may_define=found is not None)
+        self.stated.append(Given(assumption, shape, self.passage.formula.place(chain.signs[0].start), found))
+        return Result(verdict=Verdict.GIVEN, reason=_REASONS[shape] if found is None else f"defines `{found.name}`")
+
+    def _definition(self, step: int) -> Result:
+        found = defined_by(self.chain, step)
+        assert found is not None
+        error = self.readings.error(step)
+        if error is not None and (not isinstance(error, Unmodelled) or v.MATRIX_ALGEBRA in error.cause):
+            return self._unread(error)
+        return Result(verdict=Verdict.GIVEN, reason=f"defines `{found.name}`")
+
+    def _whole_statement(self) -> Result:
+        if self.is_concluded:
+            readings = self._read(goals=[lambda scope: statement(scope, self.chain)])
+            error = readings.error(0)
+            return self._unread(error) if error else self.judge.verdict(readings.cases(0), self.gap)[1]
+        place = self.passage.formula.place(self.chain.signs[0].start)
+        self.stated.append(Given(Assumption(self.chain), Shape.HYPOTHESIS, place))
+        return Result(verdict=Verdict.GIVEN, reason=_REASONS[Shape.HYPOTHESIS])
+
+    def _unread(self, error: ReadError) -> Result:
+        place = self.passage.formula.place(error.position)
+        is_here = not self.passage.is_continued or error.text in ("", self.passage.formula.text)
+        return Result(
+            verdict=Verdict.UNREAD,
+            reason=error.cause + (f" (line {place.line}, column {place.column})" if is_here else ""),
+        )
+
+    # What is claimed
+
+    def _result(self, step: int) -> Result | None:
+        sign = self.chain.signs[step].name
+        members = self.chain.members[step : step + 2]
+        if self.passage.is_inline and not all(member.text for member in members):
+            return None
+        if sign == r"\sim" or sign == r"\in":
+            return self._state(step, Shape.DISTRIBUTION if sign == r"\sim" else Shape.RANGE)
+        if sign not in COMPARISONS and sign not in LOOSE:
+            return None
+        if sign in COMPARISONS and self.passage.is_given:
+            error = self.readings.error(step)
+            given = self._state(step, Shape.HYPOTHESIS)
+            return given if error is None else self._unread(error)
+        if (error := self.readings.error(step)) is not None:
+            is_statement = step == 0 and sign in COMPARISONS and (self.is_supposed or len(self.chain.signs) == 1)
+            if is_statement and (self.is_supposed or isinstance(error, Unmodelled) or len(members[0].text) < 20):
+                given = self._state(step, Shape.DISTRIBUTION if sign in EQUALS else Shape.RANGE)
+                if isinstance(error, Unmodelled) and v.MATRIX_ALGEBRA not in error.cause and len(members[0].text) < 20:
+                    return given
+            return self._unread(error)
+        cases = self._agreeing(self.readings.cases(step))
+        shape = None if sign in LOOSE else self._shape(step, cases[0])
+        gap = (
+            Gap(f"it is only {LOOSE[sign]}")
+            if sign in LOOSE
+            else Gap("it may be a given")
+            if shape
+            else self._gap(cases[0])
+        )
+        case, result = self.judge.verdict(cases, gap)
+        if result.verdict is not Verdict.PROVED and shape is None:
+            case, result = self._retried(step, case, result, gap)
+        self._agreed = case.claim.goal if result.verdict is Verdict.PROVED and len(cases) > 1 else None
+        if result.verdict is Verdict.PROVED and (result.evidence != "witness" or shape is None):
+            if result.evidence == "certificate" and not self.local and sign in COMPARISONS and shape is None:
+                place = self.passage.formula.place(self.chain.signs[step].start)
+                kept = Assumption(link_of(self.chain, step), (), self.readings.scope.measure_base, may_define=False)
+                self.stated.append(Given(kept, Shape.RESULT, place, provided=result.provided))
+            return result
+        if shape is not None:
+            return self._state(step, shape, defined_by(self.chain, step) if shape is Shape.DEFINITION else None)
+        if sign in LOOSE:
+            return Result(verdict=Verdict.OPEN, reason=f"{LOOSE[sign]} is not checked")
+        return result
+
+    def _agreeing(self, cases: list[Case]) -> list[Case]:
+        """The member that two steps share keeps the reading under which the first was proved."""
+        before = self._agreed
+        if not isinstance(before, Relation):
+            return cases
+        return [case for case in cases if getattr(case.claim.goal, "lhs", None) == before.rhs] or cases
+
+    def _shape(self, step: int, case: Case) -> Shape | None:
+        chain, goal = self.chain, case.claim.goal
+        found = defined_by(chain, step)
+        old = None if found is None else self.context.definition_of(found)
+        if found is not None and old is not None and step == 0 and not self.is_concluded:
+            return None if self._restates(found, old) else Shape.DEFINITION
+        defined = {found.name for found in case.findings.abbreviations}
+        first = self.readings.readings[0].goals[0].value
+        shape = shape_of(
+            goal,
+            is_first=step == 0 and not self.passage.is_continued,
+            is_alone=len(chain.signs) == 1,
+            after_derivative=isinstance(first, Relation) and first.lhs.has(Derivative) and step == len(chain.signs) - 1,
+            defined=defined,
+        )
+        if self.is_supposed:
+            return shape or Shape.HYPOTHESIS
+        if shape is Shape.RANGE and not self.passage.is_inline and len(chain.signs) > 2:
+            return None
+        if self.is_concluded and self.local and shape is not Shape.CONSTRAINT:
+            return None
+        is_measure = v.measure_letter(
+            head_name(getattr(self.trees[step], "items", [Number("0")])[0])
+        ) in v.PROBABILISTIC | {"KL"}
+        return shape or (Shape.HYPOTHESIS if chain.signs[step].name in (":=", "=:") and not is_measure else None)
+
+    def _restates(self, found: Abbreviation, old: Given) -> bool:
+        """Whether `name = ...` says more of a defined name, in the same terms, rather than giving it a new meaning."""
+        assert old.defines is not None
+        if old.is_binding:
+            return True
+        if old.is_stale or self.passage.cues.defines or self.passage.is_inline or old.shape is Shape.VALUE:
+            return False
+        new_symbols, old_symbols = (
+            symbols_of([body]) - {"H", "h", "I", "D", "E"} for body in (found.body, old.defines.body)
+        )
+        return new_symbols == old_symbols and not found.is_arithmetic and not is_letter(found.body)
+
+    def _gap(self, case: Case) -> Gap | None:
+        cues = self.passage.cues
+        if self.gap is not None:
+            return self.gap
+        if cues.is_qualified or "if" in self.chain.remark.split() and not self.local:
+            return Gap("its sentence says more about when it holds", allows_conditional=not self.passage.is_inline)
+        if (word := cues.unwritten_hypothesis) is not None:
+            return Gap(
+                f"its sentence has a hypothesis in words ({word}...)", allows_conditional=not self.passage.is_inline
+            )
+        stale = [
+            given for given in case.leans_on() if given.is_stale and given.defines and not given.defines.parameters
+        ]
+        if stale and stale[0].defines is not None:
+            return Gap(f"`{stale[0].defines.name}` may no longer mean what an earlier section said")
+        return None
+
+    def _retried(self, step: int, case: Case, result: Result, gap: Gap | None) -> tuple[Case, Result]:
+        """Try again: without a scenario that has ended, with what the text defines later, and with earlier results."""
+        while "contradict" in result.reason and (
+            ended := [
+                g
+                for g in case.leans_on()
+                if not g.is_binding
+                and g in self.context.givens
+                and g.defines is None
+                or g.shape is Shape.VALUE
+                and g in self.context.givens
+            ]
+        ):
+            self.context.end(min(ended, key=self.context.givens.index))
+            del self.readings
+            if self.readings.error(step) is not None:
+                break
+            case, result = self.judge.verdict(self.readings.cases(step), gap)
+        if result.verdict is Verdict.PROVED:
+            return case, result
+        later = [given for given in self.context.relevant(self.trees, self.later) if given in self.later]
+        earlier = self.context.results_about(self.trees[step : step + 2]) if result.remainder is not None else []
+        for extra in filter(None, (later, earlier)):
+            readings = self._read(extra)
+            if readings.error(step) is None and (cases := readings.cases(step))[0].claim != case.claim:
+                other, found = self.judge.verdict(cases, gap if extra is later else Gap(""))
+                if (
+                    found.verdict is Verdict.PROVED
+                    or extra is later
+                    and result.verdict in ALARMS
+                    and found.verdict not in ALARMS
+                ):
+                    return other, found
+        return case, result

@@ -1,0 +1,163 @@
+"""What is in force at a point of a document: definitions, hypotheses, earlier results and conventions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from functools import cached_property
+
+from symbolic_it.core.terms import BASE, Const, Num
+from symbolic_it.read.document.model import Place
+from symbolic_it.read.formula import vocabulary as v
+from symbolic_it.read.formula.abbreviations import Abbreviation, free_letters
+from symbolic_it.read.formula.facts import Conventions
+from symbolic_it.read.formula.laws import law_key
+from symbolic_it.read.formula.layout import Chain
+from symbolic_it.read.formula.readings import Assumption
+from symbolic_it.read.formula.scope import Scope, small, unbold
+from symbolic_it.read.formula.syntax import Syntax, letters_in
+
+MAX_HYPOTHESES = 24
+_HEADS = ("H", "h", "I", "D", "KL", "CE", "E", "Var", "Cov")
+
+
+class Shape(Enum):
+    """Why a statement is taken as given. The text is the reason in the report."""
+
+    DEFINITION = auto()
+    VALUE = auto()
+    RANGE = auto()
+    DISTRIBUTION = auto()
+    CONSTRAINT = auto()
+    HYPOTHESIS = auto()
+    RESULT = auto()  # proved, and kept for the steps that the prover cannot do from the start
+
+
+@dataclass(eq=False)
+class Given:
+    assumption: Assumption
+    shape: Shape
+    place: Place | None  # None for the caller's assumptions
+    defines: Abbreviation | None = None
+    level: int | None = None  # it ends with the section of this level
+    paragraph: int | None = None  # or with this paragraph
+    is_binding: bool = False  # the author asked for it, so no later statement ends it
+    is_stale: bool = False  # its section has ended
+    provided: tuple[str, ...] = ()
+
+    @property
+    def chain(self) -> Chain:
+        return self.assumption.chain
+
+    @property
+    def subject(self) -> tuple[object, ...]:
+        """Two statements of one subject are two scenarios."""
+        chain = self.chain
+        label = None if chain.label is None else chain.label.tree
+        if self.defines is not None:
+            return self.defines.name, len(self.defines.indices)
+        return chain.members[0].tree, tuple(sign.name for sign in chain.signs), label
+
+    @cached_property
+    def symbols(self) -> frozenset[str]:
+        return symbols_of(member.tree for member in self.chain.members)
+
+    @cached_property
+    def is_readable(self) -> bool:
+        return all(member.error is None for member in self.chain.members)
+
+
+def symbols_of(trees: Iterable[Syntax], free_only: bool = False) -> frozenset[str]:
+    """The letters of formulas, with those spellings made one that may name the same thing."""
+    letters = [name for tree in trees for name in (free_letters if free_only else letters_in)(tree)]
+    found = {small(unbold(law_key(name))) for name in letters if v.measure_letter(name) not in _HEADS}
+    if any(v.measure_letter(name) in _HEADS for name in letters):
+        found |= {"p", *(name for name in letters if name in ("h", "I", "D", "E", "H"))}
+    return frozenset(found | ({"x"} if found & {"p", "q"} and not free_only else set()))
+
+
+@dataclass
+class Context:
+    conventions: Conventions
+    givens: list[Given] = field(default_factory=list)
+    level: int = 0
+
+    def enter_section(self, level: int) -> None:
+        self.givens = [given for given in self.givens if given.level is None or given.level < level]
+        for given in self.givens:
+            given.is_stale |= given.level is None and not given.is_binding
+        self.level = level
+
+    def enter_paragraph(self, paragraph: int) -> None:
+        self.givens = [given for given in self.givens if given.paragraph in (None, paragraph)]
+
+    def add(self, given: Given) -> None:
+        def ends(old: Given) -> bool:
+            if old.is_binding and not given.is_binding or old.place is None or given.shape is Shape.RESULT:
+                return False
+            is_equation = given.chain.signs[0].name in ("=", ":=", "=:", r"\sim")
+            if is_equation and old.subject == given.subject:
+                return True
+            if given.shape is Shape.DISTRIBUTION and old.shape is Shape.VALUE and old.defines is None:
+                return (
+                    old.place.line != getattr(given.place, "line", 0)
+                    and "p" in old.symbols
+                    and old.symbols <= given.symbols | {"H", "I"}
+                )
+            # What was proved of a name says nothing of its next meaning.
+            return old.shape is Shape.RESULT and not old.symbols.isdisjoint(given.symbols)
+
+        self.givens = [*(old for old in self.givens if not ends(old)), given]
+
+    def end(self, given: Given) -> None:
+        self.givens = [old for old in self.givens if old is not given and old.shape is not Shape.RESULT]
+
+    def definition_of(self, found: Abbreviation) -> Given | None:
+        subject = found.name, len(found.indices)
+        return next((given for given in self.givens if given.defines is not None and given.subject == subject), None)
+
+    def relevant(self, trees: Sequence[Syntax], extra: Sequence[Given] = ()) -> list[Given]:
+        """The givens that share a letter with these formulas, or with the definitions and equations that they use."""
+        candidates = [given for given in (*self.givens, *extra) if given.shape is not Shape.RESULT]
+        written = {name for tree in trees for name in letters_in(tree)}
+        symbols, free = set(symbols_of(trees)), set(symbols_of(trees, free_only=True))
+        chosen: list[Given] = []
+        for _ in range(MAX_HYPOTHESES):
+            found = [given for given in candidates if given not in chosen and _bears(given, written, symbols, free)]
+            if not found:
+                break
+            chosen += found
+            for given in found:
+                if given.shape is not Shape.RANGE:
+                    written.update(name for member in given.chain.members for name in letters_in(member.tree))
+                    symbols |= given.symbols
+                    free |= given.symbols
+        ordered = [given for given in candidates if given in chosen]
+        loose = [given for given in ordered if given.defines is None and not given.is_binding]
+        return [given for given in ordered if given not in loose[:-MAX_HYPOTHESES]]
+
+    def results_about(self, trees: Sequence[Syntax]) -> list[Given]:
+        symbols = symbols_of(trees)
+        return [given for given in self.givens if given.shape is Shape.RESULT and given.symbols <= symbols][-4:]
+
+    def learn(self, scope: Scope) -> None:
+        """Keep what a chain showed of the letters and of the base."""
+        seen, old = scope.seen, self.conventions
+        base = scope.but(is_goal=True).measure_base if seen.has_measure else old.measure_base
+        self.conventions = replace(
+            old,
+            laws=(old.laws | {name for name in seen.measured if name in seen.laws}) - seen.bare,
+            indexed_laws=(old.indexed_laws | seen.indexed_laws) - seen.bare,
+            measure_base=base if isinstance(base, Const | Num) else BASE,
+        )
+
+
+def _bears(given: Given, written: set[str], symbols: set[str], free: set[str]) -> bool:
+    if given.is_binding and not given.is_readable:
+        return True
+    if given.defines is not None:
+        return given.defines.stem in written
+    if given.shape is Shape.RANGE:
+        return not given.symbols.isdisjoint(free)
+    return not given.symbols.isdisjoint(symbols)

@@ -1,0 +1,239 @@
+"""The verdict of one step of a document, from its readings and the givens in force."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from symbolic_it.core.binding import free_vars
+from symbolic_it.core.claims import Claim, Definition, HasLaw, relation
+from symbolic_it.core.errors import ReadError
+from symbolic_it.core.latex import latex
+from symbolic_it.core.node import Node
+from symbolic_it.core.results import Result, Verdict
+from symbolic_it.core.terms import (
+    BASE,
+    TWO,
+    Derivative,
+    Div,
+    E,
+    Expectation,
+    Integral,
+    Log,
+    Mass,
+    Num,
+    Pow,
+    Prop,
+    Sort,
+    Sum,
+    Term,
+    as_term,
+)
+from symbolic_it.core.text import plain as plain_text
+from symbolic_it.decide.weak import decide_step
+from symbolic_it.notes.context import Given, Shape
+from symbolic_it.notes.symbols import Gap, Symbols, bearing_on, gap_in, is_closed
+from symbolic_it.read.formula.facts import Conventions
+from symbolic_it.read.formula.readings import Assumption, Reading, attempt, read_scope
+from symbolic_it.read.formula.scope import Findings, Scope
+from symbolic_it.read.formula.statements import conjuncts
+
+N = TypeVar("N", bound=Node)
+ALARMS = (Verdict.REFUTED, Verdict.CONDITIONAL)
+Goal = Callable[[Scope], Prop]
+
+
+@dataclass(frozen=True)
+class Case:
+    """One reading of one step."""
+
+    claim: Claim
+    sources: dict[Prop, Given]  # of the hypotheses that the document states
+    implied: tuple[Prop, ...]  # that a free index lies in the range of its sums
+    written_out: tuple[Given, ...]  # the definitions that the goal has in it
+    findings: Findings
+
+    def leans_on(self) -> list[Given]:
+        stated = [self.sources[prop] for prop in self.claim.hypotheses if prop in self.sources]
+        return list(dict.fromkeys([*self.written_out, *stated]))
+
+    def keeping(self, keep: Callable[[Prop], bool]) -> Case:
+        kept = bearing_on(self.claim.goal, [prop for prop in self.claim.hypotheses if keep(prop)])
+        return replace(self, claim=Claim(self.claim.goal, tuple(kept)))
+
+
+class ChainReadings:
+    """The steps of one chain, read in one scope with the givens that bear on them."""
+
+    def __init__(self, goals: Sequence[Goal], givens: Sequence[Given], conventions: Conventions) -> None:
+        self._givens = {given.assumption: given for given in givens}
+        readable = [given.assumption for given in givens if given.is_readable]
+        self.readings = read_scope(goals, readable, conventions)
+
+    @property
+    def scope(self) -> Scope:
+        return self.readings[0].scope
+
+    def error(self, step: int) -> ReadError | None:
+        errors = [reading.goals[step].error for reading in self.readings]
+        return errors[0] if all(errors) else None
+
+    def cases(self, step: int) -> list[Case]:
+        found = [self._case(reading, step) for reading in self.readings if reading.goals[step].error is None]
+        return _distinct(found)
+
+    def _case(self, reading: Reading[Prop], step: int) -> Case:
+        outcome, run = reading.goals[step], reading.scope.run
+        assert outcome.value is not None
+        sources: dict[Prop, Given] = {}
+        for found, (definition, _) in run.definitions.items():
+            if isinstance(found.origin, Assumption):
+                sources[definition] = self._givens[found.origin]
+        for assumption, stated in reading.hypotheses.items():
+            sources |= dict.fromkeys(conjuncts(stated.value) if stated.value else (), self._givens[assumption])
+        hypotheses = bearing_on(outcome.value, [*sources, *run.implied])
+        implied = _index_ranges(
+            reading.scope, [outcome.value, *(p for p in hypotheses if not isinstance(p, Definition))]
+        )
+        findings = Findings()
+        findings.extend(outcome.findings)
+        symbols = Symbols.of(outcome.value)
+        for assumption, given in self._givens.items():
+            stated_here = reading.hypotheses.get(assumption)
+            if not given.is_readable or stated_here is not None and stated_here.error is not None:
+                if given.is_binding or given.shape is not Shape.RANGE or given.symbols & symbols.names:
+                    findings.doubts.append(f"the hypothesis `{text_of(given)}` is not understood")
+            elif stated_here is not None and any(sources[prop] is given for prop in hypotheses if prop in sources):
+                findings.doubts += stated_here.findings.doubts
+                findings.functions += stated_here.findings.functions
+        origins = [found.origin for found in outcome.findings.abbreviations]
+        written_out = tuple(self._givens[origin] for origin in origins if isinstance(origin, Assumption))
+        return Case(Claim(outcome.value, (*hypotheses, *implied)), sources, implied, written_out, findings)
+
+
+def _distinct(cases: list[Case]) -> list[Case]:
+    found: dict[Claim, Case] = {}
+    for case in cases:
+        found.setdefault(case.claim, case)
+    return list(found.values())
+
+
+def _index_ranges(scope: Scope, props: Sequence[Prop]) -> tuple[Prop, ...]:
+    """A free index of a family that is summed from 1 to `n` is meant to lie between them."""
+    out: list[Prop] = []
+    for var in sorted({var for prop in props for var in free_vars(prop)}, key=lambda var: var.name):
+        ends = scope.range_of(var.name) if var.sort == Sort.INTEGER else None
+        if ends is not None:
+            low, high = (attempt(scope, lambda s, end=end: s.term(end)).value for end in ends)  # type: ignore[misc]
+            if low is not None and high is not None and var not in free_vars(low) | free_vars(high):
+                out += [
+                    relation(low, "<=", var),
+                    *([] if is_closed(high) and not isinstance(high, Num) else [relation(var, "<=", high)]),
+                ]
+    return tuple(out)
+
+
+def text_of(given: Given) -> str:
+    chain = given.chain
+    parts = [chain.members[0].text]
+    for sign, member in zip(chain.signs, chain.members[1:], strict=True):
+        parts += [sign.text if len(sign.text) < 12 else sign.name, member.text]
+    text = " ".join(parts)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+@dataclass(frozen=True)
+class Judge:
+    timeout: float
+    parameters: frozenset[str]  # the letters that some step of the document has on both sides
+    bases: tuple[Term, ...]  # those that the document names
+    has_exponentials: bool
+
+    def verdict(self, cases: Sequence[Case], gap: Gap | None) -> tuple[Case, Result]:
+        """`gap` is what the words around the step leave open."""
+        doubts = [doubt for case in cases for doubt in case.findings.doubts]
+        gaps = [
+            gap,
+            *(Gap(doubt) for doubt in doubts[:1]),
+            gap_in(cases[0].claim, cases[0].findings.functions, self.parameters),
+        ]
+        gap = min(filter(None, gaps), key=lambda found: found.allows_conditional, default=None)
+        # A proof that needs no hypothesis is the better one, and does not depend on which are still in force.
+        plain = [
+            case.keeping(lambda prop, c=case: isinstance(prop, Definition | HasLaw) or prop not in c.sources)
+            for case in cases
+        ]  # type: ignore[misc]
+        if [case.claim for case in plain] != [case.claim for case in cases]:
+            case, result = self._decided(plain, may_refute=False)
+            if result.verdict is Verdict.PROVED and result.evidence != "witness":
+                return case, result
+        case, result = self._decided(cases, may_refute=gap is None or gap.allows_conditional)
+        if result.verdict is not Verdict.PROVED and (based := self._in_a_base(cases, result)) is not None:
+            return based
+        if result.verdict is Verdict.CONDITIONAL and _needs_only_its_divisors(case.claim.goal, result.holds_if):
+            reason = f"it holds if {' and '.join(map(plain_text, result.holds_if))}, and divides by zero otherwise"
+            return case, Result(verdict=Verdict.OPEN, reason=reason, holds_if=result.holds_if)
+        if gap is not None and result.verdict is not Verdict.PROVED:
+            if result.verdict is Verdict.REFUTED or result.reason.startswith("not proved; it fails"):
+                result = Result(verdict=Verdict.OPEN, reason=f"it does not hold in general, but {gap.cause}")
+        return case, result
+
+    def _decided(self, cases: Sequence[Case], may_refute: bool) -> tuple[Case, Result]:
+        number, result = decide_step([case.claim for case in cases], timeout=self.timeout, may_refute=may_refute)
+        case = cases[number]
+        if result.verdict is Verdict.PROVED:
+            leaning = case.leans_on()
+            carried = [condition for given in leaning for condition in given.provided]
+            implied = [latex(prop) for prop in case.implied if prop in case.claim.hypotheses]
+            result = replace(result, provided=tuple(dict.fromkeys([*result.provided, *implied, *carried])))
+            if leaning:
+                result = replace(result, reason=f"{result.reason}; given {', '.join(map(_cited, leaning))}")
+        return case, result
+
+    def _in_a_base(self, cases: Sequence[Case], result: Result) -> tuple[Case, Result] | None:
+        r"""The verdict with the base that the document shows a plain `\log` to have, if that proves the step."""
+        claim = cases[0].claim
+        if not any(BASE in tree.walk() for tree in (claim.goal, *claim.hypotheses)):
+            return None
+        if result.verdict is Verdict.OPEN and result.remainder is not None:
+            return None
+        bases = list(self.bases)
+        uses_calculus = (
+            self.has_exponentials or claim.goal.has(Derivative) or any(p.base == E for p in claim.goal.find(Pow))
+        )
+        if not bases and uses_calculus:
+            bases = [E]
+        if any(number.decimal for number in claim.goal.find(Num)):
+            bases = list(dict.fromkeys([*bases, E, TWO, as_term(10)]))
+        for base in bases:
+            based = [
+                replace(
+                    case,
+                    claim=Claim(
+                        _rebased(case.claim.goal, base), tuple(_rebased(p, base) for p in case.claim.hypotheses)
+                    ),
+                )
+                for case in cases
+            ]
+            case, found = self._decided(based, may_refute=False)
+            if found.verdict is Verdict.PROVED:
+                condition = r"\log = \ln" if base == E else rf"\log = \log_{{{latex(base)}}}"
+                return cases[based.index(case)], replace(found, provided=(*found.provided, condition))
+        return None
+
+
+def _needs_only_its_divisors(goal: Prop, conditions: Sequence[str]) -> bool:
+    """Whoever cancels `p(x) / p(x)` outside a log takes that mass to be positive, and need not be told off for it."""
+    inside_logs = [part for log in goal.find(Log) if not log.has(Sum, Integral, Expectation) for part in log.find(Div)]
+    divisors = [mass for part in goal.find(Div) if part not in inside_logs for mass in part.bottom.find(Mass)]
+    tests = [f"{latex(mass)} > 0" for mass in divisors]
+    return all(any(condition.startswith(test) for test in tests) for condition in conditions)
+
+
+def _rebased(tree: N, base: Term) -> N:
+    return base if tree == BASE else tree.map(lambda child: _rebased(child, base))  # type: ignore[return-value]
+
+
+def _cited(given: Given) -> str:
+    return f"`{text_of(given)}`" + ("" if given.place is None else f" (line {given.place.line})")

@@ -1,0 +1,310 @@
+"""A document's steps and their verdicts, in reading order."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from symbolic_it.core.errors import LimitError, ReadError
+from symbolic_it.core.results import Result, Step, Verdict
+from symbolic_it.core.terms import BASE, TWO, E, Term, as_term
+from symbolic_it.notes.chains import ChainCheck, defined_by, link_of
+from symbolic_it.notes.context import Context, Given, Shape
+from symbolic_it.notes.cues import FORMULA, bases_named, says_continuous
+from symbolic_it.notes.hints import hint_for
+from symbolic_it.notes.judge import ALARMS, Judge
+from symbolic_it.notes.passages import Passage, passages_of
+from symbolic_it.notes.symbols import Gap
+from symbolic_it.read.document.model import Declaration, Directive, Document, Formula, Item, Place, Prose, Section
+from symbolic_it.read.formula.facts import Conventions
+from symbolic_it.read.formula.layout import Chain, Member, chains_of
+from symbolic_it.read.formula.readings import Assumption
+from symbolic_it.read.formula.syntax import EMPTY, Number, Scripted, Sym, Syntax, head_name, letters_in, spelling
+from symbolic_it.read.formula.texts import assumptions_in, read_expressions
+from symbolic_it.read.settings import Settings
+
+_FOLLOWS = ("implies", "iff")
+_LOOK_AHEAD = 60  # items
+
+
+def check_document(document: Document, *, settings: Settings, assume: Sequence[str], timeout: float) -> list[Step]:
+    """Raises `ReadError` if one of `assume` cannot be read."""
+    items = passages_of(document)
+    base = BASE if settings.log_base is None else E if settings.log_base == "e" else as_term(int(settings.log_base))
+    kinds = {_canonical(letter): kind for letter, kind in settings.letters.items()}
+    context = Context(Conventions(document=True, log_base=base, measure_base=base, kinds=kinds))
+    read_expressions([], assume)
+    for text in assume:
+        context.givens += [_binding(assumption, None) for assumption in assumptions_in(text)]
+    return list(_Walk(items, context, _judge_for(document, items, timeout)).steps())
+
+
+def _canonical(letter: str) -> str:
+    chains = chains_of(letter)
+    return spelling(chains[0].members[0].tree) if chains else letter
+
+
+def _binding(assumption: Assumption, place: Place | None, level: int | None = None) -> Given:
+    chain = assumption.chain
+    found = defined_by(chain, 0) if len(chain.signs) == 1 and not assumption.conditions else None
+    if found is not None and found.body != chain.members[1].tree:
+        found = None
+    return Given(assumption, Shape.HYPOTHESIS, place, found, level, is_binding=True)
+
+
+def _judge_for(document: Document, items: Sequence[Passage | Item], timeout: float) -> Judge:
+    chains = [chain for item in items if isinstance(item, Passage) for chain in item.chains]
+    shared = {
+        name
+        for chain in chains
+        for left, right in zip(chain.members, chain.members[1:], strict=False)
+        for name in _names(left.tree) & _names(right.tree)
+    }
+    prose = "".join(item.text if isinstance(item, Prose) else FORMULA for item in document.items)
+    latex = " ".join(item.text for item in document.items if isinstance(item, Formula))
+    bases: list[Term] = bases_named(prose)
+    bases += [TWO] if TWO not in bases and re.search(r"log\s*_\s*\{?2|bits?\b", latex) else []
+    has_exponentials = bool(re.search(r"\\exp|(?<![A-Za-z])e\s*\^", latex))
+    return Judge(timeout, frozenset(shared), tuple(bases), has_exponentials)
+
+
+def _names(tree: Syntax) -> set[str]:
+    return {*letters_in(tree), *(spelling(Scripted(found.base, found.sub)) for found in tree.find(Scripted))}
+
+
+@dataclass
+class _Walk:
+    items: Sequence[Passage | Item]
+    context: Context
+    judge: Judge
+    last: tuple[Chain, Sequence[Result | None], Place] | None = (
+        None  # the statement that a leading `\Rightarrow` follows
+    )
+    base_letters: set[str] = field(default_factory=set)
+
+    def steps(self) -> Iterator[Step]:
+        for item in self.items:
+            for chain in item.chains if isinstance(item, Passage) else ():
+                logs = [found for member in chain.members for found in member.tree.find(Scripted)]
+                self.base_letters.update(
+                    found.sub.name for found in logs if head_name(found) == r"\log" and isinstance(found.sub, Sym)
+                )
+        for position, item in enumerate(self.items):
+            if isinstance(item, Passage):
+                yield from self.passage(item, position)
+            elif isinstance(item, Section):
+                self.context.enter_section(item.level)
+                self.last = None
+            elif isinstance(item, Directive) and item.argument is not None:
+                yield from self.assume(item.argument)
+            elif isinstance(item, Declaration):
+                self.set(
+                    kinds={**self.context.conventions.kinds, **dict.fromkeys(map(_canonical, item.letters), item.kind)}
+                )
+            elif isinstance(item, Prose) and (continuous := says_continuous(item.text)) is not None:
+                self.set(continuous=continuous)
+
+    def set(self, **changes: object) -> None:
+        self.context.conventions = replace(self.context.conventions, **changes)  # type: ignore[arg-type]
+
+    def assume(self, formula: Formula) -> Iterator[Step]:
+        place = formula.place()
+        try:
+            read_expressions([], [formula.text], self.context.conventions)
+            givens = [_binding(found, place, self.context.level) for found in assumptions_in(formula.text)]
+        except (ReadError, LimitError) as error:
+            cause = error.cause if isinstance(error, ReadError) else str(error)
+            unread = Chain((Member(formula.text, 0, EMPTY, ReadError(cause)),), ())
+            self.context.givens.append(
+                Given(Assumption(unread), Shape.HYPOTHESIS, place, None, self.context.level, is_binding=True)
+            )
+            result = Result(
+                verdict=Verdict.UNREAD, reason=f"this assumption is not read, so nothing is refuted under it: {cause}"
+            )
+            yield _step(result, place, formula.text, "", "")
+            return
+        for given in givens:
+            if not self.sets_a_base(given.chain):
+                self.context.add(given)
+
+    def sets_a_base(self, chain: Chain) -> bool:
+        r"""`b = 2` beside `\log_b` is about the base alone, as `b` is often a parameter too."""
+        if len(chain.signs) != 1 or chain.signs[0].name != "=":
+            return False
+        left, right = (member.tree for member in chain.members)
+        base = (
+            E
+            if right == Sym("e")
+            else as_term(int(right.digits))
+            if isinstance(right, Number) and right.digits.isdigit()
+            else None
+        )
+        if (
+            not isinstance(left, Sym)
+            or left.name not in self.base_letters
+            or base is None
+            or base in (as_term(0), as_term(1))
+        ):
+            return False
+        self.set(base_letters={**self.context.conventions.base_letters, left.name: base})
+        return True
+
+    def passage(self, passage: Passage, position: int) -> Iterator[Step]:
+        formula = passage.formula
+        if passage.failure is not None:
+            yield _step(
+                Result(verdict=Verdict.UNREAD, reason=passage.failure), formula.place(), formula.text[:60], "", ""
+            )
+        self.context.enter_paragraph(passage.paragraph)
+        chains = [chain for chain in passage.chains if chain.signs]
+        results: dict[int, Sequence[Result | None]] = {}
+        conditions: list[tuple[Chain, list[Given]]] = []
+        for i, chain in enumerate(chains):
+            if chain.is_condition and len(chains) > 1:
+                check = ChainCheck(chain, passage, self.context, self.judge, is_supposed=True)
+                results[i] = check.results()
+                conditions.append((chain, check.stated))
+        premises: list[Given] = []
+        rows = {chain.row for i, chain in enumerate(chains) if i not in results}
+        for i, chain in enumerate(chains):
+            if i not in results:
+                local = [
+                    g for other, stated in conditions if other.row == chain.row or other.row not in rows for g in stated
+                ]
+                following = next((other for k, other in enumerate(chains) if k > i and k not in results), None)
+                results[i] = self.statement(chain, passage, position, local, premises, following)
+        for chain, stated in conditions:
+            for given in stated if chain.lead == "where" else ():
+                self.keep(given, passage)
+        for i, chain in enumerate(chains):
+            for step, result in enumerate(results[i]):
+                if result is not None:
+                    sign, (left, right) = chain.signs[step], chain.members[step : step + 2]
+                    shown = (
+                        sign.text
+                        if len(sign.text) < 12
+                        else {"<=": r"\le", ">=": r"\ge", "!=": r"\ne"}.get(sign.name, sign.name)
+                    )
+                    yield _step(result, formula.place(sign.start), left.text, shown, right.text)
+
+    def statement(
+        self,
+        chain: Chain,
+        passage: Passage,
+        position: int,
+        local: list[Given],
+        premises: list[Given],
+        following: Chain | None,
+    ) -> Sequence[Result | None]:
+        """`premises` holds what the implications of this formula have supposed so far, and is kept up to date."""
+        if self.sets_a_base(chain):
+            return [Result(verdict=Verdict.GIVEN, reason="sets the base of the logarithm")]
+        cues, gap = passage.cues, None
+        place = passage.formula.place(chain.signs[0].start)
+        is_concluded = chain.lead in _FOLLOWS or chain.lead == "and" and bool(premises)
+        if not is_concluded:
+            premises.clear()
+        elif self.last is None or any(r is not None and r.verdict in (*ALARMS, Verdict.UNREAD) for r in self.last[1]):
+            gap = Gap("the statement that it follows from is not established")
+        elif (
+            any(result is not None and result.verdict is not Verdict.PROVED for result in self.last[1]) and not premises
+        ):
+            premises.append(Given(Assumption(self.last[0], may_define=False), Shape.HYPOTHESIS, self.last[2]))
+        is_premise = following is not None and following.lead in _FOLLOWS and not is_concluded and len(chain.signs) <= 2
+        is_supposed = is_premise or chain.is_condition or passage.is_inline and (cues.supposes or cues.sets)
+        later = self.stated_later(position)
+        check = ChainCheck(
+            chain, passage, self.context, self.judge, [*local, *premises], later, is_supposed, is_concluded, gap
+        )
+        results = check.results()
+        if (
+            chain.lead == "iff"
+            and self.last is not None
+            and premises
+            and all(r and r.verdict is Verdict.PROVED for r in results)
+        ):
+            results[-1] = self.converse(chain, passage, local) or results[-1]
+        if is_premise:
+            premises += [given for given in check.stated if given.shape is not Shape.RESULT]
+        for given in check.stated if not is_premise and not premises else ():
+            self.keep(given, passage)
+        self.last = chain, results, place
+        return results
+
+    def converse(self, chain: Chain, passage: Passage, local: list[Given]) -> Result | None:
+        r"""What is wrong with the way back of an `\iff`, if anything is."""
+        assert self.last is not None
+        premise = Given(
+            Assumption(chain, may_define=False), Shape.HYPOTHESIS, passage.formula.place(chain.signs[0].start)
+        )
+        check = ChainCheck(self.last[0], passage, self.context, self.judge, [*local, premise], is_concluded=True)
+        for result in check.results():
+            if result is not None and result.verdict not in (Verdict.PROVED, Verdict.GIVEN):
+                return replace(result, reason=f"it follows, but for the converse: {result.reason}")
+        return None
+
+    def keep(self, given: Given, passage: Passage) -> None:
+        """Put a statement in force, for as long as the text seems to mean it."""
+        cues = passage.cues
+        if passage.is_inline and not passage.is_given:
+            if (
+                cues.is_equality_case
+                or cues.is_qualified
+                and given.shape is not Shape.RESULT
+                and given.shape is not Shape.DEFINITION
+            ):
+                return
+            is_passing = given.shape in (Shape.VALUE, Shape.CONSTRAINT) and not cues.sets
+            if cues.supposes or is_passing and given.defines is not None:
+                given.paragraph = passage.paragraph
+        if given.shape not in (Shape.DEFINITION, Shape.RANGE) or given.paragraph is not None:
+            given.level = self.context.level
+        self.context.add(given)
+
+    def stated_later(self, position: int) -> list[Given]:
+        """The definitions that the rest of the section makes, and the ranges that the sentence goes on to state."""
+        found: dict[tuple[object, ...], Given] = {}
+        start = self.items[position]
+        assert isinstance(start, Passage)
+        for item in self.items[position + 1 : position + _LOOK_AHEAD]:
+            if isinstance(item, Section):
+                break
+            for chain in item.chains if isinstance(item, Passage) else ():
+                assert isinstance(item, Passage)
+                is_near = item.paragraph <= start.paragraph + item.cues.before.lower().lstrip().startswith(
+                    ("where", "here", "其中")
+                )
+                place = item.formula.place(chain.members[0].start)
+                name = defined_by(chain, 0) if chain.signs else None
+                if name is not None and name.body == chain.members[1].tree and self.context.definition_of(name) is None:
+                    if (is_near or letters_in(name.body)) and not item.cues.supposes:
+                        given = Given(Assumption(link_of(chain, 0)), Shape.DEFINITION, place, name)
+                        found.setdefault(given.subject, given)
+                elif is_near and item.is_inline and _is_domain(chain) and not item.cues.is_equality_case:
+                    found[(chain,)] = Given(Assumption(chain, may_define=False), Shape.RANGE, place)
+        return list(found.values())
+
+
+def _is_domain(chain: Chain) -> bool:
+    r"""`0 \le \lambda \le 1`, `x \in (0, 1)`, `\sum_i p_i = 1` or `X \sim \mathrm{Bern}(p)`."""
+    names = {sign.name for sign in chain.signs}
+    if not names or any(member.error for member in chain.members):
+        return False
+    if names <= {r"\in", r"\sim"}:
+        return True
+    sides = [member.tree for member in chain.members]
+    if any(name in ("H", "I", "D", "h") for side in sides for name in letters_in(side)):
+        return False
+    has_number = any(not letters_in(side) for side in sides)
+    return has_number and (
+        names <= {"<", "<=", ">", ">=", "!="}
+        and all(len(m.text) < 20 for m in chain.members)
+        or sides[-1] == Number("1")
+        and r"\sum" in chain.members[0].text
+    )
+
+
+def _step(result: Result, place: Place, lhs: str, relation: str, rhs: str) -> Step:
+    where = {"path": place.path, "line": place.line, "column": place.column, "cell": place.cell}
+    return Step(**vars(result), **where, lhs=lhs, relation=relation, rhs=rhs, hint=hint_for(result))  # type: ignore[arg-type]

@@ -1,0 +1,142 @@
+"""The symbols of a term, and whether the two sides of a step say enough of theirs for it to be refuted."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from symbolic_it.core.binding import expand_definitions, free_vars
+from symbolic_it.core.claims import Claim, Definition, ForAll, HasLaw, Relation
+from symbolic_it.core.errors import LimitError
+from symbolic_it.core.node import Node
+from symbolic_it.core.terms import (
+    Alphabet,
+    Apply,
+    Block,
+    Derivative,
+    Entropy,
+    Information,
+    Law,
+    Mass,
+    Prop,
+    RandomVariable,
+    Size,
+    Sort,
+    Var,
+)
+from symbolic_it.core.unfold import MEASURES
+
+
+@dataclass(frozen=True)
+class Symbols:
+    names: frozenset[str]  # of free letters, families and functions
+    variables: frozenset[str]
+    laws: frozenset[Law]
+
+    @classmethod
+    def of(cls, tree: Node) -> Symbols:
+        names = {var.name for var in free_vars(tree)} | {found.name for found in tree.find(Apply)}
+        if isinstance(tree, Definition):
+            names -= {var.name for var in getattr(tree.head, "args", ())}
+        variables = {found.name for found in tree.walk() if isinstance(found, RandomVariable | Block | Alphabet)}
+        return cls(frozenset(names), frozenset(variables), frozenset(tree.find(Law)))
+
+    def __or__(self, other: Symbols) -> Symbols:
+        return Symbols(self.names | other.names, self.variables | other.variables, self.laws | other.laws)
+
+
+def is_closed(tree: Node) -> bool:
+    """Whether it is a plain number."""
+    return not free_vars(tree) and not tree.has(Apply, Law, Size)
+
+
+def bearing_on(goal: Prop, hypotheses: Sequence[Prop]) -> list[Prop]:
+    """The hypotheses that are linked to the goal through shared symbols, in their order."""
+    reached = Symbols.of(goal)
+    waiting = {prop: Symbols.of(prop) for prop in hypotheses}
+    while found := [prop for prop, symbols in waiting.items() if _is_linked(prop, symbols, reached)]:
+        for prop in found:
+            reached |= waiting.pop(prop)
+    return [prop for prop in dict.fromkeys(hypotheses) if prop not in waiting]
+
+
+def _is_linked(prop: Prop, symbols: Symbols, reached: Symbols) -> bool:
+    if isinstance(prop, Definition):
+        return prop.head.name in reached.names
+    shares_variables = not symbols.variables.isdisjoint(reached.variables)
+    if isinstance(prop, HasLaw):  # it also says what the alphabet and the parameters may be
+        return shares_variables or not symbols.names.isdisjoint(reached.names)
+    if symbols.laws:
+        return shares_variables and not symbols.laws.isdisjoint(reached.laws) or _ties_a_letter(prop, symbols, reached)
+    return not symbols.names.isdisjoint(reached.names) or prop.has(Size) and shares_variables
+
+
+def _ties_a_letter(prop: Prop, symbols: Symbols, reached: Symbols) -> bool:
+    outcomes = {var.name for var in prop.find(Var) if isinstance(var.sort, Alphabet)}
+    return not (symbols.names - outcomes).isdisjoint(reached.names)
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Something that the text may settle in words. A step that has one is not refuted."""
+
+    cause: str
+    allows_conditional: bool = False
+
+
+def gap_in(claim: Claim, functions: Collection[str], parameters: Collection[str]) -> Gap | None:
+    """`functions` are those that nothing defines; `parameters` are the letters that other steps keep on both sides."""
+    if not isinstance(claim.goal, Relation):
+        return None
+    definitions = [prop for prop in claim.hypotheses if isinstance(prop, Definition)]
+    try:
+        goal = expand_definitions(claim.goal, definitions)
+    except LimitError as error:
+        return Gap(str(error))
+    left, right = Symbols.of(goal.lhs), Symbols.of(goal.rhs)
+    calls = [found for found in goal.find(Apply) if found.name in functions]
+    for call in calls:
+        uses = {tuple(isinstance(a, Var) or a for a in other.args) for other in calls if other.name == call.name}
+        is_everywhere = call.name in left.names and call.name in right.names
+        is_differentiated = goal.has(Derivative) and not all(side.has(Derivative) for side in (goal.lhs, goal.rhs))
+        if not is_everywhere or goal.op != "=" or len(uses) > 1 or is_differentiated:
+            return Gap(f"no formula says what `{call.name}` is")
+    laws = sorted(left.laws | right.laws, key=repr)
+    for law in laws:
+        is_lone = (law in left.laws) != (law in right.laws)
+        is_tied = any(law in prop.find(Law) for prop in claim.hypotheses)
+        if is_lone and not is_tied and len(laws) > 1 and (law.parameters or law.name not in ("p", "q")):
+            return Gap(f"no formula says how the law `{law.name}` on one side is related to those on the other")
+    if left.variables and right.variables and left.variables.isdisjoint(right.variables):
+        if not all(side.has(Entropy, Information) for side in (goal.lhs, goal.rhs)):
+            return Gap("the two sides name different variables")
+    return _lone_letters(goal, claim.hypotheses, parameters)
+
+
+def _is_equation(prop: Prop) -> bool:
+    while isinstance(prop, ForAll):
+        prop = prop.body
+    return isinstance(prop, HasLaw) or isinstance(prop, Relation) and prop.op == "="
+
+
+def _lone_letters(goal: Relation, hypotheses: Sequence[Prop], parameters: Collection[str]) -> Gap | None:
+    """A letter on one side only is, as a rule, short for something on the other."""
+    tied = {name for prop in hypotheses if _is_equation(prop) for name in Symbols.of(prop).names}
+    # A stray index or outcome is a slip, not an abbreviation.
+    tied |= {var.name for var in goal.find(Var) if var.sort == Sort.INTEGER or isinstance(var.sort, Alphabet)}
+    left, right = Symbols.of(goal.lhs), Symbols.of(goal.rhs)
+    lone = [sorted(a.names - b.names - tied) for a, b in ((left, right), (right, left))]
+    letters = [*lone[0], *lone[1]]
+    is_mixed = goal.has(Mass, *MEASURES)
+    if is_mixed and not all(side.laws or side.variables for side in (left, right)) and goal.op == "=":
+        if not any(prop.has(Law) for prop in hypotheses) and not (
+            is_closed(goal.rhs) and not goal.has(*MEASURES) and not free_vars(goal)
+        ):
+            return Gap("no formula says which distribution is meant", allows_conditional=True)
+    if not letters or goal.has(Derivative) and not (lone[0] and lone[1]) and not is_mixed:
+        return None
+    if not is_mixed and (is_closed(goal.lhs) or is_closed(goal.rhs)) and goal.op != "=":
+        return None
+    if is_mixed or lone[0] and lone[1] or not set(letters) <= set(parameters):
+        return Gap(f"no formula says what `{letters[0]}` is", allows_conditional=True)
+    return None

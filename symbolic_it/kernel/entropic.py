@@ -124,6 +124,14 @@ class System:
         space = self.space
         space.mentioned = 0
         match prop:
+            case c.Relation(t.Fn("max", args), "<" | "<=" as op, bound) | c.Relation(
+                t.Fn("min", args), ">" | ">=" as op, bound
+            ):
+                return [row for arg in args for row in self._read(c.Relation(arg, op, bound), summed, origin)]
+            case c.Relation(bound, "<" | "<=" as op, t.Fn("min", args)) | c.Relation(
+                bound, ">" | ">=" as op, t.Fn("max", args)
+            ):
+                return [row for arg in args for row in self._read(c.Relation(bound, op, arg), summed, origin)]
             case c.Relation(lhs, op, rhs) if op != "!=":
                 vector = space.vector(c.Relation(rhs, op, lhs) if "<" in op else prop, summed)
                 sign: Literal["=", ">=", ">"] = "=" if op == "=" else ">=" if "=" in op or summed else ">"

@@ -80,6 +80,8 @@ def names(numbers):
         [relation(capacity, "<=", H(X())), Definition(capacity, MI(X(), Y()))],
         [relation(MI(X(), Y(), base=t.TWO), "=", 0), relation(MI(X(), Y(), base=t.E), "<=", 0)],
         [relation(MI(X(), A()), "<=", H(X()))],
+        [relation(MI(X(), Y()), "<=", t.Fn("min", (H(X()), H(Y()))))],
+        [relation(H(X(), Y()), "<=", 2), relation(t.Fn("max", (H(X()), H(Y()))), "<=", 1)],
     ],
 )
 def test_a_true_claim_is_proved(claim):

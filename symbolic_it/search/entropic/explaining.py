@@ -96,7 +96,8 @@ class Explainer:
     def facts(self, combinations: Sequence[Combination]) -> Iterator[tuple[str, t.Prop]]:
         """An identity that needs only equalities has one proof for both of its directions."""
         mirrored = [(-weight, number) for weight, number in combinations[-1].rows] if combinations else []
-        if len(combinations) == 2 and not combinations[1].informations and list(combinations[0].rows) == mirrored:
+        only_rows = not any(combination.informations for combination in combinations)
+        if len(combinations) == 2 and only_rows and list(combinations[0].rows) == mirrored:
             combinations = combinations[1:]
         for combination in combinations:
             yield from self._facts(combination)

@@ -307,6 +307,7 @@ class Law(Node):
 
     name: str
     parameters: tuple[Term, ...] = ()
+    letter: str | None = field(default=None, compare=False)  # as the author wrote it, such as `P` for the law `p`
 
 
 MAIN_LAW = Law("p")

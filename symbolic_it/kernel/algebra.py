@@ -154,6 +154,9 @@ def _monomial_factors(monomial: Monomial) -> list[tuple[Poly, int]]:
 def _factor_numerator(context: Context, poly: Poly) -> tuple[Rational, list[tuple[Poly, int]]]:
     if len(poly.terms) <= 1:
         return next(((c, _monomial_factors(monomial)) for monomial, c in poly), (0, []))
+    for root in poly.atoms:  # beside its own root, a nonnegative atom counts as a power of that root
+        if root.kind is Kind.ABS and (whole := root.inner.single) and context.sign(root.inner) <= NONNEGATIVE:
+            poly = Poly.sum(rest * Poly.of(root, k) for k, rest in poly.powers_of(whole).items())
     # An atom and its reciprocal are separate unknowns, as their product is not 1 at 0.
     steps: dict[tuple[Atom, bool], int] = {}
     for base, k in sorted(item for monomial in poly.terms for item in monomial):
@@ -163,14 +166,16 @@ def _factor_numerator(context: Context, poly: Poly) -> tuple[Rational, list[tupl
     for monomial, c in poly:
         degrees = {(base, k > 0): max(k, -k) for base, k in monomial}
         rows[tuple(int(degrees.get(key, 0) * step) for key, step in steps.items())] = fmpq(c.numerator, c.denominator)
-    if max(map(sum, rows)) > MAX_FACTORED_DEGREE:
+    if max(map(sum, rows), default=0) > MAX_FACTORED_DEGREE:
         raise LimitError(f"a polynomial has a degree above {MAX_FACTORED_DEGREE}")
     content, parts = fmpq_mpoly_ctx.get(("x", len(steps))).from_dict(rows).factor()
     coefficient = Fraction(int(content.p), int(content.q))
     units = [(base, Fraction(1 if positive else -1, step)) for (base, positive), step in steps.items()]
     factors = []
     for part, multiplicity in parts:
-        scale, primitive = primitive_part(Poly.sum(_from_row(units, row, c) for row, c in part.to_dict().items()))
+        scale, primitive = primitive_part(
+            tidy(context, Poly.sum(_from_row(units, *row) for row in part.to_dict().items()))
+        )
         coefficient *= Fraction(scale) ** int(multiplicity)
         factors.append((primitive, int(multiplicity)))
     return exact(coefficient), sorted(factors, key=lambda item: repr(item[0].in_order()))

@@ -12,7 +12,7 @@ from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, substitute
 from symbolic_it.core.claims import And, ForAll, HasLaw, Iff, Implies, Independent, Markov, Relation, relation
 from symbolic_it.core.families import FAMILIES
-from symbolic_it.kernel.algebra import divide, factor, multiply, power
+from symbolic_it.kernel.algebra import divide, factor, multiply, power, vanishes_with
 from symbolic_it.kernel.errors import Rejected
 from symbolic_it.kernel.facts import Fact, General, Rewrite, facts_about, resembles
 from symbolic_it.kernel.polynomial import Atom, Kind, Poly, order
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from symbolic_it.kernel.sums import Index
 
 MAX_JOINT = 5  # variables of a mass whose marginals inherit its being positive
-_PLAIN = General((), ())
+_PLAIN = General((), (), ())
 
 
 def conjuncts(prop: t.Prop) -> Iterator[t.Prop]:
@@ -92,18 +92,23 @@ def _take(target: Context, inner: Context, prop: t.Prop, scope: General, *, inha
         case Implies(premise, conclusion) if inner.holds(premise):
             _take(target, inner, conclusion, scope, inhabited=inhabited)
         case Implies(premise, conclusion):
-            narrower = replace(scope, premises=(*scope.premises, premise))
+            narrower = replace(scope, premises=(*scope.premises, premise), cues=(*scope.cues, *_cues(inner, premise)))
             _take(target, inner.assuming([premise]), conclusion, narrower, inhabited=False)
         case Relation():
             gap, signs = usable_gap(inner, prop), SIGNS_OF[prop.op]
             if signs == NULL and scope.bound:
                 # A general equation speaks only of where its conditionals are defined.
-                givens = [t.Mass(mass.law, mass.given) for mass in prop.find(t.Mass) if mass.given]
-                gap = multiply(inner, gap, *map(inner.normal, dict.fromkeys(givens)))
+                for given in (inner.normal(t.Mass(mass.law, mass.given)) for mass in prop.find(t.Mass) if mass.given):
+                    if not all(vanishes_with(inner, monomial, given) for monomial in gap.terms):
+                        gap = multiply(inner, gap, given)
             if inner.sign(gap).isdisjoint(signs):
                 target.absurd |= inhabited
             else:
                 add_fact(target, inner, gap, signs, scope)
+
+
+def _cues(context: Context, premise: t.Prop) -> list[Atom]:
+    return [base for mass in premise.find(t.Mass) for base in context.normal(mass).atoms]
 
 
 def usable_gap(context: Context, prop: Relation) -> Poly:
@@ -132,7 +137,7 @@ def add_fact(target: Context, inner: Context, gap: Poly, signs: Signs, scope: Ge
     derived = _consequences(inner, gap, signs) if gap.constant is None else []
     rewrite = _solved(inner, derived[-1][0], scope) if signs == NULL and derived else None
     kept = [*facts_about(inner, rewrite.pattern), _own_sign(inner, rewrite.pattern)] if rewrite else derived
-    target.facts += tuple(Fact(_needed(scope, poly), scope.premises, poly, known) for poly, known in kept)
+    target.facts += tuple(Fact(_needed(scope, poly), scope.premises, scope.cues, poly, known) for poly, known in kept)
     target.forget()
     if rewrite:
         _add_rewrite(target, rewrite)
@@ -154,6 +159,12 @@ def _consequences(context: Context, gap: Poly, signs: Signs) -> list[tuple[Poly,
     found = [(gap, signs)]
     if signs in (POSITIVE, NEGATIVE) and context.is_integer(gap):
         found.append((gap * min(signs) - 1, NONNEGATIVE))
+    for base in (
+        base for base in gap.atoms if base.kind is Kind.ABS and signs.isdisjoint(NEGATIVE) != (1 not in signs)
+    ):
+        powers = gap.powers_of(base)  # a bound on |u| from above bounds u and -u
+        if set(powers) == {0, 1} and powers[1].constant and (powers[1].constant > 0) == (1 not in signs):
+            found += [(powers[0] + base.inner * (side * powers[1].constant), signs) for side in (1, -1)]
     coefficient, factors = factor(context, gap)
     signs, unknown = times(signs, POSITIVE if coefficient > 0 else NEGATIVE), []
     for part, k in factors:
@@ -195,7 +206,7 @@ def _solved(context: Context, gap: Poly, scope: General) -> Rewrite | None:
         fixed = base.term in (t.PI, t.INFINITY, *variables) or not variables <= base.free
         if not fixed and context.sign(powers[1]) <= NONZERO and context.is_finite(powers[1]):
             value = divide(context, -powers.get(0, Poly({})), powers[1]).term
-            rewrite = Rewrite(scope.bound, scope.premises, base, value)
+            rewrite = Rewrite(scope.bound, scope.premises, scope.cues, base, value)
             if not any(resembles(rewrite, part) for part in value.walk()):
                 return rewrite
     return None
@@ -231,5 +242,5 @@ def _total_mass(context: Context, rewrite: Rewrite) -> Iterator[t.Prop]:
         ):
             yield relation(t.total(variables, rewrite.value), "=", 1)
     elif isinstance(term, t.Sum) and not rewrite.bound and not rewrite.premises and not term.body.has(t.Sum, t.Log):
-        if context.holds(ForAll(term.vars, term.domain, relation(term.body, ">=", 0))):
-            yield ForAll(term.vars, term.domain, relation(term.body, "<=", rewrite.value))
+        nonnegative = context.holds(ForAll(term.vars, term.domain, relation(term.body, ">=", 0)))
+        yield from [ForAll(term.vars, term.domain, relation(term.body, "<=", rewrite.value))] if nonnegative else []

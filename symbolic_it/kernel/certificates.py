@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, TypeAlias
 
-from symbolic_it.core.claims import Relation
-from symbolic_it.core.terms import Domain, Prop, Term, Var
+from symbolic_it.core.claims import Op, Relation
+from symbolic_it.core.terms import Domain, Extremum, Prop, Term, Var
 
 if TYPE_CHECKING:
     from symbolic_it.kernel.entropic import Entropic
@@ -89,6 +89,27 @@ class MeanValue:
 
 
 @dataclass(frozen=True)
+class Steps:
+    """`f(high) - f(low)` over the integers, by induction: `step` proves `f(var + 1) - f(var) op 0` between them."""
+
+    var: Var
+    function: Term
+    low: Term
+    high: Term
+    op: Op
+    step: Proof
+
+
+@dataclass(frozen=True)
+class Optimum:
+    """An extremum less its value, or its place, at `at`. `others` proves that no other point does as well."""
+
+    extremum: Extremum
+    at: Term
+    others: Proof
+
+
+@dataclass(frozen=True)
 class Vanishing:
     """Nonnegative terms whose sum is at most 0, by `bound`, are 0 at `at`; almost everywhere, in an integral."""
 
@@ -107,7 +128,7 @@ class Enclosure:
 
 @dataclass(frozen=True)
 class Shannon:
-    """A linear statement about entropies, from the theorems `I(X;Y|Z) >= 0` and `H(X|Y) >= 0`."""
+    """A linear statement about entropies, from the theorems `I(X;Y|Z) >= 0`, `H(X|Y) >= 0` and `H(X) <= log |X|`."""
 
     statement: Prop
     combination: Entropic
@@ -115,7 +136,20 @@ class Shannon:
 
 
 Reason: TypeAlias = (
-    Evident | Square | Assumed | Cite | Plus | Times | Over | Have | MeanValue | Vanishing | Enclosure | Shannon
+    Evident
+    | Square
+    | Assumed
+    | Cite
+    | Plus
+    | Times
+    | Over
+    | Have
+    | MeanValue
+    | Steps
+    | Optimum
+    | Vanishing
+    | Enclosure
+    | Shannon
 )
 
 

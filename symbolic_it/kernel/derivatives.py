@@ -109,6 +109,8 @@ def differentiate(context: Context, term: t.Term, wrt: t.Var | t.Apply) -> t.Ter
             if support == t.REAL_LINE or not _depends(context, t.Add((at, support.low, support.high)), wrt):
                 inside = And((relation(support.low, "<=", at), relation(at, "<=", support.high)))
                 return t.Indicator(inside) * slope(family.mass(at, *parameters))
+        case t.Mass(at=()):
+            return t.ZERO
         case t.Mass(law, at, given) if given:
             return slope(t.Mass(law, at + given) / t.Mass(law, given))
         case t.Mass(law, ((variable, at),)) if named := context.families.get((law, variable)):

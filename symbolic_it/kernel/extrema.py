@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, substitute
@@ -20,21 +20,26 @@ if TYPE_CHECKING:
 MAX_MONOTONE_MAPS = 4
 
 
-def extremum(context: Context, term: t.Extremum) -> Poly:
-    """It is taken over the values that meet `where` and at which the body is defined."""
+def open_extremum(context: Context, term: t.Extremum) -> tuple[Context, list[t.Var], t.Term, list[t.Prop]]:
+    """Its context, variables, body and region: the values that meet `where` and at which the body is defined."""
     if any(not free_vars(law).isdisjoint(term.vars) for law in context.families.values()):
         raise Rejected("an extremum runs over a parameter of a named law")
     inner, renaming = context.avoiding(term), {}
     for var in term.vars:
         renaming[var] = inner.new_var(var.sort)
         inner = inner.avoiding(renaming[var])
-    body, variables = substitute(term.body, renaming), list(renaming.values())
+    body = substitute(term.body, renaming)
     region = [] if term.where is None else [substitute(term.where, renaming)]
     inner = inner.assuming(region)
     region += [condition for condition in inner.conditions(body) if not inner.holds(condition)]
     inner = inner.assuming(region)
     if inner.absurd:
         raise Rejected("an extremum runs over nothing")
+    return inner, list(renaming.values()), body, region
+
+
+def extremum(context: Context, term: t.Extremum) -> Poly:
+    inner, variables, body, region = open_extremum(context, term)
     sign = 1 if term.kind.endswith("max") else -1
     offset, scale, shape = _affine_parts(inner, inner.normal(body) * sign, variables)
     if term.kind.startswith("arg"):
@@ -77,13 +82,15 @@ def _through_log(context: Context, shape: Poly) -> Poly:
     return shape
 
 
-def _atom(context: Context, kind: str, variables: list[t.Var], shape: Poly, region: list[t.Prop]) -> Poly:
+def _atom(
+    context: Context, kind: Literal["max", "argmax"], variables: list[t.Var], shape: Poly, region: list[t.Prop]
+) -> Poly:
     limits = [t.Indicator(prop) for prop in region]
     names = canonical_names(variables, t.Add((shape.term, *limits)))
     parts = {_tidied(context, substitute(prop, names)) for prop in region}
     where = And(tuple(sorted(parts, key=order))) if parts else None
     body = context.blank.normal(substitute(shape.term, names)).term
-    return Poly.of(atom(t.Extremum("max" if kind == "max" else "argmax", tuple(names.values()), body, where)))
+    return context.rewritten(Poly.of(atom(t.Extremum(kind, tuple(names.values()), body, where))))
 
 
 def _tidied(context: Context, prop: t.Prop) -> t.Prop:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from typing import TYPE_CHECKING
 
 from symbolic_it.core import terms as t
@@ -24,12 +25,17 @@ class General:
 
     bound: tuple[tuple[t.Var, t.Domain | t.Sort], ...]
     premises: tuple[t.Prop, ...]
+    cues: tuple[Atom, ...]  # the masses in the premises, from which to guess the variables that a match leaves open
 
     def values_for(self, context: Context, pattern: Atom, target: Atom) -> dict[t.Var, t.Term] | None:
         values: dict[t.Var, t.Term] = {}
         variables = [var for var, _ in self.bound]
         if pattern.term in variables or not _match(pattern.term, target.term, variables, values):
             return None
+        known = [base.term for fact in context.facts if not fact.bound for base in fact.gap.atoms] if self.cues else []
+        for cue, term in product(self.cues, known):
+            if len(values) < len(variables) and _match(cue.term, term, variables, guess := dict(values)):
+                values = guess
         if len(values) < len(variables):
             return None
         in_domains = all(

@@ -1,4 +1,4 @@
-"""Whether a polynomial's value is free of `L`. Integrals and series count as finite: the theorem says so if it matters."""
+"""Whether a polynomial's value is free of `L`. Integrals and series count as finite, and the theorem says so."""
 
 from __future__ import annotations
 

@@ -33,14 +33,14 @@ def limit(context: Context, term: t.Limit) -> Poly:
     inner, index = context.enter(t.Interval(t.ZERO, t.as_term(NEARBY)), term)
     point, body = context.normal(term.point), take_derivatives(context, term.body)
     if point in (_INFINITE, -_INFINITE):
-        approaches = [(1 if point == _INFINITE else -1) / index.var]
-    elif context.is_finite(point):
-        approaches = [
-            point.term + sign * index.var for side, sign in (("+", 1), ("-", -1)) if term.side in (side, "both")
-        ]
-    else:
-        raise Rejected("the point of a limit may be infinite")
-    sides = [substitute(body, {term.vars[0]: approach}) for approach in approaches]
+        sign = 1 if point == _INFINITE else -1
+        try:
+            return _limit(inner, substitute(body, {term.vars[0]: sign / index.var}), index.var)
+        except Rejected:  # an exponential becomes a power on this way to infinity
+            return _limit(inner, substitute(body, {term.vars[0]: -sign * t.ln(index.var)}), index.var)
+    _finite(context, point)
+    signs = [sign for side, sign in (("+", 1), ("-", -1)) if term.side in (side, "both")]
+    sides = [substitute(body, {term.vars[0]: point.term + sign * index.var}) for sign in signs]
     values = [_limit(inner, side, index.var) for side in sides if not inner.is_never_defined(side)]
     if not values or not all(context.is_zero(value - values[0]) for value in values):
         raise Rejected("the limits from the two sides are not known to agree")

@@ -55,10 +55,14 @@ def joint_mass(context: Context, mass: t.Term) -> Poly:
         values[variable] = value
     if not values:
         return UNIT
-    for statement in context.independences:
-        if statement.law == mass.law and (product := _factorised(statement, values)) is not None:
+    for statement in (statement for statement in context.independences if statement.law == mass.law):
+        if (product := _factorised(context, statement, values)) is not None:
             return context.normal(product)
-    law = t.Law(mass.law.name, tuple(context.normal(parameter).term for parameter in mass.law.parameters))
+    if any(rewrite.value == t.ZERO for rewrite in context.rewrites) and len(values) > 1:
+        marginals = (t.Mass(mass.law, tuple(item for item in values.items() if item[0] != gone)) for gone in values)
+        if not all(map(context.normal, marginals)):
+            return Poly({})
+    law = replace(mass.law, parameters=tuple(context.normal(parameter).term for parameter in mass.law.parameters))
     canonical = t.Mass(law, tuple(sorted(values.items(), key=order)))
     if family_of(context, canonical):
         return context.normal(canonical)
@@ -69,21 +73,32 @@ def _indexed(context: Context, variable: t.RandomVariable) -> t.RandomVariable:
     return variable if variable.index is None else replace(variable, index=context.normal(variable.index).term)
 
 
-def _factorised(statement: Independent | Markov, values: dict[t.RandomVariable, t.Term]) -> t.Term | None:
-    """`p(a, c) p(b, c) / p(c)`, if the statement makes some of the variables independent given the others."""
-    groups = [set(group) for group in statement.groups]
+def _factorised(
+    context: Context, statement: Independent | Markov, values: dict[t.RandomVariable, t.Term]
+) -> t.Term | None:
+    """`p(a, c) p(b, c) / p(c)`, if `A` and `B` are independent given `C`. A `C` that is left out is summed over."""
+    groups = statement.groups
     if isinstance(statement, Markov):
         cuts = [(groups[:k], groups[k + 1 :], groups[k]) for k in range(1, len(groups) - 1)]
     else:
-        cuts = [([groups[k]], groups[k + 1 :], set(statement.given)) for k in range(len(groups) - 1)]
-    for before, after, middle in cuts:
-        left, right = (set().union(*side).intersection(values) - middle for side in (before, after))
-        if left and right and left.isdisjoint(right) and left | right | middle == set(values):
+        cuts = [((groups[k],), groups[k + 1 :], statement.given) for k in range(len(groups) - 1)]
+    for before, after, middle in sorted(cuts, key=lambda cut: not set(cut[2]) <= set(values)):
+        left, right = (
+            {v for group in side for v in group if v in values and v not in middle} for side in (before, after)
+        )
+        plain = [v for v in middle if isinstance(v, t.RandomVariable) and v.index is None]
+        if left and right and left.isdisjoint(right) and set(values) <= {*left, *right, *middle} and plain == [*middle]:
+            hidden, scope = {}, context.avoiding(t.Add(tuple(values.values())))
+            for variable in (variable for variable in plain if variable not in values):
+                hidden[variable] = scope.new_var(variable.alphabet)
+                scope = scope.avoiding(hidden[variable])
             first, second, shared = (
-                t.Mass(statement.law, tuple(item for item in values.items() if item[0] in part))
-                for part in (left | middle, right | middle, middle)
+                t.Mass(
+                    statement.law, tuple(item for item in {**values, **hidden}.items() if item[0] in {*part, *plain})
+                )
+                for part in (left, right, ())
             )
-            return first * second / shared
+            return t.total(tuple(hidden.values()), first * second / shared)
     return None
 
 

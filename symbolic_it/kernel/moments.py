@@ -87,8 +87,10 @@ def _moment(context: Context, formula: t.Term, at: t.Term, order: int, *, times_
 def closed_form(context: Context, index: Index, summand: Monomial) -> Poly | None:
     if isinstance(index.domain, t.Alphabet):
         return None
-    if index.continuous and (halves := _split_at_corner(context, index, summand)) is not None:
-        return halves
+    if isinstance(index.domain, t.Interval):
+        rearranged = _rearranged(context, index.var, index.domain, Poly({summand: 1}))
+        if rearranged is not None:
+            return rearranged
     if (shape := _shape(index.var, summand)) is None:
         return None
     degree = context.normal(shape.degree).constant
@@ -144,10 +146,13 @@ def _integral(
     low, high = domain.low, domain.high
     finite_ends = [(end, sign) for end, sign in ((high, 1), (low, -1)) if t.INFINITY not in end.walk()]
     if shape.square != t.ZERO:
-        if domain != t.REAL_LINE or order is None or not holds(shape.square, "<"):
+        half = shape.linear == t.ZERO and [end for end, _ in finite_ends] == [t.ZERO]
+        if not (half or domain == t.REAL_LINE) or order is None or not holds(shape.square, "<"):
             return None
         context.uses(Axiom.NORMAL_MOMENTS)
-        width = -Value(shape.square)
+        width, rank = -Value(shape.square), t.as_term(Fraction(order + 1, 2))
+        if half:
+            return context.normal(t.Fn("gamma", (rank,)) / (2 * width**rank)) * (1 if low == t.ZERO else (-1) ** order)
         return _moment(context, (t.PI / width) ** Fraction(1, 2) * t.exp(_S**2 / (4 * width)), shape.linear, order)
     if shape.linear != t.ZERO:
         decays = (high != t.INFINITY or holds(shape.linear, "<")) and (low != -t.INFINITY or holds(shape.linear, ">"))
@@ -172,16 +177,39 @@ def _integral(
     return None
 
 
-def _split_at_corner(context: Context, index: Index, summand: Monomial) -> Poly | None:
-    """An integral over the line with `|x - m|` in it is the sum of those on either side of `m`."""
-    body = Poly({summand: 1}).term
-    if index.domain != t.REAL_LINE or body.has(t.Mass, t.Apply):
+def _affine(poly: Poly, x: t.Var) -> tuple[t.Term, Rational] | None:
+    """Where an affine function of `x` is 0, and its slope."""
+    powers = poly.powers_of(atom(x))
+    slope, offset = powers.get(1, Poly({})).constant, powers.get(0, Poly({}))
+    return (
+        ((offset * (-1 / Fraction(slope))).term, slope)
+        if slope and set(powers) <= {0, 1} and not offset.depends_on(x)
+        else None
+    )
+
+
+def _inner_atoms(atoms: list[Atom]) -> list[Atom]:
+    return [found for base in atoms for found in (base, *_inner_atoms(base.inner.atoms))]
+
+
+def _rearranged(context: Context, x: t.Var, domain: t.Interval, summand: Poly) -> Poly | None:
+    """An integral split where `|x - m|` or `[x > m]` changes its form, or moved so that `ln(x - m)` becomes `ln x`."""
+    curved = [
+        base for base in _inner_atoms(summand.atoms) if x in base.free and base.kind not in (Kind.PLAIN, Kind.EXP)
+    ]
+    lines = [_affine(base.inner, x) for base in curved]
+    for base, line in zip(curved, lines, strict=True):
+        if line and base.kind in (Kind.ABS, Kind.INDICATOR) and context.contains(domain, line[0]):
+            halves = (t.Interval(domain.low, line[0]), t.Interval(line[0], domain.high))
+            return Poly.sum(context.normal(t.Integral((x,), half, summand.term)) for half in halves)
+    if not lines or not lines[0] or lines[0][0] == t.ZERO or any(not line or line[0] != lines[0][0] for line in lines):
         return None
-    for corner in (part.args[0] for part in body.find(t.Fn) if part.name == "abs" and index.var in part.walk()):
-        powers = context.normal(corner).powers_of(atom(index.var))
-        slope, offset = powers.get(1, Poly({})).constant, powers.get(0, Poly({}))
-        if slope and set(powers) <= {0, 1} and not offset.depends_on(index.var):
-            middle = -offset.term / slope
-            sides = t.Add(tuple(substitute(body, {index.var: middle + sign * index.var}) for sign in (1, -1)))
-            return context.normal(t.Integral((index.var,), t.Interval(t.ZERO, t.INFINITY), sides))
-    return None
+    origin = lines[0][0]
+    sign = -1 if context.holds(relation(domain.high, "<=", origin)) else 1
+    ends = [sign * (end if t.INFINITY in end.walk() else end - origin) for end in (domain.low, domain.high)]
+    moved = substitute(summand.term, {x: origin + sign * x})
+    return (
+        None
+        if summand.term.has(t.Mass, t.Apply)
+        else context.normal(t.Integral((x,), t.Interval(*ends[::sign]), moved))
+    )

@@ -16,6 +16,7 @@ from symbolic_it.kernel.context import Context
 from symbolic_it.kernel.derivatives import differentiate
 from symbolic_it.kernel.entropic import check_entropic
 from symbolic_it.kernel.errors import Rejected
+from symbolic_it.kernel.extrema import open_extremum
 from symbolic_it.kernel.polynomial import Kind, Poly, Value
 from symbolic_it.kernel.powers import LARGE
 from symbolic_it.kernel.signset import (
@@ -34,7 +35,11 @@ from symbolic_it.kernel.smooth import is_continuous, is_smooth
 from symbolic_it.kernel.sums import Index
 
 _X, _Y, _Z = (t.RandomVariable(name, t.Alphabet(f"\\mathcal{{{name}}}")) for name in "XYZ")
-SHANNON_BASICS = (relation(t.Information((_X,), (_Y,), (_Z,)), ">=", 0), relation(t.Entropy((_X,), (_Y,)), ">=", 0))
+SHANNON_BASICS = (
+    relation(t.Information((_X,), (_Y,), (_Z,)), ">=", 0),
+    relation(t.Entropy((_X,), (_Y,)), ">=", 0),
+    relation(t.Log(t.Size(_X.alphabet)), ">=", t.Entropy((_X,))),
+)
 
 
 def require(condition: bool, complaint: str) -> None:
@@ -119,7 +124,7 @@ def _compare(context: Context, goal: Relation, reasons: tuple[c.Reason, ...]) ->
 
 def _plain_infinity(context: Context, poly: Poly) -> Poly:
     powers = poly.powers_of(LARGE)
-    if set(powers) - {0} == {1} and all(_surely_finite(context, part) for part in powers.values()):
+    if set(powers) - {0} == {1} and all(map(context.is_finite, powers.values())):
         direction = context.sign(powers[1])
         if len(direction) == 1 and direction <= NONZERO:
             return Poly.of(LARGE) * min(direction)
@@ -165,6 +170,10 @@ def conclusion(context: Context, reason: c.Reason) -> tuple[Poly, Signs]:
             return _cite(context, reason)
         case c.MeanValue():
             return _mean_value(context, reason)
+        case c.Steps():
+            return _steps(context, reason)
+        case c.Optimum():
+            return _optimum(context, reason)
         case c.Vanishing():
             return _vanishing(context, reason)
         case c.Enclosure():
@@ -239,6 +248,42 @@ def _mean_value(context: Context, reason: c.MeanValue) -> tuple[Poly, Signs]:
     establish(between, relation(differentiate(context.blank, function.term, index.var), op, 0), reason.slope)
     start, end = (_finite(context, substitute(function.term, {index.var: point.term})) for point in (low, high))
     return end - start, times(SIGNS_OF[op], length)
+
+
+def _steps(context: Context, reason: c.Steps) -> tuple[Poly, Signs]:
+    low, high = (_finite(context, end) for end in (reason.low, reason.high))
+    length = context.sign(high - low)
+    whole = context.is_integer(low) and context.is_integer(high) and reason.var.sort is t.Sort.INTEGER
+    require(whole and length <= NONNEGATIVE and reason.op != "!=", "the ends are not integers in order")
+    index = Index(reason.var, t.Range(low.term, (high - 1).term))
+    inner = context.avoiding(index.domain).binding(index)
+
+    def value(scope: Context, point: t.Term) -> Poly:
+        return _finite(scope, substitute(reason.function, {reason.var: point}))
+
+    step = value(inner, reason.var + 1) - value(inner, reason.var)
+    establish(inner, relation(step.term, reason.op, 0), reason.step)
+    return value(context, high.term) - value(context, low.term), times(SIGNS_OF[reason.op], length)
+
+
+def rivals(context: Context, extremum: t.Extremum, at: t.Term) -> tuple[Context, Relation, Poly]:
+    """What must hold of every other point if `at` is the optimum, and the value of the extremum then."""
+    require(len(extremum.vars) == 1, "an optimum is shown in one variable")
+    inner, [var], body, region = open_extremum(context.avoiding(at), extremum)
+    point = Value(_finite(context, at).term)
+    inside = context.contains(var.sort, at) and all(context.holds(substitute(p, {var: point})) for p in region)
+    require(inside, "the point is not known to lie in the region")
+    best, largest = _finite(context, substitute(body, {var: point})), extremum.kind.endswith("max")
+    if not extremum.kind.startswith("arg"):
+        return inner, relation(best.term, ">=" if largest else "<=", body), best
+    others = inner.assuming([relation(var, "!=", point)])
+    return others, relation(best.term, ">" if largest else "<", body), context.normal(point)
+
+
+def _optimum(context: Context, reason: c.Optimum) -> tuple[Poly, Signs]:
+    inner, comparison, value = rivals(context, reason.extremum, reason.at)
+    establish(inner, comparison, reason.others)
+    return context.normal(reason.extremum) - value, NULL
 
 
 def _vanishing(context: Context, reason: c.Vanishing) -> tuple[Poly, Signs]:

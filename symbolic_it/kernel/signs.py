@@ -129,14 +129,14 @@ def of_sum(outer: Context, inner: Context, indices: list[Index], body: Poly, sig
     if 0 not in signs and all(inner.is_ordered(index, inhabited=True) for index in indices):
         return signs
     # Weights that add up to something positive cannot all be 0.
-    for weight in body.atoms if len(body.terms) == 1 else ():
-        rest = body.powers_of(weight).get(1)
-        if rest and rest.constant is None and inner.sign(Poly.of(weight)) <= NONNEGATIVE:
-            total = weight.term
-            for index in reversed(indices):
-                total = index.over(total)
-            strict = inner.where_nonzero(((weight, 1),)).sign(rest) <= signs - NULL
-            if strict and not total.has(t.Log) and (outer.normal(total).constant or 0) > 0:
+    for base in body.atoms if len(body.terms) == 1 else ():
+        weight = (base.inner.single or base) if base.kind is Kind.INDICATOR else base
+        total = weight.term
+        for index in reversed(indices):
+            total = index.over(total)
+        if weight.kind is Kind.PLAIN and body.single is not weight and inner.sign(Poly.of(weight)) <= NONNEGATIVE:
+            strict = inner.where_nonzero(((weight, 1),)).sign(body) <= signs - NULL
+            if strict and (outer.normal(total).constant or 0) > 0:
                 return signs - NULL
     return signs | NULL
 

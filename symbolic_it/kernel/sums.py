@@ -1,6 +1,6 @@
 """Normal forms of sums, integrals and products over a domain of any size.
 
-A sum is spread over monomials. In each, nested sums are opened, whatever can be summed is summed, and what is left falls
+A sum is spread over monomials. In each, nested sums are opened, whatever can be summed is summed, and the rest falls
 into connected groups of bound variables. Each group is an atom, with canonical names for them.
 """
 
@@ -196,10 +196,10 @@ def _without_delta(context: Context, index: Index, summand: Monomial) -> Poly | 
         if isinstance(base.term, t.Indicator) and getattr(base.term.condition, "op", None) == "!=":
             slope = powers.get(1, Poly({})).constant
             point = powers.get(0, Poly({})) * -(slope or 0)
-            if set(powers) <= {0, 1} and slope in (1, -1) and not point.depends_on(index.var):
-                if context.contains(index.domain, point.term):
-                    rest = Poly({tuple(item for item in summand if item[0] is not base): 1})
-                    return summed(context, [index], rest) - context.at(rest, index.var, point.term)
+            solved = set(powers) <= {0, 1} and slope in (1, -1) and not point.depends_on(index.var)
+            if solved and context.contains(index.domain, point.term):
+                rest = Poly({tuple(item for item in summand if item[0] is not base): 1})
+                return summed(context, [index], rest) - context.at(rest, index.var, point.term)
     return None
 
 

@@ -50,7 +50,7 @@ class Theorem:
         return self.claim.goal
 
     def citable_form(self) -> tuple[Relation, tuple[t.Prop, ...]]:
-        """The statement and all that it needs, if it is about real numbers and no log in it can be of 0/0 or oo - oo."""
+        """The statement and all that it needs, if it is about real numbers and its logs are simple."""
         goal, hypotheses = self.claim.goal, self.claim.hypotheses
         if not isinstance(goal, Relation) or any(not prop.kinds <= _ELEMENTARY for prop in (goal, *hypotheses)):
             raise Rejected("only a relation between elementary terms can be cited")
@@ -99,8 +99,18 @@ def verify(claim: Claim, certificate: Sequence[Proof] | Shannon, budget: Budget 
         return Sequent(claim, budget or Budget()).verify(certificate)
     require(certificate.statement == claim.goal, "the certificate is for another statement")
     context = Context(budget or Budget())
+    if claim.goal.has(t.Div, t.Pow, t.Log, t.Fn) or any(prop.has(t.Var, t.Apply) for prop in claim.hypotheses):
+        provided = _provided(claim, context.budget)
+    else:
+        provided = ()
     check_shannon(context, claim.hypotheses, certificate)
-    return _theorem(claim, (), context.record, certificate)
+    return _theorem(claim, provided, context.record, certificate)
+
+
+def _provided(claim: Claim, budget: Budget) -> tuple[t.Prop, ...]:
+    """The conditions of a claim about entropies, by its hypotheses about numbers, which must be consistent."""
+    numeric = tuple(prop for prop in claim.hypotheses if not prop.has(t.RandomVariable, t.Block))
+    return Sequent(Claim(claim.goal, numeric), budget).provided
 
 
 def _theorem(

@@ -1,11 +1,11 @@
-"""The two theorems from which every Shannon-type inequality follows."""
+"""The theorems from which every Shannon-type inequality follows."""
 
 from __future__ import annotations
 
 from functools import cache
 
 from symbolic_it.core.claims import Claim
-from symbolic_it.core.terms import BASE, MAIN_LAW, Mass, RandomVariable, Term, ln, outcome
+from symbolic_it.core.terms import BASE, MAIN_LAW, Mass, RandomVariable, Size, Term, ln, outcome
 from symbolic_it.kernel.certificates import Evident, Over, Reason, by, scaled
 from symbolic_it.kernel.rules import SHANNON_BASICS
 from symbolic_it.kernel.theorem import Theorem, verify
@@ -41,5 +41,12 @@ def entropy_nonnegative() -> Theorem:
     return verify(Claim(SHANNON_BASICS[1]), [by(_over((X, Y), term), _over((X, Y), excess))])
 
 
+@cache
+def entropy_le_log_size() -> Theorem:
+    """Gibbs' argument, against the uniform law."""
+    uniform = 1 / Size(X.alphabet)
+    return verify(Claim(SHANNON_BASICS[2]), [by(_over((X,), weighted_log(_p(X), _p(X), uniform, uniform)))])
+
+
 def shannon_basics() -> tuple[Theorem, ...]:
-    return information_nonnegative(), entropy_nonnegative()
+    return information_nonnegative(), entropy_nonnegative(), entropy_le_log_size()

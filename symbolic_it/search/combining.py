@@ -48,7 +48,9 @@ def _multipliers(goal: Goal, poly: Poly) -> list[Poly]:
         main = {item for item in own if item[1] > 0}
         for target in goal.gap.terms:
             if main and main <= set(target):
-                found.append(multiply(goal.context, Poly({target: 1}), power(goal.context, Poly({own: 1}), -1)))
+                spare = Poly({tuple(item for item in target if item not in main): 1})
+                divisor = Poly({tuple(item for item in own if item not in main): 1})
+                found.append(multiply(goal.context, spare, power(goal.context, divisor, -1)))
     return list(dict.fromkeys(found))[:MAX_MULTIPLIERS]
 
 

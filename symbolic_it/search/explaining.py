@@ -15,6 +15,8 @@ IDENTITY = "both sides have the same normal form"
 SIGNS = "the difference of the sides has that sign, by the bounds on its terms"
 _METHODS: dict[type, str] = {
     c.MeanValue: "the sign of a derivative",
+    c.Steps: "induction",
+    c.Optimum: "comparing all points with the optimum",
     c.Square: "a square being nonnegative",
     c.Assumed: "the hypotheses",
     c.Enclosure: "ball arithmetic",
@@ -39,6 +41,8 @@ def _instance(cited: c.Cite) -> tuple[str, Relation]:
     if logarithm.u in values:
         statement = Relation(logarithm.a * t.ln(logarithm.u / logarithm.v), statement.op, statement.rhs)
     name = "the tangent bound on exp" if set(values) == {logarithm.x} else "the tangent bound on ln"
+    if any(var.name == "\\hat{x}" for value in values.values() for var in value.find(t.Var)):
+        name = "Fano's argument"
     return "Pinsker's bound on one term" if logarithm.s in values else name, substitute(statement, values)
 
 

@@ -1,4 +1,4 @@
-"""What a tactic works on: a polynomial to be shown nonnegative, and the search that it may call on for smaller goals."""
+"""What a tactic works on: a polynomial to be shown nonnegative, and the search to call on for smaller goals."""
 
 from __future__ import annotations
 
@@ -20,6 +20,8 @@ from symbolic_it.kernel.sums import Index
 
 class Solver(Protocol):
     def solve(self, goal: Goal) -> Proof | None: ...
+
+    def prove(self, context: Context, goal: Relation, depth: int) -> Proof | None: ...
 
 
 @dataclass(frozen=True)

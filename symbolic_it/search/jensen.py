@@ -1,4 +1,4 @@
-"""Jensen's inequality for any function: it lies on one side of its tangent at the mean, and the tangent averages out."""
+"""Jensen's inequality for any function: it lies on one side of its tangent at the mean, which averages out."""
 
 from __future__ import annotations
 
@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from typing import cast
 
 from symbolic_it.core import terms as t
+from symbolic_it.core.binding import substitute
 from symbolic_it.kernel.algebra import multiply
 from symbolic_it.kernel.certificates import Proof, by, scaled
 from symbolic_it.kernel.derivatives import differentiate
-from symbolic_it.kernel.polynomial import Kind, Poly, Value
-from symbolic_it.kernel.signset import NONNEGATIVE
+from symbolic_it.kernel.polynomial import UNIT, Kind, Poly, Value
+from symbolic_it.kernel.signset import NONNEGATIVE, POSITIVE
 from symbolic_it.search.goals import Goal, over, replaced, total
 from symbolic_it.search.samples import leaves
 
@@ -27,15 +28,14 @@ def by_jensen(goal: Goal) -> Iterator[Proof]:
         var = inner.new_var(t.Sort.REAL)
         function = cast(t.Term, replaced((-curved).term, mean.term, var))
         slope = differentiate(context.blank, function, var)
-        for weight in body.atoms:
-            point = body.powers_of(weight).get(1)
-            if not point or not inner.sign(Poly.of(weight)) <= NONNEGATIVE:
-                continue
-            if context.normal(total(indices, weight.term)).constant == 1:
+        for weight in [*(Poly.of(base) for base in body.atoms if 1 in body.powers_of(base)), UNIT]:
+            mass = context.normal(total(indices, weight.term))
+            if inner.sign(weight) <= NONNEGATIVE and context.sign(mass) <= POSITIVE:
+                point = multiply(inner, body if weight == UNIT else body.powers_of(weight.atoms[0])[1], mass)
                 value, base, rise = (
-                    inner.normal(cast(t.Term, replaced(term, var, Value(at))))
+                    inner.normal(substitute(term, {var: Value(at)}))
                     for term, at in ((function, point.term), (function, mean.term), (slope, mean.term))
                 )
                 above_tangent = value - base - multiply(inner, rise, point - Poly.of(mean))
                 if reason := goal.sub(above_tangent, inner, strict=False).reason():
-                    yield by(over(indices, scaled(weight.term, reason)))
+                    yield by(over(indices, scaled(weight.term / mass.term, reason)))

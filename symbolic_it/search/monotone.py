@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import cast
 
 from symbolic_it.core import terms as t
+from symbolic_it.core.binding import substitute
 from symbolic_it.core.claims import relation
 from symbolic_it.kernel.algebra import divide, factor
 from symbolic_it.kernel.certificates import EVIDENT, Enclosure, MeanValue, Proof, Split, by, scaled
@@ -15,7 +16,7 @@ from symbolic_it.kernel.context import Context
 from symbolic_it.kernel.derivatives import differentiate
 from symbolic_it.kernel.errors import Rejected
 from symbolic_it.kernel.facts import facts_about
-from symbolic_it.kernel.polynomial import Atom, Kind, Poly, Value
+from symbolic_it.kernel.polynomial import Atom, Kind, Poly, Value, atom
 from symbolic_it.kernel.powers import exponential, logarithm, magnitude
 from symbolic_it.kernel.signset import NONNEGATIVE, NONZERO, POSITIVE
 from symbolic_it.kernel.sums import Index
@@ -70,7 +71,7 @@ class _Curve:
         self.derivative = differentiate(goal.context.blank, self.function, self.var)
 
     def at(self, term: t.Term, point: t.Term, context: Context) -> Poly:
-        return context.normal(cast(t.Term, replaced(term, self.var, Value(point))))
+        return context.normal(substitute(term, {self.var: Value(point)}))
 
     def anchors(self) -> list[Poly]:
         """Points from which to start: first those at which the gap is 0."""
@@ -156,6 +157,13 @@ def by_derivatives(goal: Goal) -> Iterator[Proof]:
     for curve in curves[:1]:
         if proof := curve.from_both_ends():
             yield proof
+
+
+def critical_points(goal: Goal, var: t.Var) -> list[Poly]:
+    """Where the gap, as a function of `var`, may be least or greatest."""
+    curve = _Curve(goal, atom(var))
+    slope = curve.at(curve.derivative, var, goal.context)
+    return list(dict.fromkeys([*_roots(goal.context, slope, curve.letter), *_bounds(goal.context, curve.letter)]))
 
 
 def by_enclosure(goal: Goal) -> Iterator[Proof]:

@@ -14,11 +14,12 @@ from symbolic_it.core.families import FAMILIES
 from symbolic_it.kernel.algebra import power
 from symbolic_it.kernel.certificates import Assumed, Evident, Over, Reason, Square, scaled
 from symbolic_it.kernel.context import Context
+from symbolic_it.kernel.facts import facts_about
 from symbolic_it.kernel.polynomial import UNIT, Atom, Kind, Poly
 from symbolic_it.kernel.signset import NONNEGATIVE, POSITIVE
 from symbolic_it.kernel.sums import Index
 from symbolic_it.lemmas.logarithm import exp_tangent, pinsker_term, root, weighted_log
-from symbolic_it.search.goals import Goal, over
+from symbolic_it.search.goals import Goal, over, total
 
 MAX_VARIABLES = 4
 MAX_POINTS = 4
@@ -67,6 +68,11 @@ def hypotheses(goal: Goal) -> Iterator[Offer]:
                 instance = Assumed(prop, tuple(index.var for index in indices))
                 weights = [base.term for base in summand.atoms if inner.sign(Poly.of(base)) <= NONNEGATIVE]
                 yield from (over(indices, scaled(weight, instance)) for weight in (t.ONE, *weights))
+
+
+def bounds(goal: Goal) -> Iterator[Offer]:
+    for base in goal.gap.atoms:
+        yield from (Evident(gap.term) for gap, _ in facts_about(goal.context, base) if len(gap.terms) > 1)
 
 
 def measures(goal: Goal) -> Iterator[Offer]:
@@ -121,6 +127,22 @@ def cauchy_schwarz(goal: Goal) -> Iterator[Offer]:
             yield over([index, second], scaled(weight.term * other_weight, Square(f.term * other_g - other_f * g.term)))
 
 
+def correlations(goal: Goal) -> Iterator[Offer]:
+    """Cauchy-Schwarz for an expectation of `f g`, as it stands and about the means."""
+    for _, inner, indices, body in _sums(goal):
+        weight = t.Mul(tuple(base.term for base in body.atoms if isinstance(base.term, t.Mass)))
+        others = [base.term for base in body.atoms if not isinstance(base.term, t.Mass)]
+        if weight.factors and len(others) == 2 and not body.term.has(t.Log):
+            copies = []
+            for index in indices:
+                inner, copy = inner.enter(index.domain, body.term)
+                copies.append(copy)
+            names = {index.var: copy.var for index, copy in zip(indices, copies, strict=True)}
+            for f, g in (others, [part - total(indices, weight * part) for part in others]):
+                crossed = Square(f * substitute(g, names) - substitute(f, names) * g)
+                yield over([*indices, *copies], scaled(weight * substitute(weight, names), crossed))
+
+
 def means(goal: Goal) -> Iterator[Offer]:
     """The arithmetic mean of two terms is at least their geometric mean, and `e^u >= 1 + u`."""
     context = goal.context
@@ -162,4 +184,14 @@ def _real_letters(context: Context) -> list[t.Var]:
     return sorted((var for var in context.names if var.sort is t.Sort.REAL), key=lambda var: var.name)[:MAX_POINTS]
 
 
-SOURCES: tuple[Source, ...] = (hypotheses, measures, sum_signs, cauchy_schwarz, means, pinsker, maximum_entropy)
+SOURCES: tuple[Source, ...] = (
+    hypotheses,
+    bounds,
+    measures,
+    sum_signs,
+    cauchy_schwarz,
+    correlations,
+    means,
+    pinsker,
+    maximum_entropy,
+)

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.budget import Budget, OutOfWork
 from symbolic_it.core.claims import NEGATED, Claim, FunctionOf, Independent, Markov, Relation, relation
-from symbolic_it.kernel.certificates import EVIDENT, Proof, Shannon, by
-from symbolic_it.kernel.context import Context
+from symbolic_it.kernel.certificates import EVIDENT, Proof, Shannon
+from symbolic_it.kernel.entropic import Entropic
 from symbolic_it.kernel.errors import Contradictory, Rejected
 from symbolic_it.kernel.theorem import Sequent, Theorem, verify
 from symbolic_it.lemmas.measures import shannon_basics
 from symbolic_it.search.entropic import NotShannon, find_entropic
 from symbolic_it.search.explaining import facts_of, reason_of
 from symbolic_it.search.readable import readable
-from symbolic_it.search.solver import Search, accepts
+from symbolic_it.search.solver import Search
 
 SEARCH_WORK = 60_000
 IDENTITY_WORK = 30_000
@@ -48,18 +48,25 @@ def find_proof(claim: Claim, budget: Budget) -> Proved | Unproved:
         entropic = find_entropic(claim, budget)
         if isinstance(entropic, NotShannon) and (entropic.final or entropic.contradictory):
             return Unproved(entropic.reason, contradictory=entropic.contradictory)
-        if entropic is not None and not isinstance(entropic, NotShannon):
-            with suppress(Rejected):
-                theorem = verify(
-                    claim, Shannon(claim.goal, entropic, shannon_basics()), Budget(seconds=budget.seconds_left)
-                )
-                return Proved(theorem, _SHANNON, (), theorem.converges, entropic.facts())
+        if isinstance(entropic, Entropic) and (outcome := _by_shannon(claim, entropic, budget)) is not None:
+            return outcome
         for k, variant in enumerate(_variants(claim)):
             outcome = _attempt(variant, budget.part(min(budget.left, SEARCH_WORK)))
             if isinstance(outcome, Proved) or outcome.contradictory:
                 return outcome
             failure = failure if k else outcome
+        if isinstance(entropic, NotShannon):
+            return replace(failure, tried=f"{failure.tried}; {entropic.reason}")
     return failure
+
+
+def _by_shannon(claim: Claim, entropic: Entropic, budget: Budget) -> Proved | Unproved | None:
+    try:
+        theorem = verify(claim, Shannon(claim.goal, entropic, shannon_basics()), Budget(seconds=budget.seconds_left))
+    except Rejected as error:
+        return Unproved(str(error), contradictory=True) if isinstance(error, Contradictory) else None
+    reason = _SHANNON + (", after a use of the copy lemma" if entropic.copies else "")
+    return Proved(theorem, reason, theorem.provided, theorem.converges, entropic.facts())
 
 
 def _variants(claim: Claim) -> Iterator[Claim]:
@@ -75,13 +82,11 @@ def _attempt(claim: Claim, budget: Budget) -> Proved | Unproved:
     try:
         sequent, search, proofs = Sequent(claim, budget), Search(), []
         for context, goal in sequent.obligations:
-            proof = EVIDENT if accepts(context, goal, EVIDENT) else _by_entropies(context, goal)
-            if proof is None:
-                with suppress(Rejected):
-                    remainder = context.normal(goal.lhs - goal.rhs).term
-                if (proof := search.prove(context, goal)) is None:
-                    context.normal(goal.lhs - goal.rhs)  # if there is no normal form, its refusal says why
-                    return Unproved(_TRIED, remainder and readable(remainder))
+            with suppress(Rejected):
+                remainder = context.normal(goal.lhs - goal.rhs).term
+            if (proof := search.prove(context, goal)) is None:
+                context.normal(goal.lhs - goal.rhs)  # if there is no normal form, its refusal says why
+                return Unproved(_TRIED, remainder and readable(remainder))
             proofs.append(proof)
         return _checked(sequent, tuple(proofs), budget)
     except Contradictory as error:
@@ -90,16 +95,6 @@ def _attempt(claim: Claim, budget: Budget) -> Proved | Unproved:
         return Unproved(f"the normal form, but {error}")
     except OutOfWork:
         return Unproved(f"{_TRIED}, until the work ran out", remainder and readable(remainder))
-
-
-def _by_entropies(context: Context, goal: Relation) -> Proof | None:
-    """For one relation of a compound goal."""
-    if goal.has(t.Entropy, t.Information):
-        found = find_entropic(Claim(goal, context.props), context.budget)
-        if found is not None and not isinstance(found, NotShannon):
-            proof = by(Shannon(goal, found, shannon_basics()))
-            return proof if accepts(context, goal, proof) else None
-    return None
 
 
 def _checked(sequent: Sequent, proofs: tuple[Proof, ...], budget: Budget) -> Proved | Unproved:

@@ -66,6 +66,14 @@ def by_cases(goal: Goal) -> Iterator[Proof]:
             yield proof
 
 
+def by_corners(goal: Goal) -> Iterator[Proof]:
+    """An absolute value or an indicator outside every sum is settled before anything else is tried."""
+    if any(
+        base.kind in (Kind.ABS, Kind.INDICATOR) and goal.context.sign(base.inner) >= NONZERO for base in goal.gap.atoms
+    ):
+        yield from by_cases(goal)
+
+
 def by_coverage(goal: Goal) -> Iterator[Proof]:
     """Where the larger side is finite. A weight such as `1 - t` is first split off where it is 0."""
     context = goal.context

@@ -10,17 +10,23 @@ from symbolic_it.core import terms as t
 from symbolic_it.core.budget import OutOfWork
 from symbolic_it.core.claims import MIRRORED, Relation, relation
 from symbolic_it.core.errors import LimitError
-from symbolic_it.kernel.certificates import EVIDENT, By, Have, Proof, Squaring, by, scaled
+from symbolic_it.core.unfold import MEASURES
+from symbolic_it.kernel.certificates import EVIDENT, By, Have, Proof, Squaring, Using, by, scaled
 from symbolic_it.kernel.context import Context
 from symbolic_it.kernel.errors import Rejected
-from symbolic_it.kernel.rules import establish, squared
-from symbolic_it.search import combining, extremes, jensen, monotone, rearranging, tangents, termwise
+from symbolic_it.kernel.rules import conclusion, establish, squared
+from symbolic_it.search import combining, extremes, induction, jensen, monotone, optima, rearranging, tangents, termwise
+from symbolic_it.search.entropic.fano import by_fano
+from symbolic_it.search.entropies import by_entropies
 from symbolic_it.search.goals import Goal, Tactic, over
 from symbolic_it.search.samples import looks_false
 
 DEPTH = 5
 SHARE = 0.6  # of the remaining work, for one tactic: no single one can starve the rest
 TACTICS: tuple[Tactic, ...] = (
+    rearranging.by_corners,
+    by_entropies,
+    by_fano,
     rearranging.by_factors,
     tangents.by_tangents,
     extremes.by_one_square,
@@ -33,6 +39,7 @@ TACTICS: tuple[Tactic, ...] = (
     rearranging.by_monotone_map,
     monotone.by_derivatives,
     monotone.by_enclosure,
+    induction.by_steps,
 )
 
 
@@ -74,7 +81,7 @@ class Search:
         if self._failed.get(key, 0) >= goal.depth or goal.gap.constant is not None:
             return None
         self._failed[key] = goal.depth  # which also stops a tactic from coming back to this goal
-        if looks_false(context, goal.gap):
+        if looks_false(context, goal.gap) and not (goal.source and _knows_of_sums(context)):
             return None
         proof = first_valid(context, stated, [partial(tactic, goal) for tactic in TACTICS])
         if proof:
@@ -86,7 +93,15 @@ class Search:
             return EVIDENT
         methods = {"=": [self._equation, self._by_cases], "!=": [self._inequation]}
         chosen = methods.get(goal.op, [self._inequality, self._under_root])
+        if goal.has(t.Extremum) and depth:
+            chosen.insert(0, self._optimum)
         return first_valid(context, goal, [partial(method, context, goal, depth) for method in chosen])
+
+    def _optimum(self, context: Context, goal: Relation, depth: int) -> Iterator[Proof]:
+        for optimum in optima.found_optima(self, context, goal.find(t.Extremum)[0], depth):
+            poly = conclusion(context, optimum)[0]
+            if proof := self.prove(context.assuming([relation(poly.term, "=", 0)]), goal, 0):
+                yield Using(optimum, proof)
 
     def _goal(self, context: Context, goal: Relation, depth: int) -> Goal:
         if goal.op in ("<", "<="):
@@ -94,8 +109,10 @@ class Search:
         return Goal(self, context, context.normal(goal.lhs - goal.rhs), goal.op == ">", depth, goal)
 
     def _inequality(self, context: Context, goal: Relation, depth: int) -> Iterator[Proof]:
-        if proof := self.solve(self._goal(context, goal, depth)):
-            yield proof if goal.op in (">", ">=") else mirrored(proof)
+        # Shallow proofs first: a tactic that fails deep down would otherwise use up the work.
+        for allowed in sorted({min(depth, level) for level in (1, 2, 3, DEPTH)}):
+            if proof := self.solve(self._goal(context, goal, allowed)):
+                yield proof if goal.op in (">", ">=") else mirrored(proof)
 
     def _under_root(self, context: Context, goal: Relation, depth: int) -> Iterator[Proof]:
         if proof := self.prove(context, squared(context, goal), depth - 1):
@@ -113,9 +130,11 @@ class Search:
 
     def _equation(self, context: Context, goal: Relation, depth: int) -> Iterator[Proof]:
         upper = self._goal(context, goal, min(depth, 2))
-        if looks_false(context, upper.gap) or looks_false(context, -upper.gap):
+        yield from by_entropies(replace(upper, source=goal))
+        if not _knows_of_sums(context) and any(looks_false(context, upper.gap * sign) for sign in (1, -1)):
             return
         yield from extremes.by_vanishing(upper, goal)
+        yield from induction.by_steps(upper, "=")
         if depth > 0 and context.is_finite(upper.gap) and upper.gap.term.has(t.Fn, t.Indicator, t.Pow):
             for frame, summand in termwise.summands(context, upper.gap):
                 pointwise = relation(summand.term, "=", 0)
@@ -128,6 +147,11 @@ class Search:
             above = upper.sub(upper.gap, cost=0).reason()
             if above and (below := upper.sub(-upper.gap, cost=0).reason()):
                 yield By((above, scaled(-t.ONE, below)))
+
+
+def _knows_of_sums(context: Context) -> bool:
+    """Trials draw each mass on its own, so they are blind to such hypotheses."""
+    return any(prop.has(t.Sum, t.Integral, *MEASURES) for prop in context.props)
 
 
 def _constrains(prop: t.Prop) -> bool:

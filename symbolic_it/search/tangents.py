@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain
 
 from symbolic_it.core import terms as t
 from symbolic_it.kernel.algebra import divide, factor, multiply, power
@@ -36,7 +37,9 @@ class _Weight:
 
 def by_tangents(goal: Goal) -> Iterator[Proof]:
     gap, scale = in_nats(goal.context, goal.gap)
-    for bound, rest in tangent_bounds(goal.context, gap):
+    sharp = any(part.exponent == t.as_term(Fraction(1, 2)) for part in gap.term.find(t.Pow)) and gap.term.has(t.Sum)
+    sharper = tangent_bounds(goal.context, gap, sharp=True) if sharp else ()
+    for bound, rest in chain(tangent_bounds(goal.context, gap), sharper):
         if reason := goal.sub(rest).reason():
             yield by(scaled(scale.term, Plus((bound, reason))))
 
@@ -46,11 +49,22 @@ def tangent_bounds(context: Context, gap: Poly, *, sharp: bool = False) -> Itera
     if not gap.term.has(t.Log):
         return
     frame, seen = open_frame(context, gap), set[Poly]()
-    for absorb in (False, True):
-        exponents = _exponents(context, frame, gap, absorb=absorb)
-        for choice in range(2 if exponents else 0):
+    weights = _weights(frame)
+    for absorb, evenly in ((False, False), (False, True), (True, False)):
+        # A log that several weights could carry goes to the first, or is shared evenly.
+        orders = [weights[k:] + weights[:k] for k in range(len(weights) if evenly and len(weights) <= 3 else 1)]
+        exponents: dict[_Weight, Poly] = {}
+        for order in orders:
+            for weight, exponent in _exponents(context, frame, order, gap, absorb=absorb).items():
+                exponents[weight] = exponents.get(weight, Poly({})) + exponent * Fraction(1, len(orders))
+        for choice, on_support in ((0, False), (0, True), (1, False)) if exponents else ():
             try:
-                bound = Plus(tuple(_bound(frame.context, *item, choice, sharp) for item in exponents.items()))
+                bound = Plus(
+                    tuple(
+                        _bound(frame.context, *item, choice, sharp=sharp, on_support=on_support)
+                        for item in exponents.items()
+                    )
+                )
                 rest = gap - conclusion(context, bound)[0]
             except Rejected:
                 continue
@@ -78,12 +92,13 @@ def _weights(frame: Frame) -> list[_Weight]:
     )
 
 
-def _exponents(context: Context, frame: Frame, gap: Poly, *, absorb: bool) -> dict[_Weight, Poly]:
+def _exponents(
+    context: Context, frame: Frame, weights: list[_Weight], gap: Poly, *, absorb: bool
+) -> dict[_Weight, Poly]:
     """For each weight `w`, the `ln r` that it multiplies. With `absorb`, terms without logs go into it too."""
-    inner = frame.context
     logs = dict.fromkeys(base for body in frame.pieces.values() for base in body.atoms if base.kind is Kind.LOG)
     columns: list[tuple[_Weight, Poly, Poly]] = []
-    for weight in _weights(frame):
+    for weight in weights:
         parts = [Poly.of(log) for log in logs]
         if absorb:
             others = (Poly({monomial: 1}) for monomial in frame.pieces[weight.indices].terms)
@@ -113,7 +128,7 @@ def _quotient(top: Poly, bottom: Poly) -> Poly | None:
     return Poly({tuple(item for item in above if item not in below): 1}) if set(below) <= set(above) else None
 
 
-def _bound(context: Context, weight: _Weight, exponent: Poly, choice: int, sharp: bool) -> Reason:
+def _bound(context: Context, weight: _Weight, exponent: Poly, choice: int, *, sharp: bool, on_support: bool) -> Reason:
     powers = {log.inner: c for monomial, c in exponent if (log := Poly({monomial: 1}).single) and log.kind is Kind.LOG}
     plain = Poly({m: c for m, c in exponent if getattr(Poly({m: 1}).single, "kind", None) is not Kind.LOG})
     own = dict(factor(context, weight.value)[1])
@@ -128,7 +143,7 @@ def _bound(context: Context, weight: _Weight, exponent: Poly, choice: int, sharp
     top = multiply(context, growth, *[magnitude(context, part, c) for part, c in powers.items() if c > 0])
     bottom = multiply(context, *[magnitude(context, part, -c) for part, c in powers.items() if c < 0])
     # Cancelling by hand leaves no indicator of the weight's support, and so lets the shifted weights be summed.
-    cancelled = [part for part, c in powers.items() if c >= 1 and own.get(part, 0) >= 1]
+    cancelled = [part for part, c in powers.items() if c >= 1 and own.get(part, 0) >= 1 and not on_support]
     coefficient = factor(context, weight.value)[0]
     remaining = multiply(context, *[power(context, part, k - (part in cancelled)) for part, k in own.items()])
     shifted = multiply(

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from symbolic_it.core import terms as t
 from symbolic_it.kernel.algebra import divide, multiply
 from symbolic_it.kernel.certificates import Proof, by
 from symbolic_it.kernel.context import Context
@@ -13,6 +12,7 @@ from symbolic_it.kernel.polynomial import UNIT, Kind, Poly
 from symbolic_it.kernel.signset import NONNEGATIVE
 from symbolic_it.search.frames import Frame, open_frame
 from symbolic_it.search.goals import Goal, over, total
+from symbolic_it.search.samples import leaves
 
 MAX_WEIGHTS = 4
 
@@ -32,10 +32,11 @@ def summands(context: Context, poly: Poly) -> Iterator[tuple[Frame, Poly]]:
     if list(frame.pieces) == [frame.indices]:
         yield frame, frame.pieces[frame.indices]
         return
-    atoms = [base for body in frame.pieces.values() for base in body.atoms if base.kind is Kind.PLAIN]
+    atoms = [base for body in frame.pieces.values() for base in leaves(body) if base.kind is Kind.PLAIN]
     varying = [base for base in dict.fromkeys(atoms) if all(index.var in base.free for index in frame.indices)]
     weights = [Poly.of(base) for base in varying if inner.sign(Poly.of(base)) <= NONNEGATIVE]
-    for weight in [*weights[:MAX_WEIGHTS], UNIT]:
+    mixture = [Poly.sum(weights)] if len(weights) > 1 else []
+    for weight in [*mixture, *weights[:MAX_WEIGHTS], UNIT]:
         try:
             parts = []
             for indices, body in frame.pieces.items():
@@ -47,7 +48,3 @@ def summands(context: Context, poly: Poly) -> Iterator[tuple[Frame, Poly]]:
                 yield frame, summand
         except Rejected:
             continue
-
-
-def has_sums(poly: Poly) -> bool:
-    return poly.term.has(t.Sum, t.Integral)

@@ -1,0 +1,24 @@
+"""The value or the place of an extremum of an explicit function: try each point where its derivative is 0."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from symbolic_it.core import terms as t
+from symbolic_it.kernel.certificates import Optimum
+from symbolic_it.kernel.context import Context
+from symbolic_it.kernel.errors import Rejected
+from symbolic_it.kernel.extrema import open_extremum
+from symbolic_it.kernel.rules import rivals
+from symbolic_it.search.goals import Goal, Solver
+from symbolic_it.search.monotone import critical_points
+
+
+def found_optima(solver: Solver, context: Context, extremum: t.Extremum, depth: int) -> Iterator[Optimum]:
+    inner, variables, body, _ = open_extremum(context, extremum)
+    for point in critical_points(Goal(solver, inner, inner.normal(body), False, depth), variables[0]):
+        with suppress(Rejected):
+            others, comparison, _ = rivals(context, extremum, point.term)
+            if proof := solver.prove(others, comparison, depth - 1):
+                yield Optimum(extremum, point.term, proof)

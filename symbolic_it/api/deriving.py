@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 from symbolic_it.api.sources import Source, as_list, read_terms
-from symbolic_it.core.budget import Budget
 from symbolic_it.core.chain import Worked
 from symbolic_it.core.claims import Claim, Definition, Op, Relation
 from symbolic_it.core.errors import ReadError
 from symbolic_it.core.latex import latex
-from symbolic_it.core.results import Result, Verdict
+from symbolic_it.core.results import Counterexample, Result, Verdict
 from symbolic_it.core.text import plain
 from symbolic_it.decide.attempts import are_contradictory
-from symbolic_it.decide.verdict import CONVERGENCE, decide_readings, guarded, proved
+from symbolic_it.decide.verdict import CONVERGENCE, Case, decide_readings, proved
+from symbolic_it.kernel.certificates import Shannon
 from symbolic_it.moves.chains import find_chain
 from symbolic_it.read.claims import read_claim
 from symbolic_it.refute.search import find_counterexample
@@ -28,6 +28,7 @@ _RELATIONS: tuple[Op, ...] = ("=", "<=", ">=")
 _PROOF_WORK = (800, 5000, 400_000)
 _REFUTATION_WORK = 3000
 _MOMENT = 0.001
+_NO_CHAIN = "the kernel accepts the claim, but no short chain was found"
 _JOINT = " = "
 
 
@@ -70,11 +71,7 @@ def derive(
     """
     if not timeout > 0:
         raise ValueError(f"the timeout must be a positive number of seconds, not {timeout}")
-    case = _Case(_readings(expression, to, as_list(assume)), Budget(seconds=timeout))
-    if stopped := guarded(case.run, timeout):
-        found = case.best.verdict is Verdict.PROVED
-        return replace(case.best, reason=f"the search for a chain {stopped}" if found else stopped)
-    return case.best
+    return _Search(_readings(expression, to, as_list(assume)), timeout).derived()
 
 
 def _readings(expression: Source, to: Source, assumptions: list[Source]) -> list[Claim]:
@@ -101,53 +98,70 @@ def _with_relation(claim: Claim, op: Op) -> Claim:
     return Claim(replace(claim.goal, op=op) if isinstance(claim.goal, Relation) else claim.goal, claim.hypotheses)
 
 
-def _derived(result: Result, claim: Claim, op: Op) -> Derived:
-    return Derived(**vars(result), claim=latex(claim.goal), relation=op)
+class _Search(Case):
+    """Tries the three relations in turn, with more work each round."""
 
+    def __init__(self, readings: list[Claim], timeout: float) -> None:
+        super().__init__(readings, timeout, may_refute=True)
+        self.relation: Op = "="
+        self.worked: Worked | None = None
+        self.cited = False
+        self._against: dict[Op, Counterexample] = {}
 
-class _Case:
-    """`best` is always the answer to give if time runs out now."""
-
-    def __init__(self, readings: list[Claim], budget: Budget) -> None:
-        self._budget, self._ambiguous = budget, len(readings) > 1
-        self._claims = {op: [_with_relation(claim, op) for claim in readings] for op in _RELATIONS}
-        self.best = _derived(Result(verdict=Verdict.OPEN, reason=""), readings[0], "=")
+    def derived(self) -> Derived:
+        number, result = self.decided()
+        claim = latex(_with_relation(self.readings[number], self.relation).goal)
+        fields = vars(replace(result, remainder=None, reading=result.reading and claim))
+        return Derived(**fields, claim=claim, relation=self.relation, worked=self.worked, cited=self.cited)
 
     def run(self) -> None:
-        candidates = [(op, claim) for op in _RELATIONS for claim in self._claims[op]]
+        candidates = [(op, number) for op in _RELATIONS for number in range(len(self.readings))]
         for work in _PROOF_WORK:
-            for op, claim in list(candidates):
-                proof = find_proof(claim, allowance := self._budget.part(work))
-                if isinstance(proof, Proved) and not are_contradictory(claim.hypotheses, self._budget):
-                    self._explain(claim, op, proof, work - allowance.left)
+            for op, number in list(candidates):
+                claim = _with_relation(self.readings[number], op)
+                proof = find_proof(claim, allowance := self.budget.part(work))
+                if isinstance(proof, Proved) and not are_contradictory(claim.hypotheses, self.budget):
+                    # The facts of other certificates are in the kernel's normal form, which is not for readers.
+                    result = proved(proof)
+                    facts = result.proof if isinstance(proof.theorem.certificate, Shannon) else ()
+                    self.relation, self.best = op, (number, replace(result, reason=_NO_CHAIN, proof=facts))
+                    self._explain(claim, proof, work - allowance.left)
                     return
-                if work == _PROOF_WORK[0] and find_counterexample(claim, self._budget.part(_REFUTATION_WORK)):
-                    candidates.remove((op, claim))
+                if work == _PROOF_WORK[0] and (found := find_counterexample(claim, self.budget.part(_REFUTATION_WORK))):
+                    candidates.remove((op, number))
+                    self._against[op] = found
         self._give_up([op for op, _ in candidates])
 
-    def _explain(self, claim: Claim, op: Op, proof: Proved, effort: float) -> None:
-        result = replace(proved(proof), reading=latex(claim.goal) if self._ambiguous else None)
-        self.best = _derived(replace(result, reason=f"{proof.reason}; but no short chain was found"), claim, op)
-        if not isinstance(claim.goal, Relation):
-            return
-        if found := find_chain(claim.goal, claim.hypotheses, proof, effort, self._budget):
+    def _explain(self, claim: Claim, proof: Proved, effort: float) -> None:
+        number, result = self.best
+        goal, hypotheses = claim.goal, claim.hypotheses
+        if isinstance(goal, Relation) and (found := find_chain(goal, hypotheses, proof, effort, self.budget)):
             further = (*map(latex, found.provided), *([CONVERGENCE] if found.converges else []))
-            worked = Worked(
-                parts=(found.chain,),
-                statement=claim.goal,
-                hypotheses=tuple(h for h in claim.hypotheses if not isinstance(h, Definition)),
-                definitions=tuple(h for h in claim.hypotheses if isinstance(h, Definition)),
-                provided=tuple(dict.fromkeys((*result.provided, *further))),
+            self.cited, self.worked = (
+                found.cited,
+                Worked(
+                    parts=(found.chain,),
+                    statement=goal,
+                    hypotheses=tuple(h for h in hypotheses if not isinstance(h, Definition)),
+                    definitions=tuple(h for h in hypotheses if isinstance(h, Definition)),
+                    provided=tuple(dict.fromkeys((*result.provided, *further))),
+                ),
             )
-            self.best = replace(self.best, reason=proof.reason, worked=worked, cited=found.cited)
+            self.best = number, replace(result, reason="the kernel accepts each link of the chain")
 
     def _give_up(self, undecided: list[Op]) -> None:
-        """Report on a relation that may yet hold, or else on the equality, with the way in which it fails."""
-        for op in dict.fromkeys([*undecided, "="]):
-            number, result = decide_readings(self._claims[op], timeout=max(self._budget.seconds_left, _MOMENT))
-            if op == "=" or result.verdict is Verdict.OPEN:
-                if result.verdict is Verdict.REFUTED:
-                    result = replace(result, reason=f"not equal, and neither is always the larger: {result.reason}")
-                self.best = _derived(result, self._claims[op][number], op)
-                if result.verdict is Verdict.OPEN:
-                    return
+        """Report on a relation that may yet hold, or else on the equality and the way in which it fails."""
+        verdicts = {op: self._decide(op) for op in dict.fromkeys(["=", *undecided])}
+        self.relation = next((op for op, (_, result) in verdicts.items() if result.counterexample is None), "=")
+        number, result = verdicts[self.relation]
+        if result.verdict is Verdict.REFUTED:
+            self._against |= {op: each.counterexample for op, (_, each) in verdicts.items() if each.counterexample}
+            less, more = (
+                f"{plain(self._against[op].lhs)} against {plain(self._against[op].rhs)}" for op in _RELATIONS[:0:-1]
+            )
+            result = replace(result, reason=f"the first can be less than the second ({less}) and greater ({more})")
+        self.best = number, replace(result, reason=_NO_CHAIN, proof=()) if result.verdict is Verdict.PROVED else result
+
+    def _decide(self, op: Op) -> tuple[int, Result]:
+        claims = [_with_relation(claim, op) for claim in self.readings]
+        return decide_readings(claims, timeout=max(self.budget.seconds_left, _MOMENT))

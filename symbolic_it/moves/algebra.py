@@ -13,6 +13,7 @@ from symbolic_it.core.terms import ONE, TWO, ZERO, Add, Div, E, Fn, Log, Mul, Ne
 from symbolic_it.moves.keys import key, outline
 from symbolic_it.moves.move import Rewrite, move
 from symbolic_it.moves.scope import Scope
+from symbolic_it.moves.settle import added_up, collected, merged
 from symbolic_it.moves.shape import (
     TOTALS,
     Factor,
@@ -38,38 +39,6 @@ from symbolic_it.moves.shape import (
 HALF = Div(ONE, TWO)
 _LONGEST_EXPANSION = 16
 _MOST_TERMS_OF_A_SQUARE = 3
-
-
-def collected(term: Term) -> Term:
-    """`term` with like summands added up, each where it first stood."""
-    groups: dict[str, list[Term]] = {}
-    for part in summands(term):
-        groups.setdefault(outline(part).body, []).append(part)
-    return add(group[0] if len(group) == 1 else _added_up(group) for group in groups.values())
-
-
-def _added_up(group: Sequence[Term]) -> Term:
-    bare = without(unsigned(group[0])[1], [i for i, f in enumerate(factors(group[0])) if isinstance(f.term, Num)])
-    coefficient = Fraction(sum(outline(part).coefficient for part in group))
-    return times(numeral(coefficient / (outline(bare).coefficient or 1)), bare)
-
-
-def merged(term: Term) -> Term:
-    """A product with the powers of each base gathered, so that equal factors cancel."""
-    parts = factors(term)
-    groups: dict[str, list[int]] = {}
-    for place, factor in enumerate(parts):
-        if not isinstance(factor.term, Num):
-            groups.setdefault(key(as_power(factor.term)[0]), []).append(place)
-    changes: dict[int, Term] = {}
-    for places in (places for places in groups.values() if len(places) > 1):
-        exponent = collected(add(signed(not parts[i].above, as_power(parts[i].term)[1]) for i in places))
-        above = (number(exponent) or 0) >= 0
-        kept = next((i for i in places if parts[i].above == above), places[0])
-        changes |= dict.fromkeys(places, ONE)
-        base = as_power(parts[kept].term)[0]
-        changes[kept] = power(base, signed(not parts[kept].above, exponent), parts[kept].term)
-    return edit(term, changes) if changes else term
 
 
 def distributed(term: Term, place: int) -> list[Term]:
@@ -135,7 +104,7 @@ def multiply_out(term: Mul | Pow, scope: Scope) -> Iterator[Term | Rewrite]:
 
 
 @move("factor", (Add,), "take out the common factor", "multiply out", cost=1.1)
-def factor(term: Add, scope: Scope) -> Iterator[Term]:
+def factor(term: Add, scope: Scope) -> Iterator[Term | Rewrite]:
     terms = summands(term)
     holders: dict[tuple[str, bool], dict[int, None]] = {}
     for place, part in enumerate(terms):
@@ -145,6 +114,10 @@ def factor(term: Add, scope: Scope) -> Iterator[Term]:
     for places in sorted(dict.fromkeys(map(tuple, holders.values())), key=len, reverse=True):
         if len(places) > 1:
             yield splice(terms, places, factored([terms[place] for place in places]))
+    for part in (part for part in terms if isinstance(part, Pow) and part.base == E and not term.has(Log)):
+        inverse = power(E, negate(part.exponent), part)
+        rest = add(merged(times(other, inverse)) for other in terms)
+        yield Rewrite(Mul((part, rest)), reason=f"take out the factor ${latex(part)}$", undo="multiply out")
 
 
 @move("collect", (Add, Mul, Div, Pow), "collect like terms", "split into parts")
@@ -255,10 +228,10 @@ def complete_square(term: Add, scope: Scope) -> Iterator[Term]:
     roots = any(number(part.exponent) == Fraction(1, 2) for end in scope.ends for part in end.find(Pow))
     for i, j in permutations(range(len(terms)), 2) if len(terms) <= _MOST_TERMS_OF_A_SQUARE else ():
         scale = numeral(outline(terms[i]).coefficient or 1)
-        first, second = (_added_up([over(terms[place], scale)]) for place in (i, j))
+        first, second = (added_up([over(terms[place], scale)]) for place in (i, j))
         if number(first) is not None or (one := _root(first, roots)) is None:
             continue
-        others = [_added_up([merged(over(second, times(TWO, one)))])]
+        others = [added_up([merged(over(second, times(TWO, one)))])]
         if i < j and not unsigned(second)[0] and (root := _root(second, roots)):
             others = [negate(root), root]
         for other in others:

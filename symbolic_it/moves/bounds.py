@@ -37,23 +37,24 @@ from symbolic_it.core.terms import (
     Sum,
     Term,
 )
-from symbolic_it.moves.algebra import collected, merged
 from symbolic_it.moves.keys import key
 from symbolic_it.moves.logs import weighted_logs
 from symbolic_it.moves.masses import total_mass
 from symbolic_it.moves.move import Rewrite, move
 from symbolic_it.moves.scope import Scope
-from symbolic_it.moves.settle import settled
+from symbolic_it.moves.settle import collected, merged, settled
 from symbolic_it.moves.shape import (
     TOTALS,
     Factor,
     Total,
     add,
+    as_power,
     factors,
     negate,
     nest,
     number,
     over,
+    power,
     signed,
     splice,
     summands,
@@ -273,19 +274,39 @@ def uniform_bound(term: Entropy, scope: Scope) -> Iterator[Rewrite]:
             yield Rewrite(Log(Size(alphabet), term.base), "<=")
 
 
-@_bound("cauchy-schwarz", (Pow,), "Cauchy-Schwarz inequality", cost=1.2, level=4)
-def cauchy_schwarz(term: Pow, scope: Scope) -> Iterator[Rewrite]:
-    totals, body = nest(term.base)
-    if totals and term.exponent == TWO:
-        for rest, part in _weighted(body):
-            pair = [wrap(totals, ONE if side == ONE else Pow(side, TWO)) for side in (part, rest)]
-            yield Rewrite(Mul(tuple(pair)), "<=")
+@_bound("cauchy-schwarz", (Pow, Sum), "Cauchy-Schwarz inequality", cost=1.2, level=4)
+def cauchy_schwarz(term: Pow | Sum, scope: Scope) -> Iterator[Rewrite]:
+    match term:
+        case Pow(base, Num(2)) if isinstance(base, TOTALS):
+            totals, body = nest(base)
+            for rest, part in _weighted(body):
+                yield Rewrite(Mul(tuple(wrap(totals, power(side, TWO)) for side in (part, rest))), "<=")
+        case Sum(body=Pow(base, Num(2))):
+            for count in constant_sum.rewrites(replace(term, body=ONE), scope):
+                yield Rewrite(Div(Pow(replace(term, body=base), TWO), count.term), ">=")
 
 
-@_bound("probability bound", (Mass,), "a probability is at most 1", cost=1.4)
-def probability_bound(mass: Mass, scope: Scope) -> Iterator[Rewrite]:
-    if not any(variable.alphabet.continuous for variable, _ in mass.at):
-        yield Rewrite(ONE, "<=")
+@_bound("am-gm", (Pow,), "the geometric mean is at most the arithmetic mean", cost=1.2, level=2)
+def am_gm(term: Pow, scope: Scope) -> Iterator[Rewrite]:
+    if number(term.exponent) == Fraction(1, 2) and isinstance(term.base, Mul) and len(term.base.factors) == 2:
+        yield Rewrite(Div(Add(term.base.factors), TWO), "<=")
+
+
+@_bound("probability bound", (Mass, Pow), "a probability is at most 1", cost=1.2)
+def probability_bound(term: Mass | Pow, scope: Scope) -> Iterator[Rewrite]:
+    mass, exponent = as_power(term)
+    if isinstance(mass, Mass) and not any(variable.alphabet.continuous for variable, _ in mass.at):
+        if term is mass:
+            yield Rewrite(ONE, "<=")
+        elif (number(exponent) or 0) > 1:
+            yield Rewrite(mass, "<=")
+
+
+@_bound("log sign", (Log,), "the sign of the logs", cost=2.5)
+def log_sign(log: Log, scope: Scope) -> Iterator[Rewrite]:
+    if not log.arg.kinds <= _CONSTANT and (sign := scope.sign(log)):
+        side = "at least" if sign > 0 else "at most"
+        yield Rewrite(ZERO, ">=" if sign > 0 else "<=", f"the log of a number that is {side} 1 is {side} 0")
 
 
 @_bound("rounding bound", (Fn,), "rounding moves a number by less than 1", cost=1.1)

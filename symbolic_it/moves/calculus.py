@@ -34,12 +34,11 @@ from symbolic_it.core.terms import (
     exp,
 )
 from symbolic_it.core.unfold import MEASURES
-from symbolic_it.moves.algebra import collected, merged
 from symbolic_it.moves.hypotheses import is_defined
 from symbolic_it.moves.keys import key
 from symbolic_it.moves.move import Rewrite, move
 from symbolic_it.moves.scope import Scope
-from symbolic_it.moves.settle import settled
+from symbolic_it.moves.settle import collected, merged, settled
 from symbolic_it.moves.shape import (
     add,
     factors,

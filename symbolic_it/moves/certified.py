@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from symbolic_it.core.binding import fresh, substitute
 from symbolic_it.core.claims import ForAll, Relation
 from symbolic_it.core.latex import latex
-from symbolic_it.core.terms import Integral, Interval, Prop, Var
-from symbolic_it.moves.algebra import brackets, common_denominator
+from symbolic_it.core.terms import ONE, ZERO, Integral, Interval, Prop, Term, Var
+from symbolic_it.core.unfold import MEASURES
+from symbolic_it.moves.algebra import common_denominator
 from symbolic_it.moves.calculus import derivative
 from symbolic_it.moves.entropy_space import EntropySpace
 from symbolic_it.moves.scope import Scope
 from symbolic_it.moves.search import Link, Why
 from symbolic_it.moves.settle import settled
-from symbolic_it.moves.shape import add, negate, signed, tidy
+from symbolic_it.moves.shape import TOTALS, add, summands, tidy, times, unsigned
 
 _BY_CALCULUS = Why("integrate", "fundamental theorem of calculus", "")
 _AS_JOINT = Why("joint entropies", "write each measure in joint entropies", "")
@@ -47,32 +48,48 @@ def by_joint_entropies(space: EntropySpace, facts: Sequence[tuple[str, Prop]]) -
     return links if len(links) > 1 else []
 
 
-def by_slopes(goal: Relation, facts: Sequence[tuple[str, Prop]], scope: Scope) -> list[Link]:
-    """For a proof by the sign of a derivative: write each side as the integral of its slope, and compare the slopes."""
-    spans = [fact.domain for _, fact in facts if isinstance(fact, ForAll) and isinstance(fact.domain, Interval)]
-    if not spans:
+def by_slopes(
+    goal: Relation, facts: Sequence[tuple[str, Prop]], scope: Scope, holds: Callable[[Relation], bool]
+) -> list[Link]:
+    """Write each side as the integral of its slope, from a point at which they meet, and compare the slopes."""
+    if goal.op == "=" or goal.has(*TOTALS, *MEASURES) or (found := _anchor(goal, facts)) is None:
         return []
-    low, high = spans[0].low, spans[0].high
-    var, anchor = (high, low) if isinstance(high, Var) else (low, high)
-    if not isinstance(var, Var):
-        return []
+    var, anchor = found
     dummy = fresh(Var("t"), goal.find(Var))
     slopes = [settled(derivative(side, var, scope)) for side in (goal.lhs, goal.rhs)]
-    areas = [Integral((dummy,), Interval(low, high), substitute(slope, {var: dummy})) for slope in slopes]
     first, second = (
-        add([settled(substitute(side, {var: anchor})), signed(var == low, tidy(area))])
-        for side, area in zip((goal.lhs, goal.rhs), areas, strict=True)
+        add([_at(side, var, anchor), tidy(Integral((dummy,), Interval(anchor, var), substitute(slope, {var: dummy})))])
+        for side, slope in zip((goal.lhs, goal.rhs), slopes, strict=True)
     )
-    gap = add([slopes[0], negate(slopes[1])])
-    gap = signed((goal.op == "<=") != (var == low), substitute(gap, {var: dummy}))
-    gap = next(
-        (
-            step.term
-            for step in common_denominator.rewrites(gap, scope)
-            if scope.sign(step.term) or not brackets(step.term)
-        ),
-        gap,
-    )
-    compare = Why("slopes", f"the integrands differ by ${latex(gap)}$, which is nonnegative", "")
-    links = [Link(goal.lhs, "=", first, _BY_CALCULUS), Link(first, goal.op, second, compare)]
-    return [link for link in (*links, Link(second, "=", goal.rhs, _BY_CALCULUS)) if link.before != link.after]
+    gap = settled(slopes[0] - slopes[1] if goal.op == ">=" else slopes[1] - slopes[0])
+    gap = next((step.term for step in common_denominator.rewrites(gap, scope)), gap)
+    gap = add(sorted(summands(gap), key=lambda part: unsigned(part)[0]))
+    beyond = settled(var - anchor)
+    reason = "compare the integrands"
+    if holds(Relation(times(gap, beyond), ">=", ZERO)):
+        shown, side = (latex(substitute(term, {var: dummy})) for term in (gap, beyond))
+        sign = "is nonnegative" if scope.sign(beyond) > 0 else f"has the sign of ${side}$"
+        reason = f"the integrands differ by ${shown}$, which {sign}"
+    return [
+        Link(goal.lhs, "=", first, _BY_CALCULUS),
+        Link(first, goal.op, second, Why("slopes", reason, "")),
+        Link(second, "=", goal.rhs, _BY_CALCULUS),
+    ]
+
+
+def _at(term: Term, var: Var, value: Term) -> Term:
+    return settled(substitute(term, {var: value}))
+
+
+def _anchor(goal: Relation, facts: Sequence[tuple[str, Prop]]) -> tuple[Var, Term] | None:
+    """A letter, and the value of it from which the proof starts or at which the sides are equal."""
+    for _, fact in facts:
+        match fact:
+            case ForAll(_, Interval(Var() as var, anchor)) if not isinstance(anchor, Var):
+                return var, anchor
+            case ForAll(_, Interval(anchor, Var() as var)):
+                return var, anchor
+    match goal.find(Var):
+        case [var]:
+            return next(((var, at) for at in (ZERO, ONE) if _at(goal.lhs, var, at) == _at(goal.rhs, var, at)), None)
+    return None

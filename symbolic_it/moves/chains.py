@@ -10,7 +10,7 @@ from typing import TypeVar
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.chain import Chain, Line
 from symbolic_it.core.claims import Claim, Relation
-from symbolic_it.core.terms import Information, Mass, Prop, Term
+from symbolic_it.core.terms import Derivative, Information, Mass, Prop, Term
 from symbolic_it.moves.certified import by_joint_entropies, by_slopes
 from symbolic_it.moves.entropy_space import entropy_space
 from symbolic_it.moves.keys import key
@@ -23,7 +23,7 @@ from symbolic_it.search.prover import Proved, find_proof
 S = TypeVar("S")
 _MOST_LINKS = 14
 _SEARCH_WORK, _DEEPER_WORK = 70_000, 50_000
-_LINK_WORK, _MOST_LINK_WORK = 4000, 30_000
+_LINK_WORK, _MOST_LINK_WORK = 3000, 30_000
 _MOST_RETRIES = 5
 _REORDER = Why("reorder", "the same terms, in another order or notation", "")
 # To apply one of these to the definition of a measure is a derivation, and not the same theorem in other words.
@@ -64,7 +64,8 @@ class _Finder:
         self.scope = Scope(hypotheses, (goal.lhs, goal.rhs), () if self.entropies else lemmas)
         self.refused: set[frozenset[Term]] = set()
         self.checked: dict[Relation, Proved | None] = {goal: replace(proof, provided=())}
-        self.link_work = min(max(_LINK_WORK, 2 * effort), _MOST_LINK_WORK)
+        # A link may be as hard as the claim. But proofs that fail are slow, so each leaves less for the next.
+        self.spare_work = min(3 * _LINK_WORK + 2 * effort, _MOST_LINK_WORK)
 
     def find(self) -> Found | None:
         links = self._chain(math.inf, _SEARCH_WORK)
@@ -75,7 +76,7 @@ class _Finder:
             links = deeper
         if links is None:
             return None
-        proofs = [proof for link in links if (proof := self._check(link))]
+        proofs = [proof for link in links if (proof := self._check(link.relation))]
         provided = tuple(dict.fromkeys(condition for proof in proofs for condition in proof.provided))
         chain = Chain(self.goal.lhs, tuple(Line(link.op, link.after, link.why.reason) for link in links))
         return Found(chain, provided, any(proof.converges for proof in proofs), _cited_level(links) > 0)
@@ -92,10 +93,10 @@ class _Finder:
                 return links
             if ceiling == math.inf and (links := self._finished(by_joint_entropies(space, facts))):
                 return links
-        slopes = by_slopes(goal, facts, self.scope) if ceiling == math.inf else []
-        return self._search(
-            TermSpace(self.scope, goal.op, ceiling), goal.lhs, goal.rhs, ceiling, work // 3 if slopes else work
-        ) or self._finished(slopes)
+        by_calculus = any(fact.has(Derivative) for _, fact in facts)
+        space_of_terms = TermSpace(self.scope, goal.op, ceiling)
+        links = self._search(space_of_terms, goal.lhs, goal.rhs, ceiling, work // 3 if by_calculus else work)
+        return links or self._finished(by_slopes(goal, facts, self.scope, lambda claim: bool(self._check(claim))))
 
     def _search(self, space: Space[S], start: S, end: S, ceiling: float, work: int) -> list[Link] | None:
         budget = self.budget.part(work)
@@ -105,7 +106,7 @@ class _Finder:
                 return None
             if finished := self._finished(links):
                 return finished
-            wrong = next((link for link in links if self._check(link) is None), None)
+            wrong = next((link for link in links if self._check(link.relation) is None), None)
             if wrong is None:
                 return None
             self.refused.add(frozenset([wrong.before, wrong.after]))
@@ -116,17 +117,25 @@ class _Finder:
         if not links:
             return None
         links = polished(links, self.goal.lhs, self.goal.rhs)
-        return links if len(links) <= _MOST_LINKS and all(map(self._check, links)) else None
+        return links if len(links) <= _MOST_LINKS and all(self._check(link.relation) for link in links) else None
 
-    def _check(self, link: Link) -> Proved | None:
+    def _check(self, relation: Relation) -> Proved | None:
         """A link may not narrow the claim, except to outcomes that can occur."""
-        relation = Relation(link.before, link.op, link.after)
         if relation not in self.checked:
-            self.checked[relation] = None
-            proof = find_proof(Claim(relation, self.known), self.budget.part(self.link_work))
-            if isinstance(proof, Proved) and all(map(_says_possible, proof.provided)):
-                self.checked[relation] = proof
+            proof = self._prove(relation)
+            further = [c for c in proof.provided if _says_possible(c) or not self._prove(c)] if proof else []
+            acceptable = proof and all(map(_says_possible, further))
+            self.checked[relation] = replace(proof, provided=tuple(further)) if proof and acceptable else None
         return self.checked[relation]
+
+    def _prove(self, statement: Prop) -> Proved | None:
+        allowance = self.budget.part(max(_LINK_WORK, self.spare_work))
+        before = allowance.left
+        proof = find_proof(Claim(statement, self.known), allowance)
+        if isinstance(proof, Proved):
+            return proof
+        self.spare_work -= before - allowance.left
+        return None
 
 
 def _says_possible(condition: Prop) -> bool:

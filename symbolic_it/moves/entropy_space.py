@@ -13,8 +13,9 @@ from typing import TypeAlias
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import FunctionOf, Independent, Markov, Op, Relation
 from symbolic_it.core.latex import latex
-from symbolic_it.core.terms import Entropy, Information, Num, Prop, Term
+from symbolic_it.core.terms import Block, Entropy, Information, Num, Prop, Size, Term
 from symbolic_it.core.unfold import MEASURES
+from symbolic_it.moves.bounds import uniform_bound
 from symbolic_it.moves.independence import informations_stated_zero
 from symbolic_it.moves.keys import key, outline
 from symbolic_it.moves.scope import Scope
@@ -32,7 +33,7 @@ def entropy_space(goal: Relation, scope: Scope) -> EntropySpace | None:
     """None unless the ends are linear in measures of one law, and in terms that hold no measure."""
     start, end = goal.lhs, goal.rhs
     measures = [part for side in (start, end) for part in side.walk() if isinstance(part, Entropy | Information)]
-    if not measures:
+    if not measures or goal.has(Block):
         return None
     variables = Variables(measures[0], (start, end), scope.hypotheses)
     parts = [_scaled(part)[1] for side in (start, end) for part in summands(side)]
@@ -65,14 +66,26 @@ class EntropySpace:
         start, end = goal.lhs, goal.rhs
         self.variables, self.op = variables, goal.op
         self._others: dict[str, Term] = {}
-        stated = [fact.relation for fact in (*scope.equations, *scope.bounds) if not fact.variables]
-        sides = [start, end, *(side for relation in stated for side in (relation.lhs, relation.rhs))]
+        reasons = {
+            fact.relation: Why("substitute", f"since ${latex(fact.relation)}$", f"since ${latex(fact.relation)}$")
+            for fact in (*scope.equations, *scope.bounds)
+            if not fact.variables
+        }
+        for place in range(len(variables.names)) if goal.has(Size) else ():
+            entropy = variables.term(Measure(1 << place, 0, 0))
+            for step in uniform_bound.rewrites(entropy, scope):
+                reasons[Relation(entropy, step.op, step.term)] = Why(
+                    uniform_bound.name, step.reason, step.undo, step.level
+                )
+        sides = [start, end, *(side for relation in reasons for side in (relation.lhs, relation.rhs))]
         self.scale = math.lcm(*(_scaled(part)[0].denominator for side in sides for part in summands(side)))
         self.start, self.end = self.linear(start), self.linear(end)
-        self._rows = [(self.linear(relation.lhs - relation.rhs), relation) for relation in stated]
-        self._rows = [(row, relation) for row, relation in self._rows if len(row) > 1 or relation.op != "="]
+        rows = [
+            (self.linear(relation.lhs - relation.rhs), relation.op == "=", why) for relation, why in reasons.items()
+        ]
+        self._rows = [(row, exact, why) for row, exact, why in rows if len(row) > 1 or not exact]
         self._bits: dict[object, int] = {}
-        self._screen = _Screen(self, scope.hypotheses)
+        self._screen = _Screen(self, variables.hypotheses)
 
     def linear(self, term: Term) -> Linear:
         line: Linear = ()
@@ -112,15 +125,14 @@ class EntropySpace:
         yield from self._by_hypotheses(line, op)
 
     def _by_hypotheses(self, line: Linear, op: Op) -> Iterator[tuple[Linear, Op, Why]]:
-        for row, relation in self._rows:
-            reason = f"since ${latex(relation)}$"
+        for row, exact, why in self._rows:
             for place, (measure, weight) in enumerate(line):
                 if (own := dict(row).get(measure)) and all(other * weight % own == 0 for _, other in row):
                     # The row is at most 0, so taking it away raises the line.
-                    sign: Op = "=" if relation.op == "=" else "<=" if weight * own > 0 else ">="
+                    sign: Op = "=" if exact else "<=" if weight * own > 0 else ">="
                     if sign in ("=", op):
                         change = [(part, -other * weight // own) for part, other in row]
-                        yield _plus(line, place, change), sign, Why("substitute", reason, reason)
+                        yield _plus(line, place, change), sign, why
 
     def usual_step(self, line: Linear, budget: Budget) -> None:
         return None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from symbolic_it.core.binding import free_vars, substitute
 from symbolic_it.core.families import FAMILIES
@@ -16,6 +17,7 @@ from symbolic_it.core.terms import (
     Mass,
     Mul,
     Num,
+    Sort,
     Sum,
     Term,
     Var,
@@ -64,21 +66,31 @@ def _written_out(term: Term, scope: Scope) -> Term:
     return term.map(lambda child: _written_out(child, scope) if isinstance(child, Term) else child)
 
 
-@move("family mass", (Sum, Log, Mass, FamilyMass), "put in the masses of the laws")
+@move("family mass", (Sum, Integral, Log, Mass, FamilyMass), "put in the masses of the laws")
 def family_mass(term: Term, scope: Scope) -> Iterator[Rewrite]:
-    families = [mass for part in term.find(Term) if (mass := _as_family(part, scope))] if scope.laws else []
-    families += term.find(FamilyMass)
-    if not families:
+    masses = (
+        [mass for part in term.find(Term) if (mass := _as_family(part, scope))] if scope.laws else term.find(FamilyMass)
+    )
+    if not masses:
         return
-    family = FAMILIES[families[0].family]
-    reason = f"{'density' if family.continuous else 'mass function'} of {_title(families[0].family)}"
-    if not isinstance(term, Sum):
-        # The mass that weights a sum stays, as it keeps the sum to the support.
-        if isinstance(term, Log) or not scope.ends or not isinstance(getattr(families[0].at, "sort", None), Alphabet):
+    first, family = masses[0], FAMILIES[masses[0].family]
+    reason = f"{'density' if family.continuous else 'mass function'} of {_title(first.family)}"
+    if not isinstance(term, Sum | Integral):
+        # The search keeps the mass that weights a sum, as its moments are known.
+        if isinstance(term, Log) or not scope.ends or term in scope.ends:
             yield Rewrite(_written_out(term, scope), reason=reason)
-    elif isinstance(term.domain, Alphabet) and families[0].family == "bernoulli":
-        terms = [_written_out(substitute(term.body, {term.vars[0]: numeral(value)}), scope) for value in (1, 0)]
-        yield Rewrite(add(terms), reason="write out the two outcomes")
+    elif isinstance(term.domain, Alphabet) and first.at == term.vars[0]:
+        (var,) = term.vars
+        if first.family == "bernoulli":
+            terms = [_written_out(substitute(term.body, {var: numeral(value)}), scope) for value in (1, 0)]
+            yield Rewrite(add(terms), reason="write out the two outcomes")
+        elif not scope.ends and not any(log.has(Mass, FamilyMass) for log in term.find(Log)):
+            value = Var(var.name, Sort.REAL if family.continuous else Sort.INTEGER)
+            body = _written_out(substitute(term.body, {var: value}), scope)
+            yield Rewrite(type(term)((value,), family.support(*first.parameters), body), reason=reason)
+        elif not scope.ends:
+            logs = term.body.map(lambda part: _written_out(part, scope) if part.has(Log) else part)
+            yield Rewrite(replace(term, body=logs), reason=reason)
 
 
 def _weight(term: Sum | Integral, var: Var, scope: Scope) -> Iterator[tuple[Term, FamilyMass]]:

@@ -107,7 +107,7 @@ def substitute_equal(term: Term, scope: Scope) -> Iterator[Rewrite]:
 def bound(term: Term, scope: Scope) -> Iterator[Rewrite]:
     for fact in scope.bounds:
         # The search leaves the mere sign of a term to `drop term`.
-        if not scope.ends or fact.relation.lhs != ZERO or ZERO in scope.ends:
+        if not scope.ends or fact.relation.lhs != ZERO or term in scope.ends:
             yield from _applied(term, fact, "", scope)
 
 

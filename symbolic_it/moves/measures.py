@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 from itertools import permutations
+from typing import Any
 
 from symbolic_it.core.binding import free_vars, fresh
 from symbolic_it.core.terms import (
     Add,
     Alphabet,
+    Block,
     Covariance,
     CrossEntropy,
     Div,
@@ -25,6 +27,8 @@ from symbolic_it.core.terms import (
     Mass,
     Mul,
     RandomVariable,
+    Range,
+    Sort,
     Sum,
     Term,
     Var,
@@ -32,11 +36,11 @@ from symbolic_it.core.terms import (
     total,
 )
 from symbolic_it.core.unfold import MEASURES, definition_of
-from symbolic_it.moves.algebra import collected
 from symbolic_it.moves.keys import key, outline
 from symbolic_it.moves.logs import weighted_logs
 from symbolic_it.moves.move import Move, Rewrite, move
 from symbolic_it.moves.scope import Scope
+from symbolic_it.moves.settle import collected
 from symbolic_it.moves.shannon import Replacement, Variables
 from symbolic_it.moves.shape import add, factors, negate, nest, signed, summands, unsigned, without
 
@@ -145,6 +149,23 @@ def average(measure: Entropy | Information, scope: Scope) -> Iterator[Term]:
         event = tuple(zip(given, values, strict=True))
         each = replace(measure, given=(), event=event + measure.event)
         yield total(values, Mul((Mass(measure.law, event, measure.event), each)))
+
+
+@move("long chain rule", (Entropy, Information), "chain rule", level=1)
+def long_chain_rule(measure: Entropy | Information, scope: Scope) -> Iterator[Rewrite]:
+    """For a block `X_1, ..., X_n`."""
+    written = [part.vars[0] for end in scope.ends for part in end.find(Sum) if isinstance(part.domain, Range)]
+    index = fresh(next(iter(written), Var("i", Sort.INTEGER)), free_vars(measure))
+    for side in ("of",) if isinstance(measure, Entropy) else ("left", "right"):
+        match getattr(measure, side):
+            case (Block(name, alphabet, low, high),):
+                before = Block(name, alphabet, low, index - 1)
+                changes: dict[str, Any] = {
+                    side: (RandomVariable(name, alphabet, index),),
+                    "given": (before, *measure.given),
+                }
+                reason = f"chain rule for {_NAMES[type(measure)]}"
+                yield Rewrite(Sum((index,), Range(low, high), replace(measure, **changes)), reason=reason)
 
 
 @move("cross-entropy split", (CrossEntropy, Divergence), "cross-entropy is entropy plus KL divergence", level=1)

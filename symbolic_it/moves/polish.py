@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, repeat
 
 from symbolic_it.core.binding import free_vars, fresh, substitute
-from symbolic_it.core.terms import Add, Div, Integral, Product, Sort, Sum, Term, Var
+from symbolic_it.core.terms import Add, Div, Integral, Mul, Pow, Product, Sort, Sum, Term, Var
 from symbolic_it.moves.keys import key
 from symbolic_it.moves.search import ALGEBRA, Link
 from symbolic_it.moves.shape import add, number, summands
@@ -41,16 +41,27 @@ def _in_order_of(before: Term, line: Term) -> Term:
     gaps = [place for place, label in enumerate(old) if label not in map(key, terms)]
     if not isinstance(line, Add) or len(gaps) == len(old) or len(terms) != len(line.terms):
         return line
-    new = [part for part in terms if key(part) not in old]
-    places = dict(zip(new, gaps if len(new) == len(gaps) else [min(gaps, default=len(old))] * len(new), strict=True))
-    return add(sorted(terms, key=lambda part: places[part] if part in places else old.index(key(part))))
+    spread = len(gaps) == sum(key(part) not in old for part in terms)
+    free = iter(gaps) if spread else repeat(min(gaps, default=len(old)))
+    places = [old.index(key(part)) if key(part) in old else next(free) for part in terms]
+    return add(terms[i] for i in sorted(range(len(terms)), key=places.__getitem__))
 
 
 def _explained(link: Link) -> Link:
     if link.why is not ALGEBRA:
         return link
-    fractions = any(number(part.bottom) is None for side in (link.before, link.after) for part in side.find(Div))
-    reason = "equal over a common denominator" if fractions else "equal once the brackets are multiplied out"
+    sides = (link.before, link.after)
+    if any(number(part.bottom) is None for side in sides for part in side.find(Div)):
+        reason = "equal over a common denominator"
+    elif any(
+        isinstance(factor, Add)
+        for side in sides
+        for part in side.find(Mul) + side.find(Pow)
+        for factor in part.children
+    ):
+        reason = "equal once the brackets are multiplied out"
+    else:
+        reason = "collect like terms"
     return link._replace(why=ALGEBRA._replace(reason=reason))
 
 

@@ -38,6 +38,7 @@ from symbolic_it.core.terms import (
     Var,
 )
 from symbolic_it.moves.keys import outline
+from symbolic_it.moves.settle import collected
 from symbolic_it.moves.shape import add, negate, number, remembered
 
 
@@ -143,7 +144,7 @@ class Scope:
             case Log(Size() | Const() | Var(sort=Sort.COUNT)):
                 return 1
             case Log(arg):
-                return self.sign(arg - 1)
+                return self.sign(collected(arg - 1))
         return 0
 
     def _sign_by_hypothesis(self, term: Term) -> int:

@@ -12,7 +12,7 @@ from itertools import count
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from symbolic_it.core.budget import Budget, OutOfWork
-from symbolic_it.core.claims import MIRRORED, Op
+from symbolic_it.core.claims import MIRRORED, Op, Relation
 from symbolic_it.core.terms import Term
 
 S = TypeVar("S")
@@ -23,6 +23,7 @@ _IMPROVEMENT_WORK = 20_000
 _REPEAT_DISCOUNT = 0.5  # two steps in a row for one reason become one line
 _BACKWARD_COST = 0.04  # a step reads best in the direction in which it was made
 _FURTHER_BOUND_COST = 0.5  # most proofs turn on one inequality
+_WEAK_BOUNDS = ("bound", "drop term")  # they fit almost anywhere, and so start no spine
 _ONE_TO_A_LINE = ("algebra", "differentiate", "lhopital")
 
 
@@ -48,6 +49,10 @@ class Link(NamedTuple):
     op: Op
     after: Term
     why: Why
+
+    @property
+    def relation(self) -> Relation:
+        return Relation(self.before, self.op, self.after)
 
 
 class Space(Protocol[S]):
@@ -176,7 +181,13 @@ class Search(Generic[S]):
                     known.expanded = True
                 new = _Entry(line, self.space.features(line), cost, entry, op, why, bounded=entry.bounded or op != "=")
                 self._enter(side, key, new)
-                if op != "=" and why.level and not entry.bounded and entry.cost < 2.5 and not self.meeting:
+                if (
+                    op != "="
+                    and why.move not in _WEAK_BOUNDS
+                    and not entry.bounded
+                    and entry.cost < 2.5
+                    and not self.meeting
+                ):
                     side.spines.append(new)
 
     def _allowed(self, one: S, other: S) -> bool:

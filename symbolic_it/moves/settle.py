@@ -1,10 +1,60 @@
-"""The small clean-up that a person does without a word after putting a value for a letter."""
+"""The small clean-ups that a person does without a word: like terms, equal factors, and arithmetic."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from fractions import Fraction
+
 from symbolic_it.core.terms import ONE, ZERO, Add, Div, Log, Mul, Num, Pow, Term
-from symbolic_it.moves.algebra import collected, merged
-from symbolic_it.moves.shape import number, numeral, tidy, times
+from symbolic_it.moves.keys import key, outline
+from symbolic_it.moves.shape import (
+    add,
+    as_power,
+    edit,
+    factors,
+    fraction,
+    number,
+    numeral,
+    power,
+    signed,
+    summands,
+    tidy,
+    times,
+    unsigned,
+    without,
+)
+
+
+def collected(term: Term) -> Term:
+    """`term` with like summands added up, each where it first stood."""
+    groups: dict[str, list[Term]] = {}
+    for part in summands(term):
+        groups.setdefault(outline(part).body, []).append(part)
+    return add(group[0] if len(group) == 1 else added_up(group) for group in groups.values())
+
+
+def added_up(group: Sequence[Term]) -> Term:
+    bare = without(unsigned(group[0])[1], [i for i, f in enumerate(factors(group[0])) if isinstance(f.term, Num)])
+    coefficient = Fraction(sum(outline(part).coefficient for part in group))
+    return times(numeral(coefficient / (outline(bare).coefficient or 1)), bare)
+
+
+def merged(term: Term) -> Term:
+    """A product with the powers of each base gathered, so that equal factors cancel."""
+    parts = factors(term)
+    groups: dict[str, list[int]] = {}
+    for place, factor in enumerate(parts):
+        if not isinstance(factor.term, Num):
+            groups.setdefault(key(as_power(factor.term)[0]), []).append(place)
+    changes: dict[int, Term] = {}
+    for places in (places for places in groups.values() if len(places) > 1):
+        exponent = collected(add(signed(not parts[i].above, as_power(parts[i].term)[1]) for i in places))
+        above = (number(exponent) or 0) >= 0
+        kept = next((i for i in places if parts[i].above == above), places[0])
+        changes |= dict.fromkeys(places, ONE)
+        base = as_power(parts[kept].term)[0]
+        changes[kept] = power(base, signed(not parts[kept].above, exponent), parts[kept].term)
+    return edit(term, changes) if changes else term
 
 
 def settled(term: Term) -> Term:
@@ -19,6 +69,10 @@ def settled(term: Term) -> Term:
     match term:
         case Add():
             return collected(term)
+        case Mul(parts) if any(isinstance(part, Div) and isinstance(part.bottom, Num) for part in parts) and any(
+            isinstance(part, Num) for part in parts
+        ):
+            return merged(fraction(factors(term)))
         case Mul(parts):
             return merged(times(*parts))
         case Div():

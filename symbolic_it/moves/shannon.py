@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from symbolic_it.core.claims import Markov, Op
+from symbolic_it.core.claims import FunctionOf, Markov, Op
 from symbolic_it.core.node import Node
 from symbolic_it.core.terms import (
     Alphabet,
@@ -106,7 +106,13 @@ class Variables:
 
     def __init__(self, like: Entropy | Information, terms: Sequence[Term], hypotheses: Sequence[Prop]) -> None:
         self.like = like
-        self.hypotheses = () if like.event else hypotheses
+        functions = [
+            FunctionOf((part,), tuple(part.find(RandomVariable)), like.law)
+            for term in (like, *terms)
+            for part in term.find(Transformed)
+        ]
+        hypotheses = [*hypotheses, *dict.fromkeys(functions)]
+        self.hypotheses = [] if like.event else hypotheses
         chained = [variable for h in hypotheses if isinstance(h, Markov) for variable in variables_in(h)]
         others = [variable for tree in (*terms, like, *hypotheses) for variable in variables_in(tree)]
         found = [*chained, *sorted(others, key=_name)]

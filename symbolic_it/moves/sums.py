@@ -14,6 +14,7 @@ from symbolic_it.core.terms import (
     ONE,
     Add,
     Alphabet,
+    Apply,
     Div,
     Expectation,
     Indicator,
@@ -31,11 +32,11 @@ from symbolic_it.core.terms import (
     Term,
     Var,
 )
-from symbolic_it.moves.algebra import brackets, collected, distributed, factored, merged
+from symbolic_it.moves.algebra import brackets, distributed, factored
 from symbolic_it.moves.keys import key
 from symbolic_it.moves.move import Rewrite, move
 from symbolic_it.moves.scope import Scope
-from symbolic_it.moves.settle import settled
+from symbolic_it.moves.settle import collected, merged, settled
 from symbolic_it.moves.shape import (
     TOTALS,
     Factor,
@@ -52,6 +53,7 @@ from symbolic_it.moves.shape import (
     signed,
     splice,
     summands,
+    tidy,
     times,
     unsigned,
     without,
@@ -212,6 +214,31 @@ def leave_support(term: Sum | Integral, scope: Scope) -> Iterator[Rewrite]:
     if weights and (sign := scope.sign(result := merged(body))):
         reason = f"cancel ${latex(weights[0])}$, and include the outcomes where it is 0"
         yield Rewrite(wrap(totals, result), "<=" if sign > 0 else ">=", reason, "keep only the support")
+
+
+@move("product of powers", (Product,), "a product of powers adds the exponents")
+def product_of_powers(term: Product, scope: Scope) -> Iterator[Term]:
+    if isinstance(body := term.body, Pow) and free_vars(body.base).isdisjoint(term.vars):
+        yield replace(body, exponent=tidy(Sum(term.vars, term.domain, body.exponent, term.where)))
+
+
+@move("last term", (Sum, Product), "split off the last term", "take the last term in", cost=1.2)
+def last_term(term: Sum | Product, scope: Scope) -> Iterator[Term]:
+    if isinstance(span := term.domain, Range) and span.high != INFINITY and term.where is None:
+        shorter = Range(span.low, collected(span.high - 1))
+        if not scope.ends or any(key(shorter) == key(other) for end in scope.ends for other in end.find(Range)):
+            parts = [replace(term, domain=shorter), substitute(term.body, {term.vars[0]: span.high})]
+            yield add(parts) if isinstance(term, Sum) else Mul(tuple(parts))
+
+
+@move("one term", (Sum,), "keep one term; the others are nonnegative", cost=1.2, bounds=True)
+def one_term(term: Sum, scope: Scope) -> Iterator[Rewrite]:
+    (index,) = term.vars
+    free = [var for end in scope.ends for var in end.find(Var) if var in free_vars(end)]
+    indices = [arg for end in scope.ends for entry in end.find(Apply) for arg in entry.args]
+    for var in dict.fromkeys(free) if scope.sign(term.body) > 0 else ():
+        if var.sort == index.sort if isinstance(index.sort, Alphabet) else var in indices:
+            yield Rewrite(substitute(term.body, {index: var}), ">=")
 
 
 @move("sift", (Sum,), "only one term is not zero")

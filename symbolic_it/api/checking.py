@@ -1,0 +1,124 @@
+"""Checks documents: each relation sign in them gets a verdict."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from symbolic_it.api.workers import in_parallel
+from symbolic_it.core.errors import ReadError
+from symbolic_it.core.reports import FileReport, Notice, Report
+from symbolic_it.core.results import Step, Verdict
+from symbolic_it.notes.steps import check_document
+from symbolic_it.read.document.discovery import documents
+from symbolic_it.read.document.files import DocumentError
+from symbolic_it.read.document.load import load_document, scan_text
+from symbolic_it.read.document.model import Document, Place, Problem
+from symbolic_it.read.settings import Settings, find_settings
+
+_TIMEOUT = 10
+
+
+def check(
+    *paths: str | os.PathLike[str], assume: str | Sequence[str] = (), timeout: float = _TIMEOUT, jobs: int = 1
+) -> Report:
+    """Checks files, and the documents within folders, under the settings nearest to each.
+
+    `assume` holds throughout every file, and `timeout` is in seconds for each step. A file that cannot be opened, a
+    wrong setting, a misspelt directive and an assumption that cannot be read each raise a `ValueError`.
+    """
+    tasks = [Task(path, settings) for path, settings in documents(map(Path, paths))]
+    report = run(tasks, (assume,) if isinstance(assume, str) else assume, timeout, jobs)
+    for file in report.files:
+        _raise_errors(file)
+    return report
+
+
+def checked_document(path: Path) -> tuple[Document, tuple[Step, ...]]:
+    """A document together with its steps, for typesetting. It raises as `check` does."""
+    settings = find_settings(path.parent)
+    try:
+        document = load_document(path, settings)
+    except DocumentError as error:
+        raise DocumentError(f"{path}: {error}") from None
+    report = _report(document, settings, (), _TIMEOUT)
+    _raise_errors(report)
+    return document, report.steps
+
+
+@dataclass(frozen=True)
+class Task:
+    path: Path
+    settings: Settings
+    text: str | None = None  # of standard input; `path` then only gives the name and the format
+
+    @property
+    def size(self) -> int:
+        return os.path.getsize(self.path) if os.path.isfile(self.path) else 0
+
+
+def run(
+    tasks: Sequence[Task], assume: Sequence[str], timeout: float, jobs: int, done: Callable[[int], None] | None = None
+) -> Report:
+    """Reports what is wrong with a file, and goes on. `done` gets the index of each task that ends."""
+    if not tasks:
+        raise DocumentError("nothing checked: no Markdown, LaTeX, notebook or text file was found")
+    if not timeout > 0 or jobs < 1:
+        raise ValueError("`timeout` must be above 0" if jobs >= 1 else "`jobs` must be 1 or more")
+    # The largest go first, so that no worker is left alone with one at the end.
+    order = sorted(range(len(tasks)), key=lambda index: -tasks[index].size if jobs > 1 else 0)
+    reports = {}
+    for position, report in in_parallel(_check, [(tasks[index], tuple(assume), timeout) for index in order], jobs):
+        reports[order[position]] = report
+        if done is not None:
+            done(order[position])
+    return Report(tuple(reports[index] for index in range(len(tasks))))
+
+
+def _check(task: Task, assume: tuple[str, ...], timeout: float) -> FileReport:
+    path = str(task.path)
+    try:
+        if task.text is None:
+            document = load_document(task.path, task.settings)
+        else:
+            document = scan_text(task.text, task.path.suffix, path, task.settings)
+        return _report(document, task.settings, assume, timeout)
+    except DocumentError as error:
+        return FileReport(path, problems=(Notice(severity="error", message=str(error), path=path),))
+    except ReadError:  # of an assumption, so it is the call that is wrong
+        raise
+    except Exception as error:  # a defect of ours must not cost the other files their check
+        cause = f"symbolic-it failed on this file, and none of it is checked: {error!r}"
+        return FileReport(path, (_unread(cause, Place(1, 1, None, path)),))
+
+
+def _report(document: Document, settings: Settings, assume: Sequence[str], timeout: float) -> FileReport:
+    problems = [item for item in document.items if isinstance(item, Problem)]
+    found = check_document(document, settings=settings, assume=assume, timeout=timeout)
+    steps = [replace(step, path=step.path or document.path) for step in found]
+    if lost := [_unread(problem.cause, problem.place) for problem in problems if problem.kind == "unread"]:
+        ranks = {source.path: rank for rank, source in enumerate(document.sources)}
+        steps = sorted(steps + lost, key=lambda step: (ranks.get(step.path, 0), step.cell or 0, step.line, step.column))
+    notices = [
+        Notice(severity=problem.kind, message=problem.cause, **vars(problem.place))
+        for problem in problems
+        if problem.kind != "unread"
+    ]
+    sources = {(source.path, source.cell): source for source in document.sources}
+    spots = {(step.path, step.cell, step.line) for step in steps}
+    spots |= {(problem.place.path, problem.place.cell, problem.place.line) for problem in problems}
+    excerpts = {spot: sources[spot[:2]].line(spot[2]) for spot in spots if spot[:2] in sources}
+    return FileReport(document.path, tuple(steps), tuple(notices), excerpts)
+
+
+def _unread(cause: str, place: Place) -> Step:
+    return Step(verdict=Verdict.UNREAD, reason=cause, lhs="", relation="", rhs="", **vars(place))
+
+
+def _raise_errors(file: FileReport) -> None:
+    for problem in file.problems:
+        if problem.severity == "error":
+            place = Place(problem.line, problem.column or 1, problem.cell, problem.path) if problem.line else file.path
+            raise DocumentError(f"{place}: {problem.message}")

@@ -1,0 +1,53 @@
+"""Puts the commands together, and turns whatever ends a run into a message and an exit status."""
+
+from __future__ import annotations
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from symbolic_it.cli.catalogue import list_, show
+from symbolic_it.cli.check import check
+from symbolic_it.cli.claims import derive, prove
+from symbolic_it.cli.options import emit
+
+# A formula may start with a minus sign. So these commands have no short options, and take unknown ones for arguments.
+_FORMULAS = {"ignore_unknown_options": True}
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(check)
+app.command(context_settings=_FORMULAS)(prove)
+app.command(context_settings=_FORMULAS)(derive)
+app.command("list")(list_)
+app.command()(show)
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        emit(f"symbolic-it {version('symbolic-it')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Derive, check and typeset the results of information theory."""
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="symbolic-it")
+    except (ValueError, OSError) as error:
+        from symbolic_it.write.report_text import error_text
+
+        print(error_text(error), file=sys.stderr)
+        sys.exit(2)

@@ -1,1 +1,31 @@
-"""The catalogue of derivations."""
+"""The catalogue of derivations, written with the public API alone."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+
+from symbolic_it.derivations import coding, divergence, entropy, families, learning, logarithm, variables
+from symbolic_it.derivations.entries import Entry, choose, read_file
+
+__all__ = ["Entry", "catalogue", "load"]
+
+_TOPICS = [module.TOPIC for module in (logarithm, entropy, divergence, coding, variables, learning, families)]
+
+
+def catalogue() -> list[Entry]:
+    """Every entry, topic by topic. Nothing is proved until an entry's `derivation` is asked for."""
+    return [entry for topic in _TOPICS for entry in topic.entries]
+
+
+def load(source: str | os.PathLike[str]) -> list[Entry]:
+    """The entries that `source` names: one entry, a topic, all of `mine.py`, or its one entry `mine.py:name`.
+
+    A Python file is run. An unknown name raises a `ValueError` that gives the nearest ones.
+    """
+    source = os.fspath(source)
+    if match := re.fullmatch(r"(.+\.py)(?::(.+))?", source):
+        topic = read_file(Path(match[1]))
+        return choose(match[2], [topic]) if match[2] else topic.entries
+    return choose(source, _TOPICS)

@@ -8,7 +8,7 @@ from typing import Any, Self, get_args
 
 from symbolic_it.api.drafts import Checker, DerivationError, Draft, DraftChain, Lemma, conclusion, overall
 from symbolic_it.api.evaluating import as_example
-from symbolic_it.api.sources import Source, as_list, read_claims, read_terms
+from symbolic_it.api.sources import Source, as_list, read_as_written, read_terms
 from symbolic_it.core.binding import expand_definitions, free_vars, substitute
 from symbolic_it.core.chain import Case, Chain, Disproof, Fact, FigureName, Part, Prose, Worked
 from symbolic_it.core.claims import MIRRORED, Claim, Definition, Op, Relation
@@ -119,7 +119,7 @@ class Derivation:
     def fact(self, claim: Source, reason: str) -> Self:
         """Add a statement that is no chain, such as an equality case."""
         draft = self._drafts[-1]
-        proved, result = self._checker.prove("the fact", read_claims(claim, draft.assume), self._lemmas(draft))
+        proved, result = self._checker.prove("the fact", read_as_written(claim, draft.assume), self._lemmas(draft))
         self._note(result.provided)
         return self._commit(draft.adding(Fact(proved.goal, reason)))
 
@@ -127,7 +127,7 @@ class Derivation:
         """Add a relation that does not always hold, with a counterexample that is found for it."""
         from symbolic_it.decide.verdict import decide_readings
 
-        readings = read_claims(claim, self._drafts[-1].assume)
+        readings = read_as_written(claim, self._drafts[-1].assume)
         number, result = decide_readings(readings, timeout=self._checker.timeout)
         goal = readings[number].goal
         if result.counterexample is None or not isinstance(goal, Relation):
@@ -181,7 +181,7 @@ class Derivation:
         from symbolic_it.decide.verdict import decide
 
         main = self._drafts[0]
-        readings = read_claims(statement, main.assume)
+        readings = read_as_written(statement, main.assume)
         claim = readings[0]
         if isinstance(claim.goal, Relation) and claim.goal.op == "!=":
             equality = replace(claim, goal=replace(claim.goal, op="="))
@@ -201,7 +201,7 @@ class Derivation:
     # Numbers
 
     def example(self, values: Mapping[Any, Any], base: Any = 2) -> Self:
-        """Set the numeric example of the current case, or, before any case, of the whole. `values` are as for `evaluate`."""
+        """Set the numeric example of the current case, or of the whole. `values` are as for `evaluate`."""
         draft = replace(self._drafts[-1], example=as_example(values, base))
         draft.numbered(draft.example)
         self._drafts[-1] = draft

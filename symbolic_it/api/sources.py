@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from typing import Any, TypeAlias, TypeVar
 
-from symbolic_it.core.claims import Claim
+from symbolic_it.core.binding import free_vars
+from symbolic_it.core.claims import Claim, Definition, ForAll, Relation
+from symbolic_it.core.errors import ReadError
 from symbolic_it.core.latex import latex
 from symbolic_it.core.node import Node
-from symbolic_it.core.terms import Prop, Sort, Term, Var
+from symbolic_it.core.terms import ZERO, Add, Apply, Binder, Prop, Sort, Term, Var
 from symbolic_it.read.claims import read_claim, read_together
 
 Source: TypeAlias = Any  # LaTeX, a SymPy object, or a term that a move made
+N = TypeVar("N", bound=Node)
+Readings: TypeAlias = list[tuple[list[N], tuple[Prop, ...]]]
 
 
 def as_list(sources: Source | Iterable[Source]) -> list[Source]:
@@ -22,7 +27,9 @@ def read_terms(expressions: Sequence[Source], assume: Sequence[Source] = ()) -> 
     """Several expressions in one scope, and the hypotheses."""
     expressions, assume = _without_sympy(expressions, assume, "term")
     if any(isinstance(source, str) for source in (*expressions, *assume)):
-        return read_together([_as_text(source) for source in expressions], [_as_text(source) for source in assume])
+        texts = [_as_text(source) for source in expressions]
+        [(terms, hypotheses)] = _keeping_names(lambda stated: [read_together(texts, stated)], assume)
+        return terms, hypotheses
     return expressions, tuple(assume)
 
 
@@ -32,6 +39,66 @@ def read_claims(claim: Source, assume: Sequence[Source] = ()) -> list[Claim]:
     if any(isinstance(source, str) for source in (claim, *assume)):
         return read_claim(_as_text(claim), [_as_text(source) for source in assume])
     return [Claim(claim, tuple(assume))]
+
+
+def read_as_written(claim: Source, assume: Sequence[Source] = ()) -> list[Claim]:
+    """As `read_claims`, for a claim that will be printed."""
+    if not isinstance(claim, str) and not any(isinstance(source, str) for source in assume):
+        return read_claims(claim, assume)
+    (claim,), assume = _without_sympy([claim], assume, "prop")
+    readings = _keeping_names(
+        lambda stated: [([c.goal], c.hypotheses) for c in read_claim(_as_text(claim), stated)], assume
+    )
+    return [Claim(goal, hypotheses) for (goal,), hypotheses in readings]
+
+
+def _keeping_names(read: Callable[[list[str]], Readings[N]], assume: Sequence[Source]) -> Readings[N]:
+    """The reader writes out most defined names, but on a board `L` must stay `L`.
+
+    So `head := body` is read as `head + 0 < body`, which defines nothing, and then turned back. Where that could change
+    the meaning, the reader has its way.
+    """
+    stated = [_as_text(source) for source in assume]
+    disguised = [text.replace(":=", "+ 0 <", 1) for text in stated]
+    if count := sum(":=" in text for text in stated):
+        with suppress(ReadError):
+            readings = [(goals, tuple(map(_undisguised, hypotheses))) for goals, hypotheses in read(disguised)]
+            if all(_are_sound(count, goals, hypotheses) for goals, hypotheses in readings):
+                return readings
+    return read(stated)
+
+
+def _undisguised(prop: Prop) -> Prop:
+    inner = prop
+    while isinstance(inner, ForAll):
+        inner = inner.body
+    match inner:
+        case Relation(Add((Var() | Apply() as head, zero)), "<", body) if zero == ZERO:
+            parameters = getattr(head, "args", ())
+            if all(isinstance(letter, Var) for letter in parameters) and len(set(parameters)) == len(parameters):
+                return Definition(head, body)
+    return prop
+
+
+def _are_sound(count: int, goals: Sequence[Node], hypotheses: Sequence[Prop]) -> bool:
+    """Whether every definition came back, once, and no sum around a use of one could capture a letter of its body."""
+    definitions = [prop for prop in hypotheses if isinstance(prop, Definition)]
+    bound = {
+        var.name
+        for root in (*goals, *hypotheses)
+        for binder in root.find(Binder)
+        for var in binder.vars
+        if not isinstance(binder, ForAll)
+    }
+    return (
+        len({definition.head.name for definition in definitions}) == len(definitions) >= count
+        and not any(
+            isinstance(part.lhs, Add) and part.lhs.terms[-1] == ZERO
+            for prop in hypotheses
+            for part in prop.find(Relation)
+        )
+        and not any(var.name in bound for d in definitions for var in free_vars(d.body) - free_vars(d.head))
+    )
 
 
 def _as_text(source: str | Node) -> str:

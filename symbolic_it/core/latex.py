@@ -294,7 +294,8 @@ class Printer:
                 return r", \ldots, ".join(self.scripted(name, "_", self.show(end)) for end in (low, high))
             case t.Transformed(body):
                 return self.show(body)
-            case t.Law(name, parameters):
+            case t.Law(_, parameters):
+                name = node.letter or node.name
                 return self.scripted(name, "_", self.listed(parameters)) if parameters else name
             case t.Mass(law, at, given):
                 if self.implied:

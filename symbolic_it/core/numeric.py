@@ -204,12 +204,10 @@ class Model:
     # Laws
 
     def law_name(self, law: t.Law) -> str:
+        """`P` and `p` name one law."""
         name = key(latex(law))
-        return (
-            name.swapcase()
-            if name in ("p", "P") and not self.values.names_law(name) and self.values.names_law(name.swapcase())
-            else name
-        )
+        other = name[0].swapcase() + name[1:]
+        return other if self.values.names_law(other) and not self.values.names_law(name) else name
 
     def as_family(self, mass: t.Mass) -> t.FamilyMass | None:
         if len(mass.at) != 1 or mass.given:

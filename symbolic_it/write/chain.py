@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Literal, TypeAlias
 
 from symbolic_it.core.chain import Case, Chain, Disproof, Example, Fact, NamedLaw, Part, Prose, Value, Worked
-from symbolic_it.core.claims import Definition
+from symbolic_it.core.claims import Definition, HasLaw
 from symbolic_it.core.families import FAMILIES
 from symbolic_it.core.latex import latex
 from symbolic_it.core.terms import BASE, E, Num, Prop, Term
@@ -56,6 +56,8 @@ def _blocks(worked: Worked, writer: TextFormat) -> Iterator[str]:
 
 
 def _givens(props: Sequence[Prop], writer: TextFormat) -> Iterator[str]:
+    # In `D(Bern(a) || Bern(b))` each law is its own name, and needs no introduction.
+    props = [prop for prop in props if not (isinstance(prop, HasLaw) and "(" in prop.law.name)]
     for is_definition, group in itertools.groupby(props, lambda prop: isinstance(prop, Definition)):
         yield writer.paragraph("", "Define" if is_definition else "Assume")
         yield writer.givens(list(group))

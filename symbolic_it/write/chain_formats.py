@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import textwrap
 from collections.abc import Callable, Sequence
@@ -76,13 +77,13 @@ class TextFormat:
         return "\n".join([f"    {text(chain.start)}", *(f"{row:<{column}}    [{reason}]" for row, reason in rows)])
 
 
-def _rows(chain: Chain) -> str:
+def _rows(chain: Chain, width: float = math.inf) -> str:
     """The rows of an alignment. If the reasons would not fit beside the lines, each goes under its own."""
     start = len(text(chain.start))
     left = start if start <= _SHORT_START else 0
     middle = max((len(text(line.term)) for line in chain.lines), default=0)
     right = max((len(_plain_prose(line.reason)) for line in chain.lines), default=0)
-    between = " && " if left + middle + right <= PAGE else " \\\\\n& \\qquad\\quad "
+    between = " && " if left + middle + right <= width else " \\\\\n& \\qquad\\quad "
     rows = [
         rf"&{SIGNS[line.op]} {latex(line.term)}{between}\text{{({_tex_prose(line.reason)})}}" for line in chain.lines
     ]
@@ -138,4 +139,4 @@ class LatexFormat(TextFormat):
         return rf"\[ {_with_reason(prop, reason)} \]"
 
     def chain(self, chain: Chain) -> str:
-        return f"\\begin{{align*}}\n{_rows(chain)}\n\\end{{align*}}"
+        return f"\\begin{{align*}}\n{_rows(chain, PAGE)}\n\\end{{align*}}"

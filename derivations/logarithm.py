@@ -1,0 +1,64 @@
+"""The two facts on which the inequalities of information theory rest."""
+
+from symbolic_it import Derivation
+from symbolic_it.derivations.entries import Topic
+
+TOPIC = Topic("logarithm", "The logarithm")
+
+
+@TOPIC.entry("The logarithm lies below its tangent")
+def tangent_bound() -> Derivation:
+    from sympy import Derivative, Eq, Function, Symbol, log
+
+    x, z, g = Symbol("x"), Symbol("z"), Function("g")
+    return (
+        Derivation(
+            Derivative(g(z), z),
+            assume=r"g(z) := z - 1 - \ln z",
+            motivation="Nearly every inequality of information theory comes from this one. "
+            "The gap between the tangent at 1 and the logarithm is $g$, and we show that it is never negative.",
+            figure="tangent",
+        )
+        .eq(1 - 1 / z, "differentiate")
+        .say("By the mean value theorem, $g(x) - g(1)$ is $(x - 1) g'(c)$ for some $c$ between 1 and $x$.")
+        .conclude(log(x) <= x - 1)
+        .example({"x": 2, "z": 2})
+        .case("To the right of 1", ["x > 1", "c > 1", "c < x"])
+        .start("g'(c)")
+        .eq(r"1 - \frac{1}{c}", "the derivative above")
+        .gt("0", "$c$ is above 1")
+        .start(x - 1 - log(x))
+        .eq("g(x) - g(1)", "$g$ vanishes at 1")
+        .gt("0", "mean value theorem: both factors are positive")
+        .example({"x": 2, "c": "3/2"})
+        .case("To the left of 1", ["x > 0", "x < 1", "c > x", "c < 1"])
+        .start("g'(c)")
+        .eq(r"1 - \frac{1}{c}", "the derivative above")
+        .lt("0", "$c$ is below 1")
+        .start(x - 1 - log(x))
+        .eq("g(x) - g(1)", "$g$ vanishes at 1")
+        .gt("0", "mean value theorem: both factors are negative")
+        .example({"x": "1/2", "c": "3/4"})
+        .case("At 1", Eq(x, 1))
+        .start(log(x))
+        .eq(x - 1, "both sides are 0")
+    )
+
+
+@TOPIC.entry("Jensen's inequality for the logarithm")
+def jensen() -> Derivation:
+    return (
+        Derivation(
+            r"\sum_x p(x) \ln f(x) - \ln m",
+            assume=[r"m := \sum_x p(x) f(x)", "f(x) > 0"],
+            motivation="The logarithm bends downward, so the mean of the logs is at most the log of the mean $m$.",
+            figure="jensen_chord",
+        )
+        .cite(tangent_bound.derivation)
+        .eq(r"\sum_x p(x) \ln \frac{f(x)}{m}", "the masses sum to 1")
+        .le(r"\sum_x p(x) \left(\frac{f(x)}{m} - 1\right)", "tangent bound")
+        .eq(r"\frac{1}{m} \sum_x p(x) f(x) - \sum_x p(x)", "split the sum")
+        .eq("0", "each term is 1")
+        .conclude(r"\sum_x p(x) \ln f(x) \le \ln \sum_x p(x) f(x)")
+        .example({"p": ["1/2", "1/2"], "f": [1, 9]})
+    )

@@ -7,7 +7,20 @@ from dataclasses import dataclass
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import NEGATED, Claim, Op, Relation
 from symbolic_it.core.results import Counterexample
-from symbolic_it.core.terms import Entropy, Information, Prop, RandomVariable
+from symbolic_it.core.terms import (
+    Add,
+    Alphabet,
+    Const,
+    Div,
+    Entropy,
+    Information,
+    Law,
+    Mul,
+    Neg,
+    Num,
+    Prop,
+    RandomVariable,
+)
 from symbolic_it.refute.crowds import find_crowded_counterexample
 from symbolic_it.refute.entropic import find_entropic_counterexample
 from symbolic_it.refute.evaluate import samples
@@ -24,6 +37,8 @@ LAST_PROOF = 400_000
 SIDE_PROOF = 1500  # of a claim that we made up: a repair, or the claim under a further hypothesis
 _MODEL_SEARCH = 3000
 _MANY_VARIABLES = 4
+_MOST_TABLED = 7
+_LINEAR = {Relation, Entropy, Information, RandomVariable, Alphabet, Law, Const, Num, Add, Neg, Mul, Div}
 
 
 @dataclass(frozen=True)
@@ -40,15 +55,15 @@ class Attempt:
         self.unproved: Unproved | None = None
         self._proof_was_cut = True
         self._refuter: Refuter | None = None
-        variables = {v for prop in (claim.goal, *claim.hypotheses) for v in prop.find(RandomVariable)}
-        self.is_large = len(variables) >= _MANY_VARIABLES and claim.goal.has(Entropy, Information)
+        self._variables = len({v for prop in (claim.goal, *claim.hypotheses) for v in prop.find(RandomVariable)})
+        self.is_large = self._variables >= _MANY_VARIABLES and claim.goal.has(Entropy, Information)
 
     @property
     def models_tried(self) -> int:
         return self._refuter.models_tried if self._refuter else 0
 
     def prove(self, work: float) -> Proved | None:
-        if not self._proof_was_cut:
+        if not self._proof_was_cut or not work:
             return None
         allowance = self.budget.part(work)
         found = find_proof(self.claim, allowance)
@@ -59,12 +74,16 @@ class Attempt:
         return None
 
     def refute(self, effort: Effort) -> Disproved | None:
-        """Joint tables of many variables are slow, so for those the search over linear codes goes first."""
-        if effort is not Effort.THOROUGH:
+        """Joint tables of many variables are slow, so those are left to the search over linear codes."""
+        if effort is Effort.GLANCE:
             return None if self.is_large else self._presented(self._search(effort))
-        work = THOROUGH_REFUTATION * (3 if self.is_large else 1)
+        if effort is Effort.QUICK and not self.is_large and (found := self._search(effort)):
+            return self._presented(found)
+        work = QUICK_REFUTATION if effort is Effort.QUICK else THOROUGH_REFUTATION * (3 if self.is_large else 1)
         if example := find_entropic_counterexample(self.claim, self.budget.part(work)):
             return Disproved(example)
+        if effort is Effort.QUICK or self._variables > _MOST_TABLED:
+            return None
         if found := self._search(effort):
             return self._presented(found)
         example = find_crowded_counterexample(self.claim, self.budget)
@@ -99,9 +118,11 @@ def has_model(hypotheses: tuple[Prop, ...], budget: Budget) -> bool:
 def are_contradictory(hypotheses: tuple[Prop, ...], budget: Budget) -> bool:
     """Whether, with no model in sight, some of the hypotheses are proved to rule out another."""
     relations = [prop for prop in hypotheses if isinstance(prop, Relation)]
-    if not relations or has_model(hypotheses, budget):
+    if all(prop.has(Entropy, Information) and prop.kinds <= _LINEAR for prop in relations):
+        return False  # the linear program over entropies has seen to those
+    if has_model(hypotheses, budget):
         return False
-    for prop in relations[-4:]:
+    for prop in relations[-3:]:
         others = tuple(other for other in hypotheses if other is not prop)
         if has_model(others, budget):
             opposites: tuple[Op, ...] = ("<", ">") if prop.op == "=" else (NEGATED[prop.op],)

@@ -10,7 +10,7 @@ from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import Claim, FunctionOf, Relation
 from symbolic_it.core.latex import latex
 from symbolic_it.core.node import Node
-from symbolic_it.core.terms import BASE, E, Prop, Term
+from symbolic_it.core.terms import BASE, E, Prop, RandomVariable, Term
 from symbolic_it.decide import usual
 from symbolic_it.decide.attempts import SIDE_PROOF, Attempt, proof_of_guess
 from symbolic_it.decide.usual import Guess
@@ -73,7 +73,9 @@ def _collapses(claim: Claim, narrowed: Claim, budget: Budget) -> bool:
 
 
 def _restates(prop: Prop, goal: Prop) -> bool:
-    return isinstance(prop, Relation) and isinstance(goal, Relation) and {prop.lhs, prop.rhs} == {goal.lhs, goal.rhs}
+    if isinstance(prop, Relation) and isinstance(goal, Relation):
+        return {prop.lhs, prop.rhs} == {goal.lhs, goal.rhs}
+    return type(prop) is type(goal) and set(prop.find(RandomVariable)) == set(goal.find(RandomVariable))
 
 
 def find_condition(claim: Claim, found: Refutation | None, budget: Budget) -> Condition | None:

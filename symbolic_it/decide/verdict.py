@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -32,25 +32,7 @@ def decide(claim: Claim, *, timeout: float, may_refute: bool = True) -> Result:
 
 def decide_readings(readings: Sequence[Claim], *, timeout: float, may_refute: bool = True) -> tuple[int, Result]:
     """The verdict, and which reading it speaks of. It is proved if one reading is, and refuted only if all are."""
-    case = _Case(readings, Budget(seconds=timeout), may_refute)
-    if stopped := guarded(case.run, timeout):
-        case.stop(stopped)
-    number, result = case.best
-    return number, replace(result, reading=latex(readings[number].goal)) if len(readings) > 1 else result
-
-
-def guarded(work: Callable[[], None], timeout: float) -> str | None:
-    """Runs `work`, and names the limit that stopped it, if one did."""
-    try:
-        with deadline(timeout):
-            work()
-    except OutOfTime:
-        return f"stopped at the time limit of {timeout:g} s"
-    except LimitError as error:
-        return f"stopped at a limit: {error}"
-    except RecursionError:
-        return "stopped at a limit: the formula nests too deeply"
-    return None
+    return Case(readings, timeout, may_refute).decided()
 
 
 def proved(proof: Proved) -> Result:
@@ -64,46 +46,68 @@ def proved(proof: Proved) -> Result:
     )
 
 
-class _Case:
-    """`best` is always the verdict to give if time runs out now."""
+class Case:
+    """The readings of one claim. `best` is always the verdict to give if a limit stops the work now."""
 
-    def __init__(self, readings: Sequence[Claim], budget: Budget, may_refute: bool) -> None:
-        self._readings, self._budget, self._may_refute = readings, budget, may_refute
-        self._attempts: list[Attempt] = []
+    def __init__(self, readings: Sequence[Claim], timeout: float, may_refute: bool) -> None:
+        self.readings, self.timeout, self.may_refute = readings, timeout, may_refute
+        self.budget = Budget(seconds=timeout)
+        self.attempts: list[Attempt] = []
         self._disproved: dict[int, Disproved] = {}
         self.best = 0, Result(verdict=Verdict.OPEN, reason="")
 
+    def decided(self) -> tuple[int, Result]:
+        try:
+            with deadline(self.timeout):
+                self.run()
+        except OutOfTime:
+            self._stop(f"stopped at the time limit of {self.timeout:g} s")
+        except LimitError as error:
+            self._stop(f"stopped at a limit: {error}")
+        except RecursionError:
+            self._stop("stopped at a limit: the formula nests too deeply")
+        number, result = self.best
+        return number, replace(result, reading=latex(self.readings[number].goal)) if self.readings[1:] else result
+
+    def allowance(self, attempt: Attempt, effort: Effort) -> float:
+        """Of work for a proof, after a search of this effort for a counterexample."""
+        return (SHORT_PROOF, FIRST_PROOF, LAST_PROOF)[effort]
+
     def run(self) -> None:
-        self._attempts = [Attempt(claim, self._budget) for claim in self._readings]
-        for effort, work in zip(Effort, (SHORT_PROOF, FIRST_PROOF, LAST_PROOF), strict=True):
-            for number, attempt in enumerate(self._attempts):
+        self.attempts = [Attempt(claim, self.budget) for claim in self.readings]
+        for effort in Effort:
+            for number, attempt in enumerate(self.attempts):
                 if number in self._disproved:
                     continue
-                if (self._may_refute or effort is not Effort.THOROUGH) and (found := attempt.refute(effort)):
+                if (self.may_refute or effort is not Effort.THOROUGH) and (found := attempt.refute(effort)):
                     self._disproved[number] = found
-                elif (proof := attempt.prove(work)) or (attempt.unproved and attempt.unproved.contradictory):
+                    continue
+                proof = attempt.prove(self.allowance(attempt, effort))
+                if proof or (attempt.unproved and attempt.unproved.contradictory):
                     self.best = number, proved(proof) if proof and self._is_consistent(attempt) else _CONTRADICTION
                     return
-        if len(self._disproved) == len(self._attempts) and self._may_refute:
+                if attempt.unproved and attempt.unproved.remainder and self.best[0] in (number, *self._disproved):
+                    self.best = number, replace(self.best[1], remainder=latex(attempt.unproved.remainder))
+        if len(self._disproved) == len(self.attempts) and self.may_refute:
             self._explain()
         else:
             self._leave_open()
 
     def _is_consistent(self, attempt: Attempt) -> bool:
-        return bool(attempt.models_tried) or not are_contradictory(attempt.claim.hypotheses, self._budget)
+        return bool(attempt.models_tried) or not are_contradictory(attempt.claim.hypotheses, self.budget)
 
-    def stop(self, limit: str) -> None:
+    def _stop(self, limit: str) -> None:
         if self.best[1].verdict is Verdict.OPEN:
             self.best = self.best[0], replace(self.best[1], reason=limit)
 
     def _leave_open(self) -> None:
-        number = next((n for n in range(len(self._attempts)) if n not in self._disproved), 0)
-        attempt = self._attempts[number]
+        number = next((n for n in range(len(self.attempts)) if n not in self._disproved), 0)
+        attempt = self.attempts[number]
         if number in self._disproved:
             reason = "not proved; it fails if its symbols mean what they seem to, but no formula says that they do"
             self.best = number, Result(verdict=Verdict.OPEN, reason=reason)
             return
-        if not self._is_consistent(attempt):
+        if self.may_refute and not self._is_consistent(attempt):
             self.best = number, _CONTRADICTION
             return
         tried, remainder = (attempt.unproved.tried, attempt.unproved.remainder) if attempt.unproved else ("", None)
@@ -117,11 +121,11 @@ class _Case:
 
     def _explain(self) -> None:
         """Every reading is false: look for a missing hypothesis, or else for a slip."""
-        self.best = 0, _refuted(self._readings[0], self._disproved[0])
-        for number, claim in enumerate(self._readings[:3]):
+        self.best = 0, _refuted(self.readings[0], self._disproved[0])
+        for number, claim in enumerate(self.readings[:3]):
             with suppress(OutOfWork):
                 if condition := find_condition(
-                    claim, self._disproved[number].refutation, self._budget.part(_CONDITION_WORK)
+                    claim, self._disproved[number].refutation, self.budget.part(_CONDITION_WORK)
                 ):
                     reason = f"false as written, but true if {' and '.join(map(plain, condition.hypotheses))}"
                     example = self._disproved[number].counterexample
@@ -129,7 +133,7 @@ class _Case:
                     self.best = number, replace(result, holds_if=condition.hypotheses, counterexample=example)
                     return
         with suppress(OutOfWork):
-            if repair := find_repair(self._readings[0], self._disproved[0], self._budget.part(_REPAIR_WORK)):
+            if repair := find_repair(self.readings[0], self._disproved[0], self.budget.part(_REPAIR_WORK)):
                 self.best = 0, replace(self.best[1], repair=latex(repair))
 
 

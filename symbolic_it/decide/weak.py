@@ -1,4 +1,4 @@
-"""The two kinds of step that a document may prove in a weaker sense. No other step may use them."""
+"""Steps of documents. Two kinds are proved in a weaker sense, witnesses and roundings; no other step may use them."""
 
 from __future__ import annotations
 
@@ -11,24 +11,37 @@ from symbolic_it.core.claims import And, Claim, Relation, relation
 from symbolic_it.core.results import Result, Verdict
 from symbolic_it.core.terms import Neg, Num, Term
 from symbolic_it.decide.attempts import FIRST_PROOF, Attempt
-from symbolic_it.decide.verdict import decide_readings, guarded, proved
+from symbolic_it.decide.nowhere import undefined_side
+from symbolic_it.decide.verdict import Case, proved
 from symbolic_it.refute.search import Effort
+
+_LAST_PROOF = 15_000  # a document has many steps, so each gets less than a claim on its own
 
 
 def decide_step(readings: Sequence[Claim], *, timeout: float, may_refute: bool = True) -> tuple[int, Result]:
     """`decide_readings` for documents, where `\\ne` means "not equal in general" and a decimal may be rounded."""
-    found: list[tuple[int, Result]] = []
+    return _Step(readings, timeout, may_refute).decided()
 
-    def work() -> None:
-        budget = Budget(seconds=timeout)
-        for number, claim in enumerate(readings):
-            if result := witness(claim, budget, may_refute) or rounding(claim, budget):
-                found.append((number, result))
-                return
 
-    if limit := guarded(work, timeout):
-        return 0, Result(verdict=Verdict.OPEN, reason=limit)
-    return found[0] if found else decide_readings(readings, timeout=timeout, may_refute=may_refute)
+class _Step(Case):
+    def allowance(self, attempt: Attempt, effort: Effort) -> float:
+        """A long search is kept for a step that the numeric trials bear out."""
+        if effort is Effort.GLANCE or attempt.is_large:
+            return super().allowance(attempt, effort)
+        return 0 if not attempt.models_tried else FIRST_PROOF if effort is Effort.QUICK else _LAST_PROOF
+
+    def run(self) -> None:
+        weak = [witness(claim, self.budget, self.may_refute) or rounding(claim, self.budget) for claim in self.readings]
+        for verdict in (Verdict.PROVED, Verdict.OPEN, Verdict.REFUTED):
+            for number, result in enumerate(weak):
+                if result and result.verdict is verdict:
+                    self.best = number, result
+                    return
+        super().run()
+        if self.may_refute and self.best[1].verdict is Verdict.OPEN and not any(a.models_tried for a in self.attempts):
+            errors = [undefined_side(claim, self.budget) for claim in self.readings]
+            if all(errors) and errors[0]:
+                self.best = 0, errors[0]
 
 
 def witness(claim: Claim, budget: Budget, may_refute: bool = True) -> Result | None:

@@ -176,6 +176,8 @@ def _power(term: Pow, scope: Scope) -> Value:
         return Void.OFF_SUPPORT
     if not is_whole_by_form(term.exponent) and sign(finite(base)) < 0:
         raise Undefined
+    if isinstance(exponent, Form) and sign(finite(base)) < 0:
+        return exponent.parity() * values.power(-base, exponent)
     return values.power(finite(base), finite(exponent))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import replace
 
 from flint import fmpq
 
@@ -11,6 +12,7 @@ from symbolic_it.core.binding import free_vars
 from symbolic_it.core.claims import MIRRORED, Relation
 from symbolic_it.core.node import Node
 from symbolic_it.core.terms import (
+    Add,
     Alphabet,
     Apply,
     Cases,
@@ -24,6 +26,7 @@ from symbolic_it.core.terms import (
     Interval,
     Limit,
     Mass,
+    Neg,
     Points,
     Product,
     Prop,
@@ -129,7 +132,13 @@ def _integral(term: Integral, scope: Scope) -> Value:
         raise Unsure
     (var,) = term.vars
     stepwise = var.sort == term.domain and reads_only_masses(var, term.body)
-    return over(term.domain, scope.function(var, term.body), scope, stepwise=stepwise)
+    try:
+        return over(term.domain, scope.function(var, term.body), scope, stepwise=stepwise)
+    except Unsure:
+        if not isinstance(term.body, Add | Neg):
+            raise
+    # The terms may each have a closed form, though in different variables.
+    return scope.finite(term.body.map(lambda part: replace(term, body=part)))
 
 
 @meaning_of(Limit)

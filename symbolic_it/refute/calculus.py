@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cmp_to_key
 from typing import TypeAlias
 
@@ -33,16 +34,25 @@ def integral(function: Function, low: Value, high: Value, budget: Budget) -> Val
     order = compare(low, high)
     if order >= 0:
         return extended.negate(integral(function, high, low, budget)) if order else ZERO
-    try:
-        parts = []
-        for piece, value in pieces(function, low, high, budget):
-            if is_finite(value):
-                parts += [c * _integral_of(shape, piece.span) for shape, c in _terms(value, piece.span)]
-            else:
-                parts.append(value)
-        return extended.add(parts)
-    except Unsure:
-        return _quadrature(function, finite(low), finite(high))
+    with suppress(Unsure):
+        return _in_closed_form(function, low, high, budget)
+    # Forms have their logs and roots at 0, so each finite end is tried there.
+    length = high - low if is_finite(low) and is_finite(high) else INFINITE
+    with suppress(Unsure):
+        return _in_closed_form(lambda u: function(finite(high) - u), ZERO, length, budget)
+    with suppress(Unsure):
+        return _in_closed_form(lambda u: function(finite(low) + u), ZERO, length, budget)
+    return _quadrature(function, finite(low), finite(high))
+
+
+def _in_closed_form(function: Function, low: Value, high: Value, budget: Budget) -> Value:
+    parts = []
+    for piece, value in pieces(function, low, high, budget):
+        if is_finite(value):
+            parts += [c * _integral_of(shape, piece.span) for shape, c in _terms(value, piece.span)]
+        else:
+            parts.append(value)
+    return extended.add(parts)
 
 
 def _integral_of(shape: Shape, span: Span) -> Value:
@@ -152,11 +162,11 @@ def series(function: Function, first: int, budget: Budget) -> Value:
 
 
 def _tail(shape: Shape, start: int, budget: Budget) -> Value:
-    if shape.only("rate", "power") and sign(shape.rate) < 0 and (degree := values.key(shape.power)) in range(5):
-        return _geometric_tail(shape.rate, start, int(str(degree)))
+    if shape.only("rate", "power") and sign(shape.rate) < 0 and values.key(shape.power) in range(5):
+        return _geometric_tail(shape.rate, start, int(shape.power.p))
     if shape.only("power") and sign(shape.power + 1) < 0:
         return Real(acb(-ball(shape.power)).zeta(start).real)
-    factorial, square, rate, degree, logs, log_factorials = map(ball, shape)
+    factorial, square, rate, degree, logs, log_factorials, _ = map(ball, shape)
     if not (factorial <= 0 and square <= 0 and logs >= 0 and log_factorials >= 0):
         raise Unsure
     # From k >= 3 to k + 1, ln k grows by less than the factor 1 + 1/k, and ln k! by less than its cube.
@@ -170,10 +180,10 @@ def _tail(shape: Shape, start: int, budget: Budget) -> Value:
         term *= x.log() ** logs * log_factorial**log_factorials
         ratio = (rate + square * (2 * x + 1)).exp() * (x + 1) ** factorial * (1 + 1 / x) ** creep
         if ratio < 1 and (rest := term / (1 - ratio)) < 1e-25:
-            return Real(result + rest.union(0))
+            return Real(result + rest.union(-rest))
         if factorial == 0 and square == 0 and not rate < 0:
             break
-        result += term
+        result += -term if shape.flips and k % 2 else term
     raise Unsure
 
 

@@ -1,8 +1,9 @@
-"""Alphabets too large to list: every variable is the same one, uniform on a huge number of outcomes."""
+"""Alphabets too large to list: the variables are all equal or all independent, and uniform on a huge set."""
 
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import product
 from typing import cast
 
 from symbolic_it.core import terms as t
@@ -18,32 +19,37 @@ _WORK = 1000
 
 
 def _is_plain(variable: Node) -> bool:
-    return isinstance(variable, t.RandomVariable) and not variable.alphabet.continuous
+    return isinstance(variable, t.RandomVariable) and variable.index is None and not variable.alphabet.continuous
 
 
-def _in_crowd(tree: Node, size: t.Term) -> Node:
+def _in_crowd(tree: Node, size: t.Term, equal: bool) -> Node:
+    """The variables are `equal`, or else independent."""
+
+    def entropy(shared: set[t.Variable], given: tuple[t.Variable, ...], base: t.Term) -> t.Term:
+        return (int(not given) if equal else len(shared.difference(given))) * t.Log(size, base)
+
     match tree:
         case t.Size(t.Alphabet(_, False)):
             return size
         case t.Entropy(of, given, ()) if of and all(map(_is_plain, of + given)):
-            return t.ZERO if given else t.Log(size, tree.base)
+            return entropy(set(of), given, tree.base)
         case t.Information(left, right, given, ()) if left and right and all(map(_is_plain, left + right + given)):
-            return t.ZERO if given else t.Log(size, tree.base)
+            return entropy(set(left) & set(right), given, tree.base)
         case t.LawEntropy((x,), t.Mass(_, ((variable, value),), ())) if value == x and _is_plain(variable):
             return t.Log(size, tree.base) if x.sort == variable.alphabet else tree
-    return tree.map(lambda child: _in_crowd(child, size))
+    return tree.map(lambda child: _in_crowd(child, size, equal))
 
 
 def find_crowded_counterexample(claim: Claim, budget: Budget) -> Counterexample | None:
     """For claims that speak of laws only through entropies, such as `H(X) <= 100`."""
     variables = [latex(variable) for variable in claim.goal.find(t.RandomVariable)]
-    for bits in _BITS if variables else ():
+    for equal, bits in product((True, False)[: len(variables)], _BITS):
         size = t.TWO**bits
-        goal, *hypotheses = (cast(t.Prop, _in_crowd(prop, size)) for prop in (claim.goal, *claim.hypotheses))
+        goal, *hypotheses = (cast(t.Prop, _in_crowd(prop, size, equal)) for prop in (claim.goal, *claim.hypotheses))
         if any(prop.has(t.Alphabet) for prop in (goal, *hypotheses)):
             return None
-        if found := Refuter(Claim(goal, tuple(hypotheses)), budget).search(_WORK, Effort.QUICK):
+        if found := Refuter(Claim(goal, tuple(hypotheses)), budget).search(_WORK, Effort.GLANCE):
             example = presented(found)[1]
-            law = {" = ".join(variables): rf"\text{{uniform on }} {latex(size)} \text{{ outcomes}}"}
-            return replace(example, values=law | example.values)
+            law = rf"\text{{{'' if equal else 'independent, each '}uniform on }} {latex(size)} \text{{ outcomes}}"
+            return replace(example, values={(" = " if equal else ", ").join(variables): law} | example.values)
     return None

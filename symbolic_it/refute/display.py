@@ -19,7 +19,7 @@ from symbolic_it.refute.errors import NoValue
 from symbolic_it.refute.laws import Column, Joint
 from symbolic_it.refute.model import Model
 from symbolic_it.refute.scope import Scope
-from symbolic_it.refute.values import Value
+from symbolic_it.refute.values import Real, Value
 
 _DIGITS = 4
 _MOST_LISTED = 8
@@ -61,6 +61,10 @@ def both_sides(left: Value, right: Value, differ: bool) -> tuple[str, str]:
 
 
 def _given(value: Value) -> str:
+    if type(value) is Real and value.ball > 0:
+        with suppress(NoValue):
+            if type(exponent := values.simplest(values.log(value))) is fmpq and exponent:
+                return "e" if exponent == 1 else f"e^{{{exponent}}}"
     return number(value, 12, exactly=True)
 
 

@@ -27,7 +27,7 @@ _MOST_PIECES = 40
 
 
 class Shape(NamedTuple):
-    """`x!^factorial exp(square x^2 + rate x) x^power (ln x)^logs (ln x!)^log_factorials`."""
+    """`x!^factorial exp(square x^2 + rate x) x^power (ln x)^logs (ln x!)^log_factorials (-1)^(flips x)`."""
 
     factorial: Value = ZERO
     square: Value = ZERO
@@ -35,12 +35,14 @@ class Shape(NamedTuple):
     power: Value = ZERO
     logs: Value = ZERO
     log_factorials: Value = ZERO
+    flips: Value = ZERO
 
     def times(self, other: Shape) -> Shape:
-        return Shape(*[a if b is ZERO else a + b for a, b in zip(self, other, strict=True)])
+        product = Shape(*[a if b is ZERO else a + b for a, b in zip(self, other, strict=True)])
+        return product._replace(flips=fmpq(product.flips.p % 2)) if product.flips else product
 
     def inverse(self) -> Shape:
-        return Shape(*[-exponent for exponent in self])
+        return Shape(*[-exponent for exponent in self])._replace(flips=self.flips)
 
     def only(self, *names: str) -> bool:
         """Whether all other exponents are zero."""
@@ -51,7 +53,7 @@ CONSTANT = Shape()
 
 
 def _growth(first: Shape, second: Shape) -> int:
-    """1 if the first outgrows the second. The fields stand in that order, and a germ has no factorials."""
+    """1 if the first outgrows the second. The fields stand in that order, and a germ has no factorials or flips."""
     return next((side for a, b in zip(first, second, strict=True) if (side := sign(a - b))), 0)
 
 
@@ -238,6 +240,13 @@ class Form(Arithmetic):
             raise Unsure
         x, result = self.span.variable(), self.span.form([(Shape(factorial=ONE), ONE)])
         return result / x if shift < 0 else math.prod([x + step for step in range(1, shift + 1)], start=result)
+
+    def parity(self) -> Value:
+        """`(-1)` to this power."""
+        shift, slope = map(values.whole, self.coefficients(1))
+        if not self.span.integer or shift is None or slope is None:
+            raise Unsure
+        return self.span.form([(Shape(flips=fmpq(slope % 2)), fmpq(1 - 2 * (shift % 2)))])
 
     def limit(self) -> Value:
         if _growth(self._order(), CONSTANT) < 0:

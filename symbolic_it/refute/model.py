@@ -133,12 +133,17 @@ class Model:
         pool = self.style.reals
         if sort is not Sort.REAL:
             small = range(1, min(max(self.style.counts), 4) + 1) if sort is Sort.INTEGER else ()
-            signed = [value for value in pool if value.q == 1 and abs(value) < 9] if sort is Sort.INTEGER else []
+            signed = (
+                [value for value in pool if type(value) is fmpq and value.q == 1 and abs(value) < 9]
+                if sort is Sort.INTEGER
+                else []
+            )
             pool = (*map(fmpq, (*self.style.counts, *small)), *signed)
         for _ in range(4):
             value = self.random.choice(pool)
             if all(values.sign(value - limit) in ACCEPTED_SIGNS[op] for op, limit in bounds):
                 return value
+        value = value if type(value) is fmpq else ONE
         low = max((limit for op, limit in bounds if op in (">", ">=", "=")), default=None)
         high = min((limit for op, limit in bounds if op in ("<", "<=", "=")), default=None)
         if low is not None and high is not None:

@@ -6,6 +6,7 @@ import copy
 import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 
 from flint import fmpq
 
@@ -65,32 +66,33 @@ def _complexity(model: Model) -> float:
     return sum(math.log(_height(value)) for value in shown)
 
 
-def _rivals(best: Callable[[], Model]) -> Iterator[tuple[Model, dict[Knob, Value]]]:
-    """Models that may be plainer than the best one so far, each as settings to make in another model."""
-    if BASE in best().built and best().base != TWO:
-        in_bits = copy.copy(best())
+def _rivals(best: Refutation) -> Iterator[tuple[Model, dict[Knob, Value]]]:
+    """Models that may be plainer, each as settings to make in another. The caller updates `best` in between."""
+    if BASE in best.model.built and best.model.base != TWO:
+        in_bits = copy.copy(best.model)
         in_bits.base = TWO
         yield in_bits, {}
-    if any(knob.kind == "weight" for knob in best().read):
-        yield from ((Model(best().problem, style, best().random, best().budget), {}) for style in PLAINEST)
-    for knob in sorted(best().read, key=lambda knob: not is_integral(knob)):
-        start = best()
+    if any(knob.kind == "weight" for knob in best.model.read):
+        yield from ((Model(best.model.problem, style, best.model.random, best.model.budget), {}) for style in PLAINEST)
+    for knob in sorted(best.model.read, key=lambda knob: not is_integral(knob)):
+        start = best.model
         for value in _simpler(knob, start.drawn[knob]) if knob in start.read else ():
-            if best() is start:
+            if best.model is start:
                 yield start, {knob: value}
 
 
 def shrunk(goal: Prop, found: Refutation, budget: Budget) -> Refutation:
     """A counterexample with smaller sizes and plainer numbers, but no more degenerate than it was."""
-    found.model.budget = budget
+    best = replace(found)
+    best.model.budget = budget
     with suppress(OutOfWork):
-        for start, settings in _rivals(lambda: found.model):
+        for start, settings in _rivals(best):
             attempt = _attempt(goal, start, settings)
-            if attempt is None or attempt[1].holds or _complexity(attempt[0]) > _complexity(found.model):
+            if attempt is None or attempt[1].holds or _complexity(attempt[0]) > _complexity(best.model):
                 continue
-            if attempt[1].is_finite >= found.outcome.is_finite and attempt[1].tie <= found.outcome.tie:
-                found = Refutation(*attempt)
-    return found
+            if attempt[1].is_finite >= best.outcome.is_finite and attempt[1].tie <= best.outcome.tie:
+                best.model, best.outcome = attempt
+    return best
 
 
 def absolute_slack(goal: Relation, outcome: Outcome) -> float:

@@ -31,6 +31,7 @@ from symbolic_it.core.terms import (
     Derivative,
     Div,
     Entropy,
+    Event,
     Extremum,
     Information,
     Integral,
@@ -38,6 +39,7 @@ from symbolic_it.core.terms import (
     Law,
     Limit,
     Mass,
+    Mul,
     Neg,
     Num,
     Product,
@@ -78,6 +80,26 @@ def separations(prop: Prop) -> list[Separation]:
             return [Separation(left, given, right, law)]
         case Relation(Entropy(of, given, (), law), "=" | "<=", zero) if zero == ZERO:
             return [Separation((), given, of, law)]
+    return _factorisations(matrix(prop)) if isinstance(prop, ForAll) else []
+
+
+def _factorisations(equation: Prop) -> list[Separation]:
+    """What `p(x | y, z) = p(x | z)` or `p(x, y) = p(x) p(y)` suggests. The equation itself is checked as it stands."""
+
+    def variables(event: Event) -> tuple[Variable, ...]:
+        return tuple(variable for variable, _ in event)
+
+    if not isinstance(equation, Relation) or equation.op != "=" or any(law.parameters for law in equation.find(Law)):
+        return []
+    if any(variable.index is not None for variable in equation.find(RandomVariable)):
+        return []
+    for sides in (equation.lhs, equation.rhs), (equation.rhs, equation.lhs):
+        match sides:
+            case Mass(law, at, more), Mass(other, same, fewer) if (law, at) == (other, same) and set(fewer) < set(more):
+                dropped = tuple(pair for pair in more if pair not in fewer)
+                return [Separation(variables(dropped), variables(fewer), variables(at), law)]
+            case Mass(law, _, given), Mul((Mass() as first, Mass() as second)) if first.given == second.given == given:
+                return [Separation(variables(first.at), variables(given), variables(second.at), law)]
     return []
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -24,12 +24,36 @@ _REDRAWS = 10
 _ELSEWHERE = fractions("0 1 2 3 5 10 -1 -2 1/2 1/10 9/10")
 _OF_OUTCOMES = (Sum, Integral, Expectation, Covariance)
 _NUMERIC = ("letter", "entry", "coefficient", "size", "shift", "width")
-# A residual is tried as an affine function of the knob, of its inverse and of its square.
+
+
+def _log(value: Value) -> Value:
+    if sign(value) <= 0:
+        raise Undefined
+    return values.log(value)
+
+
+# A residual is tried as an affine function of the knob, and of each of these functions of it.
 _CHARTS: list[tuple[Callable[[Value], Value], Callable[[Value], Value]]] = [
     (lambda x: x, lambda y: y),
     (lambda x: values.whole_power(x, -1), lambda y: values.whole_power(y, -1)),
     (lambda x: x * x, lambda y: values.power(y, HALF)),
+    (_log, values.exp),
+    (values.exp, _log),
 ]
+
+
+def _guesses(residual: Callable[[Value], Value], a: Value, b: Value) -> Iterator[Value]:
+    """Possible roots, from the residual at `a` and `b`."""
+    at_a, at_b = residual(a), residual(b)
+    for chart, back in _CHARTS if sign(at_a - at_b) else ():
+        with suppress(NoValue):
+            yield back(chart(a) - at_a * (chart(b) - chart(a)) / (at_b - at_a))
+    # The parabola through a third point, in steps of `b - a` from `a`.
+    curvature = (residual(b * 2 - a) - at_b * 2 + at_a) * HALF
+    slope = at_b - at_a - curvature
+    if sign(curvature):
+        width = values.power(slope * slope - curvature * at_a * 4, HALF)
+        yield from (a + (b - a) * (side * width - slope) / (curvature * 2) for side in (1, -1))
 
 
 class Solved(NamedTuple):
@@ -151,11 +175,9 @@ class Solver:
         with suppress(NoValue):
             first = start[0] if len(move) == 1 and sign(start[0]) else ONE
             second = first * 2 if move[0].kind == "size" or values.whole(first) is not None else first * HALF
-            at_first, at_second = residual(first), residual(second)
-            for chart, back in _CHARTS if sign(at_first - at_second) else ():
+            for root in _guesses(residual, first, second):
                 with suppress(NoValue):
-                    root = chart(first) - at_first * (chart(second) - chart(first)) / (at_second - at_first)
-                    if not sign(residual(back(root))):
+                    if not sign(residual(root)):
                         return True
         model.drawn = saved
         model.forget()

@@ -11,12 +11,14 @@ from flint import fmpq
 from symbolic_it.core.terms import TWO, E, Term, as_term
 from symbolic_it.refute.model import LARGEST_COUNT, UNIT, Style, fractions
 from symbolic_it.refute.problem import Problem
-from symbolic_it.refute.values import HALF, ONE, ZERO, Value
+from symbolic_it.refute.values import HALF, ONE, ZERO, Value, exp
 
 _POSITIVE = fractions("1 2 3 4 1/2 3/2 1/4 5")
 _SIGNED = fractions("1 2 3 -1 -2 -3 1/2 -1/2 3/2 -1/4")
 _EDGES = fractions("0 0 1 1 -1 2 1/2")
-_EXTREME = fractions("1/1000 1/1000000 999/1000 1/100 1/10 9/10 99/100 1 10 30 100 1000 1000000 -10 -100 -999/1000")
+_EXTREME = fractions(
+    "1/1000 1/1000000 999/1000 1/100 1/10 9/10 99/100 1 10 30 100 1000 1000000 -10 -100 -999/1000 1e-100 1e100"
+)
 _ANY_LINK = ("noisy", "noisy", "alone", "uniform", "copy", "sum", "function")
 
 _FIRST = (
@@ -80,6 +82,7 @@ def ordinary_styles(problem: Problem, random: Random) -> Iterator[Style]:
 def extreme_styles(problem: Problem, random: Random) -> Iterator[Style]:
     """Endlessly many, with numbers that are huge, tiny or nearly equal."""
     marks, bases = [*_marks(problem), HALF], [TWO, TWO, TWO, E, E, as_term(11) / 10, as_term(1000)]
+    yield from (Style((value,), base=E) for value in (exp(ONE), exp(-ONE)))  # where bounds with logs are often attained
     for round_ in count():
         yield _mixed(random, [_EXTREME, _EXTREME + UNIT], [(1, 10, 100), (1, 1000, 10**6), (0, 1, 10**9)], bases)
         digits = (1, 2, 4, 7, 13)[round_ // 6 % 5]

@@ -1,20 +1,23 @@
 """A seeded fuzzer that sets the kernel and the refuter against each other.
 
-    python tests/fuzz/soundness.py --claims 100000 --seed 1
+    python tests/fuzz/soundness.py --claims 100000 --seed 1 --jobs 2
 
-It grows distinct claims, true and false, from `claims.txt` and from careless algebra. Every claim that the kernel proves
-is attacked by the refuter, and its certificate is replayed on mutations of the claim. A clash is a defect in one of them.
+It grows distinct claims, true and false, from `claims.txt` and from careless algebra. Every claim that the kernel
+proves is attacked by the refuter, and its certificate is replayed on mutations of the claim. A clash is a defect in
+one of the two.
 """
 
 from __future__ import annotations
 
 import argparse
+import os
 import sys
-import time
 import traceback
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -32,7 +35,7 @@ from symbolic_it.read.claims import read_claim
 from symbolic_it.refute.search import Effort, Refuter, presented
 from symbolic_it.search.prover import Proved, find_proof
 
-PROOF_WORK, QUICK_ATTACK, THOROUGH_ATTACK = 250, 1500, 700
+PROOF_WORK, QUICK_ATTACK, THOROUGH_ATTACK = 400, 1500, 700
 OPS = ("=", "=", "<=", "<=", ">=", ">=", "<", ">", "!=")
 LETTERS = [t.Var(name) for name in "abc"]
 INDEX, COUNT = t.Var("u", t.Sort.INTEGER), t.Var("n", t.Sort.COUNT)
@@ -189,9 +192,8 @@ def claims(seed):
 
 
 class Fuzzer:
-    def __init__(self, seed):
+    def __init__(self):
         self.counts, self.topics, self.defects = Counter(), Counter(), []
-        self._random = Random(seed)
 
     def report(self, kind, claim, detail):
         self.counts[kind] += 1
@@ -205,7 +207,7 @@ class Fuzzer:
         if found:
             self.report(kind, claim, presented(found)[1])
 
-    def check(self, topic, claim):
+    def check(self, topic, claim, random):
         self.counts["claims"] += 1
         self.topics[topic] += 1
         proof = find_proof(claim, Budget(PROOF_WORK))
@@ -213,7 +215,7 @@ class Fuzzer:
             return
         self.counts["proved"] += 1
         self.attack(claim, "WRONG PROOF")
-        for mutant in [other for _ in range(2) if (other := mutated(self._random, claim)) != claim]:
+        for mutant in [other for _ in range(2) if (other := mutated(random, claim)) != claim]:
             self.counts["certificates replayed"] += 1
             with suppress(Rejected, OutOfWork):
                 verify(mutant, proof.theorem.certificate, Budget(4 * PROOF_WORK))
@@ -221,15 +223,18 @@ class Fuzzer:
                 self.attack(mutant, "WRONG REPLAY")
 
 
-def fuzz(count, seed):
-    fuzzer = Fuzzer(seed)
-    for topic, claim in islice(claims(seed), count):
+def fuzz(count, seed, job=0, jobs=1):
+    """Job number `job` of `jobs` takes its share of the first `count` claims."""
+    fuzzer = Fuzzer()
+    for number, (topic, claim) in islice(enumerate(claims(seed)), job, count, jobs):
         try:
-            fuzzer.check(topic, claim)
+            fuzzer.check(topic, claim, Random(number))
         except LimitError:
             fuzzer.counts["beyond a limit"] += 1
         except Exception:
             fuzzer.report("CRASH", claim, "".join(traceback.format_exc().splitlines(keepends=True)[-7:]))
+        if number % 10_000 == 9999:
+            print(f"{number + 1} claims", file=sys.stderr, flush=True)
     return fuzzer
 
 
@@ -237,7 +242,12 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--claims", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=1)
-    arguments = parser.parse_args()
-    done = fuzz(arguments.claims, arguments.seed)
-    print(dict(done.topics), dict(done.counts), f"{len(done.defects)} defects, {time.process_time():.0f} s", sep="\n")
-    sys.exit(bool(done.defects))
+    parser.add_argument("--jobs", type=int, default=1)
+    options = parser.parse_args()
+    with ProcessPoolExecutor(options.jobs) as pool:
+        done = list(pool.map(partial(fuzz, options.claims, options.seed, jobs=options.jobs), range(options.jobs)))
+    defects = sum(len(fuzzer.defects) for fuzzer in done)
+    print(dict(sum((fuzzer.topics for fuzzer in done), Counter())))
+    print(dict(sum((fuzzer.counts for fuzzer in done), Counter())))
+    print(f"{defects} defects, {os.times().children_user:.0f} s of CPU time")
+    sys.exit(bool(defects))

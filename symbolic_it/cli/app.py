@@ -46,7 +46,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="symbolic-it")
-    except (ValueError, OSError) as error:
+    except Exception as error:  # Python would end with status 1, which says that a claim is false
         from symbolic_it.write.report_text import error_text
 
         print(error_text(error), file=sys.stderr)

@@ -38,14 +38,18 @@ def prove(
     """
     from symbolic_it.api import proving
     from symbolic_it.write.report_data import result_json
-    from symbolic_it.write.report_latex import result_latex
     from symbolic_it.write.report_text import result_text
 
     result = proving.prove(claim, assume or (), timeout)
     if format is Format.JSON:
         emit(result_json(claim, assume or [], result))
     elif format is Format.LATEX:
-        emit(result_latex(proving.readings(claim, assume or ())[0], result, axioms=axioms))
+        from symbolic_it.api.sources import read_claims
+        from symbolic_it.read.itip import read_itip
+        from symbolic_it.write.report_latex import result_latex
+
+        read = read_itip(claim, assume or []) or read_claims(claim, assume or [])[0]
+        emit(result_latex(read, result, axioms=axioms))
     else:
         emit(result_text(claim, result, axioms=axioms))
     raise typer.Exit(_STATUS[result.verdict])

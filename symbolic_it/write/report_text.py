@@ -53,6 +53,8 @@ def result_text(claim: str, result: Result, *, axioms: bool = False) -> str:
 
 
 def error_text(error: Exception) -> str:
+    if not isinstance(error, ValueError | OSError):
+        return f"error: symbolic-it failed, through a defect of its own: {_shortened(repr(error))}"
     head = f"error: {printable(str(error))}"
     if not isinstance(error, ReadError) or not error.text:
         return head

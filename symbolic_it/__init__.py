@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from symbolic_it.api.deriving import Derived, derive
     from symbolic_it.api.drafts import DerivationError
     from symbolic_it.api.evaluating import evaluate
+    from symbolic_it.api.handouts import handout
     from symbolic_it.api.proving import prove
     from symbolic_it.core.errors import ReadError
     from symbolic_it.core.results import Result, Step, Verdict
@@ -42,6 +43,7 @@ __all__ = [
     "check",
     "derive",
     "evaluate",
+    "handout",
     "prove",
 ]
 
@@ -66,6 +68,7 @@ _MODULE_OF = {
     "Verdict": "core.results",
     "check": "api.checking",
     "derive": "api.deriving",
+    "handout": "api.handouts",
     "prove": "api.proving",
 }
 

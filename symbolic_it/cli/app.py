@@ -11,6 +11,7 @@ import typer
 from symbolic_it.cli.catalogue import list_, show
 from symbolic_it.cli.check import check
 from symbolic_it.cli.claims import derive, prove
+from symbolic_it.cli.handout import handout
 from symbolic_it.cli.options import emit
 
 # A formula may start with a minus sign. So these commands have no short options, and take unknown ones for arguments.
@@ -18,6 +19,7 @@ _FORMULAS = {"ignore_unknown_options": True}
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(check)
+app.command()(handout)
 app.command(context_settings=_FORMULAS)(prove)
 app.command(context_settings=_FORMULAS)(derive)
 app.command("list")(list_)

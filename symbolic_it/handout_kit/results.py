@@ -1,0 +1,196 @@
+"""Checked derivations as the sections of a handout, each after those that it uses."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from symbolic_it.core import chain as w
+from symbolic_it.core import claims as c
+from symbolic_it.core import terms as t
+from symbolic_it.core.latex import SIGNS, latex
+from symbolic_it.core.node import Node
+from symbolic_it.handout_kit import model as m
+from symbolic_it.handout_kit.drawing import BASES, CAPTIONS
+from symbolic_it.handout_kit.examples import Calculation
+from symbolic_it.handout_kit.exercises import Sheet
+from symbolic_it.handout_kit.formulas.parse import parse
+from symbolic_it.handout_kit.notation import notation
+from symbolic_it.handout_kit.planting import plant_error
+from symbolic_it.handout_kit.wording import counterexample, listed, math, sentence
+
+
+def in_order(results: Sequence[w.Worked]) -> list[w.Worked]:
+    """As given, but once each, and with a result moved ahead of any that cites it."""
+    named = {result.name: result for result in reversed(results) if result.name}
+    ordered: dict[w.Worked, None] = {}
+
+    def visit(result: w.Worked, path: tuple[w.Worked, ...]) -> None:
+        if result not in ordered and result not in path:
+            for name in result.cites:
+                visit(named.get(name, result), (*path, result))
+            ordered[result] = None
+
+    for result in results:
+        visit(result, ())
+    return list(ordered)
+
+
+def topic_title(topic: str) -> str:
+    words = topic.replace("_", " ")
+    return words[:1].upper() + words[1:]
+
+
+def _title_of(result: w.Worked) -> str:
+    return result.title or topic_title(result.name) or "Derivation"
+
+
+def result_blocks(results: Sequence[w.Worked], base: m.Base | None, sheet: Sheet | None) -> m.Blocks:
+    """With a `sheet`, exercises take the place of the working that would give them away."""
+    results = in_order(results)
+    book = _Book(base, sheet, alone=len(results) == 1)
+    blocks: list[m.Block] = [*notation(m.find(tuple(results), Node), base)]
+    topics = [(topic, list(group)) for topic, group in groupby(results, lambda result: result.topic)]
+    for chapter, (topic, group) in enumerate(topics, 1):
+        if len(topics) > 1:
+            blocks.append(m.Heading(1, (topic_title(topic) or "Further results",), str(chapter)))
+        for place, result in enumerate(group, 1):
+            number = f"{chapter}.{place}" if len(topics) > 1 else str(place)
+            ref = m.Ref(f"result-{number.replace('.', '-')}", number)
+            blocks.append(m.Heading(2 if len(topics) > 1 else 1, sentence(_title_of(result)), number, ref.anchor))
+            blocks += _Result(result, book).blocks()
+            book.refs[result.name] = ref
+    return tuple(blocks)
+
+
+@dataclass
+class _Book:
+    """What the results of one handout share."""
+
+    base: m.Base | None
+    sheet: Sheet | None
+    alone: bool
+    refs: dict[str, m.Ref] = field(default_factory=dict)
+    figures: list[w.FigureName] = field(default_factory=list)
+    errors_due: bool = False  # results take turns: gaps in one, an error in the next
+
+
+@dataclass
+class _Result:
+    worked: w.Worked
+    book: _Book
+
+    def tex(self, node: Node) -> str:
+        return latex(node, self.worked.unit)
+
+    def blocks(self) -> Iterator[m.Block]:
+        worked = self.worked
+        if worked.motivation:
+            yield m.Paragraph(sentence(worked.motivation))
+        if statement := tuple(self.statement()):
+            yield m.Box("statement", statement)
+        if cited := [(self.book.refs[name],) for name in worked.cites if name in self.book.refs]:
+            yield m.Paragraph((f"This uses result{'s' * (len(cited) > 1)} ", *m.joined(cited), "."))
+        cases: list[tuple[w.Case | None, list[w.Part]]] = [(None, [])]
+        for part in worked.parts:
+            if isinstance(part, w.Case):
+                cases.append((part, []))
+            else:
+                cases[-1][1].append(part)
+        for case, parts in cases:
+            yield from self.case(case, parts)
+        yield from self.figure()
+
+    def statement(self) -> Iterator[m.Block]:
+        worked, opening = self.worked, list[m.Inline]()
+        for verb, props in (("Let ", worked.definitions), ("Assume ", worked.hypotheses)):
+            opening += [verb, *listed([self.tex(prop) for prop in props]), ". "] if props else []
+        if worked.statement is None:
+            yield from [m.led_by("Setting.", *opening)] if opening else []
+        else:
+            weak = isinstance(worked.statement, c.Relation) and worked.statement.op == "!="
+            yield m.led_by("Statement.", *opening, "In general," if weak else "Then" if opening else "")
+            yield m.Display(parse(self.tex(worked.statement)))
+        stated = {self.tex(prop) for prop in worked.hypotheses}
+        if provided := [condition for condition in worked.provided if condition not in stated]:
+            yield m.Paragraph(("The lines are defined provided that ", *listed(provided), "."))
+
+    def case(self, case: w.Case | None, parts: list[w.Part]) -> Iterator[m.Block]:
+        worked, sheet = self.worked, self.book.sheet
+        hypotheses = (*worked.definitions, *worked.hypotheses, *(case.hypotheses if case else ()))
+        if case:
+            assumed = listed([self.tex(prop) for prop in case.hypotheses])
+            lead = m.Styled("strong", sentence(case.title.rstrip(".") + "."))
+            yield m.Paragraph((lead, " Assume ", *assumed, ".") if assumed else (lead,))
+        chains = [part for part in parts if isinstance(part, w.Chain) and part.lines]
+        longest = max(worked.chains, key=lambda chain: len(chain.lines), default=None)
+        for part in parts:
+            if sheet and part is longest and longest.lines:
+                yield from self.exercises(longest, hypotheses, sheet)
+            else:
+                yield from self.part(part)
+        example = case.example if case else worked.example
+        if example and (calculation := self.calculation(case, chains, example, hypotheses)):
+            if sheet:
+                yield from sheet.computation(calculation, sheet.chance(f"{worked.name} {case and case.title}"))
+            else:
+                yield m.led_by("Example.", *calculation.setting())
+                yield from calculation.worked()
+
+    def part(self, part: w.Part) -> Iterator[m.Block]:
+        match part:
+            case w.Prose(text):
+                yield from (m.Paragraph(sentence(paragraph)) for paragraph in re.split(r"\n\s*\n", text))
+            case w.Chain(start, lines, operation):
+                if operation:
+                    yield m.Paragraph(sentence(operation[0].upper() + operation[1:].rstrip(".:") + ":"))
+                yield self.steps(part) if lines else m.Display(parse(self.tex(start)))
+            case w.Fact(statement, reason):
+                yield m.Steps((), (m.Link(parse(self.tex(statement)), sentence(reason)),))
+            case w.Disproof(claim, example):
+                false = ("It is false that ", math(self.tex(claim)), ". ")
+                yield m.led_by("Counterexample.", *false, *counterexample(example))
+
+    def link(self, line: w.Line) -> m.Link:
+        return m.Link(parse(f"{SIGNS[line.op]} {self.tex(line.term)}"), sentence(line.reason))
+
+    def steps(self, chain: w.Chain) -> m.Steps:
+        return m.Steps(parse(self.tex(chain.start)), tuple(map(self.link, chain.lines)))
+
+    def exercises(self, chain: w.Chain, hypotheses: tuple[t.Prop, ...], sheet: Sheet) -> Iterator[m.Block]:
+        book, chance = self.book, sheet.chance(self.worked.name)
+        wanted = (book.errors_due or book.alone) and len(chain.lines) > 1
+        planted = plant_error(chain, hypotheses, chance) if wanted else None
+        book.errors_due = planted is None
+        if chain.operation:
+            yield m.Paragraph(sentence(chain.operation[0].upper() + chain.operation[1:].rstrip(".:") + "."))
+        if planted is None or book.alone:
+            yield from sheet.gaps(self.steps(chain), chance)
+        if planted:
+            yield from sheet.error(planted, self.steps(planted.chain), self.link(planted.correct))
+
+    def calculation(
+        self, case: w.Case | None, chains: list[w.Chain], example: w.Example, hypotheses: tuple[t.Prop, ...]
+    ) -> Calculation | None:
+        """Of the two sides of the statement, or else of the ends of the last chain that the example has numbers for."""
+        statement = self.worked.statement
+        sides = [(statement.lhs, statement.rhs)] if case is None and isinstance(statement, c.Relation) else []
+        sides += [
+            (chain.start, chain.lines[-1].term) for chain in reversed(chains or self.worked.chains) if chain.lines
+        ]
+        for ends in sides:
+            terms = tuple(term for term in dict.fromkeys(ends) if not isinstance(term, t.Num))
+            calculation = Calculation(terms, example, hypotheses, self.worked.unit)
+            if terms and calculation.is_possible():
+                return calculation.in_base(BASES[self.book.base]) if self.book.base else calculation
+        return None
+
+    def figure(self) -> Iterator[m.Block]:
+        name, figures = self.worked.figure, self.book.figures
+        if name in figures:
+            yield m.Paragraph((f"See also Figure {figures.index(name) + 1}.",))
+        elif name is not None:
+            figures.append(name)
+            yield m.Figure(name, sentence(CAPTIONS[name]), len(figures))

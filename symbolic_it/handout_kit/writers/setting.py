@@ -1,0 +1,128 @@
+"""Fitting formulas to a page. Typst measures them in a Computer Modern, so the widths serve for TeX as well."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from itertools import count, pairwise
+
+from symbolic_it.handout_kit import model as m
+from symbolic_it.handout_kit.formulas.breaking import INDENT, TIMES, Breaker, Extent, continued, parts_to_measure
+from symbolic_it.handout_kit.formulas.tree import NOTHING, Row, Space
+from symbolic_it.handout_kit.formulas.typst import typst_math
+from symbolic_it.handout_kit.writers.engine import compiler, template
+
+TAG_ROOM = 3.6  # em
+INSET = 2.6  # em that a list or a box takes from the line
+_SLACK = 0.96  # TeX's fonts and spacing differ a little from the measured ones
+_MARGIN, _GUTTER = 1.0, 1.0
+_WIDEST_LEFT_SIDE = 0.4
+_PHONE = 17.0
+
+
+@dataclass(frozen=True)
+class Page:
+    width_mm: float
+    height_mm: float
+    margin_mm: float
+    font_pt: int
+
+    @property
+    def em(self) -> float:
+        """The width of a line."""
+        return (self.width_mm - 2 * self.margin_mm) * 72 / 25.4 / self.font_pt
+
+
+_PAGES = {
+    "a4": Page(210, 297, 25, 11),
+    "letter": Page(215.9, 279.4, 25, 11),
+    "a5": Page(148, 210, 15, 10),
+    "slides": Page(160, 90, 10, 10),
+    "fragment": Page(210, 297, 41.9, 11),  # no wider than the line of any of LaTeX's standard classes
+}
+
+
+def page_of(handout: m.Handout) -> Page:
+    return _PAGES[handout.paper if handout.layout == "article" else handout.layout]
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """`scale` is below 1 only for a part that is wider than the line and has no place to break."""
+
+    row: Row
+    scale: float = 1
+
+
+@dataclass(frozen=True)
+class SetLine:
+    left: Row
+    right: Fitted
+    reason: m.Inlines = ()
+    tag: str = ""
+    automatic: bool = False  # the tag is the next equation number
+
+
+class Setter:
+    def __init__(self, handout: m.Handout) -> None:
+        self.breaker = _measure(handout)
+        self._numbers = count(1)
+
+    def tag(self, link: m.Link) -> str:
+        return str(next(self._numbers)) if link.tag is None else link.tag
+
+    def _fitted(self, row: Row, room: float) -> Fitted:
+        width = self.breaker.width(row)
+        return Fitted(row, 1 if width <= room else 0.97 * room / width)
+
+    def display(self, row: Row, room: float) -> list[Fitted]:
+        room *= _SLACK
+        rows = self.breaker.rows(row, room)
+        later = [(Space(r"\qquad", INDENT), *continued(before, row)) for before, row in pairwise(rows)]
+        return [self._fitted(row, room) for row in (rows[0], *later)]
+
+    def inline(self, row: Row, room: float) -> list[Fitted]:
+        """Pieces between which a paragraph may break."""
+        room *= _SLACK
+        rows = self.breaker.rows(row, min(room, _PHONE), indent=0)
+        later = [continued(before, row, explicit=False) for before, row in pairwise(rows)]
+        return [self._fitted(row, room) for row in (rows[0], *later)]
+
+    def left_side_fits(self, steps: m.Steps, room: float) -> bool:
+        """Whether the first expression can stand beside the first link at little cost to the lines below."""
+        left = self.breaker.width(steps.start)
+        widths = [self.breaker.width((NOTHING, *link.row)) for link in steps.links]
+        if left + max(widths) <= room * _SLACK:
+            return True
+        breaks_more = any(room * _SLACK - left < width <= room * _SLACK - _MARGIN for width in widths)
+        return left <= _WIDEST_LEFT_SIDE * room and (left <= 2.5 or not breaks_more)
+
+    def steps(self, steps: m.Steps, room: float) -> list[SetLine]:
+        room = room * (1 - steps.reason_share) - TAG_ROOM - _MARGIN - _GUTTER
+        lines: list[SetLine] = []
+        left, lead = steps.start, (NOTHING,)
+        indent: Row = ()
+        if self.left_side_fits(steps, room):
+            room -= self.breaker.width(left) / _SLACK
+        else:
+            lines += [SetLine((), row) for row in self.display(left, room)]
+            left, indent = (), (Space(r"\quad", 1),)
+        for link in steps.links:
+            *first, last = self.display(indent + lead + link.row, room)
+            for row in first:
+                lines.append(SetLine(left, row))
+                left = ()
+            lines.append(SetLine(left, last, link.reason, self.tag(link), link.tag is None))
+            left = ()
+        return lines
+
+
+def _measure(handout: m.Handout) -> Breaker:
+    rows = [part.row for kind in (m.Math, m.Display, m.Link) for part in m.find(handout, kind)]  # type: ignore[attr-defined]
+    rows += [steps.start for steps in m.find(handout, m.Steps)]
+    rows.append((TIMES,))
+    items = list(dict.fromkeys(item for row in rows for item in parts_to_measure(row)))
+    formulas = "".join(f"$display({typst_math((item,))})$," for item in items)
+    source = f"{template('formulas.typ')}\n#extents(({formulas}))"
+    sizes = json.loads(compiler(source).query("metadata", field="value", one=True))
+    return Breaker({item: Extent(*size) for item, size in zip(items, sizes, strict=True)})

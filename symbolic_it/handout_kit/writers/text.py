@@ -1,0 +1,37 @@
+"""What the writers share about text."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from symbolic_it.handout_kit import model as m
+
+_LONG_WORD = re.compile(r"[!-~]{24,}")
+BREAK = "\u200b"  # a place where a line may end
+SIGNS: dict[m.Tone, str] = {"good": "✓ ", "bad": "✗ ", "plain": ""}
+
+
+def visible(text: str) -> str:
+    """On one line, and without the controls and private characters that no font shows."""
+    text = unicodedata.normalize("NFC", re.sub(r"[^\S\xa0]+", " ", text))
+    hidden = ("Cc", "Cf", "Co", "Cs", "Cn")
+    return "".join(c for c in text if unicodedata.category(c) not in hidden and not "\ufe00" <= c <= "\ufe0f")
+
+
+def breakable(text: str) -> str:
+    """With places to break inside a very long word, such as an address."""
+    return _LONG_WORD.sub(lambda word: re.sub(r"(.{1,7}?[/._-]|.{8})", rf"\1{BREAK}", word[0]), visible(text))
+
+
+def all_text(handout: m.Handout) -> str:
+    return visible("".join(m.find(handout, str)))
+
+
+def leads_in(blocks: m.Blocks, place: int) -> bool:
+    """Whether a block is a short paragraph that must stay on the page of the display after it."""
+    block, after = blocks[place], blocks[place + 1 : place + 2]
+    is_short = (
+        isinstance(block, m.Paragraph) and sum(len(part) for part in block.content if isinstance(part, str)) < 300
+    )
+    return is_short and any(isinstance(next_block, m.Steps | m.Display | m.Table) for next_block in after)

@@ -17,12 +17,23 @@ from symbolic_it.notes.shapes import shape_of
 from symbolic_it.notes.symbols import Gap
 from symbolic_it.read.formula import vocabulary as v
 from symbolic_it.read.formula.abbreviations import Abbreviation, abbreviation
-from symbolic_it.read.formula.laws import family_member
+from symbolic_it.read.formula.laws import family_member, law_key
 from symbolic_it.read.formula.layout import Chain
 from symbolic_it.read.formula.readings import Assumption
 from symbolic_it.read.formula.scope import Scope, Unmodelled
 from symbolic_it.read.formula.statements import COMPARISONS, link, statement, tree_of
-from symbolic_it.read.formula.syntax import Number, Sym, Syntax, head_name, is_letter, letters_in
+from symbolic_it.read.formula.syntax import (
+    DOTS,
+    Number,
+    Row,
+    Sym,
+    Syntax,
+    head_name,
+    is_letter,
+    items_of,
+    letters_in,
+    unbraced,
+)
 
 EQUALS = ("=", ":=", "=:")
 LOOSE = {r"\approx": "an approximation", r"\propto": "a proportionality", r"\ll": "an asymptotic comparison"}
@@ -40,11 +51,24 @@ def link_of(chain: Chain, step: int) -> Chain:
     return replace(chain, members=chain.members[step : step + 2], signs=chain.signs[step : step + 1])
 
 
+def _is_list(tree: Syntax) -> bool:
+    r"""`1 \ldots n`, or a vector or a set written out."""
+    items = items_of(tree)
+    return len(items) == 3 and items[1] == DOTS or isinstance(unbraced(tree, "(", "[", r"\{"), Row)
+
+
 def defined_by(chain: Chain, step: int) -> Abbreviation | None:
     """The name that a step could define: its left side, or its right side if the chain ends there."""
     left, right = (member.tree for member in chain.members[step : step + 2])
     sign = chain.signs[step].name
     if sign not in EQUALS or family_member(right) is not None:
+        return None
+    if (
+        _is_list(right)
+        or is_letter(left)
+        and is_letter(right)
+        and {law_key(head_name(left)), law_key(head_name(right))} == {"p", "q"}
+    ):
         return None
     body = right if chain.members[step + 1].error is None else Sym("?")
     found = None if sign == "=:" else abbreviation(left, body)
@@ -185,6 +209,8 @@ class ChainCheck:
             given = self._state(step, Shape.HYPOTHESIS)
             return given if error is None else self._unread(error)
         if (error := self.readings.error(step)) is not None:
+            if sign in EQUALS and is_letter(members[0].tree) and _is_list(members[1].tree):
+                return Result(verdict=Verdict.GIVEN, reason="lists the entries of a vector or a set")
             is_statement = step == 0 and sign in COMPARISONS and (self.is_supposed or len(self.chain.signs) == 1)
             if is_statement and (self.is_supposed or isinstance(error, Unmodelled) or len(members[0].text) < 20):
                 given = self._state(step, Shape.DISTRIBUTION if sign in EQUALS else Shape.RANGE)
@@ -265,7 +291,12 @@ class ChainCheck:
         cues = self.passage.cues
         if self.gap is not None:
             return self.gap
-        if cues.is_qualified or "if" in self.chain.remark.split() and not self.local:
+        if (
+            cues.is_qualified
+            or "if" in self.chain.remark.split()
+            and "equality" not in self.chain.remark
+            and not self.local
+        ):
             return Gap("its sentence says more about when it holds", allows_conditional=not self.passage.is_inline)
         if (word := cues.unwritten_hypothesis) is not None:
             return Gap(

@@ -161,10 +161,10 @@ class _Walk:
         results: dict[int, Sequence[Result | None]] = {}
         conditions: list[tuple[Chain, list[Given]]] = []
         for i, chain in enumerate(chains):
-            if chain.is_condition and len(chains) > 1:
+            if (chain.is_condition or chain.lead in ("equality", "since", "remark")) and len(chains) > 1:
                 check = ChainCheck(chain, passage, self.context, self.judge, is_supposed=True)
                 results[i] = check.results()
-                conditions.append((chain, check.stated))
+                conditions.append((chain, check.stated if chain.lead != "equality" else []))
         premises: list[Given] = []
         rows = {chain.row for i, chain in enumerate(chains) if i not in results}
         for i, chain in enumerate(chains):
@@ -228,7 +228,8 @@ class _Walk:
         if is_premise:
             premises += [given for given in check.stated if given.shape is not Shape.RESULT]
         for given in check.stated if not is_premise and not premises else ():
-            self.keep(given, passage)
+            if not is_concluded or given.shape in (Shape.DEFINITION, Shape.RESULT):
+                self.keep(given, passage)
         self.last = chain, results, place
         return results
 
@@ -256,7 +257,7 @@ class _Walk:
             ):
                 return
             is_passing = given.shape in (Shape.VALUE, Shape.CONSTRAINT) and not cues.sets
-            if cues.supposes or is_passing and given.defines is not None:
+            if cues.supposes or is_passing and given.defines is not None or not given.is_readable:
                 given.paragraph = passage.paragraph
         if given.shape not in (Shape.DEFINITION, Shape.RANGE) or given.paragraph is not None:
             given.level = self.context.level

@@ -29,7 +29,7 @@ from symbolic_it.core.terms import (
 )
 from symbolic_it.read.formula import vocabulary as v
 from symbolic_it.read.formula.facts import note
-from symbolic_it.read.formula.laws import is_law
+from symbolic_it.read.formula.laws import is_law, law_key
 from symbolic_it.read.formula.letters import COMPONENT, abbreviation_for, is_vector, name_of
 from symbolic_it.read.formula.scope import Scope, Unmodelled, capital, core, fail, is_capital, small, unbold
 from symbolic_it.read.formula.syntax import (
@@ -284,10 +284,8 @@ def extremum(scope: Scope, sign: Syntax, body: Body) -> Term:
             conditions.append(entry)
             entry = entry.members[len(entry.members) == 3]
         letters.append(entry)
-    if not all(
-        is_letter(letter) and (not is_law(scope, letter) or spelling(letter) in scope.known.bare) for letter in letters
-    ):
-        raise Unmodelled("an extremum over distributions is not modelled", sub.at)
+    if not all(map(is_letter, letters)):
+        raise Unmodelled("an extremum is modelled only over letters", sub.at)
     bound = {}
     for letter in letters:
         found = scope.but(bound={}).letter(spelling(letter))
@@ -297,6 +295,8 @@ def extremum(scope: Scope, sign: Syntax, body: Body) -> Term:
     inner = scope.binding(bound, "extremum")
     where = [prop for prop in map(inner.condition, conditions) if prop != And(())]
     term = body(inner.but(varying=(*scope.varying, *bound.values())))
+    if any(law_key(head_name(letter)) in scope.seen.laws for letter in letters):
+        raise Unmodelled("an extremum over distributions is not modelled", sub.at)
     if not set(bound.values()) <= free_vars(term):
         raise Unmodelled(f"no formula says how this depends on `{spelling(subject)}`", sign.at)
     kind = {r"\min": "min", r"\max": "max", r"\argmin": "argmin", r"\argmax": "argmax"}[head_name(sign)]

@@ -266,7 +266,7 @@ class _Run:
             term = self.items[start + 1 : i]
             if any(head_name(item) in v.BIG_OPERATORS and set(letters) & _bound_by(item) for item in term[:3]):
                 break
-            if set(letters).intersection(free_letters(run_of(term))):
+            if set(letters).intersection(free_letters(run_of(_without_divergences(term)))):
                 wide = i
         if wide != end and scope is not None and any(_is_used_freely(scope, letter) for letter in letters):
             wide = end if scope.takes(Choice.SUM_REACH) else wide
@@ -391,6 +391,19 @@ class _Run:
         ):
             return expectation(scope, parts.sub, following)
         return operands.raised(scope, expectation(scope, parts.sub, group.base.body), parts.sup, group.sup)
+
+
+def _without_divergences(items: Sequence[Syntax]) -> list[Syntax]:
+    r"""`D(q(z) \| p(z))` and `H(q(z))` bind their outcomes."""
+    return [
+        item
+        for before, item in zip((DOTS, *items), items, strict=False)
+        if not (
+            v.measure_letter(head_name(before)) in ("D", "KL", "H", "h")
+            and isinstance(item, Group)
+            and letters_in(item)[:1] in (["p"], ["q"], ["P"], ["Q"])
+        )
+    ]
 
 
 def _is_sum(tree: Syntax) -> bool:

@@ -104,7 +104,8 @@ def law_of(scope: Scope, tree: Syntax, parameters: Sequence[Syntax] = ()) -> Law
     written = Scripted(Sym(name), Row(tuple(parameters), (",",) * (len(parameters) - 1)) if parameters else None)
     note(scope.seen.spellings, written)
     inner = scope.but(in_measure=False)
-    return Law(name, tuple(inner.term(parameter) for parameter in parameters))
+    letter = head_name(tree) if name == key and head_name(tree) in ("P", "Q", "R") else None
+    return Law(name, tuple(inner.term(parameter) for parameter in parameters), letter)
 
 
 def default_law(scope: Scope) -> Law:

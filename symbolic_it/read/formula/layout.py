@@ -109,6 +109,7 @@ class _Splitter:
         self.current = self.clauses[0]
         self.main = self.current  # what a row that starts with a sign continues
         self.row = 0
+        self.postponed: str | None = None  # the `\iff` of `\iff \forall x: ...`, until its statement starts
 
     def begin(self, lead: str | None = None) -> None:
         while self.current.tokens and self.current.tokens[-1].matches("SEP", ",", ".", ";", ":"):
@@ -116,6 +117,10 @@ class _Splitter:
         if self.current.tokens:
             self.current = _Clause(row=self.row)
             self.clauses.append(self.current)
+        if lead == "for" and self.current.lead in ("implies", "iff"):
+            self.postponed = self.current.lead
+        elif lead is None and self.postponed is not None:
+            lead, self.postponed = self.postponed, None
         self.current.lead, self.current.row = lead or self.current.lead, self.row
 
     def add_row(self, row: list[Token]) -> None:

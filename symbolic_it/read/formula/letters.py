@@ -322,7 +322,13 @@ def mentioned_through(scope: Scope, found: Abbreviation) -> set[str]:
 
 def _must_be_written_out(scope: Scope, found: Abbreviation, values: Sequence[Syntax]) -> bool:
     """A `Definition` cannot take a vector, or let a sum or an expectation around it capture one of its letters."""
-    if not found.is_arithmetic or scope.in_expectation or scope.in_measure or component_of(scope) is not None:
+    if (
+        not found.is_arithmetic
+        and found.parameters
+        or scope.in_expectation
+        or scope.in_measure
+        or component_of(scope) is not None
+    ):
         return True
     if any(is_vector(scope, head_name(tree)) for tree in (*found.parameters, *values) if is_letter(tree)):
         return True

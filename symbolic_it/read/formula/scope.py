@@ -152,6 +152,9 @@ class Scope:
         return Apply(name, arguments, "sub") if arguments else Var(name)
 
     def alphabet(self, variable: str) -> Alphabet:
+        estimated = re.fullmatch(r"\\hat\{(.*)\}", variable)
+        if estimated and estimated[1] in self.known.variables:  # an estimate takes the values of what it estimates
+            return self.alphabet(estimated[1])
         continuous = variable in self.known.continuous or self.kind(variable) == LetterKind.CONTINUOUS
         return Alphabet(variable, continuous)
 

@@ -101,7 +101,11 @@ def statement(scope: Scope, chain: Chain) -> Prop:
             return read_condition(scope, inner)
         raise fail("a relation sign is missing", trees[0])
     law = None
-    if chain.label is not None and is_letter(chain.label.tree) and laws.is_law(scope, chain.label.tree):
+    if (
+        chain.label is not None
+        and is_letter(chain.label.tree)
+        and core(laws.law_key(head_name(chain.label.tree))) in "pqrfgm"
+    ):
         law = laws.law_of(scope, chain.label.tree)
     return _related(scope, trees, [sign.name for sign in chain.signs], law)
 
@@ -318,7 +322,13 @@ def _ends(premise: Prop, var: Var) -> Range | None:
 
 def _is_generic(scope: Scope, var: Var, prop: Prop) -> bool:
     """`x` in `p(x) > 0` and `i` in `a_i > 0`, but not a particular value such as `x_0`, `x^*` or the last index `n`."""
-    if var.sort == Sort.COUNT or "^" in var.name or "_" in var.name and var.name[-1] not in "ijk":
+    if (
+        var.sort == Sort.COUNT
+        and var.name not in "ijt"
+        or "^" in var.name
+        or "_" in var.name
+        and var.name[-1] not in "ijk"
+    ):
         return False
     if isinstance(var.sort, Alphabet) and var.name not in scope.known.bare:
         return True

@@ -108,16 +108,18 @@ def _variable(scope: Scope, tree: Syntax) -> RandomVariable:
         is_index = is_index or len(letters) > 1 and any(is_sign(item, "+", "-") for item in items_of(parts.sub))
         if is_index or stem in scope.known.sequences and (isinstance(parts.sub, Number) or len(letters) == 1):
             scope.seen.sequences.update([stem] if is_index else [])
-            return RandomVariable(stem, scope.alphabet(stem), _end(scope, parts.sub, is_count=False))
+            if isinstance(parts.sub, Sym):
+                note(scope.seen.slots.setdefault((stem, 0), []), parts.sub.name)
+            return RandomVariable(stem, scope.alphabet(stem), _end(scope, parts.sub))
     name = spelling(Scripted(Sym(stem), parts.sub, parts.sup))
     note(scope.seen.variables, name)
     return scope.variable(name)
 
 
-def _end(scope: Scope, tree: Syntax, is_count: bool = True) -> Term:
+def _end(scope: Scope, tree: Syntax) -> Term:
     letters = [letter for letter in letters_in(tree) if letter not in scope.bound]
     scope.seen.integers.update(letters)
-    scope.seen.counts.update(letter for letter in letters if is_count and letter not in "ijt")
+    scope.seen.counts.update(letters)
     return scope.but(in_measure=False, captured=None).term(tree)
 
 
@@ -127,6 +129,10 @@ def _block(scope: Scope, stem: str, low: Term, high: Term) -> list[Variable]:
             numbers = range(int(low.value), int(high.value) + 1)
             return [_variable(scope, Scripted(Sym(stem), Number(str(number)))) for number in numbers]
     scope.seen.sequences.add(stem)
+    if low == ONE and isinstance(high, Var) and high.name not in scope.bound and high.name not in "ijt":
+        # A sum over the sequence that states no limits runs over the whole of it.
+        note(scope.seen.slots.setdefault((stem, 0), []), stem)
+        scope.seen.ranges.setdefault(stem, (Number("1"), Sym(high.name)))
     return [Block(stem, scope.alphabet(stem), low, high)]
 
 
@@ -135,13 +141,13 @@ def _written_block(scope: Scope, tree: Syntax) -> list[Variable] | None:
     parts, stem = parts_of(tree), capital(head_name(tree))
     sub, sup = parts.sub, parts.sup
     if isinstance(sub, Row) and sub.separators == (":",) and sup is None:
-        return _block(scope, stem, _end(scope, sub.entries[0], False), _end(scope, sub.entries[1]))
+        return _block(scope, stem, _end(scope, sub.entries[0]), _end(scope, sub.entries[1]))
     if isinstance(sub, Related) and not items_of(sub.members[0]) and sub.signs[0] in ("<", "<="):
-        high = _end(scope, sub.members[1], False)
+        high = _end(scope, sub.members[1])
         return _block(scope, stem, ONE, high - 1 if sub.signs[0] == "<" else high)
     is_end = sup is not None and any(letter in "ijklmntNT" for letter in letters_in(sup))
     if sup is not None and is_end and name_of(scope, tree).power is not None:
-        return _block(scope, stem, ONE if sub is None else _end(scope, sub, False), _end(scope, sup))
+        return _block(scope, stem, ONE if sub is None else _end(scope, sub), _end(scope, sup))
     return None
 
 
@@ -160,7 +166,7 @@ def _dotted(scope: Scope, before: list[Syntax], last: Syntax, dots: Syntax) -> l
         not isinstance(first, Number) or float(first.digits) > float(last_index.digits)
     ):
         ends.reverse()
-    return _block(scope, capital(stem), _end(scope, ends[0], False), _end(scope, ends[1]))
+    return _block(scope, capital(stem), _end(scope, ends[0]), _end(scope, ends[1]))
 
 
 def _are_neighbours(left: Syntax | None, right: Syntax | None) -> bool:
@@ -256,7 +262,7 @@ def event_of(
             out.append(_fixed(scope, scope.variable(named[i]), entry))
         elif isinstance(entry, Related) and entry.signs == ("=",) and is_letter(entry.members[0]):
             variable = _variable(scope, entry.members[0])
-            if variable.index is not None and not scope.in_measure:
+            if variable.index is not None and scope.in_expectation:
                 raise Unmodelled("the masses of indexed random variables are not modelled", entry.at)
             out.append(_fixed(scope, variable, entry.members[1]))
         elif is_letter(entry):

@@ -50,6 +50,7 @@ CONNECTIVES = _table(
 )
 # What the words of a `\text` mean between two formulas; the first pattern that matches counts.
 PHRASES = (
+    ("equality", r"\bequality\b|等号"),
     ("iff", r"\b(if and only if|iff)\b|当且仅当|當且僅當"),
     ("otherwise", r"^(otherwise|else|elsewhere|o\.?w|其他|其它|否则)\b"),
     ("exists", r"\b(for some|there (is|are|exists?))\b"),

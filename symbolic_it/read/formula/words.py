@@ -108,6 +108,9 @@ _IN_WORDS = re.compile(
 
 def stated_in_words(text: str) -> list[str]:
     r"""`X, Y independent`, `X_1, \ldots, X_n i.i.d.` and `X uniform` as formulas; nothing for any other text."""
+    text = re.sub(
+        r"\\(?:overset|stackrel)\s*\{.{0,8}i\.?i\.?d.{0,3}\}\s*\{?\\sim\}?\s*[pP](?:\(\w\))?\s*$", " iid", text
+    )
     found = _IN_WORDS.fullmatch(text) if len(text) < 500 else None
     if found is None or re.search(r"\\sim|[=<>]", text):
         return []

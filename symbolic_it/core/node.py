@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields
-from functools import cached_property
-from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
+from typing import Any, ClassVar, Generic, Self, TypeVar, cast, dataclass_transform
 
 T = TypeVar("T")
 
@@ -17,6 +16,19 @@ def node(cls: type[T]) -> type[T]:
     made._all_fields = tuple(f.name for f in fields(made))
     made._compared_fields = tuple(f.name for f in fields(made) if f.compare)
     return cls
+
+
+class _remembered(Generic[T]):
+    """`functools.cached_property` without its lock, which on Python 3.11 costs more than most of these values."""
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self._compute = compute
+
+    def __get__(self, instance: object, owner: type | None = None) -> T:
+        if instance is None:
+            return cast(T, self)
+        value = instance.__dict__[self._compute.__name__] = self._compute(instance)
+        return value
 
 
 def _nodes_in(value: object) -> Iterator[Node]:
@@ -39,16 +51,16 @@ class Node:
     _all_fields: ClassVar[tuple[str, ...]]
     _compared_fields: ClassVar[tuple[str, ...]]
 
-    @cached_property
+    @_remembered
     def parts(self) -> tuple[Any, ...]:
         """The fields that carry meaning."""
         return tuple([getattr(self, name) for name in self._compared_fields])
 
-    @cached_property
+    @_remembered
     def children(self) -> tuple[Node, ...]:
         return tuple(_nodes_in(self.parts))
 
-    @cached_property
+    @_remembered
     def _hash(self) -> int:
         return hash((type(self).__name__, self.parts))
 
@@ -76,7 +88,7 @@ class Node:
             yield current
             stack.extend(reversed(current.children))
 
-    @cached_property
+    @_remembered
     def kinds(self) -> frozenset[type[Node]]:
         """The classes of this node and of all below it."""
         return frozenset([type(self)]).union(*[child.kinds for child in self.children])

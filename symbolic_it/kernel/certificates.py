@@ -180,7 +180,7 @@ class Using:
 
 @dataclass(frozen=True)
 class Bounded:
-    """For `a <= b`: nothing is to be shown where `b` is `+oo`, so go on with each Q in it covering its P."""
+    """For `a <= b`: nothing is to be shown where `b` is `+oo` or `a` is `-oo`: go on with each Q covering its P."""
 
     proof: Proof
 

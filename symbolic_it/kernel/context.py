@@ -20,6 +20,8 @@ from symbolic_it.kernel.powers import LARGE
 from symbolic_it.kernel.signset import NONNEGATIVE, NONZERO, POSITIVE, SIGNS_OF, Signs
 from symbolic_it.kernel.sums import Index
 
+MAX_GUARDS = 2  # how deeply "where this is not 0" may nest
+
 
 @dataclass
 class Record:
@@ -46,6 +48,7 @@ class Context:
         self.supports: dict[t.Alphabet, t.Range | t.Interval | None] = {}  # None where families differ in it
         self.independences: tuple[Independent | Markov, ...] = ()
         self.absurd = False
+        self._guards = 0
         self.forget()
 
     def forget(self) -> None:
@@ -71,9 +74,16 @@ class Context:
         return self._children[key].with_names(self.names) if key else self
 
     def where_nonzero(self, monomial: Monomial) -> Context:
+        if self._guards == MAX_GUARDS:
+            return self
         parts = [base.inner if base.kind is Kind.INDICATOR else Poly.of(base) for base, _ in monomial]
         simple = [part for part in parts if not any(base.kind in (Kind.LOG, Kind.SUM) for base in part.atoms)]
-        return self.assuming(relation(part.term, "!=", 0) for part in simple if not self.sign(part) <= NONZERO)
+        key = tuple(relation(part.term, "!=", 0) for part in simple if not self.sign(part) <= NONZERO)
+        if key and key not in self._children:
+            guarded = self.child()
+            guarded._guards += 1
+            self._children[key] = assumptions.assume(guarded, key)
+        return self.assuming(key)
 
     def with_names(self, names: frozenset[t.Var]) -> Context:
         if names <= self.names:

@@ -9,7 +9,7 @@ from symbolic_it.core.binding import free_vars, substitute
 from symbolic_it.core.claims import And, Relation
 from symbolic_it.kernel.algebra import divide, multiply
 from symbolic_it.kernel.errors import Rejected
-from symbolic_it.kernel.polynomial import Kind, Poly, atom, order
+from symbolic_it.kernel.polynomial import Kind, Poly, Value, atom, order
 from symbolic_it.kernel.powers import exponential, logarithm, require_finite
 from symbolic_it.kernel.signset import NEGATIVE, NONNEGATIVE, POSITIVE
 from symbolic_it.kernel.sums import canonical_names
@@ -89,7 +89,7 @@ def _atom(
     names = canonical_names(variables, t.Add((shape.term, *limits)))
     parts = {_tidied(context, substitute(prop, names)) for prop in region}
     where = And(tuple(sorted(parts, key=order))) if parts else None
-    body = context.blank.normal(substitute(shape.term, names)).term
+    body = Value(context.blank.normal(substitute(shape.term, names)).term)
     return context.rewritten(Poly.of(atom(t.Extremum(kind, tuple(names.values()), body, where))))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import reduce
 
 from symbolic_it.core import terms as t
@@ -59,7 +60,7 @@ def establish(context: Context, goal: Relation, proof: c.Proof) -> None:
             facts = [relation(_finite(context, poly.term).term, op, 0) for op in SIGNS_OF if SIGNS_OF[op] == known]
             establish(context.assuming(facts), goal, rest)
         case c.Bounded(rest) if not context.absurd:
-            establish(context.assuming(coverage(context, _sides_in_order(goal)[1])), goal, rest)
+            establish(context.assuming(coverage(context, goal)), goal, rest)
         case c.Squaring(rest) if not context.absurd:
             establish(context, squared(context, goal), rest)
         case c.By(reasons) if not context.absurd:
@@ -73,14 +74,26 @@ def _sides_in_order(goal: Relation) -> tuple[t.Term, t.Term]:
     return (goal.lhs, goal.rhs) if goal.op == "<=" else (goal.rhs, goal.lhs)
 
 
-def coverage(context: Context, side: t.Term) -> list[t.Prop]:
+def coverage(context: Context, goal: Relation) -> list[t.Prop]:
+    """What holds unless the larger side is `+oo` or the smaller is `-oo`."""
+    below, above = _sides_in_order(goal)
+    found = []
+    for side in (above, -below):
+        with suppress(Rejected):
+            found += _covered(context.avoiding(goal), side)
+    return found
+
+
+def _covered(context: Context, side: t.Term) -> list[t.Prop]:
     """What holds unless the side is `+oo`: no log in it is of 0 where its weight is not. All must push it upwards."""
     poly, found = context.normal(side), list[t.Prop]()
     for base in (base for base in poly.atoms if not context.is_finite(Poly.of(base))):
         powers = poly.powers_of(base)
         require(set(powers) <= {0, 1} and context.is_finite(powers[1]), "the side is not linear in its infinite terms")
         inner, indices, body = context.avoiding(side).open_sum(base)
-        require(not any(index.endless for index in indices), "an integral does not see single points")
+        named = [var.sort for var in context.names]
+        generic = all(isinstance(i.domain, t.Alphabet) and i.domain not in named for i in indices if i.continuous)
+        require(generic, "an integral says nothing of single points")
         for log in (log for log in body.atoms if not inner.is_finite(Poly.of(log))):
             parts = body.powers_of(log)
             require(log.kind is Kind.LOG and set(parts) == {1} and inner.is_finite(log.inner), "not a weighted log")
@@ -291,7 +304,7 @@ def _vanishing(context: Context, reason: c.Vanishing) -> tuple[Poly, Signs]:
     require(known <= NONNEGATIVE and inner.is_finite(poly), "the terms are not known to be nonnegative and finite")
     require(context.contains(index.domain, reason.at), "the point is not known to lie in the domain")
     # An integral says nothing of one point, so the point must be one that no hypothesis singles out.
-    generic = isinstance(reason.at, t.Var) and reason.at not in context.names | free_vars(poly.term)
+    generic = isinstance(reason.at, t.Var) and not any(reason.at in free_vars(x) for x in (poly.term, *context.props))
     require(generic or not index.continuous, "an integrand vanishes only almost everywhere")
     establish(context, relation(sums.summed(inner, [index], poly).term, "<=", 0), reason.bound)
     return context.normal(substitute(poly.term, {index.var: reason.at})), NULL

@@ -8,6 +8,7 @@ from functools import reduce
 from typing import TYPE_CHECKING
 
 from symbolic_it.core import terms as t
+from symbolic_it.core.claims import Relation
 from symbolic_it.core.errors import LimitError
 from symbolic_it.kernel import balls
 from symbolic_it.kernel.algebra import factor, multiply, power, primitive_part
@@ -16,7 +17,19 @@ from symbolic_it.kernel.errors import Rejected
 from symbolic_it.kernel.facts import facts_about
 from symbolic_it.kernel.polynomial import Atom, Kind, Monomial, Poly, Rational
 from symbolic_it.kernel.powers import LARGE, exponential, logarithm, magnitude
-from symbolic_it.kernel.signset import ANY, NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, Signs, plus, raised, times
+from symbolic_it.kernel.signset import (
+    ANY,
+    NEGATIVE,
+    NONNEGATIVE,
+    NONZERO,
+    NULL,
+    POSITIVE,
+    SIGNS_OF,
+    Signs,
+    plus,
+    raised,
+    times,
+)
 
 if TYPE_CHECKING:
     from symbolic_it.kernel.context import Context
@@ -24,6 +37,7 @@ if TYPE_CHECKING:
 
 DEPTH = 3  # facts that one answer may chain
 MAX_TERMS_FOR_BOUNDS = 12
+MAX_BOUNDED_ATOMS = 3
 MAX_LOG_COEFFICIENT = 4
 
 
@@ -34,6 +48,7 @@ def of_number(number: Rational) -> Signs:
 def sign(context: Context, poly: Poly, depth: int) -> Signs:
     if (number := poly.constant) is not None:
         return of_number(number)
+    depth = min(depth, DEPTH if len(poly.terms) <= 4 else DEPTH - 1)
     reached, signs = context.signs.get(poly, (-1, ANY))
     if reached >= depth or len(signs) <= 1:
         return signs
@@ -58,7 +73,10 @@ def _estimates(context: Context, poly: Poly, depth: int) -> Iterator[Signs]:
     for _, (gap, signs) in known:
         if gap.terms.keys() == poly.terms.keys():
             yield from _by_difference(context, poly, gap, signs, 0)
-    if not depth or (len(poly.terms) == 1 and not single and all(gap.single for _, (gap, _) in known)):
+    if len(poly.terms) == 1:
+        # The bounds that every mass has add nothing to the sign of a product.
+        known = [(base, fact) for base, fact in known if not _only_masses(fact[0]) and not fact[0].single]
+    if not depth or (len(poly.terms) == 1 and not known):
         return
     if len(poly.terms) > 1:
         yield _by_factors(context, poly, depth)
@@ -66,8 +84,17 @@ def _estimates(context: Context, poly: Poly, depth: int) -> Iterator[Signs]:
     if len(poly.terms) <= MAX_TERMS_FOR_BOUNDS:
         for gap, signs in dict.fromkeys(fact for _, fact in known):
             yield from _by_difference(context, poly, gap, signs, depth - 1)
-        for base in poly.atoms:
+        # Bounding one atom leads on to the others, so a few starting points are enough.
+        for base in sorted(poly.atoms, key=lambda base: isinstance(base.term, t.Mass))[:MAX_BOUNDED_ATOMS]:
             yield from _by_bounds(context, poly, base, depth - 1)
+
+
+def _only_masses(gap: Poly) -> bool:
+    return (
+        all(isinstance(base.term, t.Mass) for base in gap.atoms)
+        and sorted(gap.terms.values()) == [-1, 1]
+        and (gap.terms.get((), 1) > 0 and len({base.term.parts[0] for base in gap.atoms}) == 1)
+    )
 
 
 def _termwise(context: Context, poly: Poly) -> Signs:
@@ -106,7 +133,9 @@ def _of_atom(context: Context, base: Atom) -> Signs:
     if base.kind is Kind.SUM:
         return of_sum(context, *context.open_sum(base))
     match base.term:
-        case t.Mass() | t.Indicator() | t.Entropy():
+        case t.Indicator(Relation(op=op)):
+            return frozenset(int(possible in SIGNS_OF[op]) for possible in context.sign(base.inner))
+        case t.Mass() | t.Entropy():
             return NONNEGATIVE
         case t.Fn("gamma") if context.sign(base.inner) <= POSITIVE:
             return POSITIVE

@@ -87,7 +87,7 @@ def _weights(goal: Goal, columns: list[_Column]) -> list[Fraction] | None:
 
 
 def by_combination(goal: Goal) -> Iterator[Proof]:
-    columns = _columns(goal)
+    columns = goal.remembered("columns", lambda: _columns(goal))
     while columns and (weights := _weights(goal, columns)):
         parts: list[Reason] = []
         for column, weight in zip(columns, weights, strict=True):

@@ -49,7 +49,7 @@ def _general(context: Context, tree: Relation, gap: Poly) -> tuple[list[t.Var], 
 
 def _surplus(goal: Goal, gap: Poly, squares: Reason, *, sharp: bool) -> Reason | None:
     """A reason for `gap - squares`."""
-    for bound, rest in tangent_bounds(goal.context, gap, sharp=sharp):
+    for bound, rest in tangent_bounds(goal, gap, sharp=sharp):
         if reason := goal.sub(rest - conclusion(goal.context, squares)[0], strict=False).reason():
             return Plus((bound, reason))
     return None
@@ -69,6 +69,7 @@ def by_vanishing(goal: Goal, equation: Relation) -> Iterator[Proof]:
             continue
         # The hypothesis has been substituted, which hides its shape.
         unaware = Context(context.budget).assuming(prop for prop in context.props if prop != hypothesis)
+        unaware = unaware.with_names(context.names)
         gap, scale = in_nats(unaware, unaware.normal(hypothesis.lhs - hypothesis.rhs))
         points, indices = _general(context, equation, gap)
         general = substitute(equation, dict(zip(points, (index.var for index in indices), strict=True)))

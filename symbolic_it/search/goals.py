@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import Any, Protocol, TypeVar, cast
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.claims import Relation, relation
@@ -17,8 +17,12 @@ from symbolic_it.kernel.rules import conclusion
 from symbolic_it.kernel.signset import POSITIVE
 from symbolic_it.kernel.sums import Index
 
+T = TypeVar("T")
+
 
 class Solver(Protocol):
+    memo: dict[Hashable, Any]
+
     def solve(self, goal: Goal) -> Proof | None: ...
 
     def prove(self, context: Context, goal: Relation, depth: int) -> Proof | None: ...
@@ -49,6 +53,17 @@ class Goal:
         """The same goal where more is known."""
         gap = context.normal(self.gap.term if self.source is None else self.source.lhs - self.source.rhs)
         return replace(self, gap=gap, context=context, depth=self.depth - cost)
+
+    @property
+    def key(self) -> Hashable:
+        return self.context.props, tuple(map(tuple, self.context.bounds.values())), self.gap, self.source
+
+    def remembered(self, question: Hashable, answer: Callable[[], T]) -> T:
+        """The search comes back to a goal at each greater depth."""
+        key = (self.key, self.context.names, question)
+        if key not in self.solver.memo:
+            self.solver.memo[key] = answer()
+        return cast(T, self.solver.memo[key])
 
     def proof(self) -> Proof | None:
         return self.solver.solve(self)

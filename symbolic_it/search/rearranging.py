@@ -77,14 +77,15 @@ def by_corners(goal: Goal) -> Iterator[Proof]:
 def by_coverage(goal: Goal) -> Iterator[Proof]:
     """Where the larger side is finite. A weight such as `1 - t` is first split off where it is 0."""
     context = goal.context
-    if goal.source is None or goal.strict or context.is_finite(goal.gap):
+    if goal.source is None or goal.strict or goal.depth < 2 or context.is_finite(goal.gap):
         return
-    for weight in (part for part in _coefficients(context, goal.gap) if len(context.sign(part)) > 1):
-        if proof := split(context, weight, lambda case: goal.within(case, cost=0).proof()):
-            yield proof
-        return
-    covered = context.assuming(coverage(context, goal.source.lhs))
-    if proof := replace(goal.within(covered, cost=0), source=None).proof():
+    covered = context.assuming(known := coverage(context, goal.source))
+    for weight in _coefficients(context, goal.gap) if known else ():
+        if len(context.sign(weight)) > 1:
+            if proof := split(context, weight, lambda case: goal.within(case, cost=0).proof()):
+                yield proof
+            return
+    if known and (proof := replace(goal.within(covered, cost=0), source=None).proof()):
         yield Bounded(proof)
 
 
@@ -97,7 +98,8 @@ def _coefficients(context: Context, poly: Poly) -> Iterator[Poly]:
 def by_factors(goal: Goal) -> Iterator[Proof]:
     context = goal.context
     coefficient, factors = factor(context, goal.gap)
-    if len(factors) < 2 or not context.is_finite(goal.gap):
+    varying = [part for part, k in factors if not (k < 0 and part.term.has(t.Log))]
+    if len(varying if goal.gap.term.has(t.Sum, t.Integral) else factors) < 2 or not context.is_finite(goal.gap):
         return
     reasons: list[Reason] = [Evident(t.as_term(coefficient))]
     for part, k in factors:

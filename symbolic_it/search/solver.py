@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.budget import OutOfWork
@@ -22,20 +23,20 @@ from symbolic_it.search.goals import Goal, Tactic, over
 from symbolic_it.search.samples import looks_false
 
 DEPTH = 5
-SHARE = 0.6  # of the remaining work, for one tactic: no single one can starve the rest
+SHARE = 0.75  # of the remaining work, for one tactic: no single one can starve the rest
 TACTICS: tuple[Tactic, ...] = (
     rearranging.by_corners,
     by_entropies,
     by_fano,
-    rearranging.by_factors,
+    rearranging.by_coverage,
     tangents.by_tangents,
+    rearranging.by_factors,
     extremes.by_one_square,
     rearranging.by_completing_squares,
     combining.by_combination,
     termwise.by_terms,
     jensen.by_jensen,
     rearranging.by_cases,
-    rearranging.by_coverage,
     rearranging.by_monotone_map,
     monotone.by_derivatives,
     monotone.by_enclosure,
@@ -43,11 +44,13 @@ TACTICS: tuple[Tactic, ...] = (
 )
 
 
-def first_valid(context: Context, goal: Relation, attempts: Iterable[Callable[[], Iterable[Proof]]]) -> Proof | None:
+def first_valid(
+    context: Context, goal: Relation, attempts: Iterable[Callable[[], Iterable[Proof]]], share: float = SHARE
+) -> Proof | None:
     """The first proposal that the kernel accepts."""
     budget = context.budget
     for attempt in attempts:
-        reserve = budget.left * (1 - SHARE) if budget.left < float("inf") else 0
+        reserve = budget.left * (1 - share) if budget.left < float("inf") else 0
         budget.left -= reserve
         try:
             for proof in attempt():
@@ -71,13 +74,14 @@ def accepts(context: Context, goal: Relation, proof: Proof) -> bool:
 
 class Search:
     def __init__(self) -> None:
-        self._failed: dict[tuple[object, ...], int] = {}
+        self._failed: dict[Hashable, int] = {}
+        self.memo: dict[Hashable, Any] = {}
 
     def solve(self, goal: Goal) -> Proof | None:
         context, stated = goal.context, goal.source or goal.relation
         if accepts(context, stated, EVIDENT):
             return EVIDENT
-        key = (context.props, tuple(map(tuple, context.bounds.values())), stated)
+        key = (goal.key, goal.strict)
         if self._failed.get(key, 0) >= goal.depth or goal.gap.constant is not None:
             return None
         self._failed[key] = goal.depth  # which also stops a tactic from coming back to this goal
@@ -95,7 +99,7 @@ class Search:
         chosen = methods.get(goal.op, [self._inequality, self._under_root])
         if goal.has(t.Extremum) and depth:
             chosen.insert(0, self._optimum)
-        return first_valid(context, goal, [partial(method, context, goal, depth) for method in chosen])
+        return first_valid(context, goal, [partial(method, context, goal, depth) for method in chosen], share=0.95)
 
     def _optimum(self, context: Context, goal: Relation, depth: int) -> Iterator[Proof]:
         for optimum in optima.found_optima(self, context, goal.find(t.Extremum)[0], depth):

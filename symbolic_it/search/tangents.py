@@ -7,8 +7,10 @@ of divergence and the concavity of entropy.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from itertools import chain
 
 from symbolic_it.core import terms as t
@@ -27,6 +29,7 @@ from symbolic_it.search.goals import Goal, in_nats, over, total
 from symbolic_it.search.linear import span
 
 MAX_COLUMNS = 60
+MAX_SHARERS = 2
 
 
 @dataclass(frozen=True)
@@ -37,40 +40,49 @@ class _Weight:
 
 def by_tangents(goal: Goal) -> Iterator[Proof]:
     gap, scale = in_nats(goal.context, goal.gap)
-    sharp = any(part.exponent == t.as_term(Fraction(1, 2)) for part in gap.term.find(t.Pow)) and gap.term.has(t.Sum)
-    sharper = tangent_bounds(goal.context, gap, sharp=True) if sharp else ()
-    for bound, rest in chain(tangent_bounds(goal.context, gap), sharper):
+    roots = any(part.exponent == t.as_term(Fraction(1, 2)) for part in gap.term.find(t.Pow))
+    sharper = tangent_bounds(goal, gap, sharp=True) if (goal.strict or roots) and gap.term.has(t.Sum) else ()
+    for bound, rest in chain(tangent_bounds(goal, gap), sharper):
         if reason := goal.sub(rest).reason():
             yield by(scaled(scale.term, Plus((bound, reason))))
 
 
-def tangent_bounds(context: Context, gap: Poly, *, sharp: bool = False) -> Iterator[tuple[Reason, Poly]]:
+def tangent_bounds(goal: Goal, gap: Poly, *, sharp: bool = False) -> Iterator[tuple[Reason, Poly]]:
     """Reasons that take the logs out of the gap, each with what is left."""
     if not gap.term.has(t.Log):
         return
-    frame, seen = open_frame(context, gap), set[Poly]()
-    weights = _weights(frame)
-    for absorb, evenly in ((False, False), (False, True), (True, False)):
-        # A log that several weights could carry goes to the first, or is shared evenly.
-        orders = [weights[k:] + weights[:k] for k in range(len(weights) if evenly and len(weights) <= 3 else 1)]
-        exponents: dict[_Weight, Poly] = {}
-        for order in orders:
-            for weight, exponent in _exponents(context, frame, order, gap, absorb=absorb).items():
-                exponents[weight] = exponents.get(weight, Poly({})) + exponent * Fraction(1, len(orders))
+    frame = goal.remembered((gap, "frame"), partial(open_frame, goal.context, gap))
+    seen = set[Reason]()
+    for manner in ("first", "evenly", "absorb"):
+        exponents = goal.remembered((gap, manner), partial(_shared_out, goal.context, frame, gap, manner))
         for choice, on_support in ((0, False), (0, True), (1, False)) if exponents else ():
-            try:
-                bound = Plus(
-                    tuple(
-                        _bound(frame.context, *item, choice, sharp=sharp, on_support=on_support)
-                        for item in exponents.items()
-                    )
+            with suppress(Rejected):
+                parts = (
+                    _bound(frame.context, *x, choice, sharp=sharp, on_support=on_support) for x in exponents.items()
                 )
-                rest = gap - conclusion(context, bound)[0]
-            except Rejected:
-                continue
-            if rest not in seen:
-                seen.add(rest)
-                yield bound, rest
+                if (bound := Plus(tuple(parts))) not in seen:
+                    seen.add(bound)
+                    if (value := goal.remembered(bound, partial(_value, goal.context, bound))) is not None:
+                        yield bound, gap - value
+
+
+def _value(context: Context, bound: Reason) -> Poly | None:
+    try:
+        return conclusion(context, bound)[0]
+    except Rejected:
+        return None
+
+
+def _shared_out(context: Context, frame: Frame, gap: Poly, manner: str) -> dict[_Weight, Poly]:
+    """A log that several weights could carry goes to the first, or is shared evenly."""
+    weights = _weights(frame)
+    turns = len(weights) if manner == "evenly" and len(weights) <= MAX_SHARERS else 1
+    exponents: dict[_Weight, Poly] = {}
+    for k in range(turns):
+        found = _exponents(context, frame, weights[k:] + weights[:k], gap, absorb=manner == "absorb")
+        for weight, exponent in found.items():
+            exponents[weight] = exponents.get(weight, Poly({})) + exponent * Fraction(1, turns)
+    return exponents
 
 
 def _logs_in(monomial: Monomial) -> bool:

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from symbolic_it.kernel.algebra import divide, multiply
+from symbolic_it.core import terms as t
+from symbolic_it.core.binding import free_vars
+from symbolic_it.core.claims import relation
+from symbolic_it.kernel.algebra import cancel, divide, multiply
 from symbolic_it.kernel.certificates import Proof, by
 from symbolic_it.kernel.context import Context
 from symbolic_it.kernel.errors import Rejected
-from symbolic_it.kernel.polynomial import UNIT, Kind, Poly
+from symbolic_it.kernel.polynomial import UNIT, Kind, Poly, atom
 from symbolic_it.kernel.signset import NONNEGATIVE
 from symbolic_it.search.frames import Frame, open_frame
 from symbolic_it.search.goals import Goal, over, total
-from symbolic_it.search.samples import leaves
 
 MAX_WEIGHTS = 4
 
@@ -32,11 +34,13 @@ def summands(context: Context, poly: Poly) -> Iterator[tuple[Frame, Poly]]:
     if list(frame.pieces) == [frame.indices]:
         yield frame, frame.pieces[frame.indices]
         return
-    atoms = [base for body in frame.pieces.values() for base in leaves(body) if base.kind is Kind.PLAIN]
-    varying = [base for base in dict.fromkeys(atoms) if all(index.var in base.free for index in frame.indices)]
+    entries = [
+        part for body in frame.pieces.values() for part in body.term.walk() if isinstance(part, t.Mass | t.Apply)
+    ]
+    varying = [atom(part) for part in dict.fromkeys(entries) if {i.var for i in frame.indices} <= free_vars(part)]
     weights = [Poly.of(base) for base in varying if inner.sign(Poly.of(base)) <= NONNEGATIVE]
     mixture = [Poly.sum(weights)] if len(weights) > 1 else []
-    for weight in [*mixture, *weights[:MAX_WEIGHTS], UNIT]:
+    for weight in [*_without_zeros(frame), *mixture, *weights[:MAX_WEIGHTS], UNIT]:
         try:
             parts = []
             for indices, body in frame.pieces.items():
@@ -48,3 +52,13 @@ def summands(context: Context, poly: Poly) -> Iterator[tuple[Frame, Poly]]:
                 yield frame, summand
         except Rejected:
             continue
+
+
+def _without_zeros(frame: Frame) -> list[Poly]:
+    """The summand as it would be if no denominator were 0. That is the weight to compare it with."""
+    summand = frame.pieces.get(frame.indices, Poly({}))
+    doubtful = [base.inner for base in summand.atoms if base.kind in (Kind.DENOMINATOR, Kind.INDICATOR)]
+    if not doubtful or summand.term.has(t.Log):
+        return []
+    inner = frame.context.assuming(relation(part.term, "!=", 0) for part in doubtful)
+    return [cancel(inner, inner.normal(summand.term))]

@@ -132,8 +132,8 @@ class ChainCheck:
         givens = self.context.relevant(
             self.trees, [*self.local, *self.stated, *(g for g in extra if g.shape is not Shape.RESULT)]
         )
-        newest = {given.subject: given for given in givens if given.defines is not None}
-        givens = [given for given in givens if given.defines is None or newest[given.subject] is given]
+        newest = {given.subject: given for given in givens if given.is_exclusive}
+        givens = [given for given in givens if not given.is_exclusive or newest[given.subject] is given]
         return ChainReadings(goals, [*givens, *(g for g in extra if g.shape is Shape.RESULT)], self.context.conventions)
 
     @cached_property

@@ -16,7 +16,7 @@ from symbolic_it.read.formula.laws import law_key
 from symbolic_it.read.formula.layout import Chain
 from symbolic_it.read.formula.readings import Assumption
 from symbolic_it.read.formula.scope import Scope, small, unbold
-from symbolic_it.read.formula.syntax import Syntax, letters_in
+from symbolic_it.read.formula.syntax import Syntax, letters_in, spelling
 
 MAX_HYPOTHESES = 24
 _HEADS = ("H", "h", "I", "D", "KL", "CE", "E", "Var", "Cov")
@@ -54,10 +54,15 @@ class Given:
     def subject(self) -> tuple[object, ...]:
         """Two statements of one subject are two scenarios."""
         chain = self.chain
-        label = None if chain.label is None else chain.label.tree
+        label = "p" if chain.label is None else law_key(spelling(chain.label.tree))
         if self.defines is not None:
             return self.defines.name, len(self.defines.indices)
         return chain.members[0].tree, tuple(sign.name for sign in chain.signs), label
+
+    @property
+    def is_exclusive(self) -> bool:
+        """Whether it takes the place of an earlier statement of its subject."""
+        return self.defines is not None or [sign.name for sign in self.chain.signs] == [r"\sim"]
 
     @cached_property
     def symbols(self) -> frozenset[str]:

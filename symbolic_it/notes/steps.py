@@ -282,7 +282,12 @@ class _Walk:
                     if (is_near or letters_in(name.body)) and not item.cues.supposes:
                         given = Given(Assumption(link_of(chain, 0)), Shape.DEFINITION, place, name)
                         found.setdefault(given.subject, given)
-                elif is_near and item.is_inline and _is_domain(chain) and not item.cues.is_equality_case:
+                elif (
+                    is_near
+                    and (item.is_inline or chain.lead == "where")
+                    and _is_domain(chain)
+                    and not item.cues.is_equality_case
+                ):
                     found[(chain,)] = Given(Assumption(chain, may_define=False), Shape.RANGE, place)
         return list(found.values())
 

@@ -241,8 +241,10 @@ def _is_standard(parts: Scripted, arguments: tuple[Syntax, ...], body: Syntax) -
         return True
     if stem == "E":
         return not label and not are_values or head_name(parts) != "E"
-    if stem in ("D", "KL", "CE"):
-        return len(arguments) == 2 and (stem != "D" or label in ("", r"\mathrm{KL}")) and not are_values
+    if stem == "KL" or stem == "D" and label == r"\mathrm{KL}":
+        return True
+    if stem in ("D", "CE"):
+        return len(arguments) == 2 and not label and not are_values
     if stem == "I":
         return len(arguments) > 1 and not are_values and not label
     if stem == "H" and label in ("", "2", "b", "e"):

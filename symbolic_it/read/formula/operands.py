@@ -131,13 +131,8 @@ def _unscripted(scope: Scope, tree: Syntax) -> Term:
         case Command(r"\sqrt", (degree, radicand)):
             return Pow(scope.term(radicand), Div(ONE, scope.term(degree)), "root")
         case Command(r"\binom" | "!" as name, arguments):
-            scope.seen.integers.update(
-                name
-                for tree in arguments
-                if not tree.has(Group, Command) or name == "!"
-                for name in letters_in(tree)
-                if not is_capital(name) or name == "N"
-            )
+            whole = [letter for tree in arguments if not tree.has(Command) for letter in letters_in(tree)]
+            scope.seen.integers.update(letter for letter in whole if not is_capital(letter) or letter == "N")
             return Fn("factorial" if name == "!" else "binomial", tuple(map(scope.term, arguments)))
         case Command("cases", branches):
             values, conditions = branches[::2], branches[1::2]

@@ -16,7 +16,7 @@ from symbolic_it.read.formula.layout import Chain
 from symbolic_it.read.formula.letters import mentioned_through
 from symbolic_it.read.formula.scope import Choice, Findings, Pass, Scope, is_capital
 from symbolic_it.read.formula.statements import generalised, is_function_of, read_condition, statement
-from symbolic_it.read.formula.syntax import DOTS, Group, Row, head_name, is_letter, items_of
+from symbolic_it.read.formula.syntax import DOTS, Group, Number, Row, head_name, is_letter, items_of, parts_of
 
 T = TypeVar("T")
 MAX_PASSES = 7
@@ -115,6 +115,8 @@ def _defined_by(scope: Scope, assumption: Assumption) -> Abbreviation | None:
     if isinstance(body, Group) and isinstance(body.body, Row) and not is_capital(found.stem):
         return None
     key, known = laws.law_key(found.stem), scope.known
+    if found.stem in known.families and isinstance(parts_of(head).sub, Number):
+        return None  # one entry of a family
     is_law = key in known.laws or key in known.indexed_laws or found.stem in ("P", "Q") and is_letter(body)
     if is_law and (key in ("p", "q") and found.name == found.stem and found.name not in known.bare or found.parameters):
         return None

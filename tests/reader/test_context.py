@@ -1,0 +1,78 @@
+import pytest
+
+from symbolic_it.core.errors import ReadError
+from symbolic_it.notes.steps import check_document
+from symbolic_it.read.document.load import scan_text
+from symbolic_it.read.settings import Settings
+
+DEFAULTS = Settings()
+
+
+def steps(text, assume=(), settings=DEFAULTS):
+    return check_document(scan_text(text, ".md"), settings=settings, assume=assume, timeout=30)
+
+
+def verdicts(text, **options):
+    return " ".join(step.verdict for step in steps(text, **options))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        # Shapes
+        (r"$$\log(a+b) = \log a + \log b$$", "refuted"),
+        (r"$$s(t) = \frac{1}{1+e^{-t}}$$ $$s(-t) = 1 - s(t)$$", "given proved"),
+        (r"$$f(t) = t^2$$ $$f(t) = t^3$$ $$f(2) + 1 = 9$$", "given given proved"),
+        (r"$$H(X) = \sum_x p(x) \log p(x)$$", "refuted"),
+        (r"$$p(a,b) = p(a) p(b)$$ $$H(A,B) = H(A) + H(B)$$", "given proved"),
+        (r"$$\sum_{i=1}^n w_i = 1$$ $$\sum_{i=1}^n 3 w_i + 1 = 4$$", "given proved"),
+        (r"$$\frac{d}{dt} (t^2 - 4t) = 2t - 4 = 0$$", "proved given"),
+        # Chains
+        (r"$$(a+1)^2 = a^2 + 2a + 1$$ and so $$= a(a+2) + 1$$", "proved proved"),
+        (r"$$2a = \foo = a + a = 2a$$", "unread unread proved"),
+        (r"$$X \perp Y \Rightarrow I(X;Y) = 0$$ $$H(X|Y) = H(X)$$", "given proved conditional"),
+        # What the text says later, or in words
+        (r"$$t^2 \le t$$ where $0 \le t \le 1$.", "proved given given"),
+        (r"$$K(t) + 1 = t^2$$ Here $$K(t) = t^2 - 1$$", "proved given"),
+        (r"$$\log u(t) = t^2 - 1$$", "open"),
+        (r"$$\log(1+t) \approx t$$", "open"),
+        (r"In general $H(X|Y) = H(Y|X)$ does not hold.", "open"),
+        (r"Equality holds only if $t = 1$: $$t^2 + t = 2t^3$$", "given refuted"),
+        # Bases
+        (r"$$H(X) = -\sum_x p(x) \ln p(x)$$ $$H(X) = -\sum_x p(x) \log_2 p(x)$$", "proved proved"),
+        (r"$$\log t \le t - 1$$", "conditional"),
+        (r"$$\frac{d}{dt} \log t = \frac{1}{t}$$", "proved"),
+        # Directives
+        ("<!-- it: skip -->\n$$1 = 2$$ $$1 = 1$$", "proved"),
+        ("<!-- it: given -->\n$$a^2 = b^2$$ $$a^2 + 1 = b^2 + 1$$", "given proved"),
+        ("# A\n<!-- it: assume X \\perp Y -->\n$$H(X|Y) = H(X)$$\n# B\n$$H(X|Y) = H(X)$$", "proved conditional"),
+        ("<!-- it: assume \\foo -->\n$$2a = 3a$$", "unread open"),
+        ("<!-- it: real c -->\n$$c(a+b) = c(a) + c(b)$$", "proved"),
+    ],
+)
+def test_verdicts(text, expected):
+    assert verdicts(text) == expected
+
+
+def test_a_step_cites_its_given():
+    assert "`k = 2 m` (line 1)" in steps("$$k = 2 m$$\n\n$$k^2 = 4 m^2$$")[1].reason
+
+
+def test_a_later_scenario_ends_one_that_it_contradicts():
+    assert verdicts(r"Take $a > 0$. $$|a| + a = 2a$$ Now take $a < 0$. $$|a| + 3a = 2a$$") == "given proved given proved"
+
+
+def test_open_and_unread_steps_say_what_to_add():
+    unread, unknown = steps(r"$$\foo + 1 = 1$$ $$2 u(t) = t$$")
+    assert "macros" in unread.hint
+    assert "it: assume u" in unknown.hint
+
+
+def test_the_log_base_of_the_settings():
+    assert verdicts(r"$$\log 8 + 1 = 4$$", settings=Settings(log_base="2")) == "proved"
+
+
+def test_the_callers_assumptions():
+    assert verdicts(r"$$\sqrt{a^2} + a = 2a$$", assume=["a > 0"]) == "proved"
+    with pytest.raises(ReadError):
+        steps("$$1 = 1$$", assume=[r"\foo"])

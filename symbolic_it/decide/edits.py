@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from fractions import Fraction
 from itertools import count
 
 from symbolic_it.core import terms as t
@@ -80,7 +81,7 @@ def numbers(part: Node) -> Iterator[Node]:
     """Another constant or base, or a stray factor, term, power or log."""
     match part:
         case t.Num(value):
-            near = [value + 1, value - 1, value / 2, value * 2] if value.denominator == 1 else [round(value)]
+            near = [value + 1, value - 1, value / 2, value * 2] if value.denominator == 1 else [Fraction(round(value))]
             yield from (t.as_term(other) for other in dict.fromkeys(near) if other >= 0 and other.denominator == 1)
         case t.Mul(factors):
             yield from _without_one(factors, t.Mul)

@@ -117,7 +117,10 @@ class Case:
             else "no numeric trial was possible"
         )
         reason = "; ".join(filter(None, [tried, numbers]))
-        self.best = number, Result(verdict=Verdict.OPEN, reason=reason, remainder=remainder and latex(remainder))
+        self.best = (
+            number,
+            Result(verdict=Verdict.OPEN, reason=reason, remainder=latex(remainder) if remainder else None),
+        )
 
     def _explain(self) -> None:
         """Every reading is false: look for a missing hypothesis, or else for a slip."""

@@ -20,6 +20,7 @@ Polynomial: TypeAlias = dict[Monomial, Fraction]
 
 _UNIT: Monomial = frozenset()
 _ONE: Polynomial = {_UNIT: Fraction(1)}
+_NO_ATOM: Atom = ("", None)
 _MOST_PRODUCTS = 2000
 _LARGEST_EXPONENT = 4096
 
@@ -132,7 +133,7 @@ def exp(form: Closed) -> Closed:
     exponents: dict[Atom, Fraction | int] = {}
     whole = Closed(_ONE)
     for monomial, coefficient in form.top.items():
-        (kind, inner), power = next(iter(monomial)) if len(monomial) == 1 else (("", ()), 0)
+        (kind, inner), power = next(iter(monomial)) if len(monomial) == 1 else (_NO_ATOM, 0)
         if kind == "log" and power == 1 and abs(coefficient) == 1:
             argument = Closed(dict(inner[0]), dict(inner[1]))
             whole = multiply(whole, argument if coefficient > 0 else invert(argument))

@@ -63,7 +63,7 @@ def _complexity(model: Model) -> float:
     """Roughly the length of the numbers that a reader will be shown."""
     shown = [model.drawn[knob] for knob in model.read if knob.kind in _SIMPLE and knob.kind != "weight"]
     shown += [mass for law in model.built.values() if isinstance(law, Joint) for mass in law.rows.values()]
-    return sum(math.log(_height(value)) for value in shown)
+    return math.fsum(math.log(_height(value)) for value in shown) + (BASE in model.built and model.base != TWO) / 2
 
 
 def _rivals(best: Refutation) -> Iterator[tuple[Model, dict[Knob, Value]]]:
@@ -88,7 +88,7 @@ def shrunk(goal: Prop, found: Refutation, budget: Budget) -> Refutation:
     with suppress(OutOfWork):
         for start, settings in _rivals(best):
             attempt = _attempt(goal, start, settings)
-            if attempt is None or attempt[1].holds or _complexity(attempt[0]) > _complexity(best.model):
+            if attempt is None or attempt[1].holds or _complexity(attempt[0]) >= _complexity(best.model):
                 continue
             if attempt[1].is_finite >= best.outcome.is_finite and attempt[1].tie <= best.outcome.tie:
                 best.model, best.outcome = attempt

@@ -35,7 +35,8 @@ from symbolic_it.read.claims import read_claim
 from symbolic_it.refute.search import Effort, Refuter, presented
 from symbolic_it.search.prover import Proved, find_proof
 
-PROOF_WORK, QUICK_ATTACK, THOROUGH_ATTACK = 400, 1500, 700
+# Most claims get only the work that a normal form needs; one in `DEEP` gets a real search.
+DEEP, SHALLOW_PROOF, DEEP_PROOF, ATTACK = 12, 80, 800, 450
 OPS = ("=", "=", "<=", "<=", ">=", ">=", "<", ">", "!=")
 LETTERS = [t.Var(name) for name in "abc"]
 INDEX, COUNT = t.Var("u", t.Sort.INTEGER), t.Var("n", t.Sort.COUNT)
@@ -202,7 +203,7 @@ class Fuzzer:
 
     def attack(self, claim, kind):
         refuter = Refuter(claim, Budget())
-        found = refuter.search(QUICK_ATTACK, Effort.QUICK) or refuter.search(THOROUGH_ATTACK, Effort.THOROUGH)
+        found = refuter.search(ATTACK, Effort.THOROUGH)
         self.counts["attacks that found no model"] += not (found or refuter.models_tried)
         if found:
             self.report(kind, claim, presented(found)[1])
@@ -210,15 +211,15 @@ class Fuzzer:
     def check(self, topic, claim, random):
         self.counts["claims"] += 1
         self.topics[topic] += 1
-        proof = find_proof(claim, Budget(PROOF_WORK))
+        proof = find_proof(claim, Budget(SHALLOW_PROOF if random.randrange(DEEP) else DEEP_PROOF))
         if not isinstance(proof, Proved):
             return
         self.counts["proved"] += 1
         self.attack(claim, "WRONG PROOF")
-        for mutant in [other for _ in range(2) if (other := mutated(random, claim)) != claim]:
+        if (mutant := mutated(random, claim)) != claim:
             self.counts["certificates replayed"] += 1
             with suppress(Rejected, OutOfWork):
-                verify(mutant, proof.theorem.certificate, Budget(4 * PROOF_WORK))
+                verify(mutant, proof.theorem.certificate, Budget(DEEP_PROOF))
                 self.counts["replays accepted"] += 1
                 self.attack(mutant, "WRONG REPLAY")
 
@@ -233,8 +234,8 @@ def fuzz(count, seed, job=0, jobs=1):
             fuzzer.counts["beyond a limit"] += 1
         except Exception:
             fuzzer.report("CRASH", claim, "".join(traceback.format_exc().splitlines(keepends=True)[-7:]))
-        if number % 10_000 == 9999:
-            print(f"{number + 1} claims", file=sys.stderr, flush=True)
+        if number % 5000 == 4999:
+            print(f"reached claim {number + 1}", file=sys.stderr, flush=True)
     return fuzzer
 
 

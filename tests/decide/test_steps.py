@@ -1,0 +1,39 @@
+"""What only a step of a document may mean: a witness, a rounding, a side that is never defined."""
+
+import pytest
+
+from symbolic_it import prove
+from symbolic_it.decide.weak import decide_step
+from symbolic_it.read.claims import read_claim
+
+
+def step(text):
+    return decide_step(read_claim(text), timeout=10)[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict", "evidence"),
+    [
+        (r"H(X|Y) \ne H(Y|X)", "proved", "witness"),
+        (r"H(X,Y) \ne H(Y,X)", "refuted", "counterexample"),
+        (r"\ln 2 = 0.693", "proved", "rounding"),
+        (r"-1.585 = -\log_2 3", "proved", "rounding"),
+        (r"\frac{2}{3} = 0.67", "proved", "rounding"),
+        (r"\frac{1}{4} = 0.25", "proved", "certificate"),
+        (r"\ln 2 = 0.694", "refuted", "counterexample"),
+        (r"\ln 2 = 0.6930", "refuted", "counterexample"),
+    ],
+)
+def test_weak_steps(text, verdict, evidence):
+    result = step(text)
+    assert (result.verdict, result.evidence) == (verdict, evidence)
+
+
+@pytest.mark.parametrize("text", [r"H(X|Y) \ne H(Y|X)", r"\ln 2 = 0.693"])
+def test_prove_takes_them_literally(text):
+    assert prove(text).verdict == "refuted"
+
+
+def test_a_side_that_is_never_defined_is_an_error():
+    result = step(r"\ln \frac{1}{1 + x^2} = \ln(-1 - x^2)")
+    assert (result.verdict, result.counterexample.rhs) == ("refuted", r"\text{undefined}")

@@ -125,14 +125,14 @@ class _Search(Case):
                     result = proved(proof)
                     facts = result.proof if isinstance(proof.theorem.certificate, Shannon) else ()
                     self.relation, self.best = op, (number, replace(result, reason=_NO_CHAIN, proof=facts))
-                    self._explain(claim, proof, work - allowance.left)
+                    self._work_out(claim, proof, work - allowance.left)
                     return
                 if work == _PROOF_WORK[0] and (found := find_counterexample(claim, self.budget.part(_REFUTATION_WORK))):
                     candidates.remove((op, number))
                     self._against[op] = found
         self._give_up([op for op, _ in candidates])
 
-    def _explain(self, claim: Claim, proof: Proved, effort: float) -> None:
+    def _work_out(self, claim: Claim, proof: Proved, effort: float) -> None:
         number, result = self.best
         goal, hypotheses = claim.goal, claim.hypotheses
         if isinstance(goal, Relation) and (found := find_chain(goal, hypotheses, proof, effort, self.budget)):

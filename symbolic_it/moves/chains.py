@@ -15,7 +15,7 @@ from symbolic_it.moves.certified import by_joint_entropies, by_slopes
 from symbolic_it.moves.entropy_space import entropy_space
 from symbolic_it.moves.keys import key
 from symbolic_it.moves.polish import polished
-from symbolic_it.moves.scope import Scope, facts_in
+from symbolic_it.moves.scope import Scope
 from symbolic_it.moves.search import Link, Search, Space, Why
 from symbolic_it.moves.term_space import TermSpace
 from symbolic_it.search.prover import Proved, find_proof
@@ -59,9 +59,8 @@ class _Finder:
     ) -> None:
         self.goal, self.proof, self.budget = goal, proof, budget
         self.known = (*hypotheses, *proof.provided)
-        lemmas = [fact for name, prop in proof.facts if prop not in hypotheses for fact in facts_in([prop], name=name)]
-        self.entropies = entropy_space(goal, Scope(hypotheses, (goal.lhs, goal.rhs)))
-        self.scope = Scope(hypotheses, (goal.lhs, goal.rhs), () if self.entropies else lemmas)
+        self.scope = Scope(hypotheses, (goal.lhs, goal.rhs))
+        self.entropies = entropy_space(goal, self.scope)
         self.refused: set[frozenset[Term]] = set()
         self.checked: dict[Relation, Proved | None] = {goal: replace(proof, provided=())}
         # A link may be as hard as the claim. But proofs that fail are slow, so each leaves less for the next.

@@ -137,6 +137,9 @@ class EntropySpace:
     def usual_step(self, line: Linear, budget: Budget) -> None:
         return None
 
+    def overshoots(self, line: Linear, op: Op, budget: Budget) -> bool:
+        return False  # `steps` leaves such lines out
+
     def key(self, line: Linear) -> frozenset[tuple[Measure, int]]:
         return frozenset(line)
 

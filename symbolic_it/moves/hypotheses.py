@@ -1,4 +1,4 @@
-"""Moves that use what the claim assumes: definitions, equations, bounds, and instances of lemmas."""
+"""Moves that use what the claim assumes: definitions, equations and bounds."""
 
 from __future__ import annotations
 
@@ -49,12 +49,12 @@ def _readings(relation: Relation) -> list[tuple[Term, Op, Term]]:
     return [(old, sign, new) for old, sign, new in found if number(old) is None and INFINITY not in (old, new)]
 
 
-def _applied(term: Term, fact: Fact, reason: str, scope: Scope) -> Iterator[Rewrite]:
+def _applied(term: Term, fact: Fact, scope: Scope) -> Iterator[Rewrite]:
     for instance in fact.instances(term):
         for old, op, new in _readings(instance):
             for result, sign in _replaced(term, old, new, scope):
                 if op == "=" or sign:
-                    yield Rewrite(result, op if sign > 0 else MIRRORED[op], reason or _assumed(instance, op))
+                    yield Rewrite(result, op if sign > 0 else MIRRORED[op], _assumed(instance, op))
 
 
 def _assumed(instance: Relation, op: Op) -> str:
@@ -100,7 +100,7 @@ def substitute_equal(term: Term, scope: Scope) -> Iterator[Rewrite]:
     for definition in scope.definitions:
         yield from _by_definition(term, definition, scope)
     for fact in scope.equations:
-        yield from _applied(term, fact, "", scope)
+        yield from _applied(term, fact, scope)
 
 
 @move("bound", (Term,), "by the hypotheses", cost=1.3, bounds=True)
@@ -108,10 +108,4 @@ def bound(term: Term, scope: Scope) -> Iterator[Rewrite]:
     for fact in scope.bounds:
         # The search leaves the mere sign of a term to `drop term`.
         if not scope.ends or fact.relation.lhs != ZERO or term in scope.ends:
-            yield from _applied(term, fact, "", scope)
-
-
-@move("lemma", (Term,), "by the lemmas", cost=1.3, level=9, bounds=True)
-def lemma(term: Term, scope: Scope) -> Iterator[Rewrite]:
-    for fact in scope.lemmas:
-        yield from _applied(term, fact, fact.name, scope)
+            yield from _applied(term, fact, scope)

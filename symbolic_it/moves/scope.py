@@ -43,11 +43,10 @@ from symbolic_it.moves.shape import add, negate, number, remembered
 
 
 class Fact(NamedTuple):
-    """A relation that holds for all values of `variables`. Only a lemma has a `name`."""
+    """A relation that holds for all values of `variables`."""
 
     relation: Relation
     variables: tuple[Var, ...] = ()
-    name: str = ""
 
     def instances(self, part: Term) -> Iterator[Relation]:
         """The relation at those indices and outcomes which `part` mentions."""
@@ -80,28 +79,27 @@ def _head(entry: Apply | Mass) -> object:
     return entry.law, [variable for variable, _ in entry.at], [variable for variable, _ in entry.given]
 
 
-def facts_in(props: Iterable[Prop], variables: tuple[Var, ...] = (), name: str = "") -> Iterator[Fact]:
+def _facts_in(props: Iterable[Prop], variables: tuple[Var, ...] = ()) -> Iterator[Fact]:
     """The relations that `props` state, with each inequality turned to read `<=` or `<`."""
     for prop in props:
         match prop:
             case And(parts):
-                yield from facts_in(parts, variables, name)
+                yield from _facts_in(parts, variables)
             case ForAll(bound, _, body):
-                yield from facts_in([body], variables + bound, name)
+                yield from _facts_in([body], variables + bound)
             case Relation(lhs, op, rhs) if op != "!=":
-                yield Fact(Relation(rhs, MIRRORED[op], lhs) if op in (">", ">=") else prop, variables, name)
+                yield Fact(Relation(rhs, MIRRORED[op], lhs) if op in (">", ">=") else prop, variables)
 
 
 class Scope:
-    """`ends` are the first and last lines of the chain, if known; `lemmas` are instances that may be cited."""
+    """`ends` are the first and last lines of the chain, if known."""
 
-    def __init__(self, hypotheses: Sequence[Prop], ends: Sequence[Term] = (), lemmas: Sequence[Fact] = ()) -> None:
+    def __init__(self, hypotheses: Sequence[Prop], ends: Sequence[Term] = ()) -> None:
         self.hypotheses = [part for h in hypotheses for part in (h.props if isinstance(h, And) else (h,))]
         self.ends = ends
-        self.lemmas = lemmas
         self.definitions = [h for h in self.hypotheses if isinstance(h, Definition)]
         self.laws = [h for h in self.hypotheses if isinstance(h, HasLaw)]
-        facts = list(facts_in(self.hypotheses))
+        facts = list(_facts_in(self.hypotheses))
         self.equations = [fact for fact in facts if fact.relation.op == "="]
         self.bounds = [fact for fact in facts if fact.relation.op != "="]
         self.bases = list(dict.fromkeys(log.base for end in ends for log in end.find(Log)))

@@ -66,6 +66,9 @@ class Space(Protocol[S]):
     def usual_step(self, line: S, budget: Budget) -> S | None:
         """The next line of one who expands and tidies without looking at the goal."""
 
+    def overshoots(self, line: S, op: Op, budget: Budget) -> bool:
+        """Whether `line`, which was reached by steps in direction `op`, is seen to have passed the other end."""
+
     def key(self, line: S) -> Hashable: ...
 
     def value(self, line: S) -> Hashable:
@@ -90,6 +93,7 @@ class _Entry(Generic[S]):
     expanded: bool = False
     bounded: bool = False  # an inequality lies between this line and its end
     on_spine: bool = False
+    dead: bool | None = None  # it has passed the other end
 
     def lineage(self) -> Iterator[tuple[_Entry[S], _Entry[S]]]:
         entry = self
@@ -147,6 +151,8 @@ class Search(Generic[S]):
         return self.sides[side is self.sides[0]]
 
     def _advance(self, side: _Side[S], budget: Budget) -> bool:
+        while side.spines and self._is_dead(side, side.spines[0], budget):
+            side.spines.popleft()
         if side.spines:
             tip = side.spines.popleft()
             self._expand(side, tip, budget)
@@ -157,10 +163,16 @@ class Search(Generic[S]):
                 side.spines.appendleft(following)
         while side.queue:
             entry = heapq.heappop(side.queue)[2]
-            if not entry.expanded and entry.cost + 1 - _REPEAT_DISCOUNT < self.best:
+            useful = not entry.expanded and entry.cost + 1 - _REPEAT_DISCOUNT < self.best
+            if useful and not self._is_dead(side, entry, budget):
                 self._expand(side, entry, budget)
                 return True
         return False
+
+    def _is_dead(self, side: _Side[S], entry: _Entry[S], budget: Budget) -> bool:
+        if entry.dead is None:
+            entry.dead = entry.op != "=" and self.space.overshoots(entry.line, side.op, budget)
+        return entry.dead
 
     def _expand(self, side: _Side[S], entry: _Entry[S], budget: Budget) -> None:
         if entry.expanded:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from symbolic_it.core.budget import Budget
-from symbolic_it.core.claims import Op
+from symbolic_it.core.claims import Claim, Op, Relation
 from symbolic_it.core.terms import Log, Term
 from symbolic_it.moves.fingerprints import fingerprint
 from symbolic_it.moves.hypotheses import is_defined
@@ -17,6 +17,7 @@ from symbolic_it.moves.scope import Scope
 from symbolic_it.moves.search import Why
 from symbolic_it.moves.shape import TOTALS, size
 from symbolic_it.moves.table import MOVES
+from symbolic_it.refute.search import Effort, Refuter
 
 # What one does first on meeting an expression. None of these moves undoes another.
 _USUAL = (
@@ -40,6 +41,7 @@ _USUAL = (
     "pull out",
     "multiply out",
 )
+_WORK_OF_A_TRIAL, _MOST_WORK_OF_TRIALS = 150, 600
 _COST_OF_A_SYMBOL, _COST_OF_ALGEBRA = 0.008, 2.4
 _WORK_OF_A_PART, _WORK_OF_A_REWRITE, _WORK_OF_A_LINE = 40, 14, 12
 
@@ -48,7 +50,7 @@ class TermSpace:
     weight = 0.5
 
     def __init__(self, scope: Scope, op: Op, ceiling: float) -> None:
-        self.scope = scope
+        self.scope, self._op = scope, op
         self._usable = [m for m in MOVES.values() if m.cost and m.level < ceiling and (op != "=" or not m.bounds)]
         # In the proof of a bound these stay whole, as they are what it aims at.
         ends = scope.ends if op != "=" else ()
@@ -109,6 +111,12 @@ class TermSpace:
 
         steps = [(move, step) for move, step in self._rewrites(line, budget) if step.op == "=" and is_usual(move, step)]
         return next((step.term for name in _USUAL for move, step in steps if move.name == name), None)
+
+    def overshoots(self, line: Term, op: Op, budget: Budget) -> bool:
+        end = self.scope.ends[op == self._op]
+        budget.spend(_WORK_OF_A_TRIAL)
+        claim = Claim(Relation(line, op, end), tuple(self.scope.hypotheses))
+        return Refuter(claim, budget).search(_MOST_WORK_OF_TRIALS, Effort.QUICK) is not None
 
     def key(self, line: Term) -> str:
         return outline(line).key

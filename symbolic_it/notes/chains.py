@@ -334,7 +334,7 @@ class ChainCheck:
         for extra in filter(None, (later, earlier)):
             readings = self._read(extra)
             if readings.error(step) is None and (cases := readings.cases(step))[0].claim != case.claim:
-                other, found = self.judge.verdict(cases, gap if extra is later else Gap(""))
+                other, found = self.judge.verdict(cases, gap) if extra is later else self.judge.briefly(cases)
                 if (
                     found.verdict is Verdict.PROVED
                     or extra is later

@@ -31,6 +31,8 @@ from symbolic_it.core.terms import (
     as_term,
 )
 from symbolic_it.core.text import plain as plain_text
+from symbolic_it.decide import verdict
+from symbolic_it.decide.attempts import SIDE_PROOF, Attempt
 from symbolic_it.decide.weak import decide_step
 from symbolic_it.notes.context import Given, Shape
 from symbolic_it.notes.symbols import Gap, Symbols, bearing_on, gap_in, is_closed
@@ -38,6 +40,7 @@ from symbolic_it.read.formula.facts import Conventions
 from symbolic_it.read.formula.readings import Assumption, Reading, attempt, read_scope
 from symbolic_it.read.formula.scope import Findings, Scope
 from symbolic_it.read.formula.statements import conjuncts
+from symbolic_it.refute.search import Effort
 
 N = TypeVar("N", bound=Node)
 ALARMS = (Verdict.REFUTED, Verdict.CONDITIONAL)
@@ -143,6 +146,11 @@ def text_of(given: Given) -> str:
     return text if len(text) <= 60 else text[:57] + "..."
 
 
+class _Brief(verdict.Case):
+    def allowance(self, attempt: Attempt, effort: Effort) -> float:
+        return SIDE_PROOF if effort is Effort.GLANCE else 0
+
+
 @dataclass(frozen=True)
 class Judge:
     timeout: float
@@ -165,8 +173,8 @@ class Judge:
             for case in cases
         ]  # type: ignore[misc]
         if [case.claim for case in plain] != [case.claim for case in cases]:
-            case, result = self._decided(plain, may_refute=False)
-            if result.verdict is Verdict.PROVED and result.evidence != "witness":
+            case, result = self.briefly(plain)
+            if result.verdict is Verdict.PROVED:
                 return case, result
         case, result = self._decided(cases, may_refute=gap is None or gap.allows_conditional)
         if result.verdict is not Verdict.PROVED and (based := self._in_a_base(cases, result)) is not None:
@@ -175,13 +183,20 @@ class Judge:
             reason = f"it holds if {' and '.join(map(plain_text, result.holds_if))}, and divides by zero otherwise"
             return case, Result(verdict=Verdict.OPEN, reason=reason, holds_if=result.holds_if)
         if gap is not None and result.verdict is not Verdict.PROVED:
-            if result.verdict is Verdict.REFUTED or result.reason.startswith("not proved; it fails"):
+            if result.verdict is Verdict.REFUTED or is_false_as_read(result):
                 result = Result(verdict=Verdict.OPEN, reason=f"it does not hold in general, but {gap.cause}")
         return case, result
 
     def _decided(self, cases: Sequence[Case], may_refute: bool) -> tuple[Case, Result]:
         number, result = decide_step([case.claim for case in cases], timeout=self.timeout, may_refute=may_refute)
-        case = cases[number]
+        return self._explained(cases[number], result)
+
+    def briefly(self, cases: Sequence[Case]) -> tuple[Case, Result]:
+        """A short search for a proof alone."""
+        number, result = _Brief([case.claim for case in cases], self.timeout, may_refute=False).decided()
+        return self._explained(cases[number], result)
+
+    def _explained(self, case: Case, result: Result) -> tuple[Case, Result]:
         if result.verdict is Verdict.PROVED:
             leaning = case.leans_on()
             carried = [condition for given in leaning for condition in given.provided]
@@ -196,7 +211,7 @@ class Judge:
         claim = cases[0].claim
         if not any(BASE in tree.walk() for tree in (claim.goal, *claim.hypotheses)):
             return None
-        if result.verdict is Verdict.OPEN and result.remainder is not None:
+        if result.verdict is Verdict.OPEN and not is_false_as_read(result) and not claim.goal.has(Derivative):
             return None
         bases = list(self.bases)
         uses_calculus = (
@@ -221,6 +236,11 @@ class Judge:
                 condition = r"\log = \ln" if base == E else rf"\log = \log_{{{latex(base)}}}"
                 return cases[based.index(case)], replace(found, provided=(*found.provided, condition))
         return None
+
+
+def is_false_as_read(result: Result) -> bool:
+    """Whether an open verdict stands for a counterexample that may not be reported."""
+    return result.reason.startswith("not proved; it fails")
 
 
 def _needs_only_its_divisors(goal: Prop, conditions: Sequence[str]) -> bool:

@@ -169,11 +169,13 @@ def derivative_parts(top: Syntax, bottom: Syntax) -> tuple[list[Syntax], tuple[S
         return None
     letters: list[Syntax] = []
     order = parts_of(above[0]).sup
+    if order is not None and not isinstance(order, Number):
+        raise fail("a derivative of a symbolic order is not modelled", order)
     for item in below[1::2]:
         parts = parts_of(unbraced(item))
         power = parts.sup if order is not None and isinstance(parts.sup, Number) else None
         if power is not None and not (power.digits.isdigit() and int(power.digits) <= MAX_ORDER):
-            return None
+            raise fail(f"the order of a derivative is a whole number, of at most {MAX_ORDER}", power)
         letter = with_scripts(parts, parts.sub, None, parts.primes) if power else unbraced(item)
         letters += [unbraced(letter, "(")] * (int(power.digits) if power else 1)
     if order != (Number(str(len(letters))) if len(letters) > 1 else None):

@@ -8,6 +8,7 @@ from symbolic_it.core.reports import FileReport, Report
 from symbolic_it.core.results import Result, Step, Verdict
 
 NOTHING_CHECKED = "nothing checked: no step was found in this file"
+_SHORT_VALUE = 16  # characters; values as short as this share a line
 SOUND = (Verdict.PROVED, Verdict.GIVEN)
 
 
@@ -16,13 +17,14 @@ def details(result: Result, show: Callable[[str], str] = str) -> Iterator[tuple[
     if result.reading:
         yield "read as", result.reading
     if example := result.counterexample:
-        for name, value in example.values.items():
-            yield "counterexample", f"{show(name)} = {show(value)}"
+        values = [f"{show(name)} = {show(value)}" for name, value in example.values.items()]
+        for row in [", ".join(values)] if all(len(value) < _SHORT_VALUE for value in values) else values:
+            yield "counterexample", row or "the numbers as they stand"
         if example.lhs or example.rhs:
             yield "left side", show(example.lhs)
             yield "right side", show(example.rhs)
-    if result.holds_if:
-        yield "holds if", " and ".join(result.holds_if)
+    for hypothesis in result.holds_if:
+        yield "holds if", hypothesis
     if result.provided:
         yield "provided", "; ".join(map(show, result.provided))
     if result.remainder:

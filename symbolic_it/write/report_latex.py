@@ -19,10 +19,12 @@ def result_latex(claim: Claim, result: Result, *, axioms: bool = False) -> str:
     rows["It holds if"], rows["Provided"] = list(result.holds_if), list(result.provided)
     rows["What remains is"] = [result.remainder] if result.remainder else []
     rows["The nearest true claim is"] = [result.repair] if result.repair else []
+    # A reason is Unicode text, which pdflatex refuses. The hypothesis that it names follows as a formula.
+    reason = "false as written" if result.holds_if else result.reason
     paragraph = LatexFormat().paragraph
     lines = [
         rf"\[ {result.reading or latex(claim.goal)} \]",
-        paragraph(f"{result.reason}.", f"{result.verdict.capitalize()}:"),
+        paragraph(f"{reason}.", f"{result.verdict.capitalize()}:"),
         *(f"{label} {', '.join(f'${formula}$' for formula in row)}." for label, row in rows.items() if row),
     ]
     if axioms and result.evidence == "certificate":

@@ -45,8 +45,8 @@ def problems_text(report: Report, *, colour: bool = False) -> str:
 
 def result_text(claim: str, result: Result, *, axioms: bool = False) -> str:
     rows = [("because" if result.verdict in SOUND else "why", result.reason)]
-    rows += [("using", plain(fact)) for fact in result.proof]
     rows += details(result, plain)
+    rows += [("then using" if result.holds_if else "using", plain(fact)) for fact in result.proof]
     if axioms and result.evidence == "certificate":
         rows += [("axioms", axiom) for axiom in result.axioms or ("none",)]
     return "\n".join([f"{result.verdict}: {one_line(claim)}", *_aligned(rows, "  ")])

@@ -137,7 +137,11 @@ def factor(context: Context, poly: Poly) -> tuple[Rational, list[tuple[Poly, int
 
 def _factor(context: Context, poly: Poly) -> tuple[Rational, list[tuple[Poly, int]]]:
     numerator, cleared = (poly, []) if len(poly.terms) == 1 else as_fraction(context, poly)
-    coefficient, factors = _factor_numerator(context, numerator)
+    plain = all(k > 0 and base.kind not in _UNTIDY for monomial in numerator.terms for base, k in monomial)
+    if plain and context is not context.blank:  # no sign matters here, so all contexts share the work
+        coefficient, factors = factor(context.blank, numerator)
+    else:
+        coefficient, factors = _factor_numerator(context, numerator)
     powers: dict[Poly, int] = {}
     for part, k in [*factors, *_monomial_factors(tuple(cleared))]:
         powers[part] = powers.get(part, 0) + k  # opposite powers meet only in what was cleared, which is not 0
@@ -161,7 +165,7 @@ def _factor_numerator(context: Context, poly: Poly) -> tuple[Rational, list[tupl
     steps: dict[tuple[Atom, bool], int] = {}
     for base, k in sorted(item for monomial in poly.terms for item in monomial):
         steps[base, k > 0] = math.lcm(steps.get((base, k > 0), 1), k.denominator)
-    context.budget.spend(10 + len(poly.terms) * len(steps))
+    context.budget.spend(5 + len(poly.terms) * len(steps) // 2)
     rows = {}
     for monomial, c in poly:
         degrees = {(base, k > 0): max(k, -k) for base, k in monomial}

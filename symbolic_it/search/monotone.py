@@ -25,6 +25,7 @@ from symbolic_it.search.samples import leaves, looks_false
 
 MAX_LETTERS = 3
 MAX_ANCHORS = 6
+SUM_DEPTH = 3  # differentiating through sums is dear, and seldom needed
 FAR = (2, 16)  # where the tails of an unbounded letter may begin
 
 
@@ -144,7 +145,7 @@ class _Curve:
 
 
 def by_derivatives(goal: Goal) -> Iterator[Proof]:
-    if not goal.context.is_finite(goal.gap):
+    if not goal.context.is_finite(goal.gap) or (goal.depth < SUM_DEPTH and goal.gap.term.has(t.Sum, t.Integral)):
         return
     curves = []
     for letter in _letters(goal.gap):

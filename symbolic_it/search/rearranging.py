@@ -67,11 +67,15 @@ def by_cases(goal: Goal) -> Iterator[Proof]:
 
 
 def by_corners(goal: Goal) -> Iterator[Proof]:
-    """An absolute value or an indicator outside every sum is settled before anything else is tried."""
-    if any(
-        base.kind in (Kind.ABS, Kind.INDICATOR) and goal.context.sign(base.inner) >= NONZERO for base in goal.gap.atoms
-    ):
-        yield from by_cases(goal)
+    """An absolute value, an indicator or a doubtful denominator outside every sum is settled before all else."""
+    context = goal.context
+    for base in goal.gap.atoms:
+        if base.kind in (Kind.ABS, Kind.INDICATOR, Kind.DENOMINATOR):
+            signs = context.sign(base.inner)
+            if signs >= NONZERO if base.kind is Kind.ABS else 0 in signs and len(signs) > 1:
+                if proof := split(context, base.inner, lambda case: goal.within(case, cost=0).proof()):
+                    yield proof
+                return
 
 
 def by_coverage(goal: Goal) -> Iterator[Proof]:
@@ -102,18 +106,20 @@ def by_factors(goal: Goal) -> Iterator[Proof]:
     if len(varying if goal.gap.term.has(t.Sum, t.Integral) else factors) < 2 or not context.is_finite(goal.gap):
         return
     reasons: list[Reason] = [Evident(t.as_term(coefficient))]
+    needed, unknown = 1 if coefficient > 0 else -1, []
     for part, k in factors:
         signs = context.sign(part)
         if signs <= NONNEGATIVE or signs <= NONPOSITIVE or k % 2 == 0:
             reasons.append(Evident(power(context, part, k).term))
-            continue
-        sign = -1 if looks_false(context, part) else 1
-        for direction in (sign, -sign):
-            if k > 0 and (reason := goal.sub(part * direction, cost=0).reason()):
-                reasons += [scaled(t.as_term(direction), reason), Evident(power(context, part, k - 1).term)]
-                break
+            needed *= -1 if signs <= NONPOSITIVE and k % 2 else 1
         else:
+            unknown.append((part, k))
+    for part, k in unknown:
+        direction = needed if part is unknown[-1][0] else -1 if looks_false(context, part) else 1
+        if k < 0 or (reason := goal.sub(part * direction, cost=0).reason()) is None:
             return
+        reasons += [scaled(t.as_term(direction), reason), Evident(power(context, part, k - 1).term)]
+        needed *= direction
     yield by(reduce(Times, reasons))
 
 

@@ -24,11 +24,9 @@ from symbolic_it.search.samples import looks_false
 
 DEPTH = 5
 SHARE = 0.75  # of the remaining work, for one tactic: no single one can starve the rest
+SAFE_SHARE = 0.95  # for a tactic that loses nothing where it applies
+SAFE_TACTICS: tuple[Tactic, ...] = (by_entropies, by_fano, rearranging.by_corners, rearranging.by_coverage)
 TACTICS: tuple[Tactic, ...] = (
-    rearranging.by_corners,
-    by_entropies,
-    by_fano,
-    rearranging.by_coverage,
     tangents.by_tangents,
     rearranging.by_factors,
     extremes.by_one_square,
@@ -87,7 +85,8 @@ class Search:
         self._failed[key] = goal.depth  # which also stops a tactic from coming back to this goal
         if looks_false(context, goal.gap) and not (goal.source and _knows_of_sums(context)):
             return None
-        proof = first_valid(context, stated, [partial(tactic, goal) for tactic in TACTICS])
+        proof = first_valid(context, stated, [partial(tactic, goal) for tactic in SAFE_TACTICS], share=SAFE_SHARE)
+        proof = proof or first_valid(context, stated, [partial(tactic, goal) for tactic in TACTICS])
         if proof:
             del self._failed[key]
         return proof
@@ -99,10 +98,13 @@ class Search:
         chosen = methods.get(goal.op, [self._inequality, self._under_root])
         if goal.has(t.Extremum) and depth:
             chosen.insert(0, self._optimum)
-        return first_valid(context, goal, [partial(method, context, goal, depth) for method in chosen], share=0.95)
+        return first_valid(
+            context, goal, [partial(method, context, goal, depth) for method in chosen], share=SAFE_SHARE
+        )
 
     def _optimum(self, context: Context, goal: Relation, depth: int) -> Iterator[Proof]:
         for optimum in optima.found_optima(self, context, goal.find(t.Extremum)[0], depth):
+            yield from (by(optimum), by(scaled(-t.ONE, optimum)))
             poly = conclusion(context, optimum)[0]
             if proof := self.prove(context.assuming([relation(poly.term, "=", 0)]), goal, 0):
                 yield Using(optimum, proof)

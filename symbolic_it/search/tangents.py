@@ -43,7 +43,7 @@ def by_tangents(goal: Goal) -> Iterator[Proof]:
     roots = any(part.exponent == t.as_term(Fraction(1, 2)) for part in gap.term.find(t.Pow))
     sharper = tangent_bounds(goal, gap, sharp=True) if (goal.strict or roots) and gap.term.has(t.Sum) else ()
     for bound, rest in chain(tangent_bounds(goal, gap), sharper):
-        if reason := goal.sub(rest).reason():
+        if reason := goal.sub(rest, cost=int(goal.depth < 2 or rest.term.has(t.Log))).reason():
             yield by(scaled(scale.term, Plus((bound, reason))))
 
 

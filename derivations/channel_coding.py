@@ -23,7 +23,10 @@ def fano() -> Derivation:
             r"H_b(P_e) + P_e \log |\mathcal{X}|",
             r"Gibbs' inequality, against the guess with mass $1 - P_e$ on $\hat{X}$ and the rest spread evenly",
         )
-        .le(r"\log 2 + P_e \log |\mathcal{X}|", "a binary entropy is at most one bit")
+        .say(r"The guess with mass $1/2$ on $\hat{X}$ gives a weaker bound, which is linear in $P_e$.")
+        .start(r"H(X | \hat{X})")
+        .le(r"\log 2 + P_e \log |\mathcal{X}|", "Gibbs' inequality")
+        .conclude(r"H(X | Y) \le H_b(P_e) + P_e \log |\mathcal{X}|")
     )
 
 

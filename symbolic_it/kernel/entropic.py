@@ -114,8 +114,17 @@ class System:
                 for value in (frame.index,) if summed else frame.instances:
                     bounds = [(span.low, value), (value, span.high)] if span else []
                     bounds += [(t.ONE if index.sort is t.Sort.COUNT else value, value)]
-                    if all(high == t.INFINITY or at_most(low, high, self.space.gaps[summed]) for low, high in bounds):
-                        self._assume(substitute(body, {index: value}), summed, origin)
+                    inside = c.And(tuple(c.Relation(low, "<=", high) for low, high in bounds if high != t.INFINITY))
+                    self._assume(c.Implies(inside, substitute(body, {index: value})), summed, origin)
+            case c.ForAll((x,), domain, c.Implies(premise, conclusion)) if x not in free_vars(premise):
+                self._assume(c.Implies(premise, c.ForAll((x,), domain, conclusion)), summed, origin)
+            case c.Implies(premise, conclusion):
+                gaps = self.space.gaps[summed]
+                if all(
+                    isinstance(p, c.Relation) and p.op == "<=" and at_most(p.lhs, p.rhs, gaps)
+                    for p in conjuncts(premise)
+                ):
+                    self._assume(conclusion, summed, origin)
             case _:
                 with suppress(Rejected):
                     self.rows += self._read(prop, summed, origin)

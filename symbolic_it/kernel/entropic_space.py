@@ -52,14 +52,20 @@ def add_information(vector: Vector, weight: Rational, left: int, right: int, giv
             vector[key] = vector.get(key, 0) + (weight if sign > 0 else -weight)
 
 
-def is_finite(term: t.Term) -> bool:
-    """Whether `term` is, by its form, finite wherever it is defined."""
+def is_finite(term: t.Term, random: bool = False) -> bool:
+    """Whether `term` is, by its form, finite wherever it is defined. Only if `random` may it hold bare variables."""
     match term:
-        case t.Log(t.Size() | t.Var(_, t.Sort.COUNT) as arg, base) | t.Log(t.Num() as arg, base):
-            return (not isinstance(arg, t.Num) or arg.value > 0) and is_finite(base)
+        case t.Log(t.Size() | t.Var(_, t.Sort.COUNT) | t.Num() as arg, base):
+            return (not isinstance(arg, t.Num) or arg.value > 0) and is_finite(base, random)
         case t.Add() | t.Neg() | t.Mul() | t.Div() | t.Pow() | t.Apply():
-            return all(isinstance(child, t.Term) and is_finite(child) for child in term.children)
-    return isinstance(term, t.Num | t.Var | t.Size | t.Const | t.RandomVariable) and term != t.INFINITY
+            return all(isinstance(child, t.Term) and is_finite(child, random) for child in term.children)
+        case t.Sum(outcomes, t.Alphabet(), body) | t.Expectation(outcomes, t.Mass(), body) if not random:
+            return all(isinstance(x.sort, t.Alphabet) and not x.sort.continuous for x in outcomes) and is_finite(body)
+        case t.Mass() | t.Indicator():
+            return not random
+        case t.RandomVariable():
+            return random
+    return isinstance(term, t.Num | t.Var | t.Size | t.Const) and term != t.INFINITY
 
 
 class Space:
@@ -114,7 +120,7 @@ class Space:
 
     def _bits(self, variable: t.Variable, summed: bool) -> int:
         if isinstance(variable, t.Transformed):
-            if not is_finite(variable.body) or any(v.alphabet.continuous for v in variable.find(t.RandomVariable)):
+            if not is_finite(variable.body, random=True) or any(a.continuous for a in variable.find(t.Alphabet)):
                 raise Rejected("only a finite function of discrete variables is a discrete variable")
             return self.new_bit(variable, summed)
         low, high = (variable.low, variable.high) if isinstance(variable, t.Block) else (variable.index, variable.index)
@@ -163,7 +169,7 @@ class Space:
             case (t.Information(left, right, given, (), law, base),):
                 add_information(vector, weight, *self.masks((left, right, given), summed, law))
                 bases.append(base)
-            case _ if all(is_finite(factor) and not factor.has(t.RandomVariable) for factor in of):
+            case _ if all(map(is_finite, of)):
                 order = self._factors
                 real = (tuple(sorted(of, key=lambda factor: order.setdefault(factor, len(order)))), summed)
                 if real not in self.reals:

@@ -108,6 +108,7 @@ def test_a_differential_entropy_may_be_negative():
         [relation(H(X(), base=t.E), "<=", H(X(), base=t.TWO) - H(X(), base=t.E) / 10)],
         [relation(H(A()), "<=", H(B())), FunctionOf((A(),), (B(),))],
         [relation(MI(A(), A()), ">=", 0)],
+        [relation(H(X(1, n)), "<=", n * H(X()))],
         [relation(H(t.RandomVariable("X_1", X().alphabet)), "<=", H(X(1, n)))],
     ],
 )

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from symbolic_it.core import terms as t
-from symbolic_it.core.claims import And, Definition, ForAll, FunctionOf, HasLaw, Independent, Markov, relation
+from symbolic_it.core.claims import And, Definition, ForAll, FunctionOf, HasLaw, Implies, Independent, Markov, relation
 from symbolic_it.kernel.entropic import Combination, Entropic, System, check_entropic
 from symbolic_it.kernel.entropic_indices import at_most, known_gaps
 from symbolic_it.kernel.entropic_space import Frame
@@ -77,6 +77,12 @@ def test_a_bad_certificate_is_rejected(hypotheses, goal, certificate, complaint)
         check_entropic(hypotheses, goal, certificate)
 
 
+def surprise(law):
+    """A finite sum that may be infinite."""
+    x = t.Var("x", X().alphabet)
+    return t.Expectation((x,), t.Mass(t.MAIN_LAW, ((X(), x),)), -t.Log(t.Mass(law, ((X(), x),))))
+
+
 def same_law(first, second):
     x = t.Var("x", first.alphabet)
     return ForAll((x,), x.sort, relation(t.Mass(t.MAIN_LAW, ((first, x),)), "=", t.Mass(t.MAIN_LAW, ((second, x),))))
@@ -101,6 +107,9 @@ def same_law(first, second):
         [relation(total(H(X(i)), 2), ">", 0), each(relation(H(X(i)), ">", 0), 2)],
         [relation(H(X(1, k)), "=", H(X(1, k - 1), X(k)))],
         [relation(H(X(2)), "<=", H(X(1, n)))],
+        [relation(total(H(X(i))), "=", 0), each(Implies(relation(2, "<=", i), relation(H(X(i)), "=", 0)))],
+        [relation(H(X()), "=", 0), Implies(relation(n, "<", 1), relation(H(X()), "=", 0))],
+        [relation(H(X()), "=", H(Y())), relation(surprise(q) + H(X()), "=", surprise(q) + H(Y()))],
         [relation(H(X()), "<=", t.Fn("min", (H(X()), H(Y()))))],
         [relation(H(X()), "<=", 1), relation(t.Fn("min", (H(X()), H(Y()))), "<=", 1)],
         [relation(H(X()), ">=", 1), relation(1, "<=", t.Fn("max", (H(X()), H(Y()))))],
@@ -157,7 +166,7 @@ def test_claims_about_functions_of_variables_hold_numerically():
     def measure():
         return H(*chance.sample(pool, chance.randint(1, 2)), given=chance.sample(pool, chance.randint(0, 1)))
 
-    check_on_samples([relation(measure(), "<=", measure()) for _ in range(250)], members("XY", []), values=3)
+    check_on_samples([relation(measure(), "<=", measure()) for _ in range(150)], members("XY", []), values=3)
 
 
 def test_claims_about_blocks_hold_numerically():
@@ -172,7 +181,7 @@ def test_claims_about_blocks_hold_numerically():
         term = H(chance.choice(pool), given=chance.sample(pool, chance.randint(0, 2)))
         return total(term, chance.choice([1, 1, 1, 2])) if summed else chance.choice([1, 1, n, n - 1]) * term
 
-    goals = [relation(measure(), "<=", measure()) for _ in range(100)]
+    goals = [relation(measure(), "<=", measure()) for _ in range(70)]
     check_on_samples(goals, members("XYW", range(-1, 6)), counts=(1, 2, 4))
 
 

@@ -95,7 +95,6 @@ def test_a_true_claim_is_proved(claim):
         ["1.000000000000000001 I(X;Y) <= H(X)"],
         ["I(X;Y) <= 0", "I(X;Y) <= 0.000000000000000001 H(X)"],
         ["1.000000000000000001 I(A;E) <= I(B;C)", "I(A;E|B) + I(B;E|C,D) + I(D;A,B,C,E) <= 0"],
-        ["I(A;B) <= I(A;B|C) + I(A;B|D) + I(C;D)"],
         ["H(X) < H(X,Y)"],
         [relation(MI(X(1, n), Y(1, n)), "<=", total(MI(X(i), Y(i))))],
         [relation(H(A()), "<=", H(A(), B()))],

@@ -47,9 +47,9 @@ def _refute(goal: Relation, hypotheses: Sequence[t.Prop], thorough: bool, budget
     lhs, rhs, base = reading.sides(goal)
     given = [condition for hypothesis in hypotheses for condition in reading.conditions(hypothesis)]
     variables = list(reading.variables)
-    families = tuple(f"{variable.name}_" for variable in variables if variable.index is not None)
-    if any(variable.name.startswith(families) for variable in variables):
-        raise NotLinear  # a variable named X_1 may be the member 1 of the family X
+    families = {variable.name for variable in variables if variable.index is not None}
+    if any(variable.index is None and variable.name.partition("_")[0] in families for variable in variables):
+        raise NotLinear  # beside a family, a plain X or X_1 may stand for one of its members
     for failure in _failures(lhs, rhs, goal):
         conditions = [failure, *given]
         if thorough:

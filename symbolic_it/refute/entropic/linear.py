@@ -82,6 +82,12 @@ class Reading:
             case c.ForAll((index,), t.Range(low, high), body):
                 for value in _integers(low, high):
                     yield from self.conditions(substitute(body, {index: value}))
+            case c.ForAll((index,), None, c.ForAll((x,), t.Alphabet() as domain, c.Implies(c.And(bounds), body))):
+                match bounds:
+                    case (c.Relation(low, "<=", first), c.Relation(last, "<=", high)) if first == last == index:
+                        yield from self.conditions(c.ForAll((index,), t.Range(low, high), c.ForAll((x,), domain, body)))
+                    case _:
+                        raise NotLinear
             case c.ForAll((x,), _, c.Relation(t.Mass(law, ((a, u),), ()), "=", t.Mass(other, ((b, v),), ()))):
                 if not (x == u == v and law == other and x.sort == a.alphabet == b.alphabet) or a.alphabet.continuous:
                     raise NotLinear

@@ -32,6 +32,7 @@ from symbolic_it.read.formula.syntax import (
     is_letter,
     items_of,
     letters_in,
+    split,
     unbraced,
 )
 
@@ -54,7 +55,7 @@ def link_of(chain: Chain, step: int) -> Chain:
 def _is_list(tree: Syntax) -> bool:
     r"""`1 \ldots n`, or a vector or a set written out."""
     items = items_of(tree)
-    return len(items) == 3 and items[1] == DOTS or isinstance(unbraced(tree, "(", "[", r"\{"), Row)
+    return (len(items) == 3 and items[1] == DOTS) or isinstance(unbraced(tree, "(", "[", r"\{"), Row)
 
 
 def defined_by(chain: Chain, step: int) -> Abbreviation | None:
@@ -63,11 +64,8 @@ def defined_by(chain: Chain, step: int) -> Abbreviation | None:
     sign = chain.signs[step].name
     if sign not in EQUALS or family_member(right) is not None:
         return None
-    if (
-        _is_list(right)
-        or is_letter(left)
-        and is_letter(right)
-        and {law_key(head_name(left)), law_key(head_name(right))} == {"p", "q"}
+    if _is_list(right) or (
+        is_letter(left) and is_letter(right) and {law_key(head_name(left)), law_key(head_name(right))} == {"p", "q"}
     ):
         return None
     body = right if chain.members[step + 1].error is None else Sym("?")
@@ -111,7 +109,7 @@ class ChainCheck:
     def results(self) -> list[Result | None]:
         """One for each sign; None for a sign that relates nothing checkable, such as the arrow of a map."""
         names = [sign.name for sign in self.chain.signs]
-        if set(names) == {r"\perp"} or set(names) == {r"\to"} and len(names) > 1:
+        if set(names) == {r"\perp"} or (set(names) == {r"\to"} and len(names) > 1):
             return [self._whole_statement(), *[None] * (len(names) - 1)]
         fresh = [self._fresh_name(step) for step in range(len(names))]
         for step, found in enumerate(fresh):
@@ -151,7 +149,7 @@ class ChainCheck:
         if self.is_concluded and any(found.stem in letters_in(m.tree) for g in self.local for m in g.chain.members):
             return None
         is_insisted = self.passage.is_given or self.is_supposed or self.chain.signs[step].name != "="
-        return found if self.context.definition_of(found) is None or is_insisted and step == 0 else None
+        return found if self.context.definition_of(found) is None or (is_insisted and step == 0) else None
 
     def _state(self, step: int, shape: Shape, found: Abbreviation | None = None) -> Result:
         chain = link_of(self.chain, step)
@@ -200,7 +198,9 @@ class ChainCheck:
         members = self.chain.members[step : step + 2]
         if self.passage.is_inline and not all(member.text for member in members):
             return None
-        if sign == r"\sim" or sign == r"\in":
+        if sign == r"\in" and not all(is_letter(entry) or entry == DOTS for entry in split(members[0].tree, ",")):
+            return Result(verdict=Verdict.GIVEN, reason=_REASONS[Shape.RANGE])
+        if sign in (r"\sim", r"\in"):
             return self._state(step, Shape.DISTRIBUTION if sign == r"\sim" else Shape.RANGE)
         if sign not in COMPARISONS and sign not in LOOSE:
             return None
@@ -226,7 +226,8 @@ class ChainCheck:
             if shape
             else self._gap(cases[0])
         )
-        case, result = self.judge.verdict(cases, gap)
+        is_bare_given = shape is not None and not cases[0].claim.hypotheses
+        case, result = self.judge.briefly(cases) if is_bare_given else self.judge.verdict(cases, gap)
         if result.verdict is not Verdict.PROVED and shape is None:
             case, result = self._retried(step, case, result, gap)
         self._agreed = case.claim.goal if result.verdict is Verdict.PROVED and len(cases) > 1 else None
@@ -291,11 +292,8 @@ class ChainCheck:
         cues = self.passage.cues
         if self.gap is not None:
             return self.gap
-        if (
-            cues.is_qualified
-            or "if" in self.chain.remark.split()
-            and "equality" not in self.chain.remark
-            and not self.local
+        if cues.is_qualified or (
+            "if" in self.chain.remark.split() and "equality" not in self.chain.remark and not self.local
         ):
             return Gap("its sentence says more about when it holds", allows_conditional=not self.passage.is_inline)
         if (word := cues.unwritten_hypothesis) is not None:
@@ -303,7 +301,7 @@ class ChainCheck:
                 f"its sentence has a hypothesis in words ({word}...)", allows_conditional=not self.passage.is_inline
             )
         stale = [
-            given for given in case.leans_on() if given.is_stale and given.defines and not given.defines.parameters
+            given for given in case.written_out if given.is_stale and given.defines and not given.defines.parameters
         ]
         if stale and stale[0].defines is not None:
             return Gap(f"`{stale[0].defines.name}` may no longer mean what an earlier section said")
@@ -315,11 +313,8 @@ class ChainCheck:
             ended := [
                 g
                 for g in case.leans_on()
-                if not g.is_binding
-                and g in self.context.givens
-                and g.defines is None
-                or g.shape is Shape.VALUE
-                and g in self.context.givens
+                if (not g.is_binding and g in self.context.givens and g.defines is None)
+                or (g.shape is Shape.VALUE and g in self.context.givens)
             ]
         ):
             self.context.end(min(ended, key=self.context.givens.index))
@@ -335,11 +330,8 @@ class ChainCheck:
             readings = self._read(extra)
             if readings.error(step) is None and (cases := readings.cases(step))[0].claim != case.claim:
                 other, found = self.judge.verdict(cases, gap) if extra is later else self.judge.briefly(cases)
-                if (
-                    found.verdict is Verdict.PROVED
-                    or extra is later
-                    and result.verdict in ALARMS
-                    and found.verdict not in ALARMS
+                if found.verdict is Verdict.PROVED or (
+                    extra is later and result.verdict in ALARMS and found.verdict not in ALARMS
                 ):
                     return other, found
         return case, result

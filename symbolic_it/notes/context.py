@@ -99,7 +99,7 @@ class Context:
 
     def add(self, given: Given) -> None:
         def ends(old: Given) -> bool:
-            if old.is_binding and not given.is_binding or old.place is None or given.shape is Shape.RESULT:
+            if (old.is_binding and not given.is_binding) or old.place is None or given.shape is Shape.RESULT:
                 return False
             is_equation = given.chain.signs[0].name in ("=", ":=", "=:", r"\sim")
             if is_equation and old.subject == given.subject:

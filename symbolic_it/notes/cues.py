@@ -1,4 +1,4 @@
-"""What the words around a formula say of it. Words never prove a step: they only hold back an alarm, or pick a reading."""
+"""What the words around a formula say of it. They hold back an alarm or pick a reading, and prove nothing."""
 
 from __future__ import annotations
 
@@ -20,16 +20,19 @@ _LIST = rf"(?:\s*{FORMULA}\s*(?:,|and|, and|，|且|和|、))*[\s,:：，(（]*$
 _SUPPOSES = _words(rf"(?:\b(?:if|when|whenever|unless|provided(?: that)?|in case|case)|若|如果|当|當|만약){_LIST}")
 _ONLY_IF = _words(rf"(?:\b(?:only (?:if|when)|iff|equality\b.*)|当且仅当|當且僅當){_LIST}")
 _SETS = _words(
-    r"(?:\b(?:let|letting|suppose|assume|assuming|set|setting|take|taking|put|choose|choosing|define|defining|where|with"
-    rf"|given|for(?: all| any| every| each)?|such that|subject to|substituting|constraint)(?: that)?|设|設|令|假设|假設|其中){_LIST}"
+    r"(?:\b(?:let|letting|suppose|assume|assuming|set|setting|take|taking|put|choose|choosing|define|defining|where"
+    r"|with|given|for(?: all| any| every| each)?|such that|subject to|substituting|constraint"
+    rf")(?: that)?|设|設|令|假设|假設|其中){_LIST}"
 )
 _DEFINES = _words(
     r"\b(defin|denot|redefin|let\b|consider|instead|suppose|now\b|referred to as|called\b)|定义|定義|정의"
 )
 # Hypotheses that people state in words alone.
 _UNWRITTEN = _words(
-    r"independen|uniform|identical|deterministic|function of|non-?negative|positive|invertible|bijecti|one-to-one|markov"
-    r"|one-hot|equally (likely|probable)|equiprobable|i\.?i\.?d|memoryless|noiseless|optim(al|um)|equality|lagrang|solv(e|ing)"
+    r"independen|uniform|identical|deterministic|function of|non-?negative|positive|invertible|bijecti"
+    r"|one-to-one|markov"
+    r"|one-hot|equally (likely|probable)|equiprobable|i\.?i\.?d|memoryless|noiseless"
+    r"|optim(al|um)|equality (holds|is)|lagrang|solv(e|ing)"
     r"|独立|獨立|等概|均匀|均勻|一一对应|无记忆|独立|독립|凸"
 )
 _DENIED = _words(
@@ -82,10 +85,8 @@ class Cues:
     def is_qualified(self) -> bool:
         """The sentence denies the formula, or goes on to say when it holds."""
         is_same_sentence = not self.after[:1].isupper()
-        return (
-            is_same_sentence
-            and bool(_CONDITIONED.search(self.after) or _DENIED.search(self.after[:40]))
-            or bool(_DENIED.search(self.before[-50:]))
+        return (is_same_sentence and bool(_CONDITIONED.search(self.after) or _DENIED.search(self.after[:40]))) or bool(
+            _DENIED.search(self.before[-50:])
         )
 
 

@@ -61,8 +61,10 @@ class Case:
         stated = [self.sources[prop] for prop in self.claim.hypotheses if prop in self.sources]
         return list(dict.fromkeys([*self.written_out, *stated]))
 
-    def keeping(self, keep: Callable[[Prop], bool]) -> Case:
-        kept = bearing_on(self.claim.goal, [prop for prop in self.claim.hypotheses if keep(prop)])
+    def without_constraints(self) -> Case:
+        """Definitions stay, and so do named laws, as they say what the alphabets are."""
+        needed = [p for p in self.claim.hypotheses if isinstance(p, Definition | HasLaw) or p not in self.sources]
+        kept = bearing_on(self.claim.goal, needed)
         return replace(self, claim=Claim(self.claim.goal, tuple(kept)))
 
 
@@ -104,7 +106,7 @@ class ChainReadings:
         symbols = Symbols.of(outcome.value)
         for assumption, given in self._givens.items():
             stated_here = reading.hypotheses.get(assumption)
-            if not given.is_readable or stated_here is not None and stated_here.error is not None:
+            if not given.is_readable or (stated_here is not None and stated_here.error is not None):
                 if given.is_binding or given.shape is not Shape.RANGE or given.symbols & symbols.names:
                     findings.doubts.append(f"the hypothesis `{text_of(given)}` is not understood")
             elif stated_here is not None and any(sources[prop] is given for prop in hypotheses if prop in sources):
@@ -168,10 +170,7 @@ class Judge:
         ]
         gap = min(filter(None, gaps), key=lambda found: found.allows_conditional, default=None)
         # A proof that needs no hypothesis is the better one, and does not depend on which are still in force.
-        plain = [
-            case.keeping(lambda prop, c=case: isinstance(prop, Definition | HasLaw) or prop not in c.sources)
-            for case in cases
-        ]  # type: ignore[misc]
+        plain = [case.without_constraints() for case in cases]
         if [case.claim for case in plain] != [case.claim for case in cases]:
             case, result = self.briefly(plain)
             if result.verdict is Verdict.PROVED:
@@ -182,9 +181,12 @@ class Judge:
         if result.verdict is Verdict.CONDITIONAL and _needs_only_its_divisors(case.claim.goal, result.holds_if):
             reason = f"it holds if {' and '.join(map(plain_text, result.holds_if))}, and divides by zero otherwise"
             return case, Result(verdict=Verdict.OPEN, reason=reason, holds_if=result.holds_if)
-        if gap is not None and result.verdict is not Verdict.PROVED:
-            if result.verdict is Verdict.REFUTED or is_false_as_read(result):
-                result = Result(verdict=Verdict.OPEN, reason=f"it does not hold in general, but {gap.cause}")
+        if (
+            gap is not None
+            and result.verdict is not Verdict.PROVED
+            and (result.verdict is Verdict.REFUTED or is_false_as_read(result))
+        ):
+            result = Result(verdict=Verdict.OPEN, reason=f"it does not hold in general, but {gap.cause}")
         return case, result
 
     def _decided(self, cases: Sequence[Case], may_refute: bool) -> tuple[Case, Result]:

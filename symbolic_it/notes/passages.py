@@ -46,7 +46,7 @@ def passages_of(document: Document) -> list[Passage | Item]:
                 previous = None if directive == "skip" else passage
             directive = None
         else:
-            if isinstance(item, Section) or isinstance(item, Problem) and item.kind == "unread":
+            if isinstance(item, Section) or (isinstance(item, Problem) and item.kind == "unread"):
                 previous = None
             if isinstance(item, Prose):
                 paragraph += len(re.findall(r"\n\s*\n\s*(?=[^\sa-z])|\n\s*(?:[-*+]|\d+\.|\\item)\s", item.text))

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from symbolic_it.core.claims import Relation
 from symbolic_it.core.terms import (
+    ONE,
+    ZERO,
     Add,
     Apply,
     Covariance,
@@ -46,7 +48,7 @@ def shape_of(goal: Prop, *, is_first: bool, is_alone: bool, after_derivative: bo
             if _is_range(left, right, defined, is_alone) or _is_range(right, left, defined, is_alone)
             else None
         )
-    if right == Num(0) and (after_derivative and not is_alone or left.has(Derivative)) and not is_closed(left):
+    if right == ZERO and ((after_derivative and not is_alone) or left.has(Derivative)) and not is_closed(left):
         return Shape.CONSTRAINT
     if not is_first:
         return None
@@ -54,7 +56,7 @@ def shape_of(goal: Prop, *, is_first: bool, is_alone: bool, after_derivative: bo
         return Shape.DISTRIBUTION if _names_a_law(left, right) else None
     if _is_named_quantity(left) and not Symbols.of(left).names & defined:
         is_moment = isinstance(left, Expectation | Covariance) and _is_simple(right)
-        if is_closed(right) and not is_closed(left) and not _is_trivial(left) or is_moment:
+        if (is_closed(right) and not is_closed(left) and not _is_trivial(left)) or is_moment:
             return Shape.VALUE
     if is_alone and is_closed(right) and not is_closed(left) and _is_constraint(left, defined):
         return Shape.CONSTRAINT
@@ -77,7 +79,7 @@ def _is_named_quantity(term: Term) -> bool:
 
 def _is_trivial(measure: Term) -> bool:
     """`H(X | X)` and `D(p \\| p)` have their values whatever the law is."""
-    parts = [part for part in measure.parts if part and (isinstance(part, Mass) or isinstance(part, tuple))]
+    parts = [part for part in measure.parts if part and (isinstance(part, (Mass, tuple)))]
     return len(set(parts)) < len(parts) and not isinstance(measure, Covariance)
 
 
@@ -87,21 +89,17 @@ def _is_range(subject: Term, bound: Term, defined: set[str], is_alone: bool) -> 
         return False
     if isinstance(subject, Mass):
         # A mass may be said to be positive or small. That it exceeds another mass of its law is a claim.
-        return not any(other.law == subject.law for other in bound.find(Mass)) and (bound != Num(1) or is_alone)
+        return not any(other.law == subject.law for other in bound.find(Mass)) and (bound != ONE or is_alone)
     if _is_simple(subject):
         is_function = isinstance(subject, Apply) and subject.style == "call" and subject.name in defined
         return not is_function and (names.isdisjoint(Symbols.of(bound).names) or _is_simple(bound))
     return (
-        is_closed(bound)
-        and is_alone
-        and _is_constraint(subject, defined)
-        and not subject.has(Log, Pow)
-        or _is_kraft(subject, bound)
-    )
+        is_closed(bound) and is_alone and _is_constraint(subject, defined) and not subject.has(Log, Pow)
+    ) or _is_kraft(subject, bound)
 
 
 def _is_kraft(total: Term, bound: Term) -> bool:
-    return isinstance(total, Sum) and isinstance(total.body, Pow) and total.body.exponent.has(Apply) and bound == Num(1)
+    return isinstance(total, Sum) and isinstance(total.body, Pow) and total.body.exponent.has(Apply) and bound == ONE
 
 
 def _is_constraint(term: Term, defined: set[str]) -> bool:
@@ -115,7 +113,7 @@ def _is_constraint(term: Term, defined: set[str]) -> bool:
         is_moment = isinstance(term.body, Mul) and len(term.body.find(Mass)) == 1 and not term.has(Log)
         return is_part or is_moment
     return isinstance(term, Add | Mul | Div) and (
-        not term.has(Log, Pow) or isinstance(term, Add) and _has_lone_part(term)
+        not term.has(Log, Pow) or (isinstance(term, Add) and _has_lone_part(term))
     )
 
 
@@ -131,8 +129,7 @@ def _names_a_law(mass: Mass, value: Term) -> bool:
     if (
         not others
         or any(other.law != mass.law for other in others)
-        or value.has(Apply, Num)
-        and not value.has(Sum, Product)
+        or (value.has(Apply, Num) and not value.has(Sum, Product))
     ):
         return True
     factors = value.factors if isinstance(value, Mul) else (value,)

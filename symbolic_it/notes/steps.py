@@ -202,7 +202,7 @@ class _Walk:
             return [Result(verdict=Verdict.GIVEN, reason="sets the base of the logarithm")]
         cues, gap = passage.cues, None
         place = passage.formula.place(chain.signs[0].start)
-        is_concluded = chain.lead in _FOLLOWS or chain.lead == "and" and bool(premises)
+        is_concluded = chain.lead in _FOLLOWS or (chain.lead == "and" and bool(premises))
         if not is_concluded:
             premises.clear()
         elif self.last is None or any(r is not None and r.verdict in (*ALARMS, Verdict.UNREAD) for r in self.last[1]):
@@ -212,7 +212,7 @@ class _Walk:
         ):
             premises.append(Given(Assumption(self.last[0], may_define=False), Shape.HYPOTHESIS, self.last[2]))
         is_premise = following is not None and following.lead in _FOLLOWS and not is_concluded and len(chain.signs) <= 2
-        is_supposed = is_premise or chain.is_condition or passage.is_inline and (cues.supposes or cues.sets)
+        is_supposed = is_premise or chain.is_condition or (passage.is_inline and (cues.supposes or cues.sets))
         later = self.stated_later(position)
         check = ChainCheck(
             chain, passage, self.context, self.judge, [*local, *premises], later, is_supposed, is_concluded, gap
@@ -249,15 +249,12 @@ class _Walk:
         """Put a statement in force, for as long as the text seems to mean it."""
         cues = passage.cues
         if passage.is_inline and not passage.is_given:
-            if (
-                cues.is_equality_case
-                or cues.is_qualified
-                and given.shape is not Shape.RESULT
-                and given.shape is not Shape.DEFINITION
+            if cues.is_equality_case or (
+                cues.is_qualified and given.shape is not Shape.RESULT and given.shape is not Shape.DEFINITION
             ):
                 return
             is_passing = given.shape in (Shape.VALUE, Shape.CONSTRAINT) and not cues.sets
-            if cues.supposes or is_passing and given.defines is not None or not given.is_readable:
+            if cues.supposes or (is_passing and given.defines is not None) or not given.is_readable:
                 given.paragraph = passage.paragraph
         if given.shape not in (Shape.DEFINITION, Shape.RANGE) or given.paragraph is not None:
             given.level = self.context.level
@@ -304,10 +301,8 @@ def _is_domain(chain: Chain) -> bool:
         return False
     has_number = any(not letters_in(side) for side in sides)
     return has_number and (
-        names <= {"<", "<=", ">", ">=", "!="}
-        and all(len(m.text) < 20 for m in chain.members)
-        or sides[-1] == Number("1")
-        and r"\sum" in chain.members[0].text
+        (names <= {"<", "<=", ">", ">=", "!="} and all(len(m.text) < 20 for m in chain.members))
+        or (sides[-1] == Number("1") and r"\sum" in chain.members[0].text)
     )
 
 

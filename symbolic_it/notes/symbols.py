@@ -67,8 +67,10 @@ def _is_linked(prop: Prop, symbols: Symbols, reached: Symbols) -> bool:
     if isinstance(prop, HasLaw):  # it also says what the alphabet and the parameters may be
         return shares_variables or not symbols.names.isdisjoint(reached.names)
     if symbols.laws:
-        return shares_variables and not symbols.laws.isdisjoint(reached.laws) or _ties_a_letter(prop, symbols, reached)
-    return not symbols.names.isdisjoint(reached.names) or prop.has(Size) and shares_variables
+        return (shares_variables and not symbols.laws.isdisjoint(reached.laws)) or _ties_a_letter(
+            prop, symbols, reached
+        )
+    return not symbols.names.isdisjoint(reached.names) or (prop.has(Size) and shares_variables)
 
 
 def _ties_a_letter(prop: Prop, symbols: Symbols, reached: Symbols) -> bool:
@@ -107,16 +109,20 @@ def gap_in(claim: Claim, functions: Collection[str], parameters: Collection[str]
         is_tied = any(law in prop.find(Law) for prop in claim.hypotheses)
         if is_lone and not is_tied and len(laws) > 1 and (law.parameters or law.name not in ("p", "q")):
             return Gap(f"no formula says how the law `{law.name}` on one side is related to those on the other")
-    if left.variables and right.variables and left.variables.isdisjoint(right.variables):
-        if not all(side.has(Entropy, Information) for side in (goal.lhs, goal.rhs)):
-            return Gap("the two sides name different variables")
+    if (
+        left.variables
+        and right.variables
+        and left.variables.isdisjoint(right.variables)
+        and not all(side.has(Entropy, Information) for side in (goal.lhs, goal.rhs))
+    ):
+        return Gap("the two sides name different variables")
     return _lone_letters(goal, claim.hypotheses, parameters)
 
 
 def _is_equation(prop: Prop) -> bool:
     while isinstance(prop, ForAll):
         prop = prop.body
-    return isinstance(prop, HasLaw) or isinstance(prop, Relation) and prop.op == "="
+    return isinstance(prop, HasLaw) or (isinstance(prop, Relation) and prop.op == "=")
 
 
 def _lone_letters(goal: Relation, hypotheses: Sequence[Prop], parameters: Collection[str]) -> Gap | None:
@@ -128,15 +134,18 @@ def _lone_letters(goal: Relation, hypotheses: Sequence[Prop], parameters: Collec
     lone = [sorted(a.names - b.names - tied) for a, b in ((left, right), (right, left))]
     letters = [*lone[0], *lone[1]]
     is_mixed = goal.has(Mass, *MEASURES)
-    if is_mixed and not all(side.laws or side.variables for side in (left, right)) and goal.op == "=":
-        if not any(prop.has(Law) for prop in hypotheses) and not (
-            is_closed(goal.rhs) and not goal.has(*MEASURES) and not free_vars(goal)
-        ):
-            return Gap("no formula says which distribution is meant", allows_conditional=True)
-    if not letters or goal.has(Derivative) and not (lone[0] and lone[1]) and not is_mixed:
+    if (
+        is_mixed
+        and not all(side.laws or side.variables for side in (left, right))
+        and goal.op == "="
+        and not any(prop.has(Law) for prop in hypotheses)
+        and not (is_closed(goal.rhs) and not goal.has(*MEASURES) and not free_vars(goal))
+    ):
+        return Gap("no formula says which distribution is meant", allows_conditional=True)
+    if not letters or (goal.has(Derivative) and not (lone[0] and lone[1]) and not is_mixed):
         return None
     if not is_mixed and (is_closed(goal.lhs) or is_closed(goal.rhs)) and goal.op != "=":
         return None
-    if is_mixed or lone[0] and lone[1] or not set(letters) <= set(parameters):
+    if is_mixed or (lone[0] and lone[1]) or not set(letters) <= set(parameters):
         return Gap(f"no formula says what `{letters[0]}` is", allows_conditional=True)
     return None

@@ -59,7 +59,9 @@ def test_a_step_cites_its_given():
 
 
 def test_a_later_scenario_ends_one_that_it_contradicts():
-    assert verdicts(r"Take $a > 0$. $$|a| + a = 2a$$ Now take $a < 0$. $$|a| + 3a = 2a$$") == "given proved given proved"
+    assert (
+        verdicts(r"Take $a > 0$. $$|a| + a = 2a$$ Now take $a < 0$. $$|a| + 3a = 2a$$") == "given proved given proved"
+    )
 
 
 def test_open_and_unread_steps_say_what_to_add():

@@ -25,7 +25,12 @@ def terms(*texts, assume=()):
         [r"\frac{1}{2} x^2", r"\frac12 x^{2}", r"{1 \over 2} x²", r"\tfrac 1 2 \cdot x**2"],
         [r"\sum_{i=1}^n a_i", r"a_1 + a_2 + \cdots + a_n", r"\sum\limits_{1 \le i \le n} a_{i}", "∑_{i=1}^n aᵢ"],
         [r"H(X_1, \ldots, X_n)", r"H(X^n)", r"H(X_{1:n})", r"H(X_n, \dots, X_1)", r"H(X_1^n)"],
-        [r"\frac{\partial}{\partial x} x^2", r"\frac{d x^2}{dx}", r"\nabla_x x^2", r"\frac{\mathrm{d}}{\mathrm{d}x}(x^2)"],
+        [
+            r"\frac{\partial}{\partial x} x^2",
+            r"\frac{d x^2}{dx}",
+            r"\nabla_x x^2",
+            r"\frac{\mathrm{d}}{\mathrm{d}x}(x^2)",
+        ],
         [r"\int p(x) f(x) dx", r"\int dx\, p(x) f(x)", r"\int_{\mathcal{X}} p(x) f(x) \,\mathrm{d}x"],
         [r"|a| |b|", r"|a||b|", r"\left|a\right| \lvert b \rvert"],
     ],
@@ -136,7 +141,15 @@ def test_an_unused_assumption_must_still_be_readable():
 
 
 @pytest.mark.parametrize(
-    "text", ["(" * 3000 + "x" + ")" * 3000, "{" * 3000, r"\log " * 3000 + "x", "-" * 3000 + "x", "x/" * 3000 + "x", r"\hat" * 3000]
+    "text",
+    [
+        "(" * 3000 + "x" + ")" * 3000,
+        "{" * 3000,
+        r"\log " * 3000 + "x",
+        "-" * 3000 + "x",
+        "x/" * 3000 + "x",
+        r"\hat" * 3000,
+    ],
 )
 def test_deep_formulas_meet_a_limit(text):
     with pytest.raises((ReadError, LimitError)):

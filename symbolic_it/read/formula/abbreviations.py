@@ -130,10 +130,13 @@ def _stands_outside(letter: str, tree: Syntax) -> bool:
         return any(_stands_outside(letter, child) for child in tree.children if isinstance(child, Syntax))
     for i, item in enumerate(tree.items):
         is_integral = head_name(item) in v.INTEGRALS
-        if isinstance(item, Scripted) or is_integral:
-            if is_letter(item) == (core(head_name(item)) == "E") and head_name(item):
-                if letter in bound_letters(Run(tree.items[i:]) if is_integral else item):
-                    return False
+        if (
+            (isinstance(item, Scripted) or is_integral)
+            and is_letter(item) == (core(head_name(item)) == "E")
+            and head_name(item)
+            and letter in bound_letters(Run(tree.items[i:]) if is_integral else item)
+        ):
+            return False
         if _stands_outside(letter, item):
             return True
     return False
@@ -169,6 +172,8 @@ def abbreviation(head: Syntax, body: Syntax, base: Term | None = None, origin: o
     if not 1 <= len(items) <= 2 or not is_letter(items[0]) or isinstance(body, Row | Related) or not items_of(body):
         return None
     parts, stem = parts_of(items[0]), head_name(items[0])
+    if items == (Sym(stem),) and stem in "ijk" and isinstance(body, Sym):
+        return None  # `i = j` is a case, and both stay indices
     arguments = None
     free = free_letters(body)
     if len(items) == 2:
@@ -180,7 +185,7 @@ def abbreviation(head: Syntax, body: Syntax, base: Term | None = None, origin: o
             return None
         if _is_standard(parts, arguments, body):
             return None
-    elif stem in ("e", r"\pi") and parts.sub is None or stem.startswith((r"\mathcal{X", r"\mathcal{Y", r"\mathbb")):
+    elif (stem in ("e", r"\pi") and parts.sub is None) or stem.startswith((r"\mathcal{X", r"\mathcal{Y", r"\mathbb")):
         return None
     upper = upper_index(parts.sup, stem)
     if parts.sup is not None and upper is None and not is_mark(parts.sup):
@@ -194,9 +199,13 @@ def abbreviation(head: Syntax, body: Syntax, base: Term | None = None, origin: o
         isinstance(index, Sym) and not is_capital(index.name) and (index.name in free or index.name in "ijk")
         for index in lower
     )
-    if parts.sub and not is_indexed and any(letter in INDEX_LETTERS for letter in letters_in(parts.sub)):
-        if any(is_sign(item, "+", "-") for item in items_of(parts.sub)):
-            return None
+    if (
+        parts.sub
+        and not is_indexed
+        and any(letter in INDEX_LETTERS for letter in letters_in(parts.sub))
+        and any(is_sign(item, "+", "-") for item in items_of(parts.sub))
+    ):
+        return None
     upper = upper if isinstance(upper, Sym) else None
     name = spelling(Scripted(parts.base, None if is_indexed else parts.sub, None if upper else parts.sup, parts.primes))
     indices = (*([upper] if upper else []), *(lower if is_indexed else []))
@@ -213,7 +222,7 @@ def _is_parameter(tree: Syntax) -> bool:
 
 def _refers_to(body: Syntax, head: Syntax, is_indexed: bool) -> bool:
     stem = head_name(head)
-    if is_indexed or parts_of(head).sub is None and parts_of(head).sup is None and not parts_of(head).primes:
+    if is_indexed or (parts_of(head).sub is None and parts_of(head).sup is None and not parts_of(head).primes):
         scripted = sum(
             isinstance(part, Scripted) and part.base == Sym(stem) and not _is_power(part) for part in body.walk()
         )
@@ -237,16 +246,17 @@ def _is_standard(parts: Scripted, arguments: tuple[Syntax, ...], body: Syntax) -
     label = "" if parts.sub is None else spelling(parts.sub)
     names = [head_name(argument) for argument in arguments]
     are_values = all(name and capital(name) != name and name not in ("p", "q") for name in names)
-    if stem in ("p", "q", "P", "Q", r"\Pr", r"\Gamma", "Var", "Cov") or stem == "f" and label.isupper():
+    if stem in ("p", "q", "P", "Q", r"\Pr", r"\Gamma", "Var", "Cov") or (stem == "f" and label.isupper()):
         return True
     if stem == "E":
-        return not label and not are_values or head_name(parts) != "E"
-    if stem == "KL" or stem == "D" and label == r"\mathrm{KL}":
+        return (not label and not are_values) or head_name(parts) != "E"
+    if stem == "KL" or (stem == "D" and label == r"\mathrm{KL}"):
         return True
     if stem in ("D", "CE"):
         return len(arguments) == 2 and not label and not are_values
     if stem == "I":
-        return len(arguments) > 1 and not are_values and not label
+        has_mass = not {"p", "P"}.isdisjoint(letters_in(body)) and set(names) <= {"x", "y"}
+        return not label and ((len(arguments) > 1 and not are_values) or (len(arguments) == 1 and has_mass))
     if stem == "H" and label in ("", "2", "b", "e"):
         return not are_values or bool(bound_letters(body))
     return stem == "h" and not label and not all(name and capital(name) != name for name in names)

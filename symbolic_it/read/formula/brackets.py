@@ -96,7 +96,7 @@ def _bars(items: list[Token]) -> list[Token]:
             levels[-1].append(Token("NEST", item.text, opener.start, item.end, items=tuple(inside)))
             continue
         later = sum(len(other.text) for other in rest if other.matches("SEP", "|", "||")) // len(item.text)
-        if not after_operand or later % 2 and not (rest and rest[0].kind == "SUB"):
+        if not after_operand or (later % 2 and not (rest and rest[0].kind == "SUB")):
             if len(levels) > MAX_NESTING:
                 raise LimitError(f"a formula nests more than {MAX_NESTING} deep")
             levels.append([item])

@@ -111,7 +111,7 @@ def integral(scope: Scope, sign: Syntax, letters: Sequence[Syntax], body: Body) 
         return var, integral(scope.binding({letter: var, name: var}, "integral"), sign, letters[:-1], body)
 
     is_line = interval is not None and _is_whole_line(interval)
-    if interval is None or is_line and letter in known.outcomes and variable not in known.distributed:
+    if interval is None or (is_line and letter in known.outcomes and variable not in known.distributed):
         alphabet = Alphabet(variable, continuous=True)
         var, term = over(alphabet)
         if letter in known.outcomes or not any(var in free_vars(found) for found in term.find(FamilyMass)):
@@ -188,8 +188,7 @@ def derivative(scope: Scope, letters: Sequence[Syntax], operand: Syntax, body: B
         if (
             not is_letter(letter)
             or name_of(scope, letter).power is not None
-            or is_law(scope, letter)
-            and is_capital(head_name(letter))
+            or (is_law(scope, letter) and is_capital(head_name(letter)))
         ):
             raise Unmodelled("a derivative in anything but a letter is not modelled", letter.at)
         scope.seen.differentiated.add(head_name(letter))
@@ -240,7 +239,7 @@ def _wrt(scope: Scope, letter: Syntax) -> Var | Apply:
     if name.text in scope.known.depends:
         raise Unmodelled(f"no formula defines `{name.text}`, which is both a variable and a function here", letter.at)
     found = scope.term(letter)
-    if not isinstance(found, Var | Apply) or isinstance(found, Apply) and abbreviation_for(scope, name, None):
+    if not isinstance(found, Var | Apply) or (isinstance(found, Apply) and abbreviation_for(scope, name, None)):
         raise Unmodelled(f"a derivative in `{name.text}`, which is itself defined, is not modelled", letter.at)
     if isinstance(found, Var) and found.sort != Sort.REAL:
         raise Unmodelled(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeAlias
 
 from symbolic_it.core.binding import free_vars, fresh
@@ -38,7 +39,6 @@ from symbolic_it.read.formula.syntax import (
     Group,
     Related,
     Row,
-    Run,
     Sym,
     Syntax,
     head_name,
@@ -61,7 +61,7 @@ def is_expectation(scope: Scope, head: Syntax, following: Syntax | None) -> bool
     name, parts = head_name(head), parts_of(head)
     if v.measure_letter(name) != "E" or following is None or scope.kind(name) is not None:
         return False
-    if name != "E" or isinstance(parts.base, Sym) and parts.base.upright:
+    if name != "E" or (isinstance(parts.base, Sym) and parts.base.upright):
         return parts.sub is None or not spelling(parts.sub).startswith(r"\mathrm")
     if parts.sub is not None and (parts.sub.has(Related, Group) or is_law(scope, parts.sub)):
         return True
@@ -110,8 +110,7 @@ def _averaged(scope: Scope, sub: Syntax | None, inside: Syntax | Bodies) -> tupl
         given = event_of(scope, entries_of(bars[0])) if len(bars) == 1 else ()
         trees = split(body if len(bars) == 1 else inside, ",")
 
-        def read(inner: Scope) -> list[Term]:
-            return [inner.term(tree) for tree in trees]
+        read: Bodies = partial(_terms, trees)
     else:
         read = inside
     place = inside if isinstance(inside, Syntax) else sub or Sym("E")
@@ -125,10 +124,14 @@ def _averaged(scope: Scope, sub: Syntax | None, inside: Syntax | Bodies) -> tupl
         raise Unmodelled("no formula says which law this expectation is under", sub.at)
     if is_letter(sub) and is_law(scope, sub) and parts_of(sub).sub is None:
         shapes = scope.known.shapes.get(law_key(head_name(sub)), [])
-        if not shapes or law_key(head_name(sub)) == "p" and len(shapes) > 1 or given:
+        if not shapes or (law_key(head_name(sub)) == "p" and len(shapes) > 1) or given:
             return _unnamed(scope, law_of(scope, sub), given, read, place)
     inner, outcomes, p = _named(scope, sub, given)
     return outcomes, p, read(inner.but(in_expectation=True))
+
+
+def _terms(trees: Sequence[Syntax], scope: Scope) -> list[Term]:
+    return [scope.term(tree) for tree in trees]
 
 
 def _named(scope: Scope, sub: Syntax, given: Event) -> tuple[Scope, tuple[Var, ...], Term]:
@@ -152,7 +155,7 @@ def _named(scope: Scope, sub: Syntax, given: Event) -> tuple[Scope, tuple[Var, .
         return inner, _vars(at), Mass(default_law(scope), at, given)
     items = items_of(law)
     if len(items) == 2 and isinstance(items[1], Group) and letters is not None:
-        law = _with_subject(items, letters)
+        law = _with_subject(law, items[1].body, letters)
     written = written_shape(scope, law)
     conditions: Event = ()
     if written is not None and written[0]:
@@ -175,14 +178,10 @@ def _draws(sub: Syntax) -> list[Syntax]:
     return entries if all(isinstance(entry, Related) and entry.signs == (r"\sim",) for entry in entries) else [sub]
 
 
-def _with_subject(items: tuple[Syntax, ...], letters: Syntax) -> Syntax:
+def _with_subject(law: Syntax, arguments: Syntax, letters: Syntax) -> Syntax:
     r"""`z \sim q(\cdot | x)` is `q(z | x)`."""
-    from_dot = {Sym(r"\cdot"): unbraced(letters, "(")}
-    return (
-        replaced(Run(items, items[0].at), from_dot)
-        if Sym(r"\cdot") in split(items[1].body, "|", ";")
-        else Run(items, items[0].at)
-    )  # type: ignore[attr-defined]
+    dot: Syntax = Sym(r"\cdot")
+    return replaced(law, {dot: unbraced(letters, "(")}) if dot in split(arguments, "|", ";") else law
 
 
 def _usual_conditions(scope: Scope, law: Syntax, at: Event) -> Event:

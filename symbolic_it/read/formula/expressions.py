@@ -160,7 +160,7 @@ class _Run:
             return self.logarithm(scope, item)
         if name in v.ELEMENTARY:
             return self.elementary(scope, item)
-        if name in (r"\sum", r"\prod") or name in (r"\Sigma", r"\Pi") and self.is_sum_sign(item):
+        if name in (r"\sum", r"\prod") or (name in (r"\Sigma", r"\Pi") and self.is_sum_sign(item)):
             return self.summation(scope, item)
         if name in v.INTEGRALS:
             return self.integral(scope, item)
@@ -182,8 +182,8 @@ class _Run:
         sub = parts_of(item).sub
         if sub is None or self.peek() is None or self.sees(*v.INFIX):
             return False
-        return (
-            isinstance(sub, Related) or isinstance(sub, Sym) and sub.name in letters_in(run_of(self.items[self.next :]))
+        return isinstance(sub, Related) or (
+            isinstance(sub, Sym) and sub.name in letters_in(run_of(self.items[self.next :]))
         )
 
     # Logs and the like
@@ -252,7 +252,7 @@ class _Run:
         while i < len(self.items):
             item = self.items[i]
             is_unary = i == start or head_name(self.items[i - 1]) in v.INFIX | v.PREFIX
-            if is_sign(item, "+", "-") and not is_unary or is_sign(item, r"\bits", r"\nats"):
+            if (is_sign(item, "+", "-") and not is_unary) or is_sign(item, r"\bits", r"\nats"):
                 break
             span = calculus.differentials(item, self.items[i + 1 :]) if head_name(item) in v.INTEGRALS else None
             i += 1 + (span[1] if span else 0)
@@ -279,10 +279,7 @@ class _Run:
         indices = sums.indices_under(scope, sign, self.items[start:end])
         letters = [letter for index in indices for letter in letters_in(index.tree)[-1:]]
         letters += [small(letter) for letter in letters if is_capital(letter)]
-        if is_sum:
-            body = self.reach(letters, scope)
-        else:
-            body = self.until(self.factors_end(scope, letters, end))
+        body = self.reach(letters, scope) if is_sum else self.until(self.factors_end(scope, letters, end))
         return sums.summation(scope, sign, indices, body, lambda inner: inner.term(body))
 
     def factors_end(self, scope: Scope, letters: Sequence[str], end: int) -> int:

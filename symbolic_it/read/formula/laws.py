@@ -96,9 +96,10 @@ def law_of(scope: Scope, tree: Syntax, parameters: Sequence[Syntax] = ()) -> Law
         key, sub = "p" if key == "f" else key, None
     if sub is not None and not isinstance(sub, Number):
         found = index_parts(sub)
-        if all(is_letter(part) and not head_name(part).startswith((r"\mathrm", r"\text")) for part in found):
-            if len(found) == 1 or isinstance(sub, Row):
-                parameters, sub = [*found, *parameters], None
+        if all(is_letter(part) and not head_name(part).startswith((r"\mathrm", r"\text")) for part in found) and (
+            len(found) == 1 or isinstance(sub, Row)
+        ):
+            parameters, sub = [*found, *parameters], None
     name = spelling(Scripted(Sym(key), sub, parts.sup if name_of(scope, tree).power is None else None, parts.primes))
     scope.seen.laws.add(key)
     written = Scripted(Sym(name), Row(tuple(parameters), (",",) * (len(parameters) - 1)) if parameters else None)
@@ -111,7 +112,7 @@ def law_of(scope: Scope, tree: Syntax, parameters: Sequence[Syntax] = ()) -> Law
 def default_law(scope: Scope) -> Law:
     """The law of `H(X)` and of a plain expectation: `p`, or else the only one present."""
     present = [parts_of(tree) for tree in scope.known.spellings]
-    if len(present) != 1 or present[0].sub is not None and scope.bound:
+    if len(present) != 1 or (present[0].sub is not None and scope.bound):
         if present and all(tree.base != Sym("p") or tree.sub for tree in present):
             scope.doubt("it is not clear which law the variables follow")
         return MAIN_LAW
@@ -129,9 +130,9 @@ def is_mass(scope: Scope, head: Syntax, group: Group) -> bool:
     has_bar = isinstance(group.body, Row) and "|" in group.body.separators
     if key == "f" and _subscript_variables(parts_of(head).sub) is not None:
         return True
-    is_density = key == "f" and (has_bar or "f" in known.logged and known.has_measure and "p" not in known.laws)
+    is_density = key == "f" and (has_bar or ("f" in known.logged and known.has_measure and "p" not in known.laws))
     is_plain = not key.startswith((r"\mathcal", r"\mathrm", r"\ell")) and core(key) not in ("L", "l")
-    if not (names_a_law(scope, head) or is_density or has_bar and is_plain and core(key) in ("p", "q", "r", r"\pi")):
+    if not (names_a_law(scope, head) or is_density or (has_bar and is_plain and core(key) in ("p", "q", "r", r"\pi"))):
         return False
     if isinstance(group.body, Row | Related) or stem == r"\Pr" or _subscript_variables(parts_of(head).sub):
         return True
@@ -139,7 +140,7 @@ def is_mass(scope: Scope, head: Syntax, group: Group) -> bool:
     if name_of(scope, head).power is not None and not isinstance(parts_of(head).sup, Number):
         return False
     if all(is_letter(item) or is_sign(item, r"\cap", r"\ldots") for item in items_of(group.body)):
-        return not is_number or len(items_of(group.body)) == 1 and core(head_name(group.body)) not in "pq"
+        return not is_number or (len(items_of(group.body)) == 1 and core(head_name(group.body)) not in "pq")
     is_sum = any(is_sign(item, "+", "-") for item in items_of(group.body))
     return not is_number and not (is_sum and (stem in letters_in(group.body) or Number("1") in items_of(group.body)))
 
@@ -155,9 +156,15 @@ def mass(scope: Scope, head: Syntax, inside: Syntax) -> Term:
     given = [entry for entry in given if entry not in varied]
     law = law_of(scope, head, [*varied, *(entry for part in parameters for entry in split(part, ","))])
     named_at, named_given = _subscript_variables(parts_of(head).sub) or ([], [])
-    if len(at) == 1 and not named_at and not is_letter(at[0]) and not isinstance(at[0], Related):
-        if len({*scope.known.distributed, *scope.known.variables}) <= 1 and DOTS not in at[0].find(Sym):
-            named_at = [sole_variable(scope)]
+    if (
+        len(at) == 1
+        and not named_at
+        and not is_letter(at[0])
+        and not isinstance(at[0], Related)
+        and len({*scope.known.distributed, *scope.known.variables}) <= 1
+        and DOTS not in at[0].find(Sym)
+    ):
+        named_at = [sole_variable(scope)]
     event = event_of(scope, at, named_at, given), event_of(scope, given, named_given, at)
     shape = Shape(*(tuple((variable.name, getattr(value, "name", "")) for variable, value in side) for side in event))
     note(scope.seen.shapes.setdefault(law.name, []), shape)
@@ -178,7 +185,9 @@ def is_indexed_mass(scope: Scope, tree: Syntax) -> bool:
         return True
     if scope.kind(head_name(tree)) == LetterKind.DISTRIBUTION:
         return True
-    return key == "p" and len(known.variables) == 1 and known.has_measure or key == "q" and "p" in known.indexed_laws
+    return (key == "p" and len(known.variables) == 1 and known.has_measure) or (
+        key == "q" and "p" in known.indexed_laws
+    )
 
 
 def indexed_mass(scope: Scope, tree: Syntax) -> Term:
@@ -213,7 +222,7 @@ def family_member(tree: Syntax, after_tilde: bool = False) -> Member | None:
         if word
         else {r"\mathcal{N}": "normal", r"\mathcal{U}": "uniform"}.get(items[0].name)
     )
-    if family is None and (after_tilde or items[0].name == "N" and len(split(group.body, ",", ";", "|")) == 3):
+    if family is None and (after_tilde or (items[0].name == "N" and len(split(group.body, ",", ";", "|")) == 3)):
         family = {"N": "normal", "U": "uniform", "B": "binomial", r"\Gamma": "gamma", r"\exp": "exponential"}.get(
             items[0].name
         )
@@ -234,17 +243,13 @@ def family_of(scope: Scope, member: Member, variable: str | None) -> tuple[str, 
     """The family's name in `core.families`, and the parameters. `variable` follows it."""
     family, known, seen = member.family, scope.known, scope.seen
     if (
-        family == "uniform"
-        and variable is not None
-        and variable not in known.continuous | seen.continuous - {variable}
-        or family == "uniform"
-        and variable in known.discrete
-    ):
+        family == "uniform" and variable is not None and variable not in known.continuous | seen.continuous - {variable}
+    ) or (family == "uniform" and variable in known.discrete):
         is_whole = not any(
             part.has(Command) or "." in spelling(part) or "/" in spelling(part) for part in member.parameters
         )
         cue = scope.conventions.continuous
-        if is_whole and (cue is False or cue is None and variable in known.discrete):
+        if is_whole and (cue is False or (cue is None and variable in known.discrete)):
             family = "discrete uniform"
     inner = scope.but(in_measure=False, in_expectation=False)
     if any(
@@ -266,14 +271,13 @@ def family_of(scope: Scope, member: Member, variable: str | None) -> tuple[str, 
     else:
         for place in FAMILIES[family].integer_parameters:
             seen.integers.update(letters_in(member.parameters[place]))
-        seen.constants_shadowed.update(
-            part.name for part in member.parameters if is_sign(part, r"\pi") and family == "bernoulli"
-        )  # type: ignore[attr-defined]
+        if family == "bernoulli" and is_sign(member.parameters[0], r"\pi"):
+            seen.constants_shadowed.add(r"\pi")
         parameters = tuple(map(inner.term, member.parameters))
     seen.gamma |= family == "gamma"
     if variable is not None:
         seen.distributed.setdefault(variable, family)
-        if member.family != "uniform" or FAMILIES[family].continuous and variable not in known.discrete:
+        if member.family != "uniform" or (FAMILIES[family].continuous and variable not in known.discrete):
             (seen.continuous if FAMILIES[family].continuous else seen.discrete).add(variable)
         elif FAMILIES[family].continuous:
             seen.continuous.add(variable)
@@ -340,19 +344,15 @@ def is_law(scope: Scope, tree: Syntax) -> bool:
             return (
                 core(law_key(stem)) in ("p", "q")
                 or names_a_law(scope, head)
-                or stem in "fg"
-                and not is_capital(letters_in(found)[-1])
+                or (stem in "fg" and not is_capital(letters_in(found)[-1]))
             )
         if scope.kind(stem) is not None:
             return scope.kind(stem) == LetterKind.DISTRIBUTION
-        if (
-            stem in scope.known.variables
-            and stem not in "PQ"
-            or spelling(head) in scope.known.bare
-            and not is_capital(stem)
+        if (stem in scope.known.variables and stem not in "PQ") or (
+            spelling(head) in scope.known.bare and not is_capital(stem)
         ):
             return False
-        return core(stem) in "PQRpq" or names_a_law(scope, head) or stem.startswith(r"\vec") and not is_capital(stem)
+        return core(stem) in "PQRpq" or names_a_law(scope, head) or (stem.startswith(r"\vec") and not is_capital(stem))
 
     found = law_letters(tree)
     return bool(found) and not isinstance(tree, Row | Related) and all(map(counts, found))
@@ -363,9 +363,12 @@ def shape_of(scope: Scope, laws: Sequence[Syntax]) -> Shape:
     for law in laws:
         for found in law_letters(law)[:1]:
             head = items_of(found)[0]
-            if len(items_of(found)) == 1 and (named := _subscript_variables(parts_of(head).sub)) is not None:
-                if not any(is_sign(item, r"\otimes", r"\times") for item in items_of(law)):
-                    return Shape(*(tuple((name, small(name)) for name in side) for side in named))
+            if (
+                len(items_of(found)) == 1
+                and (named := _subscript_variables(parts_of(head).sub)) is not None
+                and not any(is_sign(item, r"\otimes", r"\times") for item in items_of(law))
+            ):
+                return Shape(*(tuple((name, small(name)) for name in side) for side in named))
     keys = [law_key(head_name(items_of(found)[0])) for law in laws for found in law_letters(law)]
     shapes = [
         shape
@@ -407,7 +410,7 @@ def _weighted(scope: Scope, items: tuple[Syntax, ...], at: Event, given: Event) 
     if member is None and len(items) == 2 and is_sign(items[0], "N"):
         member = family_member(run_of(items), after_tilde=True)
     found = law_letters(run_of(items))
-    if member is None and len(items_of(found[0])) == 2 or member is not None and member.at is not None:
+    if (member is None and len(items_of(found[0])) == 2) or (member is not None and member.at is not None):
         return scope.term(run_of(items))
     last, weights = items[-1], items[: -1 if member is None else -2]
     if member is not None:
@@ -438,9 +441,13 @@ def _lettered_law(scope: Scope, tree: Syntax, at: Event, given: Event) -> Term:
         note(scope.findings.abbreviations, found)
         return law_at(scope.but(expanding=(*scope.expanding, found)), found.instance(name.indices), at, given)
     law = law_of(scope, tree)
-    if law_key(head_name(tree)) not in ("p", "q") and scope.conventions.document and not scope.kind(head_name(tree)):
-        if any(other.stem == head_name(tree) for other in scope.run.abbreviations):
-            scope.doubt(f"`{head_name(tree)}` is both a defined name and a distribution")
+    if (
+        law_key(head_name(tree)) not in ("p", "q")
+        and scope.conventions.document
+        and not scope.kind(head_name(tree))
+        and any(other.stem == head_name(tree) for other in scope.run.abbreviations)
+    ):
+        scope.doubt(f"`{head_name(tree)}` is both a defined name and a distribution")
     if parts_of(tree).sub is None:
         scope.seen.measured.add(law.name)
     if (named := _subscript_variables(parts_of(tree).sub)) is not None:

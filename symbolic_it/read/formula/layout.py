@@ -87,14 +87,14 @@ def _meaning(words: str) -> str | None:
 
 
 def _is_words(token: Token) -> bool:
-    return token.kind == "TEXT" or token.kind == "SYM" and token.text.startswith(r"\mathrm")
+    return token.kind == "TEXT" or (token.kind == "SYM" and token.text.startswith(r"\mathrm"))
 
 
 def _stretch(row: list[Token], start: int) -> list[Token]:
     """The tokens from `start` up to the next thing that surely ends a clause."""
-    out = []
+    out: list[Token] = []
     for token in row[start:]:
-        if token.kind == "LOGIC" or token.kind == "TEXT" and _meaning(token.text) or token.matches("SEP", ";"):
+        if token.kind == "LOGIC" or (token.kind == "TEXT" and _meaning(token.text)) or token.matches("SEP", ";"):
             break
         if token.kind == "QUAD" and out and ends_operand(out[-1]):
             break
@@ -140,9 +140,9 @@ class _Splitter:
             if not self.breaks(token, row, i):
                 self.current.tokens.append(token)
                 is_statement = self.current.lead not in (*CONDITIONS, "since", "remark")
-                if token.kind == "REL" and is_statement and (not self.main.has_sign or self.current.lead):
-                    self.main = self.current
-                elif token.kind == "REL" and self.main.lead in CONDITIONS and is_statement:
+                if (token.kind == "REL" and is_statement and (not self.main.has_sign or self.current.lead)) or (
+                    token.kind == "REL" and self.main.lead in CONDITIONS and is_statement
+                ):
                     self.main = self.current
 
     def continues(self, visible: list[Token]) -> bool:
@@ -182,9 +182,9 @@ class _Splitter:
         following = next((other for other in rest if other.kind not in ("AMP", "QUAD")), None)
         meaning, current = _meaning(token.text), self.current
         is_operand = following is not None and (
-            following.kind in ("REL", "SUB", "SUP") or following.kind == "NEST" and following is rest[0]
+            following.kind in ("REL", "SUB", "SUP") or (following.kind == "NEST" and following is rest[0])
         )
-        if current.is_waiting or meaning is None and is_operand and not (current.tokens and following.kind == "REL"):  # type: ignore[union-attr]
+        if current.is_waiting or (meaning is None and is_operand and not (current.tokens and following.kind == "REL")):  # type: ignore[union-attr]
             return False
         if following is not None and following.matches("SYM", *v.PRODUCT_SIGNS, "+") and meaning is None:
             return False
@@ -228,9 +228,9 @@ class _Splitter:
         following = row[i + 1] if i + 1 < len(row) else None
         if following is not None and following.kind not in ("SEP", "AMP", "QUAD"):
             return False
-        apart = i > 0 and row[i - 1].kind in ("QUAD", "AMP") or not self.current.tokens
+        apart = (i > 0 and row[i - 1].kind in ("QUAD", "AMP")) or not self.current.tokens
         first = token.items[0]
-        if first.kind == "LOGIC" or first.kind == "TEXT" and _meaning(first.text):
+        if first.kind == "LOGIC" or (first.kind == "TEXT" and _meaning(first.text)):
             return True
         is_tag = len(token.items) == 1 and first.kind in ("NUM", "SYM")
         return apart and (is_tag or _has_sign(token.items) or any(map(_is_words, token.items)))

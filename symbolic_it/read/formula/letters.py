@@ -75,7 +75,7 @@ def _are_indices(scope: Scope, stem: str, parts: list[Syntax], applied: bool, tr
     if not parts or not all(items_of(part) and not isinstance(part, Row | Related) for part in parts):
         return False
     plain = spelling(Scripted(parts_of(tree).base, parts_of(tree).sub))
-    if plain in scope.bound or any(found.name == plain for found in defined) and not is_family:
+    if plain in scope.bound or (any(found.name == plain for found in defined) and not is_family):
         return False
     if any(len(found.indices) >= len(parts) for found in defined):
         return True
@@ -83,7 +83,7 @@ def _are_indices(scope: Scope, stem: str, parts: list[Syntax], applied: bool, tr
     if not letters:
         is_number = all(isinstance(item, Number) or is_sign(item, "+", "-") for p in parts for item in items_of(p))
         is_number = is_number and isinstance(items_of(parts[-1])[-1], Number)
-        return is_number and (is_family or not applied and plain not in known.outcomes and not is_capital(stem))
+        return is_number and (is_family or (not applied and plain not in known.outcomes and not is_capital(stem)))
 
     def is_index(letter: str) -> bool:
         if scope.binders.get(letter) in ("sum", "product", "parameter") or letter in INDEX_LETTERS:
@@ -132,7 +132,7 @@ def number(scope: Scope, name: Name) -> Term:
         return scope.bound[whole]
     if (found := defined(scope, name, None)) is not None:
         return found
-    if scope.kind(stem) == LetterKind.MATRIX or is_capital(stem) and unbold(stem) != stem and not name.indices:
+    if scope.kind(stem) == LetterKind.MATRIX or (is_capital(stem) and unbold(stem) != stem and not name.indices):
         raise fail(v.MATRIX_ALGEBRA, name.tree)
     if stem.startswith((r"\mathrm", r"\text", r"\mathbb")):
         scope.doubt(f"no formula says what `{stem}` is")
@@ -143,9 +143,13 @@ def number(scope: Scope, name: Name) -> Term:
         return Apply(family, (*indices_of(scope, family, name.indices), component), "sub")
     if name.indices:
         return _entry(scope, name)
-    if text in ("e", r"\pi") and text not in scope.known.constants_shadowed and scope.kind(text) is None:
-        if text not in scope.known.outcomes:
-            return E if text == "e" else PI
+    if (
+        text in ("e", r"\pi")
+        and text not in scope.known.constants_shadowed
+        and scope.kind(text) is None
+        and text not in scope.known.outcomes
+    ):
+        return E if text == "e" else PI
     if unbold(stem) != stem and text not in scope.known.outcomes:
         scope.doubt(f"the vector `{stem}` is read as one of its entries")
     seen.bare.add(text)
@@ -323,8 +327,7 @@ def mentioned_through(scope: Scope, found: Abbreviation) -> set[str]:
 def _must_be_written_out(scope: Scope, found: Abbreviation, values: Sequence[Syntax]) -> bool:
     """A `Definition` cannot take a vector, or let a sum or an expectation around it capture one of its letters."""
     if (
-        not found.is_arithmetic
-        and found.parameters
+        (not found.is_arithmetic and found.parameters)
         or scope.in_expectation
         or scope.in_measure
         or component_of(scope) is not None

@@ -8,6 +8,7 @@ from dataclasses import replace
 from symbolic_it.core.binding import free_vars, fresh
 from symbolic_it.core.terms import (
     ONE,
+    ZERO,
     Add,
     CrossEntropy,
     Divergence,
@@ -80,7 +81,7 @@ def measure(scope: Scope, head: Syntax, group: Group) -> Term | None:
     if letter in ("D", "KL"):
         is_kl = label is not None and spelling(label).replace(r"\mathrm{", "").strip("{}").upper() == "KL"
         sides = split(inside, "||") if "||" in separators else split(inside, ",", ";", "|", ":")
-        if len(sides) != 2 or "||" not in separators and not (is_kl or letter == "KL" or is_law(scope, sides[0])):
+        if len(sides) != 2 or ("||" not in separators and not (is_kl or letter == "KL" or is_law(scope, sides[0]))):
             return None
         return _of_laws(scope, "D", sides, _marks(scope, None if is_kl else label)[0])
     if letter == "I":
@@ -114,10 +115,12 @@ def _is_number(scope: Scope, tree: Syntax) -> bool:
     known = scope.known
     return all(
         _is_error_rate(found)
-        or is_letter(found)
-        and (spelling(found) in known.bare or spelling(found) in scope.bound or core(head_name(found)) in _RATES)
-        and spelling(found) not in known.outcomes
-        and law_key(spelling(found)) not in known.shapes
+        or (
+            is_letter(found)
+            and (spelling(found) in known.bare or spelling(found) in scope.bound or core(head_name(found)) in _RATES)
+            and spelling(found) not in known.outcomes
+            and law_key(spelling(found)) not in known.shapes
+        )
         for found in letters
     )
 
@@ -135,18 +138,13 @@ def _entropy(scope: Scope, head: Syntax, inside: Syntax) -> Term | None:
     entries = split(unbraced(of, "(", "[", r"\{") if not rest else of, ",")
     is_binary = label is not None and spelling(label) in _BINARY_LABELS
     are_numbers = not rest and DOTS not in entries and all(_is_number(scope, entry) for entry in entries)
-    if (
-        not rest
-        and len(entries) == 1
-        and is_binary
-        and not is_capital(head_name(of) or "x")
-        or are_numbers
-        and (letter == "H" or is_binary)
+    if (not rest and len(entries) == 1 and is_binary and not is_capital(head_name(of) or "x")) or (
+        are_numbers and (letter == "H" or is_binary)
     ):
         base = _marks(scope, label if label == Number("2") else None)[0]
         masses = [scope.term(entry) for entry in entries]
         masses = [masses[0], ONE - masses[0]] if len(masses) == 1 else masses
-        return Add(tuple(Neg(Mul((p, Log(p, base)))) for p in masses))
+        return Add(tuple(Neg(Mul((p, Log(p, base)))) for p in masses if p != ZERO))
     if (
         not rest
         and DOTS in entries
@@ -158,7 +156,7 @@ def _entropy(scope: Scope, head: Syntax, inside: Syntax) -> Term | None:
         len(entries) <= 2
         and not rest
         and not are_numbers
-        and (is_law(scope, entries[0]) or len(entries) == 2 and is_law(scope, entries[1]) and not has_variable)
+        and (is_law(scope, entries[0]) or (len(entries) == 2 and is_law(scope, entries[1]) and not has_variable))
     ):
         if (
             letter == "h"
@@ -173,9 +171,9 @@ def _entropy(scope: Scope, head: Syntax, inside: Syntax) -> Term | None:
             scope.doubt("authors differ on which law of `H_p(q)` gives the weights")
             entries = [label, *entries]
         return _of_laws(scope, "H", entries, base, continuous=letter == "h")
-    if letter == "h" and (not has_variable or label is not None and spelling(label) not in ("2", "e", "q")):
+    if letter == "h" and (not has_variable or (label is not None and spelling(label) not in ("2", "e", "q"))):
         return None
-    if len(rest) > 1 or isinstance(of, Row) and ";" in of.separators:
+    if len(rest) > 1 or (isinstance(of, Row) and ";" in of.separators):
         raise Unmodelled("these arguments of an entropy are not understood", inside.at)
     base, law = _marks(scope, label)
     variables = variables_of(scope, entries_of(of))
@@ -245,7 +243,8 @@ def _pointwise(scope: Scope, head: Syntax, groups: list[Syntax], given: list[Syn
         marks = (",",) * (len(at) - 1) + ("|",) * len(given)
         return mass(scope, law, Row((*at, *given), marks) if marks else at[0])
 
-    scope.doubt("`I` of an outcome is read as its self-information")
+    if len(groups) > 1 or head_name(groups[0]) not in ("x", "y"):
+        scope.doubt("`I` of an outcome is read as its self-information")
     scope.seen.has_measure = True
     if len(groups) == 1:
         return Neg(Log(probability(groups), scope.measure_base))
@@ -256,7 +255,7 @@ def written_shape(scope: Scope, law: Syntax) -> tuple[Event, Event] | None:
     """The outcomes and the conditions of a law that is written as masses: `q(z | x)`, `p(x) p(y)`."""
     found = law_letters(law)
     member = family_member(found[0]) if found else None
-    if not found or len(items_of(found[0])) != 2 or member is not None and member.at is None:
+    if not found or len(items_of(found[0])) != 2 or (member is not None and member.at is None):
         return None
     if member is not None and member.at is not None:
         law = Run((Sym("p"), Group("(", member.at)))

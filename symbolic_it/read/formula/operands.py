@@ -56,7 +56,7 @@ from symbolic_it.read.formula.syntax import (
     unbraced,
     with_scripts,
 )
-from symbolic_it.read.formula.variables import is_random, variable_as_term
+from symbolic_it.read.formula.variables import is_random, sole_variable, variable_as_term
 
 _FENCES: dict[str, FunctionName] = {"|": "abs", r"\lfloor": "floor", r"\lceil": "ceil"}
 _INDICATORS = (r"\mathbb{1}", r"\mathbb{I}", "I", r"\delta", r"\chi", r"\mathbf{I}")
@@ -153,7 +153,7 @@ def _size(scope: Scope, tree: Syntax) -> Term | None:
     if parts.sub is not None and is_capital(spelling(parts.sub)) and spelling(parts.sub) in known.variables:
         return Size(scope.alphabet(spelling(parts.sub)))
     if name in (r"\chi", r"\Omega"):
-        return Size(scope.alphabet(laws.sole_variable(scope)))
+        return Size(scope.alphabet(sole_variable(scope)))
     if name.startswith(r"\mathcal") and parts.sup is None:
         return Size(scope.alphabet(spelling(replace(parts, base=Sym(core(name))))))
     if (
@@ -171,10 +171,14 @@ def _indicator(scope: Scope, parts: Scripted, following: Following) -> Term | No
     if parts.sub is not None and isinstance(condition := unbraced(parts.sub, "(", "[", r"\{"), Related):
         return Indicator(scope.condition(condition))
     group = following.peek()
-    if parts.sub is None and isinstance(group, Group) and isinstance(group.body, Related):
-        if head_name(parts) != "I" or not is_capital(head_name(group.body.members[0]) or "x") or scope.in_expectation:
-            following.take()
-            return Indicator(scope.condition(group.body))
+    if (
+        parts.sub is None
+        and isinstance(group, Group)
+        and isinstance(group.body, Related)
+        and (head_name(parts) != "I" or not is_capital(head_name(group.body.members[0]) or "x") or scope.in_expectation)
+    ):
+        following.take()
+        return Indicator(scope.condition(group.body))
     return None
 
 
@@ -211,7 +215,7 @@ def _dot(scope: Scope, left: Syntax, right: Syntax) -> Term:
             stem = head_name(found)
             if not is_letter(found) or is_capital(stem):
                 raise fail(v.MATRIX_ALGEBRA, found)
-            if stem in scope.known.outcomes or stem in scope.bound and scope.binders[stem] != "parameter":
+            if stem in scope.known.outcomes or (stem in scope.bound and scope.binders[stem] != "parameter"):
                 raise Unmodelled("the entries of a bound or random vector are not modelled", found.at)
             scope.seen.vectors.update((stem, unbold(stem)))
     scope.seen.unranged.add(letters.COMPONENT)
@@ -251,9 +255,8 @@ def _lettered(scope: Scope, item: Syntax, following: Following) -> Term:
             return found
         following.give_back()
     name = letters.name_of(scope, item)
-    if (
-        is_sign(name.power or item, r"\top")
-        or is_capital(name.stem)
+    if is_sign(name.power or item, r"\top") or (
+        is_capital(name.stem)
         and name.power is not None
         and spelling(name.power) in ("T", "-1")
         and name.stem in (r"\Sigma", "A", "X", "W")
@@ -273,7 +276,7 @@ def _applied(scope: Scope, item: Syntax, group: Group, scripts: Scripted) -> Ter
     name = letters.name_of(scope, item, applied=True)
     arguments = split(group.body, *SEPARATORS)
     if scripts.sub is not None:  # `softmax(z)_c`
-        if scripts.sup is not None and not isinstance(scripts.sub, Sym) or letters.multiplies(scope, name, group):
+        if (scripts.sup is not None and not isinstance(scripts.sub, Sym)) or letters.multiplies(scope, name, group):
             return None
         name = replace(name, indices=(*name.indices, scripts.sub))
     power = name.power
@@ -286,8 +289,7 @@ def _applied(scope: Scope, item: Syntax, group: Group, scripts: Scripted) -> Ter
         if (
             group.bracket == r"\{"
             or letters.multiplies(scope, name, group)
-            or is_random(scope, item)
-            and not isinstance(group.body, Row)
+            or (is_random(scope, item) and not isinstance(group.body, Row))
         ):
             return None
         if any(isinstance(argument, Related) for argument in arguments):
@@ -309,8 +311,7 @@ def _standard(scope: Scope, item: Syntax, group: Group) -> Term | None:
             and (
                 e.signs != ("=",)
                 or not is_letter(e.members[0])
-                or is_random(scope.but(in_measure=True), e.members[1])
-                and is_letter(e.members[1])
+                or (is_random(scope.but(in_measure=True), e.members[1]) and is_letter(e.members[1]))
             )
             for e in events
         ):
@@ -325,7 +326,7 @@ def _standard(scope: Scope, item: Syntax, group: Group) -> Term | None:
         return laws.family_mass(scope, member)
     if isinstance(item, Sym) and scope.kind(stem) is None and not isinstance(group.body, Row):
         scope.seen.gamma |= stem == r"\Gamma"
-        if stem == r"\Gamma" or stem == r"\psi" and (scope.known.gamma or not scope.conventions.document):
+        if stem == r"\Gamma" or (stem == r"\psi" and (scope.known.gamma or not scope.conventions.document)):
             return Fn("gamma" if stem == r"\Gamma" else "digamma", (scope.term(group.body),))
         if stem.lower() in (r"\mathrm{sigmoid}", r"\mathrm{expit}"):
             return Div(ONE, ONE + Pow(E, -scope.term(group.body)))

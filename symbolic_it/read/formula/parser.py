@@ -49,7 +49,7 @@ def parse(tokens: Sequence[Token]) -> Syntax:
             }.get(token.kind, f"`{token.text}` is not expected here")
             raise ReadError(cause, token.start) from None
     try:
-        tree: Syntax = parser.feed_eof()
+        tree: Syntax = parser.feed_token(lark.Token("$END", ""))
     except lark.UnexpectedInput:
         raise ReadError("the expression ends too early", flat[-1].start if flat else 0) from None
     return tree
@@ -94,7 +94,7 @@ def _script(base: Syntax, mark: lark.Token, **script: Any) -> Syntax:
         if not isinstance(base, Scripted) or isinstance(base.base, Scripted):
             raise ReadError("a double script needs braces", mark.value.start)
         parts = Scripted(base, at=base.at)
-    return replace(parts, **script)  # type: ignore[type-var]
+    return replace(parts, **script)
 
 
 class _Builder(lark.Transformer[lark.Token, Syntax]):
@@ -129,7 +129,7 @@ class _Builder(lark.Transformer[lark.Token, Syntax]):
         return _script(children[0], children[1], primes=primes)
 
     def factorial(self, children: list[Any]) -> Syntax:
-        if isinstance(parts_of(children[0]).base, Command) and parts_of(children[0]).base.name == "!":  # type: ignore[attr-defined]
+        if isinstance(inner := parts_of(children[0]).base, Command) and inner.name == "!":
             raise ReadError("a double factorial is not understood", children[1].value.start)
         return Command("!", (children[0],), children[0].at)
 

@@ -110,20 +110,21 @@ def _defined_by(scope: Scope, assumption: Assumption) -> Abbreviation | None:
     found = abbreviation(head, body, assumption.base, assumption)
     if found is None or laws.family_member(body, is_letter(head) and laws.is_law(scope, head)) is not None:
         return None
-    if DOTS in items_of(body) and len(items_of(body)) == 3 or is_function_of(scope, head, body):
+    if (DOTS in items_of(body) and len(items_of(body)) == 3) or is_function_of(scope, head, body):
         return None
     if isinstance(body, Group) and isinstance(body.body, Row) and not is_capital(found.stem):
         return None
     key, known = laws.law_key(found.stem), scope.known
     if found.stem in known.families and isinstance(parts_of(head).sub, Number):
         return None  # one entry of a family
-    is_law = key in known.laws or key in known.indexed_laws or found.stem in ("P", "Q") and is_letter(body)
-    if is_law and (key in ("p", "q") and found.name == found.stem and found.name not in known.bare or found.parameters):
+    is_law = key in known.laws or key in known.indexed_laws or (found.stem in ("P", "Q") and is_letter(body))
+    if is_law and (
+        (key in ("p", "q") and found.name == found.stem and found.name not in known.bare) or found.parameters
+    ):
         return None
     if (
         found.name in known.sizes
-        or found.name in known.outcomes
-        and not found.parameters
+        or (found.name in known.outcomes and not found.parameters)
         or head_name(body) == r"\infty"
     ):
         return None

@@ -189,9 +189,13 @@ class Scope:
         if name in known.counts:
             return Var(name, Sort.COUNT)
         is_index = name in known.integers or name in known.summed
-        if is_index and name not in known.ranges and self.range_of(name) is None:
-            if any(other in known.unranged or other in known.outcomes for other in known.kin(name)):
-                return Var(name, self.index_alphabet(name))
+        if (
+            is_index
+            and name not in known.ranges
+            and self.range_of(name) is None
+            and any(other in known.unranged or other in known.outcomes for other in known.kin(name))
+        ):
+            return Var(name, self.index_alphabet(name))
         return Var(name, Sort.INTEGER if is_index or self.kind(name) == LetterKind.INTEGER else Sort.REAL)
 
     @property

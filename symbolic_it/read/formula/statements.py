@@ -37,6 +37,7 @@ from symbolic_it.core.terms import (
     Var,
 )
 from symbolic_it.read.formula import laws
+from symbolic_it.read.formula.factorisations import independences
 from symbolic_it.read.formula.facts import note
 from symbolic_it.read.formula.layout import Chain, Member
 from symbolic_it.read.formula.letters import abbreviation_for, name_of
@@ -146,21 +147,26 @@ def _subjects(tree: Syntax) -> list[Syntax]:
 
 def _equation(scope: Scope, left: Syntax, right: Syntax) -> Prop | None:
     """The equations that are not between numbers."""
-    if is_letter(left) and (DOTS in items_of(right) and len(items_of(right)) == 3 or isinstance(right, Row)):
-        if not head_name(left).startswith(r"\mathcal") and all(not entry.has(Scripted) for entry in split(right, ",")):
-            return _among(scope, left, dotted(split(right, ",")))
-    if is_letter(left) and (head_name(left).startswith(r"\mathcal") or head_name(left) in (r"\chi", r"\Omega")):
-        if (listed := listing(right)) is not None:
-            return _sized(
-                scope, core(head_name(left)) if "mathcal" in head_name(left) else sole_variable(scope), listed
-            )
+    if (
+        is_letter(left)
+        and ((DOTS in items_of(right) and len(items_of(right)) == 3) or isinstance(right, Row))
+        and not head_name(left).startswith(r"\mathcal")
+        and all(not entry.has(Scripted) for entry in split(right, ","))
+    ):
+        return _among(scope, left, dotted(split(right, ",")))
+    if (
+        is_letter(left)
+        and (head_name(left).startswith(r"\mathcal") or head_name(left) in (r"\chi", r"\Omega"))
+        and (listed := listing(right)) is not None
+    ):
+        return _sized(scope, core(head_name(left)) if "mathcal" in head_name(left) else sole_variable(scope), listed)
     member = laws.family_member(right, after_tilde=is_letter(left) and laws.is_law(scope, left))
     if member is not None and (found := _family_equation(scope, left, member)) is not None:
         return found
     sides = (left, right)
     if all(laws.is_law(scope, side) and all(map(is_letter, laws.law_letters(side))) for side in sides):
         keys = {laws.law_key(head_name(found)) for side in sides for found in laws.law_letters(side)}
-        if is_capital(head_name(left) or "x") and head_name(left) not in scope.known.bare or keys & scope.known.laws:
+        if (is_capital(head_name(left) or "x") and head_name(left) not in scope.known.bare) or keys & scope.known.laws:
             inner, at, given = bind_shape(scope, laws.shape_of(scope, sides), "measure")
             equation: Prop = Relation(laws.law_at(inner, left, at, given), "=", laws.law_at(inner, right, at, given))
             return _for_all([value for _, value in at if isinstance(value, Var)], equation)
@@ -245,7 +251,7 @@ def _membership(scope: Scope, subject: Syntax, within: Syntax) -> Prop:
         marks = "".join(spelling(mark) for mark in (parts.sub, parts.sup) if mark is not None)
         if name != r"\mathbb{R}":
             scope.seen.integers.add(spelling(subject))
-        if marks in ("+", "++", ">0", ">=0") or name == r"\mathbb{N}" and marks in ("", "0"):
+        if marks in ("+", "++", ">0", ">=0") or (name == r"\mathbb{N}" and marks in ("", "0")):
             is_strict = marks in ("+", "++", ">0")
             return relation(scope.term(subject), ">" if is_strict else ">=", 0)
         return TRUE
@@ -273,7 +279,7 @@ def _sized(scope: Scope, variable: str, listed: list[Syntax]) -> Prop:
     """Of a listed alphabet only the size is kept."""
     if variable in scope.known.distributed:
         return TRUE
-    if variable in scope.known.outcomes.values() and small(variable) in scope.known.bare or scope.known.random:
+    if (variable in scope.known.outcomes.values() and small(variable) in scope.known.bare) or scope.known.random:
         scope.doubt(f"the values of `{variable}` are not modelled")
     if DOTS not in listed:
         return relation(Size(scope.alphabet(variable)), "=", len(listed))
@@ -299,14 +305,16 @@ def generalised(scope: Scope, prop: Prop, conditions: Sequence[Chain] = ()) -> P
         if chain.lead == "for"
         for name in letters_in(chain.members[len(chain.members) == 3].tree)
     ]
-    out = []
+    out: list[Prop] = []
     for part in conjuncts(prop):
         variables = [
             var
             for var in part.find(Var)
             if var in free_vars(part) and (var.name in named or _is_generic(scope, var, part))
         ]
-        if len(variables) == 1 and (ends := _ends(premise, variables[0])) is not None:
+        if premise == TRUE and (independent := independences(part, variables)) is not None:
+            out += independent
+        elif len(variables) == 1 and (ends := _ends(premise, variables[0])) is not None:
             out.append(ForAll((variables[0],), ends, part))
         else:
             out.append(_for_all(variables, part if premise == TRUE else Implies(premise, part)))
@@ -323,11 +331,9 @@ def _ends(premise: Prop, var: Var) -> Range | None:
 def _is_generic(scope: Scope, var: Var, prop: Prop) -> bool:
     """`x` in `p(x) > 0` and `i` in `a_i > 0`, but not a particular value such as `x_0`, `x^*` or the last index `n`."""
     if (
-        var.sort == Sort.COUNT
-        and var.name not in "ijt"
+        (var.sort == Sort.COUNT and var.name not in "ijt")
         or "^" in var.name
-        or "_" in var.name
-        and var.name[-1] not in "ijk"
+        or ("_" in var.name and var.name[-1] not in "ijk")
     ):
         return False
     if isinstance(var.sort, Alphabet) and var.name not in scope.known.bare:

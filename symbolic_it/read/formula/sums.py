@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -233,7 +234,7 @@ def dotted(entries: Sequence[Syntax]) -> list[Syntax]:
         start = out[: out.index(DOTS)]
         steps = [
             float(b.digits) - float(a.digits)
-            for a, b in zip(start, start[1:], strict=False)
+            for a, b in itertools.pairwise(start)
             if isinstance(a, Number) and isinstance(b, Number)
         ]
         if not start or any(step != 1 for step in steps):
@@ -254,9 +255,11 @@ def _subset(scope: Scope, index: Index, variable: str) -> Callable[[Var], Prop] 
     if (
         core(name) in (variable, core(variable))
         or name in _WHOLE_SETS
-        or variable in letters_in(tree)
-        and (isinstance(tree, Scripted | Run))
-        and not any(is_sign(i, "-") for i in items)
+        or (
+            variable in letters_in(tree)
+            and (isinstance(tree, Scripted | Run))
+            and not any(is_sign(i, "-") for i in items)
+        )
     ):
         return None
     if any(is_sign(item, r"\times") for item in items) and core(variable) in map(core, letters_in(tree)):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import field
@@ -107,7 +108,7 @@ def split(tree: Syntax, *separators: str) -> list[Syntax]:
     cuts = [0, *(i + 1 for i, found in enumerate(tree.separators) if found in separators), len(tree.entries)]
     return [
         tree.entries[a] if b == a + 1 else Row(tree.entries[a:b], tree.separators[a : b - 1], tree.entries[a].at)
-        for a, b in zip(cuts, cuts[1:], strict=False)
+        for a, b in itertools.pairwise(cuts)
     ]
 
 
@@ -150,11 +151,13 @@ def replaced(tree: Syntax, changes: Mapping[Syntax, Syntax]) -> Syntax:
     if tree in changes:
         return changes[tree]
     made = tree.map(lambda child: replaced(child, changes))
-    if isinstance(made, Scripted) and isinstance(inner := made.base, Scripted):
-        if not (inner.sub and made.sub) and not (inner.sup and made.sup):
-            return Scripted(
-                inner.base, inner.sub or made.sub, inner.sup or made.sup, inner.primes + made.primes, made.at
-            )
+    if (
+        isinstance(made, Scripted)
+        and isinstance(inner := made.base, Scripted)
+        and not (inner.sub and made.sub)
+        and not (inner.sup and made.sup)
+    ):
+        return Scripted(inner.base, inner.sub or made.sub, inner.sup or made.sup, inner.primes + made.primes, made.at)
     return made
 
 

@@ -11,6 +11,7 @@ from typing import TypeVar
 from symbolic_it.core.claims import Iff, Implies, Or
 from symbolic_it.core.errors import ReadError
 from symbolic_it.core.terms import Prop, Term
+from symbolic_it.read.formula.abbreviations import Abbreviation
 from symbolic_it.read.formula.facts import Conventions
 from symbolic_it.read.formula.layout import Chain, chains_of
 from symbolic_it.read.formula.letters import definition_of
@@ -137,15 +138,16 @@ def _hypotheses(reading: Reading[T], sources: dict[Assumption, str]) -> list[Pro
         for assumption, outcome in reading.hypotheses.items()
         for part in conjuncts(_value(outcome, sources[assumption]))
     ]
-    used = [
-        found for outcome in (*reading.goals, *reading.hypotheses.values()) for found in outcome.findings.abbreviations
-    ]
+    findings = [outcome.findings for outcome in reading.goals] + [o.findings for o in reading.hypotheses.values()]
+    used = [found for each in findings for found in each.abbreviations]
     for found in run.abbreviations:
         if found not in used and isinstance(found.origin, Assumption):
-            # An equation that nothing uses must still be readable, and may still limit where the claim speaks.
-            spare = run if found.is_arithmetic else replace(run, definitions={}, implied=[])
-            outcome = attempt(
-                Scope(spare, Findings()), lambda s, f=found: definition_of(s, f) if f.is_arithmetic else s.term(f.body)
-            )  # type: ignore[misc]
-            _value(outcome, sources[found.origin])
+            _value(attempt(Scope(run, Findings()), partial(_read_unused, found)), sources[found.origin])
     return [*(definition for definition, _ in run.definitions.values()), *stated, *run.implied]
+
+
+def _read_unused(found: Abbreviation, scope: Scope) -> Term:
+    """An equation that nothing uses must still be readable, and may still limit where the claim speaks."""
+    if found.is_arithmetic:
+        return definition_of(scope, found)[0].body
+    return scope.but(run=replace(scope.run, definitions={}, implied=[])).term(found.body)

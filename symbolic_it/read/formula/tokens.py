@@ -210,7 +210,7 @@ class _Lexer:
 
     def command(self, piece: Piece, out: list[Token]) -> list[Token]:
         name = piece.text
-        if name in v.SILENT or not name[1:].strip() and name[0] == "\\":
+        if name in v.SILENT or (not name[1:].strip() and name[0] == "\\"):
             return []
         if name in ("^", "_"):
             mark = self.token("SUP" if name == "^" else "SUB", name, piece)
@@ -308,7 +308,7 @@ class _Lexer:
         if len(items) == 1 and items[0].matches("NUM", "1") and font in (r"\mathbb", r"\mathbf"):
             return [self.token("SYM", r"\mathbb{1}", piece)]
         is_font = font.startswith(r"\math")
-        if not is_font and (len(letters) != 1 or items[0] is not letters[0] or items[1:] and items[1].kind != "SUB"):
+        if not is_font and (len(letters) != 1 or items[0] is not letters[0] or (items[1:] and items[1].kind != "SUB")):
             return [self.token("BAD", f"`{piece.text}` over an expression is not understood", piece)]
         out = [
             replace(item, text=f"{font}{{{item.text}}}")
@@ -362,16 +362,16 @@ class _Lexer:
 
 def _is_transparent(items: list[Token]) -> bool:
     """Braces that group nothing for the eye: `{}`, `{=}`, `{+ b}`, or those around a whole formula."""
-    if not items or items[0].kind in ("BAD", "SEP", "OPEN", "CLOSE") and len(items) == 1:
+    if not items or (items[0].kind in ("BAD", "SEP", "OPEN", "CLOSE") and len(items) == 1):
         return True
-    if items[0].kind == "BAD" and "never closed" in items[0].text or items[0].matches("SYM", *v.INFIX):
+    if (items[0].kind == "BAD" and "never closed" in items[0].text) or items[0].matches("SYM", *v.INFIX):
         return True
     if len(items) == 1 and items[0].kind in ("SYM", "TEXT"):
         return True
     level = 0
     for item in items:
         level += (item.kind == "OPEN") - (item.kind == "CLOSE")
-        if level < 0 or level == 0 and item.kind in ("REL", "BREAK"):
+        if level < 0 or (level == 0 and item.kind in ("REL", "BREAK")):
             return True
     return level != 0
 

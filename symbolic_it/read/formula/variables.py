@@ -71,7 +71,7 @@ def is_random(scope: Scope, tree: Syntax) -> bool:
     kind = scope.kind(name) or scope.kind(stem)
     if kind is not None:
         return kind in (LetterKind.RANDOM, LetterKind.CONTINUOUS)
-    if name in scope.known.variables and (is_capital(stem) or scope.in_measure) or stem in scope.known.sequences:
+    if (name in scope.known.variables and (is_capital(stem) or scope.in_measure)) or stem in scope.known.sequences:
         return True
     if not is_capital(stem):
         return False
@@ -105,8 +105,8 @@ def _variable(scope: Scope, tree: Syntax) -> RandomVariable:
     if parts.sub is not None:
         letters = letters_in(parts.sub)
         is_index = len(letters) == 1 and (letters[0] in "ijklmntN" or letters[0] in scope.bound)
-        is_index = is_index or len(letters) > 1 and any(is_sign(item, "+", "-") for item in items_of(parts.sub))
-        if is_index or stem in scope.known.sequences and (isinstance(parts.sub, Number) or len(letters) == 1):
+        is_index = is_index or (len(letters) > 1 and any(is_sign(item, "+", "-") for item in items_of(parts.sub)))
+        if is_index or (stem in scope.known.sequences and (isinstance(parts.sub, Number) or len(letters) == 1)):
             scope.seen.sequences.update([stem] if is_index else [])
             if isinstance(parts.sub, Sym):
                 note(scope.seen.slots.setdefault((stem, 0), []), parts.sub.name)
@@ -124,10 +124,14 @@ def _end(scope: Scope, tree: Syntax) -> Term:
 
 
 def _block(scope: Scope, stem: str, low: Term, high: Term) -> list[Variable]:
-    if isinstance(low, Num) and isinstance(high, Num) and stem not in scope.known.sequences:
-        if abs(high.value - low.value) <= MAX_LISTED:
-            numbers = range(int(low.value), int(high.value) + 1)
-            return [_variable(scope, Scripted(Sym(stem), Number(str(number)))) for number in numbers]
+    if (
+        isinstance(low, Num)
+        and isinstance(high, Num)
+        and stem not in scope.known.sequences
+        and abs(high.value - low.value) <= MAX_LISTED
+    ):
+        numbers = range(int(low.value), int(high.value) + 1)
+        return [_variable(scope, Scripted(Sym(stem), Number(str(number)))) for number in numbers]
     scope.seen.sequences.add(stem)
     if low == ONE and isinstance(high, Var) and high.name not in scope.bound and high.name not in "ijt":
         # A sum over the sequence that states no limits runs over the whole of it.
@@ -233,7 +237,7 @@ def _entry(scope: Scope, tree: Syntax) -> list[Variable]:
 
 def conditions_of(scope: Scope, entries: Sequence[Syntax], values: bool) -> tuple[tuple[Variable, ...], Event]:
     """What follows the bar of a measure. If `values`, a small letter there is a value, as in `H(Y | x)`."""
-    fixed = [e for e in entries if isinstance(e, Related) or values and is_letter(e) and _is_value(head_name(e))]
+    fixed = [e for e in entries if isinstance(e, Related) or (values and is_letter(e) and _is_value(head_name(e)))]
     event = event_of(scope, fixed)
     for variable, _ in event:
         note(scope.seen.variables, variable.name)

@@ -39,10 +39,11 @@ def passages_of(document: Document) -> list[Passage | Item]:
             cues = Cues.around("".join(texts[max(i - 30, 0) : i]), "".join(texts[i + 1 : i + 12]))
             passage = replace(_split(item, cues), is_given=directive == "given", paragraph=paragraph)
             adjacent = i > 0 and not re.search(r"\w", texts[i - 1])
-            passage = _continuing(passage, previous if item.display or adjacent else None)
+            is_prominent = item.display or adjacent or item.source.text.startswith("$$", item.span[0])
+            passage = _continuing(passage, previous if is_prominent else None)
             if directive != "skip":
                 out.append(passage)
-            if passage.chains and (item.display or adjacent or previous is None or previous.is_inline):
+            if passage.chains and (is_prominent or previous is None or previous.is_inline):
                 previous = None if directive == "skip" else passage
             directive = None
         else:

@@ -92,7 +92,7 @@ def _is_range(subject: Term, bound: Term, defined: set[str], is_alone: bool) -> 
         return not any(other.law == subject.law for other in bound.find(Mass)) and (bound != ONE or is_alone)
     if _is_simple(subject):
         is_function = isinstance(subject, Apply) and subject.style == "call" and subject.name in defined
-        return not is_function and (names.isdisjoint(Symbols.of(bound).names) or _is_simple(bound))
+        return not is_function and (names.isdisjoint(Symbols.of(bound).names) or type(subject) is type(bound) is Apply)
     return (
         is_closed(bound) and is_alone and _is_constraint(subject, defined) and not subject.has(Log, Pow)
     ) or _is_kraft(subject, bound)

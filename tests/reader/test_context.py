@@ -37,7 +37,7 @@ def verdicts(text, **options):
         (r"$$\log u(t) = t^2 - 1$$", "open"),
         (r"$$\log(1+t) \approx t$$", "open"),
         (r"In general $H(X|Y) = H(Y|X)$ does not hold.", "open"),
-        (r"Equality holds only if $t = 1$: $$t^2 + t = 2t^3$$", "given refuted"),
+        (r"It is tight only if $t = 1$. $$t^2 + t = 2t^3$$", "given refuted"),
         # Bases
         (r"$$H(X) = -\sum_x p(x) \ln p(x)$$ $$H(X) = -\sum_x p(x) \log_2 p(x)$$", "proved proved"),
         (r"$$\log t \le t - 1$$", "conditional"),

@@ -244,6 +244,8 @@ def _is_standard(parts: Scripted, arguments: tuple[Syntax, ...], body: Syntax) -
     """Whether the notation already gives this call a meaning, against which a restated definition is checked."""
     stem = v.measure_letter(head_name(parts))
     label = "" if parts.sub is None else spelling(parts.sub)
+    if stem in ("H", "h", "I", "D") and label in ("2", "10", "e", "b") and (stem != "h" or label == "e"):
+        label = ""  # it is the base
     names = [head_name(argument) for argument in arguments]
     are_values = all(name and capital(name) != name and name not in ("p", "q") for name in names)
     if stem in ("p", "q", "P", "Q", r"\Pr", r"\Gamma", "Var", "Cov") or (stem == "f" and label.isupper()):
@@ -257,6 +259,6 @@ def _is_standard(parts: Scripted, arguments: tuple[Syntax, ...], body: Syntax) -
     if stem == "I":
         has_mass = not {"p", "P"}.isdisjoint(letters_in(body)) and set(names) <= {"x", "y"}
         return not label and ((len(arguments) > 1 and not are_values) or (len(arguments) == 1 and has_mass))
-    if stem == "H" and label in ("", "2", "b", "e"):
+    if stem == "H" and not label:
         return not are_values or bool(bound_letters(body))
-    return stem == "h" and not label and not all(name and capital(name) != name for name in names)
+    return stem == "h" and label in ("", "2") and not all(name and capital(name) != name for name in names)

@@ -291,6 +291,9 @@ def extremum(scope: Scope, sign: Syntax, body: Body) -> Term:
     for letter in letters:
         found = scope.but(bound={}).letter(spelling(letter))
         bound[spelling(letter)] = found if isinstance(found, Var) else Var(spelling(letter))
+        ends = scope.range_of(spelling(letter))
+        if ends is not None and not conditions and len(letters) == 1:
+            conditions.append(Related((ends[0], letter, ends[1]), ("<=", "<=")))
         if is_vector(scope, head_name(letter)) or head_name(letter) in scope.known.families:
             raise Unmodelled("an extremum over a vector is not modelled", sub.at)
     inner = scope.binding(bound, "extremum")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import TYPE_CHECKING, Any
 
@@ -107,7 +107,9 @@ class Scope:
         return self.run.conventions
 
     def but(self, **changes: Any) -> Scope:
-        return replace(self, **changes)
+        changed = object.__new__(Scope)  # `dataclasses.replace` would be a third of the reader's time
+        changed.__dict__.update(self.__dict__, **changes)
+        return changed
 
     def deeper(self) -> Scope:
         self.run.work += 1
@@ -115,7 +117,7 @@ class Scope:
             raise LimitError(f"a formula has more than {MAX_WORK} parts, with its definitions written out")
         if self.depth >= MAX_DEPTH:
             raise LimitError(f"operators and definitions nest more than {MAX_DEPTH} deep")
-        return replace(self, depth=self.depth + 1)
+        return self.but(depth=self.depth + 1)
 
     def term(self, tree: Syntax) -> Term:
         return self.run.read_term(self, tree)
@@ -125,7 +127,7 @@ class Scope:
 
     def binding(self, letters: Mapping[str, Term], operator: str) -> Scope:
         binders = {**self.binders, **dict.fromkeys(letters, operator)}
-        return replace(self, bound={**self.bound, **letters}, binders=binders)
+        return self.but(bound={**self.bound, **letters}, binders=binders)
 
     def takes(self, choice: Choice) -> bool:
         """Whether this reading takes the less usual side of `choice`."""

@@ -121,5 +121,6 @@ def stated_in_words(text: str) -> list[str]:
     if sequence is None:
         return [] if found["iid"] else [subjects.replace(",", r" \perp ")]
     letter, each = sequence[1], rf"\quad \forall i \in \{{1, \ldots, {sequence[2]}\}}"
-    same = rf"P({letter}_i = {letter.lower()}) = P({letter}_1 = {letter.lower()}) {each}"
-    return [rf"{letter}_i \perp {letter}^{{i-1}} {each}", *([same] if found["iid"] else [])]
+    value = letter.lower()
+    same = [rf"P({letter}_i = {value}) = P({like} = {value}) {each}" for like in (f"{letter}_1", letter)]
+    return [rf"{letter}_i \perp {letter}^{{i-1}} {each}", *(same if found["iid"] else [])]

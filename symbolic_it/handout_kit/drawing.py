@@ -41,7 +41,6 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.right": False,
     "legend.frameon": False,
     "svg.hashsalt": "symbolic-it",  # else the ids in an SVG are random
-    "pdf.fonttype": 42,
 }
 _SOLID: dict[str, Any] = {"color": "#1f3d63", "linewidth": 1.7}
 _DASHED: dict[str, Any] = {"color": "#a04a10", "linewidth": 1.4, "linestyle": "--"}
@@ -87,7 +86,7 @@ def _value(term: t.Term, base: Base, **values: Value) -> float:
 
 
 def _curve(term: t.Term, points: Iterable[float], base: Base) -> list[float]:
-    return [_value(term, base, u=point) for point in points]
+    return [_value(term, base, u=float(point)) for point in points]
 
 
 def _grid(low: float, high: float) -> list[float]:

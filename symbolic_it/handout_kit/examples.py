@@ -7,6 +7,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from symbolic_it.core import terms as t
@@ -36,24 +37,39 @@ class Calculation:
     hypotheses: Sequence[t.Prop]
     unit: t.Term
 
+    @cached_property
+    def values(self) -> list[float]:
+        return [evaluate(term, self.example, self.hypotheses) for term in self.terms]
+
     def is_possible(self) -> bool:
         try:
-            values = [evaluate(term, self.example, self.hypotheses) for term in self.terms]
-            return not unmet(self.example, self.hypotheses) and not any(map(math.isnan, values))
+            return not any(map(math.isnan, self.values))
+        except ValueError:
+            return False
+
+    def _is_allowed(self) -> bool:
+        try:
+            return not unmet(self.example, self.hypotheses) and self.is_possible()
         except ValueError:
             return False
 
     def in_base(self, base: t.Term) -> Calculation:
         """Unchanged if the hypotheses need the base that the example has."""
         rebased = replace(self, example=replace(self.example, base=base))
-        return rebased if rebased.is_possible() else self
+        return rebased if rebased._is_allowed() else self
 
     def varied(self, chance: random.Random) -> Calculation:
+        # Beside a list, a whole number is its length, an index or a count.
+        has_lists = any(isinstance(value, tuple) for _, value in self.example.values)
+        fixed = {name for name, v in self.example.values if has_lists and isinstance(v, Fraction) and v == int(v)}
         for _ in range(_TRIES):
             # A hypothesis may tie some values together, so each try leaves some alone.
-            values = [(name, _varied(v, chance) if chance.random() < 0.7 else v) for name, v in self.example.values]
+            values = [
+                (name, value if name in fixed or chance.random() < 0.3 else _varied(value, chance))
+                for name, value in self.example.values
+            ]
             variant = replace(self, example=replace(self.example, values=tuple(values)))
-            if variant != self and variant.is_possible():
+            if variant != self and variant._is_allowed():
                 return variant
         return self
 
@@ -64,23 +80,25 @@ class Calculation:
         if not any(t.BASE in model.expanded(term).walk() for term in self.terms):
             return ("Take ", *given, ".") if given else ()
         base = wording.math(latex(self.example.base))
-        return ("Take ", *given, ", with " if given else "", "logs to base ", base, ".")
+        return ("Take ", *given, ", with " if given else "", "logs to base\xa0", base, ".")
 
     def worked(self) -> m.Blocks:
-        return tuple(m.Display(parse(self._line(term))) for term in self.terms)
+        return tuple(m.Display(parse(line)) for line in map(self._line, self.terms, self.values))
 
-    def _line(self, term: t.Term) -> str:
+    def _line(self, term: t.Term, value: float) -> str:
         model = Model(self.example, self.hypotheses)
         expanded = model.expanded(term)
         steps = [latex(term, self.unit)]
         for candidate in (definition_of(expanded) or expanded, expanded):
+            if not isinstance(candidate, _ARITHMETIC | t.Sum) or candidate.has(t.Integral):
+                continue  # no numbers can be shown inside it
             rounded: list[t.Term] = []
             filled = _filled(candidate, model, {}, rounded)
             if sum(isinstance(node, t.Num) for node in filled.walk()) <= _MOST_NUMBERS:
                 if not isinstance(filled.arg if isinstance(filled, t.Neg) else filled, t.Num) and filled != term:
                     steps.append((r"\approx " if rounded else "= ") + latex(filled, self.unit))
                 break
-        number, exact = _number(evaluate(term, self.example, self.hypotheses))
+        number, exact = _number(value)
         return " ".join([*steps, "=" if exact else r"\approx", latex(number)])
 
 

@@ -13,6 +13,7 @@ from symbolic_it.handout_kit.formulas.tree import Blank
 from symbolic_it.handout_kit.planting import Planted
 from symbolic_it.handout_kit.wording import counterexample, math
 
+_LINES_ON_A_PAGE = 6
 _BLANK_STEP, _BLANK_REASON = Blank(12), m.Math((Blank(9),))
 
 
@@ -20,6 +21,12 @@ def _lettered(steps: m.Steps) -> m.Steps:
     """So that the questions can name the lines. The 27th is `aa`."""
     tags = (ascii_lowercase[place % 26] * (place // 26 + 1) for place in range(len(steps.links)))
     return replace(steps, links=tuple(replace(link, tag=tag) for link, tag in zip(steps.links, tags, strict=True)))
+
+
+def _together(questions: list[m.Paragraph], steps: m.Steps) -> m.Blocks:
+    """On one page, if they surely fit."""
+    blocks = (*questions, steps)
+    return (m.Box("example", blocks),) if len(steps.links) <= _LINES_ON_A_PAGE else blocks
 
 
 @dataclass
@@ -57,14 +64,14 @@ class Sheet:
             links[unexplained] = replace(link, reason=(_BLANK_REASON,))
             reason = (f"The reason for line ({link.tag}): ", *link.reason, ".")
             questions.append(self._set("name the reason", (f"Say why line ({link.tag}) holds.",), reason))
-        return (*questions, replace(steps, links=tuple(links)))
+        return _together(questions, replace(steps, links=tuple(links)))
 
     def error(self, planted: Planted, steps: m.Steps, correct: m.Link) -> m.Blocks:
         steps = _lettered(replace(steps, links=tuple(replace(link, reason=()) for link in steps.links), reason_share=0))
         question = ("Exactly one line does not follow from the one before it. Find it, and mend it.",)
         answer = (f"Line ({steps.links[planted.wrong].tag}) is wrong. ", *counterexample(planted.counterexample))
         prompt = self._set("find the error", question, (*answer, " It should read"), m.Display(correct.row))
-        return prompt, steps
+        return _together([prompt], steps)
 
     def computation(self, calculation: Calculation, chance: random.Random) -> m.Blocks:
         varied = replace(calculation, terms=calculation.terms[:1]).varied(chance)

@@ -94,7 +94,7 @@ class Steps:
 
 @dataclass(frozen=True)
 class Box:
-    kind: Literal["statement", "warning", "quote"]
+    kind: Literal["statement", "example", "warning", "quote"]
     blocks: Blocks
 
 

@@ -37,6 +37,7 @@ _OTHERS = {
     "independence": (r"X \perp Y", "$p(x, y) = p(x) p(y)$"),
     "Markov chain": (r"X \to Y \to Z", r"$p(z \mid x, y) = p(z \mid y)$"),
 }
+_LETTERS = {"rate": r"\lambda", "mean": r"\mu", "variance": r"\sigma^2", "shape": r"\alpha", "scale": "b"}
 _NAMES: dict[type[Node], str] = {
     t.Expectation: "expectation",
     t.CrossEntropy: "cross-entropy",
@@ -64,6 +65,12 @@ def _name(node: Node) -> str | None:
     return _NAMES.get(type(node))
 
 
+def _support(tex: str) -> str:
+    for closed, shown in ((r"[-\infty, \infty]", r"\mathbb{R}"), (r"\infty]", r"\infty)"), (r", \infty\}", r"\}")):
+        tex = tex.replace(closed, shown)
+    return rf"x \in {tex}"
+
+
 def notation(trees: Iterable[Node], base: m.Base | None) -> m.Blocks:
     nodes = [node for tree in trees for node in tree.walk()]
     used = set(map(_name, nodes))
@@ -74,11 +81,11 @@ def notation(trees: Iterable[Node], base: m.Base | None) -> m.Blocks:
     rows += [((math(tex),), (name,), sentence(meaning)) for name, (tex, meaning) in _OTHERS.items() if name in used]
     for name, family in FAMILIES.items():
         if name in used:
-            at, parameters = t.Var("x"), tuple(map(t.Var, family.parameters))
+            at, parameters = t.Var("x"), tuple(t.Var(_LETTERS.get(word, word)) for word in family.parameters)
             mass = math(latex(family.mass(at, *parameters)))
-            support = math(rf"x \in {latex(family.support(*parameters))}".replace(r"\ldots, \infty", r"\ldots"))
+            support = math(_support(latex(family.support(*parameters))))
             sign = math(latex(t.FamilyMass(name, at, parameters)))
-            rows.append(((sign,), (f"{name.replace('_', ' ')} law",), (mass, " for ", support)))
+            rows.append(((sign,), (f"{name.replace('_', ' ').capitalize()} law",), (mass, " for ", support)))
     sentences = []
     if any(isinstance(node, t.Mass | t.Entropy | t.Information) for node in nodes):
         sentences.append(
@@ -90,6 +97,8 @@ def notation(trees: Iterable[Node], base: m.Base | None) -> m.Blocks:
             rf"is to base ${base}$, so values are in {UNITS[base]}." if base else "has any one fixed base above $1$."
         )
         sentences.append(rf"A plain $\log$ {fixed}")
+    if any(getattr(node, "base", t.BASE) != t.BASE and _name(node) for node in nodes):
+        sentences.append("A subscript on a measure, as in $H_2(X)$, is the base of its logs.")
     blocks: list[m.Block] = [m.Paragraph(sentence(" ".join(sentences)))] if sentences else []
     blocks += [m.Table((("Symbol",), ("Name",), ("Definition",)), tuple(rows), (0.21, 0.29, 0.5))] if rows else []
     return (m.Heading(1, ("Notation",)), *blocks) if blocks else ()

@@ -83,7 +83,8 @@ class _Result:
     book: _Book
 
     def tex(self, node: Node) -> str:
-        return latex(node, self.worked.unit)
+        tex = latex(node, self.worked.unit).replace(r"\quad \forall", r"\text{ for all }", 1)
+        return tex.replace(r"\quad \forall", ",") if isinstance(node, c.ForAll) else tex
 
     def blocks(self) -> Iterator[m.Block]:
         worked = self.worked
@@ -91,8 +92,10 @@ class _Result:
             yield m.Paragraph(sentence(worked.motivation))
         if statement := tuple(self.statement()):
             yield m.Box("statement", statement)
-        if cited := [(self.book.refs[name],) for name in worked.cites if name in self.book.refs]:
-            yield m.Paragraph((f"This uses result{'s' * (len(cited) > 1)} ", *m.joined(cited), "."))
+        cited: list[m.Inlines] = [(self.book.refs[name],) for name in worked.cites if name in self.book.refs]
+        uses = (f"This uses result{'s' * (len(cited) > 1)}\xa0", *m.joined(cited), ".") if cited else ()
+        if uses or (worked.parts and isinstance(worked.parts[0], w.Chain) and not self.book.sheet):
+            yield m.led_by("Derivation.", *uses)
         cases: list[tuple[w.Case | None, list[w.Part]]] = [(None, [])]
         for part in worked.parts:
             if isinstance(part, w.Case):
@@ -136,15 +139,14 @@ class _Result:
             if sheet:
                 yield from sheet.computation(calculation, sheet.chance(f"{worked.name} {case and case.title}"))
             else:
-                yield m.led_by("Example.", *calculation.setting())
-                yield from calculation.worked()
+                yield m.Box("example", (m.led_by("Example.", *calculation.setting()), *calculation.worked()))
 
     def part(self, part: w.Part) -> Iterator[m.Block]:
         match part:
             case w.Prose(text):
                 yield from (m.Paragraph(sentence(paragraph)) for paragraph in re.split(r"\n\s*\n", text))
             case w.Chain(start, lines, operation):
-                if operation:
+                if operation and not (lines and lines[0].reason == operation):
                     yield m.Paragraph(sentence(operation[0].upper() + operation[1:].rstrip(".:") + ":"))
                 yield self.steps(part) if lines else m.Display(parse(self.tex(start)))
             case w.Fact(statement, reason):

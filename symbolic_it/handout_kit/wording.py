@@ -26,7 +26,9 @@ def listed(formulas: list[str] | tuple[str, ...]) -> m.Inlines:
 
 
 def counterexample(example: Counterexample) -> m.Inlines:
-    values = listed([f"{name} = {value}" for name, value in example.values.items()])
+    # A table of outcomes and masses needs braces, to stand apart in a sentence.
+    shown = {name: rf"\{{{value}\}}" if ":" in value else value for name, value in example.values.items()}
+    values = listed([f"{name} = {value}" for name, value in shown.items()])
     if not (example.lhs or example.rhs):
         return ("It fails for ", *values, ".")
     opening = ("For ", *values, ", the") if values else ("The",)

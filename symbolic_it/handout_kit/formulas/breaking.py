@@ -127,6 +127,8 @@ def _break_costs(row: t.Row) -> list[float]:
     for item, before, kind, previous in zip(row, ("open", *kinds), kinds, (t.NOTHING, *row), strict=False):
         if kind in ("close", "punct", "space") or before in ("open", "bin", "rel"):
             cost = 60.0
+        elif depth and (kind == "rel" or before == "punct"):
+            cost = 16  # among the arguments of a function
         elif kind == "rel" or isinstance(previous, t.Words):
             cost = 0
         elif kind == "bin":

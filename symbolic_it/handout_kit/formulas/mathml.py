@@ -86,6 +86,8 @@ class _Printer:
                 return f'<mtext class="{font}">{escape(text).replace(" ", "&#160;")}</mtext>'
             case t.Space(_, em):
                 return _space(em)
+            case t.Scripts(base, sub, sup) if t.are_primes(sup):  # a font's prime is raised already
+                return f"<mrow>{self.item(t.Scripts(base, sub))}{self.row(sup)}</mrow>"
             case t.Scripts(base, sub, sup):
                 small = replace(self, display=False, small=True)
                 stacked = t.takes_limits(base) and (self.display or isinstance(base, t.Command))

@@ -27,6 +27,7 @@ from symbolic_it.handout_kit.formulas.tree import (
 
 MAX_DEPTH = 24
 _TOKEN = re.compile(r"\s*(\\[a-zA-Z]+|\\.|.|$)", re.DOTALL)
+_PLAIN_NAME = re.compile(r"(?<![_^])(?:log|ln|exp)(?=\s*[(_]|\\left)")  # as in `log(x)`, with no backslash
 _SIZED = re.compile(r"\\([bB]igg?)([lrm]?)")
 _SIDES: dict[str, Kind] = {"l": "open", "r": "close", "m": "rel", "": "ord"}
 _TEXT_FONTS = (r"\text", r"\textbf", r"\textit", r"\texttt")
@@ -155,6 +156,9 @@ class _Parser:
         if token == "{":
             body = printable(self.row("}"))
             return body if len(body) == 1 and kind_of(body[0]) == "ord" else (Command("", (body,)),)
+        if plain := _PLAIN_NAME.match(self.tex, self.start):
+            self.position = plain.end()
+            return (s.ATOMS["\\" + plain[0]],)
         if token in s.ABBREVIATIONS:
             return parse(s.ABBREVIATIONS[token])
         if atom := s.ATOMS.get(token) or s.BY_CHARACTER.get(token):

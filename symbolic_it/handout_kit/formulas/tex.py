@@ -33,7 +33,7 @@ class TexPrinter:
             case t.Words():
                 return self.words(item)
             case t.Scripts(base, sub, sup):
-                if sup and all(isinstance(mark, t.Atom) and mark.text == "′" for mark in sup):
+                if t.are_primes(sup):
                     return self.item(base) + "'" * len(sup) + self.script("_", sub)
                 return self.item(base) + self.script("_", sub) + self.script("^", sup)
             case t.Command("root", (degree, body)):

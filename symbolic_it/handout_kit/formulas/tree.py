@@ -150,3 +150,7 @@ def takes_limits(item: Item) -> bool:
     if isinstance(item, Command):
         return item.name in ("mathop", "underbrace", "overbrace")
     return isinstance(item, Atom) and item.limits
+
+
+def are_primes(row: Row) -> bool:
+    return bool(row) and all(isinstance(mark, Atom) and mark.text == "′" for mark in row)

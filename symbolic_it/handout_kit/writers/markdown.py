@@ -75,6 +75,8 @@ class _Writer:
                 return f"```math\n{tex}{number}\n```"
             case m.Steps():
                 return self.steps(block)
+            case m.Box("example", blocks):
+                return self.blocks(blocks)
             case m.Box(_, blocks):
                 return indent(self.blocks(blocks), "> ", lambda _: True)
             case m.Items(entries, first):

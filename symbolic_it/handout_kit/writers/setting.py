@@ -15,8 +15,8 @@ from symbolic_it.handout_kit.writers.engine import compiler, template
 TAG_ROOM = 3.6  # em
 INSET = 2.6  # em that a list or a box takes from the line
 _SLACK = 0.96  # TeX's fonts and spacing differ a little from the measured ones
-_MARGIN, _GUTTER = 1.0, 1.0
-_WIDEST_LEFT_SIDE = 0.4
+_MARGIN, _GUTTER = 1.0, 0.5
+_SHORT_LEFT_SIDE = 3.0
 _PHONE = 17.0
 
 
@@ -91,11 +91,8 @@ class Setter:
     def left_side_fits(self, steps: m.Steps, room: float) -> bool:
         """Whether the first expression can stand beside the first link at little cost to the lines below."""
         left = self.breaker.width(steps.start)
-        widths = [self.breaker.width((NOTHING, *link.row)) for link in steps.links]
-        if left + max(widths) <= room * _SLACK:
-            return True
-        breaks_more = any(room * _SLACK - left < width <= room * _SLACK - _MARGIN for width in widths)
-        return left <= _WIDEST_LEFT_SIDE * room and (left <= 2.5 or not breaks_more)
+        widest = max(self.breaker.width((NOTHING, *link.row)) for link in steps.links)
+        return left <= _SHORT_LEFT_SIDE or left + widest <= room * _SLACK
 
     def steps(self, steps: m.Steps, room: float) -> list[SetLine]:
         room = room * (1 - steps.reason_share) - TAG_ROOM - _MARGIN - _GUTTER
@@ -118,9 +115,9 @@ class Setter:
 
 
 def _measure(handout: m.Handout) -> Breaker:
-    rows = [part.row for kind in (m.Math, m.Display, m.Link) for part in m.find(handout, kind)]  # type: ignore[attr-defined]
-    rows += [steps.start for steps in m.find(handout, m.Steps)]
-    rows.append((TIMES,))
+    rows: list[Row] = [(TIMES,), *(math.row for math in m.find(handout, m.Math))]
+    rows += [display.row for display in m.find(handout, m.Display)]
+    rows += [row for steps in m.find(handout, m.Steps) for row in (steps.start, *(link.row for link in steps.links))]
     items = list(dict.fromkeys(item for row in rows for item in parts_to_measure(row)))
     formulas = "".join(f"$display({typst_math((item,))})$," for item in items)
     source = f"{template('formulas.typ')}\n#extents(({formulas}))"

@@ -16,6 +16,7 @@ from symbolic_it.handout_kit.writers.text import all_text
 _PACKAGES = "amsmath, amssymb, array, graphicx, longtable"
 _SECTIONS = ("section", "subsection", "subsubsection")
 _SIGNS = {"good": r"$\checkmark$~", "bad": r"$\times$~", "plain": ""}
+_MAX_HELD_ROWS = 12
 _MAX_NESTING = 3  # beamer refuses a fourth list inside three
 
 
@@ -68,12 +69,14 @@ class _Writer:
         ]
 
     def frames(self) -> str:
-        """A frame for each heading and each figure. Beamer carries a long one on over further slides."""
+        """A frame for each heading, example and figure. Beamer carries a long one on over further slides."""
         frames, title, label = [r"\frame{\titlepage}"], self.text.escape(self.handout.title), ""
         groups: list[list[m.Block]] = [[]]
         for block in self.handout.blocks:
-            groups += [[block], []] if isinstance(block, m.Heading | m.Figure) else []
-            groups[-1] += [] if isinstance(block, m.Heading | m.Figure) else [block]
+            if isinstance(block, m.Heading | m.Figure) or (isinstance(block, m.Box) and block.kind == "example"):
+                groups += [[block], []]
+            else:
+                groups[-1].append(block)
         for group in filter(None, groups):
             if isinstance(heading := group[0], m.Heading):
                 title = f"{heading.number} {self.inlines(heading.content, self.page.em / 2)}".strip()
@@ -90,8 +93,12 @@ class _Writer:
         shown = ""
         for before, block in zip((None, *blocks), blocks, strict=False):
             # A blank line before a display would leave an empty line on the page.
-            runs_on = isinstance(block, m.Steps | m.Display) and isinstance(before, m.Paragraph)
-            shown += ("\n" if runs_on else "\n\n") + self.block(block, room)
+            last = before.blocks[-1] if isinstance(before, m.Box) and before.kind != "quote" else before
+            if not isinstance(block, m.Steps | m.Display) or not isinstance(last, m.Paragraph | m.Steps | m.Display):
+                shown += "\n\n"
+            else:
+                shown += "\n" if isinstance(last, m.Paragraph) else "\n\\nextdisplay\n"
+            shown += self.block(block, room)
         return shown.lstrip("\n")
 
     def block(self, block: m.Block, room: float) -> str:
@@ -151,8 +158,8 @@ class _Writer:
         return _environment("align*", " \\\\\n".join(f"  &{row}" for row in rows) + self.tag(display.tag))
 
     def steps(self, steps: m.Steps, room: float) -> str:
-        lines = []
-        for line in self.setter.steps(steps, room):
+        lines, rows = [], self.setter.steps(steps, room)
+        for line in rows:
             row = line.right.row
             right = Fitted(row[1:]) if row[:1] == (NOTHING,) and line.right.scale == 1 else line.right
             shown = f"  {self.printer.row(line.left)} &{self.formula(right)}"
@@ -162,7 +169,10 @@ class _Writer:
             lines.append(shown + ("" if line.automatic else self.tag(line.tag) or r" \notag"))
         if not any(link.reason for link in steps.links):
             lines[-1] += " &"
-        return _environment("flalign", r"  \quad" + " \\\\\n".join(lines)[1:])
+        # No page break strands the first row or the last, or parts the rows of one step.
+        held = [place in (0, len(rows) - 2) or not (line.reason or line.tag) for place, line in enumerate(rows)]
+        ends = [" \\\\*\n" if hold and len(rows) < _MAX_HELD_ROWS else " \\\\\n" for hold in held[:-1]]
+        return _environment("flalign", r"  \quad" + "".join(map(str.__add__, lines, [*ends, ""]))[1:])
 
     def table(self, table: m.Table, room: float) -> str:
         columns = "".join(rf">{{\raggedright}}p{{\dimexpr{share:.3f}\linewidth-13pt}}" for share in table.shares)

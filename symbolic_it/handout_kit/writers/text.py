@@ -30,8 +30,7 @@ def all_text(handout: m.Handout) -> str:
 
 def leads_in(blocks: m.Blocks, place: int) -> bool:
     """Whether a block is a short paragraph that must stay on the page of the display after it."""
-    block, after = blocks[place], blocks[place + 1 : place + 2]
-    is_short = (
-        isinstance(block, m.Paragraph) and sum(len(part) for part in block.content if isinstance(part, str)) < 300
-    )
-    return is_short and any(isinstance(next_block, m.Steps | m.Display | m.Table) for next_block in after)
+    match blocks[place : place + 2]:
+        case (m.Paragraph(content), m.Steps() | m.Display() | m.Table() | m.Box("statement" | "warning")):
+            return sum(len(part) for part in content if isinstance(part, str)) < 300
+    return False

@@ -1,6 +1,6 @@
 // What formulas/typst.py calls, and the measuring of formulas.
 
-#let blank(width) = box(width: width, height: 1.9em, baseline: 0.5em, stroke: (bottom: 0.5pt))
+#let blank(width) = box(width: width, height: 1.3em, baseline: 0.3em, stroke: (bottom: 0.5pt))
 #let framed(body) = box(stroke: 0.5pt, inset: (x: 0.3em), outset: (y: 0.6em), $body$)
 #let matrix-rows(..rows) = math.mat(delim: none, ..rows)
 #let aligned-rows(..rows) = math.mat(

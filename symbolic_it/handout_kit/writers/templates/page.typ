@@ -9,7 +9,7 @@
   set page(width: width, height: height, margin: if slides { (x: margin, top: 7mm, bottom: 9mm) } else { margin },
     footer: context align(if slides { right } else { center }, text(0.8em, luma(80), counter(page).display())))
   set text(size: size, font: ("New Computer Modern",) + fonts, lang: lang)
-  set par(justify: not slides, spacing: 1em, leading: if lang == "en" { 0.62em } else { 0.8em })
+  set par(justify: not slides, spacing: 1.15em, leading: if lang == "en" { 0.62em } else { 0.8em })
   set smartquote(enabled: false)
   show math.equation: set text(font: ("New Computer Modern Math",) + fonts, weight: 400)
   show heading: set text(ink)
@@ -57,7 +57,7 @@
   set par(justify: false)
   let rows = rows.pos()
   let left-width = calc.max(..rows.map(row => measure(row.at(0)).width))
-  block(width: 100%, above: 1em, below: 1.1em, for (place, parts) in rows.enumerate() {
+  block(width: 100%, above: 1em, below: 1.3em, for (place, parts) in rows.enumerate() {
     // No page break strands the first row or the last.
     let sticky = place < rows.len() - 1 and (place == 0 or place == rows.len() - 2)
     block(width: 100%, spacing: 0.85em, breakable: false, sticky: sticky,
@@ -71,12 +71,12 @@
   place(right + horizon, tag)
 })
 
-#let boxed(kind, body) = block(
+#let boxed(kind, body) = if kind == "example" { block(width: 100%, breakable: false, body) } else { block(
   width: 100%, spacing: 1.1em, inset: (x: 0.9em, y: if kind == "quote" { 0.2em } else { 0.75em }),
   breakable: kind == "quote", body,
   fill: (statement: rgb("#f1f4f8"), warning: rgb("#fbf2f1"), quote: none).at(kind),
   stroke: (left: 1.5pt + (statement: ink, warning: tones.bad, quote: luma(160)).at(kind)),
-)
+) }
 
 #let ruled(shares, header, ..cells) = {
   set par(justify: false)
@@ -89,5 +89,5 @@
 
 #let picture(svg, width, caption) = block(width: 100%, breakable: false, spacing: 1.3em, align(center, {
   image(bytes(svg), format: "svg", width: width)
-  block(width: 88%, above: 0.6em, text(0.9em, par(justify: false, caption)))
+  block(width: 96%, above: 0.6em, text(0.9em, par(justify: false, caption)))
 }))

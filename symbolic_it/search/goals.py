@@ -72,7 +72,7 @@ class Goal:
         """A reason whose polynomial is the gap."""
         proof = self.proof()
         if proof is None or proof == EVIDENT:
-            return proof and Evident(self.gap.term)
+            return None if proof is None else Evident(self.gap.term)
         if self.context.is_finite(self.gap):
             return Have(self.relation, proof)
         if isinstance(proof, By):

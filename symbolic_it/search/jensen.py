@@ -37,5 +37,7 @@ def by_jensen(goal: Goal) -> Iterator[Proof]:
                     for term, at in ((function, point.term), (function, mean.term), (slope, mean.term))
                 )
                 above_tangent = value - base - multiply(inner, rise, point - Poly.of(mean))
-                if reason := goal.sub(above_tangent, inner, strict=False).reason():
+                averaged = context.normal(total(indices, weight.term * above_tangent.term) / mass.term)
+                fits = context.sign(goal.gap - averaged) <= NONNEGATIVE
+                if fits and (reason := goal.sub(above_tangent, inner, strict=False).reason()):
                     yield by(over(indices, scaled(weight.term / mass.term, reason)))

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from typing import Any
 
 from flint import fmpq, fmpq_mat
 
 from symbolic_it.core.budget import Budget
 from symbolic_it.kernel.polynomial import Rational
 
-Column = Mapping[Hashable, Rational]
+Column = Mapping[Any, Rational]
 
 
 def _table(columns: Sequence[Column], target: Column) -> list[list[fmpq]]:

@@ -10,7 +10,7 @@ from typing import cast
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import substitute
 from symbolic_it.core.claims import relation
-from symbolic_it.kernel.algebra import divide, factor
+from symbolic_it.kernel.algebra import cancel, divide, factor
 from symbolic_it.kernel.certificates import EVIDENT, Enclosure, MeanValue, Proof, Split, by, scaled
 from symbolic_it.kernel.context import Context
 from symbolic_it.kernel.derivatives import differentiate
@@ -44,6 +44,8 @@ def _roots(context: Context, poly: Poly, letter: Atom) -> Iterator[Poly]:
     """Values of the letter at which a factor of `poly` is 0, where one step of algebra finds them."""
     for part, _ in factor(context, poly)[1]:
         holders = [base for base in part.atoms if letter in leaves(Poly.of(base))]
+        if len(holders) > 1 and all(base.kind is Kind.LOG and set(part.powers_of(base)) == {0, 1} for base in holders):
+            yield from _roots(context, exponential(context, part) - 1, letter) if len(part.terms) <= 4 else ()
         powers = part.powers_of(holders[0]) if len(holders) == 1 else {}
         if len(set(powers) - {0}) == 1 and context.sign(powers[k := max(powers, key=bool)]) <= NONZERO:
             base, value = holders[0], divide(context, -powers.get(0, Poly({})), powers[k])
@@ -56,6 +58,12 @@ def _roots(context: Context, poly: Poly, letter: Atom) -> Iterator[Poly]:
                 yield from _roots(context, base.inner - logarithm(context, value), letter)
             elif base.kind is Kind.LOG:
                 yield from _roots(context, base.inner - exponential(context, value), letter)
+
+
+def _tidied(context: Context, slope: Poly) -> Poly:
+    """Differentiating `u ln u` leaves fractions that cancel."""
+    rational = Poly({m: c for m, c in slope if not any(base.kind is Kind.LOG and base.free and k > 0 for base, k in m)})
+    return slope - rational + cancel(context, rational)
 
 
 def _bounds(context: Context, letter: Atom) -> list[Poly]:
@@ -81,7 +89,7 @@ class _Curve:
         others = [Poly.of(leaf) for leaf in leaves(gap) if leaf is not self.letter and leaf.term != t.BASE]
         usual = [Poly.number(value) for value in (0, 1, Fraction(1, 2))]
         special = [*_roots(context, slope, self.letter), *_bounds(context, self.letter)]
-        ranked = []
+        ranked: list[tuple[bool, int, Poly]] = []
         for point in dict.fromkeys([*special, *others, *usual]):
             with suppress(Rejected):
                 value = self.at(self.function, point.term, context)
@@ -98,7 +106,7 @@ class _Curve:
         low, high = (point.term, here) if upwards else (here, point.term)
         ends = t.Interval(context.normal(low).term, context.normal(high).term)
         between = context.avoiding(ends).binding(Index(self.var, ends))
-        slope = between.normal(self.derivative) * (1 if upwards else -1)
+        slope = _tidied(between, between.normal(self.derivative)) * (1 if upwards else -1)
         value = self.at(self.function, point.term, context)
         if looks_false(between, slope):
             return None
@@ -117,7 +125,7 @@ class _Curve:
             return None
         sides = []
         for op in ("<", ">"):
-            side = context.assuming([relation(distance.term, op, 0)])  # type: ignore[arg-type]
+            side = context.assuming([relation(distance.term, op, 0)])
             proof = self.away_from(point, side, upwards=op == ">")
             if proof is None and context.sign(distance) >= NONZERO:
                 proof = self.goal.within(side, cost=2).proof()
@@ -145,10 +153,11 @@ class _Curve:
 
 
 def by_derivatives(goal: Goal) -> Iterator[Proof]:
-    if not goal.context.is_finite(goal.gap) or (goal.depth < SUM_DEPTH and goal.gap.term.has(t.Sum, t.Integral)):
+    if not goal.context.is_finite(goal.gap):
         return
     curves = []
-    for letter in _letters(goal.gap):
+    summed = [leaf.term for leaf in leaves(goal.gap) if leaf.kind is Kind.SUM and goal.depth < SUM_DEPTH]
+    for letter in (letter for letter in _letters(goal.gap) if not any(letter.term in term.walk() for term in summed)):
         with suppress(Rejected):
             curves.append(curve := _Curve(goal, letter))
             for point in curve.anchors():
@@ -163,7 +172,7 @@ def by_derivatives(goal: Goal) -> Iterator[Proof]:
 def critical_points(goal: Goal, var: t.Var) -> list[Poly]:
     """Where the gap, as a function of `var`, may be least or greatest."""
     curve = _Curve(goal, atom(var))
-    slope = curve.at(curve.derivative, var, goal.context)
+    slope = _tidied(goal.context, curve.at(curve.derivative, var, goal.context))
     return list(dict.fromkeys([*_roots(goal.context, slope, curve.letter), *_bounds(goal.context, curve.letter)]))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, substitute
@@ -144,16 +144,20 @@ def correlations(goal: Goal) -> Iterator[Offer]:
 
 
 def means(goal: Goal) -> Iterator[Offer]:
-    """The arithmetic mean of two terms is at least their geometric mean, and `e^u >= 1 + u`."""
+    """The arithmetic mean of two terms is at least their geometric mean."""
     context = goal.context
     if any(base.kind is Kind.SUM for base in goal.gap.atoms):
         return
     positive = [Poly({m: c}) for m, c in goal.gap if context.sign(Poly({m: c})) <= NONNEGATIVE]
     for first, second in list(combinations(positive, 2))[:MAX_PAIRS]:
         yield Square(root(first.term) - root(second.term))
-    for monomial in goal.gap.terms:
-        if exponent := Poly.sum(base.inner * k for base, k in monomial if base.kind is Kind.EXP):
-            yield exp_tangent(exponent.term)
+
+
+def exp_tangents(goal: Goal) -> Iterator[Offer]:
+    """`e^u >= e^v (1 + u - v)`, for the exponents in the goal and 0."""
+    found = (Poly.sum(base.inner * k for base, k in monomial if base.kind is Kind.EXP) for monomial in goal.gap.terms)
+    for u, v in list(permutations(dict.fromkeys([Poly({}), *found]), 2))[:MAX_PAIRS]:
+        yield scaled(t.exp(v.term), exp_tangent((u - v).term))
 
 
 def pinsker(goal: Goal) -> Iterator[Offer]:
@@ -192,6 +196,7 @@ SOURCES: tuple[Source, ...] = (
     cauchy_schwarz,
     correlations,
     means,
+    exp_tangents,
     pinsker,
     maximum_entropy,
 )

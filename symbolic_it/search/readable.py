@@ -55,10 +55,11 @@ def _shaped(tree: Node) -> Any:
 
 def _product(term: t.Term) -> t.Term:
     coefficient, top, bottom = Fraction(1), list[t.Term](), list[t.Term]()
-    for factor in term.factors if isinstance(term, t.Mul) else (term,):
+    factors = [term]
+    for factor in factors:  # grows as nested products are opened
         match factor:
-            case t.Mul():
-                return _product(t.Mul(tuple(f for part in term.children for f in getattr(part, "factors", (part,)))))
+            case t.Mul(parts):
+                factors += parts
             case t.Num(value):
                 coefficient *= value
             case t.Pow(t.Pow(t.E, exponent), t.Num(value)):

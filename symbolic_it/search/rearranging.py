@@ -53,7 +53,7 @@ def pivots(context: Context, poly: Poly) -> list[Poly]:
 def split(context: Context, pivot: Poly, prove: Callable[[Context], Proof | None]) -> Proof | None:
     proofs = []
     for op in ("<", "=", ">"):
-        case = context.assuming([relation(pivot.term, op, 0)])  # type: ignore[arg-type]
+        case = context.assuming([relation(pivot.term, op, 0)])
         if (proof := EVIDENT if case.absurd else prove(case)) is None:
             return None
         proofs.append(proof)

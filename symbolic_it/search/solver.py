@@ -168,5 +168,5 @@ def mirrored(proof: Proof) -> Proof:
     """The proof of `a <= b` that a proof of `b >= a` gives."""
     if isinstance(proof, By):
         return By(tuple(scaled(-t.ONE, reason) for reason in proof.reasons))
-    branches = {name: mirrored(part) for name, part in vars(proof).items() if isinstance(part, Proof)}
+    branches: dict[str, Any] = {name: mirrored(part) for name, part in vars(proof).items() if isinstance(part, Proof)}
     return replace(proof, **branches)

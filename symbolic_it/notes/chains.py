@@ -17,10 +17,11 @@ from symbolic_it.notes.shapes import shape_of
 from symbolic_it.notes.symbols import Gap
 from symbolic_it.read.formula import vocabulary as v
 from symbolic_it.read.formula.abbreviations import Abbreviation, abbreviation
-from symbolic_it.read.formula.laws import family_member, law_key
+from symbolic_it.read.formula.laws import law_key
 from symbolic_it.read.formula.layout import Chain
+from symbolic_it.read.formula.members import family_member
 from symbolic_it.read.formula.readings import Assumption
-from symbolic_it.read.formula.scope import Scope, Unmodelled
+from symbolic_it.read.formula.scope import Scope, Unmodelled, core, is_capital
 from symbolic_it.read.formula.statements import COMPARISONS, link, statement, tree_of
 from symbolic_it.read.formula.syntax import (
     DOTS,
@@ -35,6 +36,7 @@ from symbolic_it.read.formula.syntax import (
     split,
     unbraced,
 )
+from symbolic_it.read.formula.variables import USUAL_VARIABLES
 
 EQUALS = ("=", ":=", "=:")
 LOOSE = {r"\approx": "an approximation", r"\propto": "a proportionality", r"\ll": "an asymptotic comparison"}
@@ -52,6 +54,15 @@ def link_of(chain: Chain, step: int) -> Chain:
     return replace(chain, members=chain.members[step : step + 2], signs=chain.signs[step : step + 1])
 
 
+def _is_event(chain: Chain) -> bool:
+    """`X = x` and `Y = 1` name an event. They say nothing of the variable."""
+    if len(chain.signs) != 1 or chain.signs[0].name != "=":
+        return False
+    left, right = (member.tree for member in chain.members)
+    is_value = isinstance(right, Number) or (is_letter(right) and not is_capital(head_name(right)))
+    return is_letter(left) and core(head_name(left)) in USUAL_VARIABLES and is_value
+
+
 def _is_list(tree: Syntax) -> bool:
     r"""`1 \ldots n`, or a vector or a set written out."""
     items = items_of(tree)
@@ -62,7 +73,7 @@ def defined_by(chain: Chain, step: int) -> Abbreviation | None:
     """The name that a step could define: its left side, or its right side if the chain ends there."""
     left, right = (member.tree for member in chain.members[step : step + 2])
     sign = chain.signs[step].name
-    if sign not in EQUALS or family_member(right) is not None:
+    if sign not in EQUALS or family_member(right) is not None or _is_event(chain):
         return None
     if _is_list(right) or (
         is_letter(left) and is_letter(right) and {law_key(head_name(left)), law_key(head_name(right))} == {"p", "q"}
@@ -198,6 +209,8 @@ class ChainCheck:
         members = self.chain.members[step : step + 2]
         if self.passage.is_inline and not all(member.text for member in members):
             return None
+        if _is_event(self.chain):
+            return Result(verdict=Verdict.GIVEN, reason="names an event")
         if sign == r"\in" and not all(is_letter(entry) or entry == DOTS for entry in split(members[0].tree, ",")):
             return Result(verdict=Verdict.GIVEN, reason=_REASONS[Shape.RANGE])
         if sign in (r"\sim", r"\in"):

@@ -29,8 +29,9 @@ from symbolic_it.core.terms import (
 )
 from symbolic_it.read.formula import vocabulary as v
 from symbolic_it.read.formula.facts import note
-from symbolic_it.read.formula.laws import is_law, law_key
+from symbolic_it.read.formula.laws import law_key
 from symbolic_it.read.formula.letters import COMPONENT, abbreviation_for, is_vector, name_of
+from symbolic_it.read.formula.mixtures import is_law
 from symbolic_it.read.formula.scope import Scope, Unmodelled, capital, core, fail, is_capital, small, unbold
 from symbolic_it.read.formula.syntax import (
     Number,

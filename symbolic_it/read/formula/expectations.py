@@ -23,17 +23,10 @@ from symbolic_it.core.terms import (
 )
 from symbolic_it.read.formula import vocabulary as v
 from symbolic_it.read.formula.facts import note
-from symbolic_it.read.formula.laws import (
-    default_law,
-    family_member,
-    is_law,
-    law_at,
-    law_key,
-    law_letters,
-    law_of,
-    shape_of,
-)
+from symbolic_it.read.formula.laws import default_law, law_key, law_of
 from symbolic_it.read.formula.measures import bind, bind_shape, letters_of, written_shape
+from symbolic_it.read.formula.members import family_member
+from symbolic_it.read.formula.mixtures import is_law, law_at, law_letters, shape_of
 from symbolic_it.read.formula.scope import Scope, Unmodelled, capital, core, is_capital, small
 from symbolic_it.read.formula.syntax import (
     Group,

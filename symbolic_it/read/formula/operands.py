@@ -33,6 +33,8 @@ from symbolic_it.read.formula import vocabulary as v
 from symbolic_it.read.formula.abbreviations import SEPARATORS
 from symbolic_it.read.formula.expectations import covariance, expectation, probability
 from symbolic_it.read.formula.measures import measure
+from symbolic_it.read.formula.members import family_mass, family_member
+from symbolic_it.read.formula.mixtures import law_letters
 from symbolic_it.read.formula.scope import Scope, Unmodelled, core, fail, is_capital, unbold
 from symbolic_it.read.formula.syntax import (
     Command,
@@ -211,7 +213,7 @@ def _is_vector(scope: Scope, tree: Syntax) -> bool:
 
 def _dot(scope: Scope, left: Syntax, right: Syntax) -> Term:
     for side in (left, right):
-        for found in laws.law_letters(side):
+        for found in law_letters(side):
             stem = head_name(found)
             if not is_letter(found) or is_capital(stem):
                 raise fail(v.MATRIX_ALGEBRA, found)
@@ -319,11 +321,11 @@ def _standard(scope: Scope, item: Syntax, group: Group) -> Term | None:
         return laws.mass(scope, item, group.body)
     if not parts.primes and (found := measure(scope, item, group)) is not None:
         return found
-    member = laws.family_member(Run((item, group), item.at))
+    member = family_member(Run((item, group), item.at))
     if member is not None:
         if member.at is None:
             raise Unmodelled("a distribution stands where a number is expected", item.at)
-        return laws.family_mass(scope, member)
+        return family_mass(scope, member)
     if isinstance(item, Sym) and scope.kind(stem) is None and not isinstance(group.body, Row):
         scope.seen.gamma |= stem == r"\Gamma"
         if stem == r"\Gamma" or (stem == r"\psi" and (scope.known.gamma or not scope.conventions.document)):

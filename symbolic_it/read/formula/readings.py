@@ -14,6 +14,8 @@ from symbolic_it.read.formula.expressions import read_term
 from symbolic_it.read.formula.facts import Conventions, Facts
 from symbolic_it.read.formula.layout import Chain
 from symbolic_it.read.formula.letters import mentioned_through
+from symbolic_it.read.formula.members import family_member
+from symbolic_it.read.formula.mixtures import is_law
 from symbolic_it.read.formula.scope import Choice, Findings, Pass, Scope, is_capital
 from symbolic_it.read.formula.statements import generalised, is_function_of, read_condition, statement
 from symbolic_it.read.formula.syntax import DOTS, Group, Number, Row, head_name, is_letter, items_of, parts_of
@@ -108,7 +110,7 @@ def _defined_by(scope: Scope, assumption: Assumption) -> Abbreviation | None:
         return None
     head, body = (member.tree for member in chain.members[:: -1 if chain.signs[0].name == "=:" else 1])
     found = abbreviation(head, body, assumption.base, assumption)
-    if found is None or laws.family_member(body, is_letter(head) and laws.is_law(scope, head)) is not None:
+    if found is None or family_member(body, is_letter(head) and is_law(scope, head)) is not None:
         return None
     if (DOTS in items_of(body) and len(items_of(body)) == 3) or is_function_of(scope, head, body):
         return None
@@ -117,8 +119,8 @@ def _defined_by(scope: Scope, assumption: Assumption) -> Abbreviation | None:
     key, known = laws.law_key(found.stem), scope.known
     if found.stem in known.families and isinstance(parts_of(head).sub, Number):
         return None  # one entry of a family
-    is_law = key in known.laws or key in known.indexed_laws or (found.stem in ("P", "Q") and is_letter(body))
-    if is_law and (
+    is_whole_law = key in known.laws or key in known.indexed_laws or (found.stem in ("P", "Q") and is_letter(body))
+    if is_whole_law and (
         (key in ("p", "q") and found.name == found.stem and found.name not in known.bare) or found.parameters
     ):
         return None

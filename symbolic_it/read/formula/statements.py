@@ -42,6 +42,8 @@ from symbolic_it.read.formula.facts import note
 from symbolic_it.read.formula.layout import Chain, Member
 from symbolic_it.read.formula.letters import abbreviation_for, name_of
 from symbolic_it.read.formula.measures import bind_shape
+from symbolic_it.read.formula.members import NamedLaw, family_member, family_of
+from symbolic_it.read.formula.mixtures import is_law, law_at, law_letters, shape_of
 from symbolic_it.read.formula.scope import Scope, Unmodelled, capital, core, fail, is_capital, small
 from symbolic_it.read.formula.sums import dotted, listing
 from symbolic_it.read.formula.syntax import (
@@ -160,15 +162,15 @@ def _equation(scope: Scope, left: Syntax, right: Syntax) -> Prop | None:
         and (listed := listing(right)) is not None
     ):
         return _sized(scope, core(head_name(left)) if "mathcal" in head_name(left) else sole_variable(scope), listed)
-    member = laws.family_member(right, after_tilde=is_letter(left) and laws.is_law(scope, left))
+    member = family_member(right, after_tilde=is_letter(left) and is_law(scope, left))
     if member is not None and (found := _family_equation(scope, left, member)) is not None:
         return found
     sides = (left, right)
-    if all(laws.is_law(scope, side) and all(map(is_letter, laws.law_letters(side))) for side in sides):
-        keys = {laws.law_key(head_name(found)) for side in sides for found in laws.law_letters(side)}
+    if all(is_law(scope, side) and all(map(is_letter, law_letters(side))) for side in sides):
+        keys = {laws.law_key(head_name(found)) for side in sides for found in law_letters(side)}
         if (is_capital(head_name(left) or "x") and head_name(left) not in scope.known.bare) or keys & scope.known.laws:
-            inner, at, given = bind_shape(scope, laws.shape_of(scope, sides), "measure")
-            equation: Prop = Relation(laws.law_at(inner, left, at, given), "=", laws.law_at(inner, right, at, given))
+            inner, at, given = bind_shape(scope, shape_of(scope, sides), "measure")
+            equation: Prop = Relation(law_at(inner, left, at, given), "=", law_at(inner, right, at, given))
             return _for_all([value for _, value in at if isinstance(value, Var)], equation)
     if is_function_of(scope, left, right):
         arguments = split(parts_of(items_of(right)[1]).base.body, ",")  # type: ignore[attr-defined]
@@ -190,20 +192,20 @@ def is_function_of(scope: Scope, left: Syntax, right: Syntax) -> bool:
     return not is_defined and scope.known.has_measure and not scope.known.continuous
 
 
-def _family_equation(scope: Scope, left: Syntax, member: laws.Member) -> Prop | None:
+def _family_equation(scope: Scope, left: Syntax, member: NamedLaw) -> Prop | None:
     r"""`P = \mathrm{Bern}(p)`, and `q(z) = \mathcal{N}(z; \mu, \sigma^2)`."""
     items = items_of(left)
     if not is_letter(items[0]) or len(items) > 2:
         return None
     scope.seen.laws.add(laws.law_key(head_name(items[0])))
-    variable = laws.shape_of(scope, [items[0]]).at[0][0]
+    variable = shape_of(scope, [items[0]]).at[0][0]
     if len(items) == 2:
         if not isinstance(items[1], Group) or not is_letter(items[1].body) or member.at not in (None, items[1].body):
             if member.at is None:
                 raise Unmodelled("a conditional law from a named family is not modelled", left.at)
             return None
         variable = capital(spelling(items[1].body))
-    family, parameters = laws.family_of(scope, member, variable)
+    family, parameters = family_of(scope, member, variable)
     return HasLaw(scope.variable(variable), family, parameters, laws.law_of(scope, items[0]))
 
 
@@ -218,7 +220,7 @@ def _follows(scope: Scope, subject: Syntax, right: Syntax, law: Law | None) -> P
         scope.seen.random.add(spelling(subject))
         scope.seen.outcomes.setdefault(spelling(subject), name)
     variable = scope.variable(name)
-    member = laws.family_member(right, after_tilde=True)
+    member = family_member(right, after_tilde=True)
     is_uniform = head_name(items_of(right)[0]).lower() in (r"\mathrm{uniform}", r"\mathrm{unif}", r"\mathcal{u}")
     if is_uniform and (member is None or len(member.parameters) == 1):
         value = Var(small(name), variable.alphabet)
@@ -226,7 +228,7 @@ def _follows(scope: Scope, subject: Syntax, right: Syntax, law: Law | None) -> P
             [value], Relation(Mass(law or MAIN_LAW, ((variable, value),)), "=", ONE / Size(variable.alphabet))
         )
     if member is not None:
-        family, parameters = laws.family_of(scope, member, name)
+        family, parameters = family_of(scope, member, name)
         return HasLaw(variable, family, parameters, law or MAIN_LAW)
     head = items_of(right)[0]
     if not is_letter(head) or head_name(head).startswith((r"\mathrm", r"\mathcal")):

@@ -23,7 +23,7 @@ from symbolic_it.core.terms import (
     Var,
 )
 from symbolic_it.read.formula.abbreviations import free_letters
-from symbolic_it.read.formula.laws import is_law, law_at
+from symbolic_it.read.formula.mixtures import is_law, law_at
 from symbolic_it.read.formula.scope import Choice, Scope, capital, core, fail, is_capital, small
 from symbolic_it.read.formula.syntax import (
     DOTS,

@@ -107,10 +107,12 @@ _IN_WORDS = re.compile(
 
 
 def stated_in_words(text: str) -> list[str]:
-    r"""`X, Y independent`, `X_1, \ldots, X_n i.i.d.` and `X uniform` as formulas; nothing for any other text."""
+    r"""`X, Y independent`, `X_1, \ldots, X_n i.i.d.`, `X uniform` and `X - Y - Z` as formulas, or else nothing."""
     text = re.sub(
         r"\\(?:overset|stackrel)\s*\{.{0,8}i\.?i\.?d.{0,3}\}\s*\{?\\sim\}?\s*[pP](?:\(\w\))?\s*$", " iid", text
     )
+    if re.fullmatch(r"\s*[A-Z]\w*(\s*-+\s*[A-Z]\w*){2,}\s*", text):
+        return [re.sub("-+", r" \\to ", text)]
     found = _IN_WORDS.fullmatch(text) if len(text) < 500 else None
     if found is None or re.search(r"\\sim|[=<>]", text):
         return []

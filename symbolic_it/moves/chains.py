@@ -17,6 +17,7 @@ from symbolic_it.moves.keys import key
 from symbolic_it.moves.polish import polished
 from symbolic_it.moves.scope import Scope
 from symbolic_it.moves.search import Link, Search, Space, Why
+from symbolic_it.moves.shannon import variables_in
 from symbolic_it.moves.term_space import TermSpace
 from symbolic_it.search.prover import Proved, find_proof
 
@@ -25,6 +26,7 @@ _MOST_LINKS = 14
 _SEARCH_WORK, _DEEPER_WORK = 70_000, 50_000
 _LINK_WORK, _MOST_LINK_WORK = 3000, 30_000
 _MOST_RETRIES = 5
+_MOST_UNFOLDED = 6  # random variables; a sum over more of them is no short line
 _REORDER = Why("reorder", "the same terms, in another order or notation", "")
 # To apply one of these to the definition of a measure is a derivation, and not the same theorem in other words.
 _OF_ANALYSIS = (
@@ -92,6 +94,8 @@ class _Finder:
                 return links
             if ceiling == math.inf and (links := self._finished(by_joint_entropies(space, facts))):
                 return links
+        if len(set(variables_in(goal))) > _MOST_UNFOLDED:
+            return None
         by_calculus = any(fact.has(Derivative) for _, fact in facts)
         space_of_terms = TermSpace(self.scope, goal.op, ceiling)
         links = self._search(space_of_terms, goal.lhs, goal.rhs, ceiling, work // 3 if by_calculus else work)

@@ -26,7 +26,7 @@ from symbolic_it.moves.shape import add, factors, numeral, summands, times, unsi
 # Whole coefficients, in units of `1 / scale`. A term that is no measure has an empty `left`, and its number in `given`.
 Linear: TypeAlias = tuple[tuple[Measure, int], ...]
 _SAMPLES = 160
-_MOST_VARIABLES = 12
+_MOST_VARIABLES = 24
 
 
 def entropy_space(goal: Relation, scope: Scope) -> EntropySpace | None:
@@ -110,7 +110,7 @@ class EntropySpace:
             found = self.variables.replacements(measure) if measure.left else []
             one = self.scale if weight > 0 else -self.scale
             for share in (weight, one) if abs(weight) > self.scale else (weight,):
-                budget.spend(2 * len(found))
+                budget.spend(len(found) * (2 + len(line) // 3))
                 for relation, parts, (move, reason, level) in found:
                     if relation != "=" and (op == "=" or (relation == op) != (weight > 0)):
                         continue

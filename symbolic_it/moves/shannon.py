@@ -82,9 +82,13 @@ def joint_entropies(measure: Measure) -> list[tuple[int, Measure]]:
     return [(sign, Measure(variables, 0, 0)) for sign, variables in [*parts, (-1, given)] if variables]
 
 
+def _singles(variables: int) -> list[int]:
+    return [1 << place for place in range(variables.bit_length()) if variables >> place & 1]
+
+
 def _subsets(variables: int) -> list[int]:
     """Those that are not empty, small ones first."""
-    singles = [1 << place for place in range(variables.bit_length()) if variables >> place & 1]
+    singles = _singles(variables)
     if len(singles) > _MOST_FREE_VARIABLES:
         return [*singles, *(variables ^ single for single in singles), variables]
     found = [0]
@@ -240,8 +244,24 @@ class Variables:
                 theorem = BELOW_ENTROPY if kept.right else MORE_ENTROPY
             yield Replacement(">=" if measure == whole else "<=", parts, theorem)
 
+    def _one_by_one(self, measure: Measure) -> Iterator[Replacement]:
+        """The chain rules and subadditivity for three or more variables at once."""
+        left, right, given = measure
+        for many, other in ((left, right), (right, left)):
+            singles = _singles(many)
+            if len(singles) < 3:
+                continue
+            pairs = [(single, given | (many & (single - 1))) for single in singles]
+            if other:
+                parts = tuple((1, information(single, other, known)) for single, known in pairs)
+                yield Replacement("=", parts, INFORMATION_CHAIN_RULE._replace(level=3))
+            else:
+                yield Replacement("=", tuple((1, entropy(*pair)) for pair in pairs), CHAIN_RULE._replace(level=3))
+                yield Replacement("<=", tuple((1, entropy(single, given)) for single in singles), SUBADDITIVITY)
+
     def _longer_rules(self, measure: Measure) -> Iterator[Replacement]:
         left, right, given = measure
+        yield from self._one_by_one(measure)
         if not right:
             for part in _subsets(left)[:-1]:
                 if part < left ^ part:

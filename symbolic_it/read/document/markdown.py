@@ -180,7 +180,7 @@ class _Page:
             self.missing.add(closer)
             return match.end()
         if name in ("highlight", "comment") or (match["element"] and "math/tex" not in match[0]):
-            return self._pass(match.start(), end.end(), keep=name in ("pre", "code"))
+            return self._pass(match.start(), end.end(), keep=name != "comment")
         if name == "m" or (match["element"] and "display" not in match[0]):
             return self._formula(match.start(), match.end(), end.start(), end.end(), display=False)
         return self._fenced(match.start(), match.end(), end.start(), end.end())

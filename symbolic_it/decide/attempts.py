@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import NEGATED, Claim, Op, Relation
@@ -33,6 +34,7 @@ QUICK_REFUTATION = 2500
 SHORT_PROOF = 800
 FIRST_PROOF = 4000
 THOROUGH_REFUTATION = 40_000
+LONG_PROOF = 45_000
 LAST_PROOF = 400_000
 SIDE_PROOF = 1500  # of a claim that we made up: a repair, or the claim under a further hypothesis
 _MODEL_SEARCH = 3000
@@ -53,14 +55,18 @@ class Attempt:
     def __init__(self, claim: Claim, budget: Budget) -> None:
         self.claim, self.budget = claim, budget
         self.unproved: Unproved | None = None
-        self._proof_was_cut = True
-        self._refuter: Refuter | None = None
+        self.is_equation = isinstance(claim.goal, Relation) and claim.goal.op == "="
+        self._proof_was_cut, self._searched = True, False
         self._variables = len({v for prop in (claim.goal, *claim.hypotheses) for v in prop.find(RandomVariable)})
         self.is_large = self._variables >= _MANY_VARIABLES and claim.goal.has(Entropy, Information)
 
+    @cached_property
+    def refuter(self) -> Refuter:
+        return Refuter(self.claim, self.budget)
+
     @property
     def models_tried(self) -> int:
-        return self._refuter.models_tried if self._refuter else 0
+        return self.refuter.models_tried if self._searched else 0
 
     def prove(self, work: float) -> Proved | None:
         if not self._proof_was_cut or not work:
@@ -96,13 +102,17 @@ class Attempt:
         return Disproved(example, found)
 
     def _search(self, effort: Effort) -> Refutation | None:
-        self._refuter = self._refuter or Refuter(self.claim, self.budget)
+        self._searched = True
         work = THOROUGH_REFUTATION / (4 if self.is_large else 1) if effort is Effort.THOROUGH else QUICK_REFUTATION
-        return self._refuter.search(work, effort)
+        return self.refuter.search(work, effort)
 
     def fails(self) -> bool:
         """Whether a short search finds it false. That is cheaper to learn than that no proof is found."""
         return bool(self._search(Effort.QUICK))
+
+    def is_plausible(self) -> bool:
+        """Whether the hypotheses are met at a glance, and the claim then survives a short search."""
+        return not self._search(Effort.GLANCE) and self.models_tried > 0 and not self.fails()
 
 
 def proof_of_guess(claim: Claim, budget: Budget) -> Proved | None:

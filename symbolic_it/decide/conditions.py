@@ -10,9 +10,9 @@ from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import Claim, FunctionOf, Relation
 from symbolic_it.core.latex import latex
 from symbolic_it.core.node import Node
-from symbolic_it.core.terms import BASE, E, Prop, RandomVariable, Term
+from symbolic_it.core.terms import BASE, Const, E, Law, Prop, RandomVariable, Term
 from symbolic_it.decide import usual
-from symbolic_it.decide.attempts import SIDE_PROOF, Attempt, proof_of_guess
+from symbolic_it.decide.attempts import LONG_PROOF, SIDE_PROOF, Attempt, proof_of_guess
 from symbolic_it.decide.usual import Guess
 from symbolic_it.refute.evaluate import agree, sampled, varies
 from symbolic_it.refute.trials import Refutation
@@ -60,11 +60,11 @@ def _guesses(claim: Claim) -> Iterator[Guess]:
     yield from ((*base, *numeric[-1]) for base in bases[:1] if numeric)
 
 
-def _collapses(claim: Claim, narrowed: Claim, budget: Budget) -> bool:
+def _collapses(claim: Claim, narrowed: Attempt, budget: Budget) -> bool:
     """Whether the further hypothesis makes a constant of a side that varied, or an equation of an inequality."""
-    if not isinstance(claim.goal, Relation) or not isinstance(narrowed.goal, Relation):
+    if not isinstance(claim.goal, Relation):
         return False
-    left, right = sampled((narrowed.goal.lhs, narrowed.goal.rhs), narrowed.hypotheses, budget)
+    left, right = narrowed.refuter.sides_seen()
     if claim.goal.op != "=" and all(map(agree, left, right)):
         return True
     if varies(left) and varies(right):
@@ -89,10 +89,11 @@ def find_condition(claim: Claim, found: Refutation | None, budget: Budget) -> Co
         if found and all(found.says(prop, budget) for prop in guess):  # the counterexample meets the guess
             continue
         attempt = Attempt(_assuming(claim, guess), budget)
-        # Without a model, the guess may contradict the hypotheses.
-        if attempt.fails() or not attempt.models_tried or _collapses(claim, attempt.claim, budget):
+        if not attempt.is_plausible() or _collapses(claim, attempt, budget):
             continue
-        if proof := attempt.prove(SIDE_PROOF):
+        # An inequality that only lacks the range of its letters can be a hard theorem, such as convexity.
+        hard = not attempt.is_equation and not proofs and not any(prop.has(Law, Const) for prop in guess)
+        if proof := attempt.prove(SIDE_PROOF) or (attempt.prove(LONG_PROOF) if hard else None):
             return _weakened(claim, guess, proof, budget)
         if (proofs := proofs + 1) == _MOST_PROOFS:
             break

@@ -14,7 +14,10 @@ from types import FrameType
 from symbolic_it.core.budget import OutOfTime
 
 _GRACE = 0.2  # seconds for the budget to notice by itself, which is the cleaner stop
+_RETRY = 1e-4
 _LONGEST = 1e6
+# Python drops an exception that is raised in a weak reference's callback, and here one would skip the cleaning up.
+_NOT_TO_INTERRUPT = ("weakref", "_weakrefset", "contextlib", "signal", __name__)
 
 
 def _depth_of_imports(frame: FrameType | None) -> int:
@@ -36,7 +39,9 @@ def deadline(seconds: float) -> Iterator[None]:
     depth = _depth_of_imports(inspect.currentframe())
 
     def interrupt(number: int, frame: FrameType | None) -> None:
-        if _depth_of_imports(frame) <= depth:  # a half-done import would stay broken; the timer rings again
+        if frame and (frame.f_code.co_name == "__del__" or frame.f_globals.get("__name__") in _NOT_TO_INTERRUPT):
+            signal.setitimer(signal.ITIMER_REAL, _RETRY, _GRACE)
+        elif _depth_of_imports(frame) <= depth:  # a half-done import would stay broken; the timer rings again
             raise OutOfTime
 
     previous = signal.signal(signal.SIGALRM, interrupt)
@@ -44,5 +49,6 @@ def deadline(seconds: float) -> Iterator[None]:
     try:
         yield
     finally:
+        signal.signal(signal.SIGALRM, signal.SIG_IGN)
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, previous)

@@ -42,6 +42,8 @@ def _negated(term: t.Term) -> t.Term:
 
 def signs(part: Node) -> Iterator[Node]:
     if isinstance(part, t.Add):
+        if len(part.terms) == 2 and isinstance(second := part.terms[1], t.Neg):
+            yield second.arg - part.terms[0]
         yield from (_with_child(part, place, _negated(term)) for place, term in enumerate(part.terms))
     elif isinstance(part, t.Pow):
         yield replace(part, exponent=_negated(part.exponent))
@@ -74,7 +76,8 @@ def swaps(part: Node) -> Iterator[Node]:
 def _without_one(parts: tuple[t.Term, ...], join: Callable[[tuple[t.Term, ...]], t.Term]) -> Iterator[t.Term]:
     for place in range(len(parts)):
         rest = parts[:place] + parts[place + 1 :]
-        yield rest[0] if len(rest) == 1 else join(rest)
+        if not parts[place].has(t.Log, t.Sum, t.Integral):  # to drop one of those is no small edit
+            yield rest[0] if len(rest) == 1 else join(rest)
 
 
 def numbers(part: Node) -> Iterator[Node]:

@@ -12,11 +12,11 @@ from symbolic_it.core.claims import MIRRORED, Claim, Op, Relation
 from symbolic_it.core.terms import ZERO, Add, Div, Fn, Mul, Num, Term
 from symbolic_it.decide.attempts import FIRST_PROOF, SIDE_PROOF, Attempt, Disproved
 from symbolic_it.decide.edits import edited_sides, is_sensible
-from symbolic_it.refute.evaluate import sampled, varies
+from symbolic_it.refute.evaluate import varies
 from symbolic_it.refute.trials import Refutation
 
-_MOST_EDITS = 120
-_MOST_SEARCHES = 10
+_MOST_EDITS = 100
+_MOST_SEARCHES = 8
 _MOST_PROOFS = 2
 _WEAKER: dict[Op, tuple[Op, ...]] = {"<": ("<=",), ">": (">=",), "=": ("<=", ">="), "!=": ("=",)}
 
@@ -44,10 +44,12 @@ def _candidates(goal: Relation, found: Refutation | None) -> Iterator[Relation]:
         yield from weaker
 
 
-def _is_idle(edited: Relation, claim: Claim, budget: Budget) -> bool:
+def _is_idle(edited: Relation, attempt: Attempt) -> bool:
     """Many edits make an inequality true by accident. One mends a slip only if the bound is then sharp."""
     if edited.op in ("=", "!="):
         return False
+    if not any(map(varies, attempt.refuter.sides_seen())):
+        return True
     sides = (edited.lhs, edited.rhs)
     if any(isinstance(a, Add) and b in a.terms for a, b in (sides, sides[::-1])):
         return True
@@ -55,9 +57,8 @@ def _is_idle(edited: Relation, claim: Claim, budget: Budget) -> bool:
     tie = replace(edited, op=">" if above else "<")
     margin = Fn("abs", (edited.rhs,)) / 2
     sharper = tie if edited.rhs == ZERO else replace(edited, rhs=edited.rhs + (margin if above else -margin))
-    if not all(Attempt(Claim(goal, claim.hypotheses), budget).fails() for goal in dict.fromkeys((tie, sharper))):
-        return True
-    return not any(map(varies, sampled(sides, claim.hypotheses, budget)))
+    goals = dict.fromkeys((tie, sharper))
+    return not all(Attempt(replace(attempt.claim, goal=goal), attempt.budget).fails() for goal in goals)
 
 
 def find_repair(claim: Claim, disproved: Disproved, budget: Budget) -> Relation | None:
@@ -69,7 +70,7 @@ def find_repair(claim: Claim, disproved: Disproved, budget: Budget) -> Relation 
     for edited in islice((edited for edited in plausible if is_sensible(edited, goal)), _MOST_SEARCHES):
         attempt = Attempt(Claim(edited, claim.hypotheses), budget)
         only_the_sign = goal.op != "=" and edited.op != goal.op
-        if attempt.fails() or not attempt.models_tried or (not only_the_sign and _is_idle(edited, claim, budget)):
+        if not attempt.is_plausible() or (not only_the_sign and _is_idle(edited, attempt)):
             continue
         if attempt.prove(FIRST_PROOF if only_the_sign else SIDE_PROOF):
             return edited

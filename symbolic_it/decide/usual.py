@@ -74,7 +74,7 @@ def of_numbers(claim: Claim) -> Iterator[Guess]:
         yield (*positive, *normalised)
     complements = [part.terms[1] for part in goal.find(t.Add) if len(part.terms) == 2 and part.terms[0] == t.ONE]
     if probabilities := [part.arg for part in complements if isinstance(part, t.Neg)]:  # the `p` of `1 - p`
-        yield (*positive, *_bounds(goal, "<=", 1, probabilities))
+        yield (*_bounds(goal, ">=", 0), *_bounds(goal, "<=", 1, probabilities))
 
 
 def _variables(goal: Prop) -> list[t.RandomVariable]:
@@ -98,7 +98,7 @@ def of_variables(claim: Claim) -> Iterator[Guess]:
         yield tuple(Independent(tuple((variable,) for variable in variables), law=law) for law in laws)
     for law in () if any(prop.has(Independent) for prop in claim.hypotheses) else laws[:1]:
         yield from ((FunctionOf((a,), (b,), law),) for a, b in permutations(finite, 2))
-        if len(finite) == 2:
+        if len(finite) == 2 and not claim.goal.has(t.Add):  # with more terms, a mix-up of the two is likelier
             yield tuple(FunctionOf((a,), (b,), law) for a, b in permutations(finite, 2))
     counts = [
         letter

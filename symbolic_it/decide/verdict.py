@@ -21,7 +21,7 @@ from symbolic_it.search.prover import Proved
 
 CONVERGENCE = r"\text{the sums and integrals converge absolutely}"
 _CONTRADICTION = Result(verdict=Verdict.OPEN, reason="the hypotheses contradict each other, so they prove nothing")
-_CONDITION_WORK = 30_000
+_CONDITION_WORK = 80_000
 _REPAIR_WORK = 12_000
 
 
@@ -123,21 +123,26 @@ class Case:
         )
 
     def _explain(self) -> None:
-        """Every reading is false: look for a missing hypothesis, or else for a slip."""
+        """Every reading is false: look for a missing hypothesis, and for a slip."""
         self.best = 0, _refuted(self.readings[0], self._disproved[0])
         for number, claim in enumerate(self.readings[:3]):
-            with suppress(OutOfWork):
-                if condition := find_condition(
-                    claim, self._disproved[number].refutation, self.budget.part(_CONDITION_WORK)
-                ):
-                    reason = f"false as written, but true if {' and '.join(map(plain, condition.hypotheses))}"
-                    example = self._disproved[number].counterexample
-                    result = replace(proved(condition.proof), verdict=Verdict.CONDITIONAL, reason=reason)
-                    self.best = number, replace(result, holds_if=condition.hypotheses, counterexample=example)
-                    return
+            if self._make_conditional(number, claim):
+                break
+        number, result = self.best
         with suppress(OutOfWork):
-            if repair := find_repair(self.readings[0], self._disproved[0], self.budget.part(_REPAIR_WORK)):
-                self.best = 0, replace(self.best[1], repair=latex(repair))
+            if repair := find_repair(self.readings[number], self._disproved[number], self.budget.part(_REPAIR_WORK)):
+                self.best = number, replace(result, repair=latex(repair))
+
+    def _make_conditional(self, number: int, claim: Claim) -> bool:
+        disproved = self._disproved[number]
+        with suppress(OutOfWork):
+            if condition := find_condition(claim, disproved.refutation, self.budget.part(_CONDITION_WORK)):
+                reason = f"false as written, but true if {' and '.join(map(plain, condition.hypotheses))}"
+                result = replace(proved(condition.proof), verdict=Verdict.CONDITIONAL, reason=reason)
+                example = disproved.counterexample
+                self.best = number, replace(result, holds_if=condition.hypotheses, counterexample=example)
+                return True
+        return False
 
 
 def _refuted(claim: Claim, disproved: Disproved) -> Result:

@@ -10,12 +10,13 @@ from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import And, Claim, Relation, relation
 from symbolic_it.core.results import Result, Verdict
 from symbolic_it.core.terms import Neg, Num, Term
-from symbolic_it.decide.attempts import FIRST_PROOF, Attempt
+from symbolic_it.decide.attempts import FIRST_PROOF, LONG_PROOF, Attempt
 from symbolic_it.decide.nowhere import undefined_side
 from symbolic_it.decide.verdict import Case, proved
 from symbolic_it.refute.search import Effort
 
-_LAST_PROOF = 15_000  # a document has many steps, so each gets less than a claim on its own
+# A document has many steps, so each gets less than a claim on its own. Equations seldom gain from a long search.
+_LAST_FOR_EQUATION = 8000
 
 
 def decide_step(readings: Sequence[Claim], *, timeout: float, may_refute: bool = True) -> tuple[int, Result]:
@@ -28,7 +29,8 @@ class _Step(Case):
         """A long search is kept for a step that the numeric trials bear out."""
         if effort is Effort.GLANCE or attempt.is_large:
             return super().allowance(attempt, effort)
-        return 0 if not attempt.models_tried else FIRST_PROOF if effort is Effort.QUICK else _LAST_PROOF
+        last = _LAST_FOR_EQUATION if attempt.is_equation else LONG_PROOF
+        return 0 if not attempt.models_tried else FIRST_PROOF if effort is Effort.QUICK else last
 
     def run(self) -> None:
         weak = [witness(claim, self.budget, self.may_refute) or rounding(claim, self.budget) for claim in self.readings]

@@ -160,6 +160,7 @@ def _derivative(term: Derivative, scope: Scope) -> Value:
     wrt = term.wrt
     if isinstance(wrt, Var) and wrt.sort is not Sort.REAL and not getattr(wrt.sort, "continuous", False):
         raise Unsure
+    scope.model.budget.spend(3 ** len(term.find(Derivative)))  # each further order triples the work
     name = entry_name(wrt, scope) if isinstance(wrt, Apply) else wrt
     return values.slope_of(scope.function(name, term.body), scope.finite(wrt))
 

@@ -15,7 +15,7 @@ from symbolic_it.core.node import Node
 from symbolic_it.core.terms import BASE, Apply, Size, Term, Var
 from symbolic_it.refute import values
 from symbolic_it.refute.arithmetic import placeholder
-from symbolic_it.refute.errors import NoValue
+from symbolic_it.refute.errors import NoValue, Unsure
 from symbolic_it.refute.laws import Column, Joint
 from symbolic_it.refute.model import Model
 from symbolic_it.refute.scope import Scope
@@ -23,6 +23,21 @@ from symbolic_it.refute.values import Real, Value
 
 _DIGITS = 4
 _MOST_LISTED = 8
+_WIDEST_EXPONENT = 2_000_000  # of 2
+
+
+def _decimal(value: Value) -> Decimal:
+    """Raises `Unsure` for a number that is too large or too small to write down."""
+    middle = values.ball(value).mid()
+    if not middle.is_finite() or abs(middle.man_exp()[1]) > _WIDEST_EXPONENT:
+        raise Unsure
+    return Decimal(middle.str(70, radius=False))
+
+
+def check_showable(sides: Iterable[Value]) -> None:
+    for side in sides:
+        if type(side) is not float:
+            _decimal(side)
 
 
 def number(value: Value, digits: int = _DIGITS, *, exactly: bool = False) -> str:
@@ -34,11 +49,9 @@ def number(value: Value, digits: int = _DIGITS, *, exactly: bool = False) -> str
     if type(value) is fmpq:
         if value.height_bits() <= 10 or (value.q == 1 and value.height_bits() < 50):
             return str(value)
-        if exactly and 10**30 % int(value.q):
+        if exactly and value.height_bits() < 200 and 10**30 % int(value.q):
             return str(value)
-    rounded = Context(prec=60 if exactly and type(value) is fmpq else digits).normalize(
-        Decimal(values.ball(value).mid().str(70, radius=False))
-    )
+    rounded = Context(prec=60 if exactly and type(value) is fmpq else digits).normalize(_decimal(value))
     return format(rounded, "f" if -7 < rounded.adjusted() < 12 else "e")
 
 
@@ -46,15 +59,7 @@ def both_sides(left: Value, right: Value, differ: bool) -> tuple[str, str]:
     """With as many digits as it takes to show that they differ."""
     digits = _DIGITS
     while differ and digits < 64 and type(left) is not float and type(right) is not float:
-        if (
-            len(
-                {
-                    Context(prec=digits - 1).plus(Decimal(values.ball(v).mid().str(70, radius=False)))
-                    for v in (left, right)
-                }
-            )
-            > 1
-        ):
+        if len({Context(prec=digits - 1).plus(_decimal(v)) for v in (left, right)}) > 1:
             break
         digits += 1
     return number(left, digits), number(right, digits)

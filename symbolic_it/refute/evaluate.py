@@ -40,13 +40,13 @@ def samples(
 def random_values(terms: Sequence[Term], hypotheses: Sequence[Prop] = (), seed: int = 0) -> list[float] | None:
     """The terms' values in one model, which may hold zero masses. None if no model was found where all have one."""
     for found in samples(terms, hypotheses, Budget(), _ATTEMPTS, seed):
-        return list(map(_approximately, found))
+        return list(map(approximately, found))
     return None
 
 
 def sampled(terms: Sequence[Term], hypotheses: Sequence[Prop], budget: Budget) -> list[list[float]]:
     """For each term, the values that it takes in a few plain models."""
-    rows = [list(map(_approximately, found)) for found in islice(samples(terms, hypotheses, budget, 9), 5)]
+    rows = [list(map(approximately, found)) for found in islice(samples(terms, hypotheses, budget, 9), 5)]
     return [[row[place] for row in rows] for place in range(len(terms))]
 
 
@@ -58,6 +58,6 @@ def agree(first: float, second: float) -> bool:
     return math.isclose(first, second, abs_tol=1e-30)
 
 
-def _approximately(value: Value) -> float:
+def approximately(value: Value) -> float:
     with ctx.workprec(PRECISION):
         return value if type(value) is float else float(ball(value))

@@ -15,6 +15,7 @@ from symbolic_it.core.claims import Claim, Relation
 from symbolic_it.core.results import Counterexample
 from symbolic_it.core.terms import Prop
 from symbolic_it.refute import styles
+from symbolic_it.refute.evaluate import approximately
 from symbolic_it.refute.model import Model, Style
 from symbolic_it.refute.nearby import absolute_slack, descend, relative_slack, shrunk
 from symbolic_it.refute.problem import Problem
@@ -69,7 +70,7 @@ class Hunt:
         return self.quickly() if self.degenerate and not found else found
 
     def quickly(self) -> Refutation | None:
-        return self.trials(islice(self._ordinary, 15)) or self.degenerate
+        return self.trials(islice(self._ordinary, 12)) or self.degenerate
 
     def thoroughly(self) -> Refutation | None:
         goal, small = self.goal, self._ordinary
@@ -111,6 +112,11 @@ class Refuter:
     def models_tried(self) -> int:
         """How many models met the hypotheses and gave the goal a value."""
         return sum(len(hunt.survivors) for hunt in self._hunts)
+
+    def sides_seen(self) -> tuple[list[float], list[float]]:
+        """Roughly the values of the left side and of the right, in those models."""
+        seen = [outcome.sides for hunt in self._hunts for _, outcome in hunt.survivors if outcome.sides]
+        return [approximately(left) for left, _ in seen], [approximately(right) for _, right in seen]
 
     def search(self, work: float, effort: Effort) -> Refutation | None:
         with ctx.workprec(PRECISION):

@@ -16,7 +16,7 @@ from symbolic_it.core.claims import And, Claim, ForAll, Iff, Implies, Op, Or, Re
 from symbolic_it.core.node import Node
 from symbolic_it.core.results import Counterexample
 from symbolic_it.core.terms import Alphabet, Interval, Points, Prop, Range
-from symbolic_it.refute.display import both_sides, described
+from symbolic_it.refute.display import both_sides, check_showable, described
 from symbolic_it.refute.errors import NoValue
 from symbolic_it.refute.extended import Void, compare, is_finite
 from symbolic_it.refute.model import ACCEPTED_SIGNS, Knob, Model
@@ -91,7 +91,10 @@ def outcome_of(goal: Prop, model: Model, held: Sequence[Knob] = (), extra: Seque
     found = values_in(model, [goal.lhs, goal.rhs] if isinstance(goal, Relation) else [goal], held, extra)
     if found is not None:
         with suppress(NoValue):
-            return _judged(goal, found) if isinstance(goal, Relation) else Outcome(found[0], [])
+            outcome = _judged(goal, found) if isinstance(goal, Relation) else Outcome(found[0], [])
+            if not outcome.holds:
+                check_showable([*outcome.sides, *model.drawn.values()])
+            return outcome
     return None
 
 
@@ -121,11 +124,16 @@ class Refutation:
         """Whether another statement seems to hold in this model. It is a sieve, and neither answer is evidence."""
         self.model.budget = budget
         budget.spend(10)
-        marked, scope = self.model.problem.prepared(prop), Scope(self.model)
         try:
             with ctx.workprec(PRECISION):
-                if not isinstance(marked, Relation):
-                    return bool(scope.value(marked))
-                return _judged(marked, [scope.value(marked.lhs), scope.value(marked.rhs)]).holds
+                if isinstance(prop, Relation):
+                    return _judged(prop, [self._value(prop.lhs), self._value(prop.rhs)]).holds
+                return bool(self._value(prop))
         except NoValue:
             return None
+
+    def _value(self, tree: Node) -> Value:
+        """Kept, as an edit leaves one side as it was."""
+        if ("value", tree) not in self.model.built:
+            self.model.built["value", tree] = Scope(self.model).value(self.model.problem.prepared(tree))
+        return self.model.built["value", tree]

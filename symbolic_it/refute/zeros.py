@@ -114,7 +114,7 @@ def mark(tree: N, bounded: frozenset[Hashable]) -> N:
         if isinstance(part, Div):
             top, bottom = visit(part.top, frozenset(), strict), visit(part.bottom, frozenset(), True)
             return (MassRatio if _made_of_masses(part.bottom) else Div)(cast(Term, top), cast(Term, bottom))
-        if isinstance(part, Mul):
+        if isinstance(part, Mul) and part.has(Log):
             used = [frozenset(letters(factor)) for factor in part.factors]
             others = [beside.union(*used[:place], *used[place + 1 :]) for place in range(len(used))]
             return Mul(tuple(cast(Term, visit(*pair, strict)) for pair in zip(part.factors, others, strict=True)))

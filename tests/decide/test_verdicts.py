@@ -22,6 +22,7 @@ from symbolic_it.read.claims import read_claim
         ("I(X;Y) = H(Y)", [r"Y \text{ is a function of } X"]),
         (r"H(X) = \log |\mathcal{X}|", [r"p(x) = \frac{1}{|\mathcal{X}|} \quad \forall x"]),
         (r"\log x \le x - 1", [r"\log = \ln"]),
+        (r"t x^2 + (1-t) y^2 \ge (t x + (1-t) y)^2", [r"t \ge 0", r"t \le 1"]),
         (r"\log 8 = 3", [r"\log = \log_{2}"]),
         (r"\sqrt{x^2 y^2} = x |y|", [r"x \ge 0"]),
         (r"\sum_{i=1}^n w_i (a_i + c) = c + \sum_{i=1}^n w_i a_i", [r"\sum_{i=1}^n w_i = 1"]),
@@ -58,6 +59,7 @@ def test_a_plain_error_is_not_excused_by_a_silly_hypothesis(claim):
         (r"\ln x < x - 1", r"\ln x \le x - 1"),
         (r"\ln \frac{a}{b} = \ln a + \ln b", r"\ln \frac{a}{b} = \ln a - \ln b"),
         (r"\log_2 x = \frac{\ln 2}{\ln x}", r"\log_2 x = \frac{\ln x}{\ln 2}"),
+        ("H(X,Y) = H(X) + H(X|Y)", r"H(X, Y) = H(X) + H(Y \mid X)"),
         (r"\sum_{i=0}^n c = n c", r"\sum_{i=1}^n c = n c"),
         (r"\int_0^1 x^2 dx = \frac{1}{2}", r"\int_0^1 x^2 \, dx = \frac{1}{3}"),
         (r"H(X) = \sum_x p(x) \log p(x)", r"H(X) = -\sum_x p(x) \log p(x)"),
@@ -130,3 +132,8 @@ def test_the_deadline_interrupts_a_call_that_counts_no_work():
 
 def test_one_assumption_needs_no_list():
     assert prove("H(X,Y) = H(X) + H(Y)", assume=r"X \perp Y").verdict == "proved"
+
+
+@pytest.mark.parametrize("claim", [r"\binom{10^{12}}{10^{11}} = 1", r"e^{e^{e^{x}}} \le 0"])
+def test_a_number_too_large_to_show_is_no_crash(claim):
+    assert prove(claim).verdict in ("open", "refuted")

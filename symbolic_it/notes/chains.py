@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from symbolic_it.core.claims import Relation
 from symbolic_it.core.errors import ReadError
 from symbolic_it.core.results import Result, Verdict
-from symbolic_it.core.terms import Derivative, Prop
+from symbolic_it.core.terms import Derivative, Law, Prop
 from symbolic_it.notes.context import Context, Given, Shape, symbols_of
 from symbolic_it.notes.judge import ALARMS, Case, ChainReadings, Goal, Judge
 from symbolic_it.notes.passages import Passage
@@ -309,7 +309,10 @@ class ChainCheck:
             "if" in self.chain.remark.split() and "equality" not in self.chain.remark and not self.local
         ):
             return Gap("its sentence says more about when it holds", allows_conditional=not self.passage.is_inline)
-        if (word := cues.unwritten_hypothesis) is not None:
+        # Words about a distribution do not excuse a slip in the algebra that follows.
+        goal = case.claim.goal
+        is_algebra = isinstance(goal, Relation) and goal.op == "=" and not goal.has(Law) and len(self.chain.signs) > 1
+        if (word := cues.unwritten_hypothesis) is not None and not is_algebra:
             return Gap(
                 f"its sentence has a hypothesis in words ({word}...)", allows_conditional=not self.passage.is_inline
             )

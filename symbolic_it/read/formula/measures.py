@@ -271,6 +271,7 @@ def bind(scope: Scope, at: Sequence[tuple[RandomVariable, str]], operator: str) 
         if operator == "measure" and any(name != letter and var == value for name, value in scope.bound.items()):
             var = fresh(var, [found for found in scope.bound.values() if isinstance(found, Var)])
         scope.seen.outcomes.setdefault(letter, variable.name)
+        scope.seen.summed.update([letter] if operator == "expectation" else [])
         letters |= {letter: var, variable.name: var}
         if (index := letter.partition("_")[2]) in scope.known.pointers:
             letters[index] = var

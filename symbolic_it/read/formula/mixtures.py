@@ -127,6 +127,8 @@ def shape_of(scope: Scope, laws: Sequence[Syntax]) -> Shape:
         if name == key or name.startswith(key + "_")
         for shape in sorted(found, key=lambda shape: -len(shape.at))
     ]
+    bound = {*scope.known.summed, *scope.known.integrated}
+    shapes = [s for s in shapes if all(letter.rpartition("_")[2] in bound for _, letter in s.at)] or shapes
     if not shapes:
         variable = sole_variable(scope)
         return Shape(((variable, small(variable)),))

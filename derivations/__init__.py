@@ -6,12 +6,23 @@ import os
 import re
 from pathlib import Path
 
-from symbolic_it.derivations import coding, divergence, entropy, families, learning, logarithm, variables
+from symbolic_it.derivations import (
+    channel_coding,
+    coding,
+    divergence,
+    entropy,
+    families,
+    learning,
+    logarithm,
+    variables,
+)
 from symbolic_it.derivations.entries import Entry, choose, read_file
 
 __all__ = ["Entry", "catalogue", "load"]
 
-_TOPICS = [module.TOPIC for module in (logarithm, entropy, divergence, coding, variables, learning, families)]
+_TOPICS = [
+    module.TOPIC for module in (logarithm, entropy, divergence, coding, variables, channel_coding, learning, families)
+]
 
 
 def catalogue() -> list[Entry]:

@@ -1,8 +1,9 @@
 """What entropy and divergence say about the lengths of binary codes."""
 
-from symbolic_it import Derivation
 from symbolic_it.derivations.entries import Topic
 from symbolic_it.derivations.logarithm import tangent_bound
+
+from symbolic_it import Derivation
 
 TOPIC = Topic("coding", "Coding")
 EXPECTED_LENGTH = r"L := \sum_x p(x) \ell(x)"

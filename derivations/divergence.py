@@ -1,8 +1,9 @@
 """Cross-entropy and the Kullback-Leibler divergence."""
 
-from symbolic_it import Derivation
 from symbolic_it.derivations.entries import Topic
 from symbolic_it.derivations.logarithm import tangent_bound
+
+from symbolic_it import Derivation
 
 TOPIC = Topic("divergence", "Cross-entropy and KL divergence")
 TWO_LAWS = {"p": ["1/2", "1/4", "1/4"], "q": ["1/8", "1/8", "3/4"]}
@@ -95,6 +96,7 @@ def kl_cross_entropy() -> Derivation:
         .eq(Sum(p(x) * (Log(p(x)) - Log(q(x))), outcomes), "log of a quotient")
         .eq(CrossEntropy(p, q).doit() - Entropy(p).doit(), "split the sum")
         .eq(CrossEntropy(p, q) - Entropy(p), "definitions of cross-entropy and entropy")
+        .say("Read the other way round, cross-entropy is entropy plus divergence:")
         .fact(Eq(CrossEntropy(p, q), Entropy(p) + KL(p, q)), "add $H(p)$ to both sides")
         .example({p: TWO_LAWS["p"], q: TWO_LAWS["q"]})
     )
@@ -178,6 +180,9 @@ def cross_entropy_minimum() -> Derivation:
         .eq(r"H(p) + D(p \| q)", "entropy plus divergence")
         .ge("H(p)", "Gibbs' inequality")
         .eq("H(p, p)", "the cross-entropy of a law with itself")
+        .say("And that least value is itself never negative:")
+        .start("H(p, q)")
+        .ge("H(p)", "as above")
         .ge("0", "entropy is nonnegative")
         .conclude(r"H(p, q) \ge H(p, p)")
         .example(TWO_LAWS)
@@ -193,12 +198,12 @@ def kl_asymmetry() -> Derivation:
         Derivation(
             r"D(p \| q)",
             assume=FAIR_AND_BENT,
-            motivation="Taking a fair coin for a bent one is not the same mistake as taking the bent one for fair.",
+            motivation="Taking a fair coin $p$ for a bent one $q$ is not the same mistake as taking $q$ for $p$.",
             figure="kl_directions",
         )
         .eq(r"\frac{1}{2} \log 2 + \frac{1}{2} \log \frac{2}{3}", "definition of KL divergence")
         .eq(r"\frac{1}{4} \log \frac{16}{9}", "merge the logs")
-        .gt(r"\frac{1}{4} \log \frac{27}{16}", "256 exceeds 243")
+        .gt(r"\frac{1}{4} \log \frac{27}{16}", "the log increases")
         .eq(r"\frac{1}{4} \log \frac{1}{2} + \frac{3}{4} \log \frac{3}{2}", "split the log")
         .eq(r"D(q \| p)", "definition of KL divergence")
         .conclude(r"D(p \| q) \ne D(q \| p)")
@@ -212,11 +217,11 @@ def cross_entropy_asymmetry() -> Derivation:
         Derivation(
             "H(p, q)",
             assume=FAIR_AND_BENT,
-            motivation="The first law makes the data and the second judges them, so the order matters.",
+            motivation="One law makes the data and the other judges them, so a fair $p$ and a bent $q$ cannot swap.",
         )
         .eq(r"-\frac{1}{2} \log \frac{1}{4} - \frac{1}{2} \log \frac{3}{4}", "definition of cross-entropy")
         .eq(r"\frac{1}{2} \log \frac{16}{3}", "merge the logs")
-        .gt(r"\frac{1}{2} \log 4", "16 exceeds 12")
+        .gt(r"\frac{1}{2} \log 4", "the log increases")
         .eq(r"-\frac{1}{4} \log \frac{1}{2} - \frac{3}{4} \log \frac{1}{2}", r"both are $\log 2$")
         .eq("H(q, p)", "definition of cross-entropy")
         .conclude(r"H(p, q) \ne H(q, p)")
@@ -230,7 +235,7 @@ def kl_no_triangle() -> Derivation:
         Derivation(
             r"D(p \| q) + D(q \| r)",
             assume=[*FAIR_AND_BENT, r"r: X \sim \mathrm{Bern}(1/8)"],
-            motivation="The divergence is no distance: among three coins, a detour can be shorter than the direct way.",
+            motivation="The divergence is no distance: from a fair coin $p$ to $r$, the way through $q$ is shorter.",
         )
         .eq(
             r"\frac{1}{2} \log \frac{4}{3} + \frac{1}{4} \log 2 + \frac{3}{4} \log \frac{6}{7}",

@@ -1,8 +1,9 @@
 """Self-information, and entropy as its mean."""
 
-from symbolic_it import Derivation
 from symbolic_it.derivations.entries import Topic
 from symbolic_it.derivations.logarithm import tangent_bound
+
+from symbolic_it import Derivation
 
 TOPIC = Topic("entropy", "Information and entropy")
 SELF_INFORMATION = r"\iota(x) := -\log p(x)"
@@ -95,26 +96,20 @@ def expected_information() -> Derivation:
 def entropy_example() -> Derivation:
     return (
         Derivation(
-            r"-0.5 \log_2 0.5 - 0.3 \log_2 0.3 - 0.2 \log_2 0.2",
-            motivation="Here is the entropy in bits of a source with the masses 0.5, 0.3 and 0.2. "
-            "A calculator's log key works in base 10, so its answer has to be converted.",
+            "A",
+            assume=[
+                r"A := -0.5 \log_{10} 0.5 - 0.3 \log_{10} 0.3 - 0.2 \log_{10} 0.2",
+                r"B := -0.5 \log_2 0.5 - 0.3 \log_2 0.3 - 0.2 \log_2 0.2",
+            ],
+            motivation="A source with the masses 0.5, 0.3 and 0.2 has the entropy $A$ in base 10, and $B$ in bits. "
+            "A calculator's log key gives $A$, which then has to be converted.",
         )
-        .eq(
-            r"-0.5 \cdot \frac{\log_{10} 0.5}{\log_{10} 2} - 0.3 \cdot \frac{\log_{10} 0.3}{\log_{10} 2}"
-            r" - 0.2 \cdot \frac{\log_{10} 0.2}{\log_{10} 2}",
-            "change of base",
-        )
-        .eq(r"\frac{-0.5 \log_{10} 0.5 - 0.3 \log_{10} 0.3 - 0.2 \log_{10} 0.2}{\log_{10} 2}", "common denominator")
-        .say("The numerator is the entropy in base 10:")
-        .start(r"-0.5 \log_{10} 0.5 - 0.3 \log_{10} 0.3 - 0.2 \log_{10} 0.2")
-        .eq(
-            r"0.5 \log_{10} 2 + 0.3 \cdot (1 - \log_{10} 3) + 0.2 \cdot (1 - \log_{10} 2)",
-            "write each mass as a fraction",
-        )
-        .eq(r"0.5 - 0.3 \log_{10} \frac{3}{2}", "collect the logs")
-        .conclude(
-            r"-0.5 \log_2 0.5 - 0.3 \log_2 0.3 - 0.2 \log_2 0.2 = \frac{0.5 - 0.3 \log_{10} \frac{3}{2}}{\log_{10} 2}"
-        )
+        .eq(r"0.5 \log_{10} 2 + 0.3 \log_{10} \frac{10}{3} + 0.2 \log_{10} 5", "log of a reciprocal")
+        .eq(r"0.5 - 0.3 \log_{10} 1.5", r"$\log_{10} 2 + \log_{10} 5$ is 1")
+        .start("B")
+        .eq(r"-0.5 \log_2 0.5 - 0.3 \log_2 0.3 - 0.2 \log_2 0.2", "definition of $B$")
+        .eq(r"\frac{-0.5 \log_{10} 0.5 - 0.3 \log_{10} 0.3 - 0.2 \log_{10} 0.2}{\log_{10} 2}", "change of base")
+        .eq(r"\frac{A}{\log_{10} 2}", "definition of $A$")
         .example({})
     )
 

@@ -1,7 +1,8 @@
 """The entropies and divergences of named laws. Those of densities are in nats."""
 
-from symbolic_it import Derivation
 from symbolic_it.derivations.entries import Topic
+
+from symbolic_it import Derivation
 
 TOPIC = Topic("families", "Families of laws")
 NORMAL = r"X \sim \mathcal{N}(\mu, \sigma^2)"
@@ -30,7 +31,7 @@ def bernoulli_kl() -> Derivation:
         Derivation(
             r"D(p \| q)",
             assume=[r"X \sim \mathrm{Bern}(a)", r"q: X \sim \mathrm{Bern}(b)"],
-            motivation="This is the rate at which tosses of one coin tell it from another.",
+            motivation="This is the rate at which tosses of the coin $p$ tell it from the coin $q$.",
             figure="kl_directions",
         )
         .eq(r"\sum_x p(x) \log \frac{p(x)}{q(x)}", "definition of KL divergence")
@@ -49,11 +50,11 @@ def exponential_entropy() -> Derivation:
         Derivation(
             "h_e(X)",
             assume=EXPONENTIAL,
-            motivation=r"The higher the rate $\lambda$, the better we know how long the wait will be.",
+            motivation=r"The higher the rate $\lambda$, the fewer nats it takes to say how long the wait will be.",
         )
         .eq(r"-\int p(x) \ln p(x) \, dx", "definition of differential entropy")
         .eq(r"-\int p(x) (\ln \lambda - \lambda x) \, dx", r"the density is $\lambda e^{-\lambda x}$")
-        .eq(r"-\ln \lambda + \lambda \int p(x) x \, dx", "the density integrates to 1")
+        .eq(r"-\ln \lambda + \lambda \int x p(x) \, dx", "the density integrates to 1")
         .eq(r"1 - \ln \lambda", r"the mean is $1 / \lambda$")
         .example({r"\lambda": 2})
     )
@@ -65,11 +66,11 @@ def exponential_kl() -> Derivation:
         Derivation(
             r"D_e(p \| q)",
             assume=[r"X \sim \mathrm{Exp}(a)", r"q: X \sim \mathrm{Exp}(b)"],
-            motivation="Only the ratio of the two rates matters, since a change of clock affects both laws alike.",
+            motivation="Only the ratio of the rates of $p$ and $q$ matters, as a change of clock affects both alike.",
         )
         .eq(r"\int p(x) \ln \frac{p(x)}{q(x)} \, dx", "definition of KL divergence")
         .eq(r"\int p(x) \left(\ln \frac{a}{b} + (b - a) x\right) \, dx", "put in both densities")
-        .eq(r"\ln \frac{a}{b} + (b - a) \int p(x) x \, dx", "the density integrates to 1")
+        .eq(r"\ln \frac{a}{b} + (b - a) \int x p(x) \, dx", "the density integrates to 1")
         .eq(r"\ln \frac{a}{b} + \frac{b}{a} - 1", "the mean is $1 / a$")
         .example({"a": 1, "b": 2})
     )
@@ -78,7 +79,11 @@ def exponential_kl() -> Derivation:
 @TOPIC.entry("The entropy of a normal law")
 def normal_entropy() -> Derivation:
     return (
-        Derivation("h_e(X)", assume=NORMAL, motivation="The entropy of a normal law depends on its spread alone.")
+        Derivation(
+            "h_e(X)",
+            assume=NORMAL,
+            motivation="The entropy of a normal law, here in nats, depends on its spread alone.",
+        )
         .eq(r"-\int p(x) \ln p(x) \, dx", "definition of differential entropy")
         .eq(
             r"\int p(x) \left(\frac{1}{2} \ln(2 \pi \sigma^2) + \frac{(x - \mu)^2}{2 \sigma^2}\right) \, dx",

@@ -1,8 +1,9 @@
 """The losses of machine learning, and their gradients."""
 
-from symbolic_it import Derivation
 from symbolic_it.derivations.divergence import TWO_LAWS, gibbs, kl_cross_entropy
 from symbolic_it.derivations.entries import Topic
+
+from symbolic_it import Derivation
 
 TOPIC = Topic("learning", "Learning")
 SIGMOID = r"\sigma(z) := \frac{1}{1 + e^{-z}}"
@@ -32,17 +33,15 @@ def minimising_kl() -> Derivation:
 def binary_cross_entropy() -> Derivation:
     return (
         Derivation(
-            r"-\ln L",
+            r"\ln L",
             assume=[r"L := \prod_{i=1}^m a_i^{y_i} (1 - a_i)^{1 - y_i}", "a_i > 0", "a_i < 1"],
             motivation="A model gives the probability $a_i$ that the label $y_i$ is 1, and not 0. "
             "For $m$ independent labels the likelihood is $L$.",
         )
-        .eq(r"-\sum_{i=1}^m \ln\left(a_i^{y_i} (1 - a_i)^{1 - y_i}\right)", "log of a product")
-        .eq(r"-\sum_{i=1}^m (y_i \ln a_i + (1 - y_i) \ln(1 - a_i))", "log of a product, and of a power")
-        .say(
-            "The usual loss is the mean of these terms. It is another number than their sum, but has the same minimiser."
-        )
-        .both_sides(r"\frac{1}{m} \square", "divide both sides by $m$")
+        .eq(r"\sum_{i=1}^m \ln\left(a_i^{y_i} (1 - a_i)^{1 - y_i}\right)", "log of a product")
+        .eq(r"\sum_{i=1}^m (y_i \ln a_i + (1 - y_i) \ln(1 - a_i))", "log of a product, and of a power")
+        .say("The loss is minus the mean of these terms. It is not their sum, but it is least where $L$ is greatest.")
+        .both_sides(r"-\frac{1}{m} \square", "divide both sides by $-m$")
         .example({"a": [0.9, 0.2, 0.6], "y": [1, 0, 1], "m": 3})
     )
 
@@ -88,8 +87,8 @@ def sigmoid_derivative() -> Derivation:
 def logistic_gradient() -> Derivation:
     return (
         Derivation(
-            r"\frac{\partial}{\partial w} L",
-            assume=[SIGMOID, r"L := -y \ln \sigma(w x + b) - (1 - y) \ln(1 - \sigma(w x + b))"],
+            "L'(w)",
+            assume=[SIGMOID, r"L(w) := -y \ln \sigma(w x + b) - (1 - y) \ln(1 - \sigma(w x + b))"],
             motivation="For a feature $x$ with weight $w$, let $b$ hold the rest of the score. "
             "The gradient is the error of the prediction times the feature.",
         )
@@ -99,8 +98,8 @@ def logistic_gradient() -> Derivation:
             "chain rule",
         )
         .eq(
-            r"(-y \cdot (1 - \sigma(w x + b)) + (1 - y) \sigma(w x + b)) x",
-            "the sigmoid's derivative clears both fractions",
+            r"((1 - y) \sigma(w x + b) - (1 - \sigma(w x + b)) y) x",
+            "the sigmoid's derivative",
         )
         .eq(r"(\sigma(w x + b) - y) x", "multiply out")
         .example({"w": 1, "x": 2, "b": -1, "y": 1})

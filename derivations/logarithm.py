@@ -1,7 +1,10 @@
 """The two facts on which the inequalities of information theory rest."""
 
-from symbolic_it import Derivation
+import math
+
 from symbolic_it.derivations.entries import Topic
+
+from symbolic_it import Derivation
 
 TOPIC = Topic("logarithm", "The logarithm")
 
@@ -20,25 +23,22 @@ def tangent_bound() -> Derivation:
             figure="tangent",
         )
         .eq(1 - 1 / z, "differentiate")
-        .say("By the mean value theorem, $g(x) - g(1)$ is $(x - 1) g'(c)$ for some $c$ between 1 and $x$.")
         .conclude(log(x) <= x - 1)
-        .example({"x": 2, "z": 2})
-        .case("To the right of 1", ["x > 1", "c > 1", "c < x"])
-        .start("g'(c)")
-        .eq(r"1 - \frac{1}{c}", "the derivative above")
-        .gt("0", "$c$ is above 1")
-        .start(x - 1 - log(x))
-        .eq("g(x) - g(1)", "$g$ vanishes at 1")
-        .gt("0", "mean value theorem: both factors are positive")
-        .example({"x": 2, "c": "3/2"})
-        .case("To the left of 1", ["x > 0", "x < 1", "c > x", "c < 1"])
-        .start("g'(c)")
-        .eq(r"1 - \frac{1}{c}", "the derivative above")
-        .lt("0", "$c$ is below 1")
-        .start(x - 1 - log(x))
-        .eq("g(x) - g(1)", "$g$ vanishes at 1")
-        .gt("0", "mean value theorem: both factors are negative")
-        .example({"x": "1/2", "c": "3/4"})
+        .example({"z": 2})
+        .case("The mean value theorem", r"x - 1 - \ln x = (x - 1) \left(1 - \frac{1}{c}\right)")
+        .say("Unless $x$ is 1, the theorem gives such a $c$, strictly between 1 and $x$: there $g$ has its mean slope.")
+        .start(r"x - 1 - \ln x")
+        .eq(g(x) - g(1), "$g$ vanishes at 1")
+        .eq("(x - 1) g'(c)", "mean value theorem")
+        .example({"x": 2, "c": 1 / math.log(2)})
+        .case("To the right of 1", "1 < c < x")
+        .start("(x - 1) g'(c)")
+        .eq(r"(x - 1) \left(1 - \frac{1}{c}\right)", "the derivative above")
+        .gt(0, "both factors are positive")
+        .case("To the left of 1", "0 < x < c < 1")
+        .start("(x - 1) g'(c)")
+        .eq(r"(x - 1) \left(1 - \frac{1}{c}\right)", "the derivative above")
+        .gt(0, "both factors are negative")
         .case("At 1", Eq(x, 1))
         .start(log(x))
         .eq(x - 1, "both sides are 0")

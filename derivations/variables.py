@@ -1,7 +1,8 @@
 """Joint and conditional entropy, and mutual information."""
 
-from symbolic_it import Derivation
 from symbolic_it.derivations.entries import Topic
+
+from symbolic_it import Derivation
 
 TOPIC = Topic("variables", "Several variables")
 JOINT = {"p(x, y)": [["1/2", "1/4"], [0, "1/4"]]}

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, Self, get_args
 
-from symbolic_it.api.drafts import Checker, DerivationError, Draft, DraftChain, Lemma, conclusion, overall
+from symbolic_it.api.drafts import Checker, DerivationError, Draft, DraftChain, Lemma, as_stated, conclusion, overall
 from symbolic_it.api.evaluating import as_example
 from symbolic_it.api.sources import Source, as_list, read_as_written, read_terms
 from symbolic_it.core.binding import expand_definitions, free_vars, substitute
@@ -40,7 +40,7 @@ class Derivation:
         title: str = "",
         motivation: str = "",
         figure: FigureName | None = None,
-        timeout: float = 30,
+        timeout: float = 120,
     ) -> None:
         if figure is not None and figure not in get_args(FigureName):
             raise ValueError(f"there is no figure {figure!r}; the figures are {', '.join(get_args(FigureName))}")
@@ -120,8 +120,10 @@ class Derivation:
         """Add a statement that is no chain, such as an equality case."""
         draft = self._drafts[-1]
         proved, result = self._checker.prove("the fact", read_as_written(claim, draft.assume), self._lemmas(draft))
+        stated = as_stated(proved, draft.assume)
         self._note(result.provided)
-        return self._commit(draft.adding(Fact(proved.goal, reason)))
+        draft = replace(draft, of_facts=(*draft.of_facts, *stated.hypotheses))
+        return self._commit(draft.adding(Fact(stated.goal, reason)))
 
     def disprove(self, claim: Source) -> Self:
         """Add a relation that does not always hold, with a counterexample that is found for it."""
@@ -168,7 +170,7 @@ class Derivation:
                 provided += self._checker.prove("a hypothesis of the cited lemma", [claim], self._cited)[1].provided
         at = ", ".join(f"{var.name} = {latex(value)}" for var, value in instance.items())
         provided += [rf"{condition} \text{{ at }} {at}" if at else condition for condition in lemma._provided()]
-        self._cited.append(Lemma(statement, tuple(provided)))
+        self._cited.append(Lemma(statement, tuple(provided), cited=True))
         if name := lemma._record.name or lemma._record.title:
             self._record = replace(self._record, cites=tuple(dict.fromkeys((*self._record.cites, name))))
         return self
@@ -188,8 +190,8 @@ class Derivation:
             if decide(equality, timeout=self._checker.timeout).verdict in (Verdict.REFUTED, Verdict.CONDITIONAL):
                 self._statement, self._in_general = claim, False
                 return self
-        self._statement, result = self._checker.prove("the statement", readings, self._lemmas(main))
-        self._in_general = True
+        proved, result = self._checker.prove("the statement", readings, self._lemmas(main))
+        self._statement, self._in_general = as_stated(proved, main.assume), True
         self._note(result.provided)
         return self
 
@@ -221,13 +223,11 @@ class Derivation:
         """The derivation as plain records."""
         main, *cases = self._drafts
         statement = self._concluded()
-        shared = _distinct([*(main.hypotheses if main.chains else ()), *(statement.hypotheses if statement else ())])
-        for prop in _distinct(cases[0].hypotheses if cases else ()).values():
-            if all(latex(prop) in _distinct(case.hypotheses) for case in cases) and len(cases) > 1:
-                shared.setdefault(latex(prop), prop)
+        shared = _distinct([*main.hypotheses, *main.of_facts, *(statement.hypotheses if statement else ())])
         parts: list[Part] = list(main.numbered(main.example))
         for case in cases:
-            own = tuple(prop for shown, prop in _distinct(case.hypotheses).items() if shown not in shared)
+            stated = _distinct([*case.hypotheses, *case.of_facts])
+            own = tuple(prop for shown, prop in stated.items() if shown not in shared)
             # The main example serves a case that assumes nothing more.
             example = case.example or (main.example if case.assume == main.assume else None)
             parts += [Case(case.title or "", own, case.example), *case.numbered(example)]
@@ -244,7 +244,7 @@ class Derivation:
     def render(self, format: Format = "text") -> str:
         return render(self.worked, format)
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return self.render()
 
     def _repr_markdown_(self) -> str:

@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from symbolic_it.api.evaluating import require
-from symbolic_it.api.sources import Source, read_terms
+from symbolic_it.api.sources import Source, read_as_written, read_terms
 from symbolic_it.core.binding import free_vars
 from symbolic_it.core.chain import Chain, Example, Line, Part
-from symbolic_it.core.claims import Claim, Op, Relation
+from symbolic_it.core.claims import And, Claim, Definition, Implies, Op, Relation
+from symbolic_it.core.latex import latex
 from symbolic_it.core.numeric import evaluate
 from symbolic_it.core.results import Result, Verdict
-from symbolic_it.core.terms import Prop, Term
+from symbolic_it.core.terms import Apply, Derivative, Prop, Term, Var
 from symbolic_it.core.text import plain, text
 
 
@@ -29,7 +30,7 @@ class DerivationError(ValueError):
         rows = [f"{what} is {result.verdict}: {text(claim)}", result.reason]
         if (example := result.counterexample) and example.values:
             values = (f"{plain(name)} = {plain(value)}" for name, value in example.values.items())
-            rows.append(f"counterexample: {', '.join(values)}")
+            rows.append(f"counterexample: {'; '.join(values)}")
         if example and result.verdict is Verdict.CONDITIONAL:
             rows.append(f"there the left side is {plain(example.lhs)} and the right side {plain(example.rhs)}")
         rows += [f"did you mean: {plain(result.repair)}"] if result.repair else []
@@ -43,6 +44,7 @@ class Lemma:
 
     statement: Prop
     provided: tuple[str, ...] = ()
+    cited: bool = False  # proved in another derivation, where the definitions of this one did not hold
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,7 @@ class Draft:
     title: str | None = None
     example: Example | None = None
     items: tuple[DraftChain | Part, ...] = ()
+    of_facts: tuple[Prop, ...] = ()  # the hypotheses as the facts read them, with the definitions that only they use
 
     @cached_property
     def _read(self) -> tuple[list[Term], tuple[Prop, ...]]:
@@ -140,7 +143,7 @@ class Checker:
         if claim not in self._proved:
             number, result = decide_readings(readings, timeout=self.timeout)
             claim = readings[number]
-            usable = [lemma for lemma in lemmas if _same_letters(lemma.statement, claim)]
+            usable = [lemma for lemma in lemmas if _applies(lemma, claim)]
             if result.verdict is Verdict.OPEN and usable:
                 helped = replace(claim, hypotheses=(*claim.hypotheses, *(lemma.statement for lemma in usable)))
                 if (second := decide(helped, timeout=self.timeout, may_refute=False)).verdict is Verdict.PROVED:
@@ -151,7 +154,22 @@ class Checker:
         return claim, self._proved[claim]
 
 
-def _same_letters(statement: Prop, claim: Claim) -> bool:
-    """A lemma about an integer `n` says nothing of a real one."""
+def _applies(lemma: Lemma, claim: Claim) -> bool:
+    """A lemma about an integer `n` says nothing of a real one, nor one on derivatives of a letter that we tie down."""
     ours = {var.name: var for prop in (claim.goal, *claim.hypotheses) for var in free_vars(prop)}
-    return all(ours.get(var.name, var) == var for var in free_vars(statement))
+    defined = {prop.head.name for prop in claim.hypotheses if isinstance(prop, Definition)}
+    letters = {part.name for part in lemma.statement.walk() if isinstance(part, Var | Apply)}
+    if lemma.cited and lemma.statement.has(Derivative) and letters & defined:
+        return False
+    return all(ours.get(var.name, var) == var for var in free_vars(lemma.statement))
+
+
+def as_stated(claim: Claim, assume: Sequence[Source]) -> Claim:
+    """The reader makes hypotheses of a claim's own premises. Put them back, or the claim would print without them."""
+    shared = {latex(prop) for prop in read_as_written(claim.goal, assume)[0].hypotheses}
+    own = [prop for prop in claim.hypotheses if latex(prop) not in shared]
+    if not own:
+        return claim
+    premises = tuple(Relation(p.head, "=", p.body) if isinstance(p, Definition) else p for p in own)
+    goal = Implies(And(premises) if len(premises) > 1 else premises[0], claim.goal)
+    return Claim(goal, tuple(prop for prop in claim.hypotheses if prop not in own))

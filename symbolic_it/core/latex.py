@@ -223,6 +223,8 @@ class Printer:
         if term.name in _FENCES:
             inner = self.show(term.args[0])
             nested = term.name == "abs" and "|" in inner
+            if nested and (inner.startswith(("|", r"\left|")) or inner.endswith("|")):
+                inner = self.fence(inner)  # two bars together would be a norm
             return rf"\left|{inner}\right|" if nested else self.fence(inner, *_FENCES[term.name])
         if term.name == "factorial":
             shown = self.atom(term.args[0])
@@ -369,6 +371,8 @@ class Printer:
             case c.Definition(head, body):
                 return f"{self.show(head)} := {self.show(body)}"
             case c.ForAll(variables, domain, body):
+                if domain is None and isinstance(body, c.ForAll) and body.domain is None:
+                    return f"{self.show(body)}, {self.listed(variables)}"
                 within = "" if domain is None or isinstance(domain, t.Alphabet) else rf" \in {self.show(domain)}"
                 return rf"{self.clause(body)} \quad \forall {self.listed(variables)}{within}"
             case c.And(props):

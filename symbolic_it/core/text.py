@@ -14,6 +14,8 @@ _SYMBOLS = {
     **{"sum": "Σ", "prod": "Π", "int": "∫", "infty": "∞", "partial": "∂", "cdot": "·", "times": "×", "sqrt": "√"},
     **{"to": "→", "perp": "⊥", "mid": "|", "|": "‖", "forall": "for all", "Rightarrow": "⇒", "iff": "⇔", "ell": "ℓ"},
     **{"lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉", "ldots": "…", "lambda": "λ", "Lambda": "Λ"},
+    **{"oplus": "⊕", "otimes": "⊗", "colon": ":", "pm": "±", "cup": "∪", "cap": "∩", "dots": "…", "cdots": "…"},
+    **{"parallel": "‖", "Vert": "‖", "nabla": "∇", "prime": "'", "mapsto": "↦", "qquad": "", ";": "", "!": ""},
     **{"left": "", "right": "", "quad": "", ",": "", "{": "⦃", "}": "⦄"},
 }
 _ACCENTS = {"hat": "\u0302", "widehat": "\u0302", "bar": "\u0304", "overline": "\u0304", "tilde": "\u0303"}
@@ -63,7 +65,7 @@ def _symbol(match: re.Match[str]) -> str:
 
 
 def _bracketed(inner: str) -> str:
-    return inner if re.fullmatch(r"[\w∂∞.]+", inner.replace("∂ ", "∂")) else f"({inner})"
+    return inner if re.fullmatch(r"[\w∂∞.\u0302-\u0304]+", inner.replace("∂ ", "∂")) else f"({inner})"
 
 
 def _script(match: re.Match[str]) -> str:

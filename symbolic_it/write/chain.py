@@ -9,11 +9,11 @@ from fractions import Fraction
 from typing import Literal, TypeAlias
 
 from symbolic_it.core.chain import Case, Chain, Disproof, Example, Fact, NamedLaw, Part, Prose, Value, Worked
-from symbolic_it.core.claims import Definition, HasLaw
+from symbolic_it.core.claims import Definition, HasLaw, Relation
 from symbolic_it.core.families import FAMILIES
 from symbolic_it.core.latex import latex
-from symbolic_it.core.terms import BASE, E, Num, Prop, Term
-from symbolic_it.core.text import plain
+from symbolic_it.core.terms import BASE, E, Num, Prop
+from symbolic_it.core.text import plain, text
 from symbolic_it.write.chain_formats import LatexFormat, MarkdownFormat, TextFormat
 
 Format: TypeAlias = Literal["text", "latex", "markdown"]
@@ -39,7 +39,7 @@ def _blocks(worked: Worked, writer: TextFormat) -> Iterator[str]:
         yield writer.paragraph("", "Statement.")
         yield writer.display(worked.statement)
     if worked.cites:
-        yield writer.paragraph(f"This builds on {_joined(worked.cites)}.")
+        yield writer.paragraph(f"It builds on the derivation{'s' * (len(worked.cites) > 1)} {_joined(worked.cites)}.")
     case = Case("", example=worked.example)
     for starts_case, group in itertools.groupby(worked.parts, lambda part: isinstance(part, Case)):
         parts = list(group)
@@ -58,9 +58,13 @@ def _blocks(worked: Worked, writer: TextFormat) -> Iterator[str]:
 def _givens(props: Sequence[Prop], writer: TextFormat) -> Iterator[str]:
     # In `D(Bern(a) || Bern(b))` each law is its own name, and needs no introduction.
     props = [prop for prop in props if not (isinstance(prop, HasLaw) and "(" in prop.law.name)]
-    for is_definition, group in itertools.groupby(props, lambda prop: isinstance(prop, Definition)):
-        yield writer.paragraph("", "Define" if is_definition else "Assume")
-        yield writer.givens(list(group))
+    props = [
+        Relation(prop.head, "=", prop.body) if isinstance(prop, Definition) and isinstance(prop.body, Num) else prop
+        for prop in props
+    ]
+    for lead, is_definition in ("Define", True), ("Assume", False):
+        if group := [prop for prop in props if isinstance(prop, Definition) == is_definition]:
+            yield writer.givens(lead, group)
 
 
 def _part(part: Part, writer: TextFormat) -> Iterator[str]:
@@ -81,7 +85,7 @@ def _part(part: Part, writer: TextFormat) -> Iterator[str]:
 
 
 def _joined(items: Sequence[str]) -> str:
-    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def _taken(values: Sequence[tuple[str, str]]) -> str:
@@ -90,26 +94,19 @@ def _taken(values: Sequence[tuple[str, str]]) -> str:
 
 
 def _example(example: Example, chains: list[Chain]) -> str:
-    """Only the ends of each chain are quoted, and the lines at which its value changes."""
-    quoted: dict[str, list[Term]] = {}
+    """Each value that a chain passes through is quoted once, by the shortest line that has it."""
+    results: dict[str, None] = {}
     for chain in chains:
-        last = len(chain.lines)
-        for place, (term, value) in enumerate(zip(chain.terms, chain.values, strict=True)):
-            changes = (
-                0 < place < last
-                and chain.lines[place - 1].op != "="
-                and any(line.op != "=" for line in chain.lines[place:])
-            )
-            if (place in (0, last) or changes) and not isinstance(term, Num):
-                quoted.setdefault(_decimal(value), []).append(term)
-    results = []
-    for value, terms in quoted.items():
-        shown = list(dict.fromkeys(f"${latex(term)}$" for term in terms))
-        results.append(f"{_joined(shown)} {'is' if len(shown) == 1 else 'are'} ${value}$")
+        pairs = zip(chain.terms, map(_decimal, chain.values), strict=True)
+        for value, run in itertools.groupby(pairs, lambda pair: pair[1]):
+            terms = [term for term, _ in run]
+            if len(terms) == len(chain.terms) or not any(isinstance(term, Num) for term in terms):
+                named = [term for term in terms if not isinstance(term, Num)] or terms
+                results[f"${latex(min(named, key=lambda term: len(text(term))))}$ is ${value}$"] = None
     taken = _taken([(_letter(name), f"${_value(value)}$") for name, value in example.values])
     base = "natural logs" if example.base == E else f"logs to base ${latex(example.base)}$"
     in_base = any(BASE in term.walk() for chain in chains for term in chain.terms)
-    return f"{taken}{f'With {base},' if in_base else 'Then'} {'; '.join(results)}."
+    return f"{taken}{f'With {base},' if in_base else 'Then' if taken else 'In numbers,'} {_joined(list(results))}."
 
 
 def _letter(name: str) -> str:

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import re
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from symbolic_it.core.chain import Chain
+from symbolic_it.core.claims import Relation
 from symbolic_it.core.latex import SIGNS, latex
 from symbolic_it.core.terms import Prop
 from symbolic_it.core.text import plain, text
 from symbolic_it.write.report_safety import one_line
 
 WIDTH = 100  # of a terminal
-PAGE = 92  # characters of a typeset line, roughly
+PAGE = 108  # characters of a typeset line, roughly
 _SHORT_START = 24  # a longer first line stands on a row of its own
+_PER_ROW = 5
 _TEX_ESCAPES = str.maketrans(
     {sign: "\\" + sign for sign in "#$%&_{}"}
     | {
@@ -65,8 +68,8 @@ class TextFormat:
         """Relations that are mentioned and not claimed."""
         return textwrap.fill(f"{words} {'; '.join(map(plain, formulas))}.", WIDTH)
 
-    def givens(self, props: Sequence[Prop]) -> str:
-        return "\n".join(map(self.display, props))
+    def givens(self, lead: str, props: Sequence[Prop]) -> str:
+        return f"{lead}\n" + "\n".join(f"    {text(prop)}" for prop in props)
 
     def display(self, prop: Prop, reason: str = "") -> str:
         return f"    {text(prop)}" + (f"    [{_plain_prose(reason)}]" if reason else "")
@@ -92,6 +95,14 @@ def _rows(chain: Chain, width: float = math.inf) -> str:
     return (f"{latex(chain.start)}\n" if left else f"& {latex(chain.start)} \\\\\n") + " \\\\\n".join(rows)
 
 
+def _side_by_side(props: Sequence[Prop]) -> Iterator[str]:
+    """Short relations share a row."""
+    for short, group in itertools.groupby(props, lambda prop: isinstance(prop, Relation) and len(text(prop)) < 16):
+        shown = list(map(latex, group))
+        size = _PER_ROW if short else 1
+        yield from (r", \qquad ".join(shown[at : at + size]) for at in range(0, len(shown), size))
+
+
 def _with_reason(prop: Prop, reason: str) -> str:
     return latex(prop) + (rf" \qquad \text{{({_tex_prose(reason)})}}" if reason else "")
 
@@ -107,8 +118,9 @@ class MarkdownFormat(TextFormat):
     def aside(self, words: str, formulas: Sequence[str]) -> str:
         return f"{words} {'; '.join(f'`{plain(formula)}`' for formula in formulas)}."
 
-    def givens(self, props: Sequence[Prop]) -> str:
-        return "\n\n".join(f"<!-- it: given -->\n{self.display(prop)}" for prop in props)
+    def givens(self, lead: str, props: Sequence[Prop]) -> str:
+        displays = (f"<!-- it: given -->\n$$\n{row}\n$$" for row in _side_by_side(props))
+        return "\n\n".join([f"**{lead}**", *displays])
 
     def display(self, prop: Prop, reason: str = "") -> str:
         return f"$$\n{_with_reason(prop, reason)}\n$$"
@@ -132,8 +144,9 @@ class LatexFormat(TextFormat):
     def aside(self, words: str, formulas: Sequence[str]) -> str:
         return f"{words} {'; '.join(f'${formula}$' for formula in formulas)}."
 
-    def givens(self, props: Sequence[Prop]) -> str:
-        return "\\begin{gather*}\n" + " \\\\\n".join(map(latex, props)) + "\n\\end{gather*}"
+    def givens(self, lead: str, props: Sequence[Prop]) -> str:
+        rows = " \\\\\n".join(_side_by_side(props))
+        return f"\\textbf{{{lead}}}\n\\begin{{gather*}}\n{rows}\n\\end{{gather*}}"
 
     def display(self, prop: Prop, reason: str = "") -> str:
         return rf"\[ {_with_reason(prop, reason)} \]"

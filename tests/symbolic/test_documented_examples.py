@@ -1,0 +1,29 @@
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+from symbolic_it.derivations import catalogue
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.mark.parametrize("page", ["api.md", "catalogue.md"])
+def test_the_python_in_a_page_runs(page):
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL)
+    assert blocks
+    for block in blocks:
+        exec(block, {})
+
+
+def test_the_tour_runs(capsys):
+    names = {}
+    for cell in nbformat.read(ROOT / "examples" / "tour.ipynb", as_version=4).cells:
+        if cell.cell_type == "code":
+            exec(cell.source, names)
+    assert "counterexample" in capsys.readouterr().out
+
+
+def test_the_catalogue_page_lists_every_entry():
+    page = (ROOT / "docs" / "catalogue.md").read_text(encoding="utf-8")
+    assert re.findall(r"^\| `(.*)` \| (.*) \|$", page, re.MULTILINE) == [(e.name, e.title) for e in catalogue()]

@@ -205,6 +205,11 @@ def test_skip_does_not_pass_from_a_lost_formula_to_the_next():
     assert formulas(text) == ["a = b"]
 
 
+def test_skip_passes_over_a_letter_in_the_sentence():
+    found = items("<!-- it: skip -->\nFor $x_1$, $$a = b$$", Formula | Directive)
+    assert [item.text if isinstance(item, Formula) else item.kind for item in found] == ["x_1", "skip", "a = b"]
+
+
 def test_code_is_kept_for_typesetting_but_is_not_prose():
     document = scan_text("Run `it` <!-- no --> and $a$.")
     assert "".join(part if isinstance(part, str) else "A" for part in document.passages).strip() == "Run `it`  and A."

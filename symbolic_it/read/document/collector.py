@@ -59,11 +59,15 @@ class Collector:
     def lost(self, cause: str, source: Source, at: int, end: int) -> None:
         """A formula that cannot be handed on. A directive that was meant for it must not pass to the next one."""
         self.passages.append(source.text[at : max(at, end)])
+        waiting = self._withdraw()
+        if waiting is None or waiting.kind != "skip":
+            self.items.append(Problem(cause, source.place(at), "unread"))
+
+    def _withdraw(self) -> Directive | None:
         waiting, self._waiting = self._waiting, None
         if waiting is not None:
             del self.items[next(i for i in reversed(range(len(self.items))) if self.items[i] is waiting)]
-        if waiting is None or waiting.kind != "skip":
-            self.items.append(Problem(cause, source.place(at), "unread"))
+        return waiting
 
     def written(self, tokens: list[Token], shape: Formula) -> None:
         """Adds a formula whose macros are not expanded yet. `shape` has all but its text."""
@@ -149,9 +153,11 @@ class Collector:
         if cause := _beyond_limits(text):
             self.lost(cause, shape.source, *shape.span)
         elif text.strip():
-            self._waiting = None
             formula = replace(shape, text=text.translate(_INVISIBLE), origins=origins)
-            self.items.append(formula)
+            # A letter that the sentence mentions on its way is not the formula that a directive is meant for.
+            passed_on = self._withdraw() if not shape.display and _LETTER.fullmatch(text.strip()) else None
+            self._waiting = passed_on
+            self.items += [formula, passed_on] if passed_on else [formula]
             self.passages.append(formula)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,7 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
+    from symbolic_it.core.chain import Worked
     from symbolic_it.derivations import Entry
+
+_MOST_WORKERS = 4
 
 
 def handout(
@@ -34,8 +38,9 @@ def handout(
     """Make a handout that is ready to print, from derivations or from your notes."""
     from symbolic_it.api import handouts
 
+    handouts.check_output(output, layout)
     handouts.handout(
-        *(found for source in sources for found in _resolved(source)),
+        *_proved([found for source in sources for found in _resolved(source)]),
         output=output,
         title=title,
         author=author,
@@ -55,3 +60,31 @@ def _resolved(source: str) -> list[Entry] | list[Path]:
     from symbolic_it.derivations import catalogue, load
 
     return catalogue() if source == "all" else load(source)
+
+
+def _proved(sources: list[Entry | Path]) -> list[Entry | Worked | Path]:
+    """Proofs take most of the time, so topics of the catalogue go to processes of their own."""
+    entries = [source for source in sources if not isinstance(source, Path)]
+    if len({entry.topic for entry in entries}) < 2:
+        return list(sources)
+    from symbolic_it.api.workers import in_parallel
+    from symbolic_it.derivations import catalogue
+
+    names = {id(entry): entry.name for entry in catalogue()}
+    topics: dict[str, list[str]] = {}
+    for entry in entries:
+        if id(entry) in names:
+            topics.setdefault(entry.topic, []).append(entry.name)
+    calls = [(topic,) for topic in sorted(topics.values(), key=len, reverse=True)]
+    done = in_parallel(_prove_entries, calls, min(os.cpu_count() or 1, _MOST_WORKERS)) if calls else ()
+    proved = {worked.name: worked for _, topic in done for worked in topic}
+    return [proved[names[id(source)]] if id(source) in names else source for source in sources]
+
+
+def _prove_entries(names: list[str]) -> list[Worked]:
+    from symbolic_it.derivations import load
+
+    try:
+        return [entry.derivation.worked for name in names for entry in load(name)]
+    except ValueError as error:  # a subclass with arguments of its own would not survive the way back
+        raise ValueError(str(error)) from None

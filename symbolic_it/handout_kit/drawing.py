@@ -25,7 +25,7 @@ BASES: dict[Base, t.Term] = {"2": t.TWO, "e": t.E, "10": t.as_term(10)}
 UNITS: dict[Base, str] = {"2": "bits", "e": "nats", "10": "hartleys"}
 CAPTIONS: dict[FigureName, str] = {
     "tangent": r"The curve $\ln x$ lies under its tangent $x - 1$, and touches it only at $x = 1$.",
-    "binary_entropy": "The entropy of a coin that shows heads with probability $p$ is greatest when the coin is fair.",
+    "binary_entropy": "The entropy of a coin with a chance $p$ of heads is greatest when it is fair.",
     "code_length": r"The ideal length $-\log p$ of a codeword: the rarer the outcome, the longer its word.",
     "kl_directions": "The two directions of the divergence between a fixed coin $P$ and a coin $Q$ of varying bias.",
     "coin_ratio": r"Three runs of tosses of the coin $P$. The mean log-likelihood ratio settles on $D(P \| Q)$.",

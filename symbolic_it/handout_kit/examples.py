@@ -166,7 +166,7 @@ def _varied(value: Value, chance: random.Random) -> Value:
         return replace(value, parameters=tuple(_varied_number(number, chance) for number in value.parameters))
     if not isinstance(value, tuple):
         return _varied_number(value, chance)
-    masses = {at: mass for at, mass in entries(value) if not isinstance(mass, NamedLaw)}
+    masses: dict[tuple[int, ...], Any] = {at: mass for at, mass in entries(value) if not isinstance(mass, NamedLaw)}
     if len(masses) < 2 or min(masses.values()) < 0 or abs(sum(masses.values()) - 1) > 1e-9:
         return tuple(_varied(part, chance) for part in value)
     for _ in range(3):  # moving mass keeps a law a law
@@ -189,4 +189,4 @@ def _varied_number(number: Fraction | float, chance: random.Random) -> Fraction 
     if number in (0, 1):  # as likely a label or a certainty as a measurement
         return number
     shift = chance.choice((1, 2, 3)) if number == int(number) else chance.choice(_SHIFTS)
-    return number + shift * (1 if abs(number) <= shift else chance.choice((-1, 1)))
+    return number + shift * (1 if abs(float(number)) <= shift else chance.choice((-1, 1)))

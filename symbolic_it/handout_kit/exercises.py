@@ -25,7 +25,7 @@ def _lettered(steps: m.Steps) -> m.Steps:
 
 def _together(questions: list[m.Paragraph], steps: m.Steps) -> m.Blocks:
     """On one page, if they surely fit."""
-    blocks = (*questions, steps)
+    blocks: m.Blocks = (*questions, steps)
     return (m.Box("example", blocks),) if len(steps.links) <= _LINES_ON_A_PAGE else blocks
 
 

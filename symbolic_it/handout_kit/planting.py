@@ -61,7 +61,7 @@ def _slipped(chain: Chain) -> Iterator[tuple[int, tuple[Line, ...]]]:
                 yield place, (*before, *carried)
 
 
-def _replaced(tree: Any, old: t.Term, new: t.Term) -> Any:
+def _replaced(tree: Any, old: object, new: t.Term) -> Any:
     return new if tree == old else tree.map(lambda child: _replaced(child, old, new))
 
 

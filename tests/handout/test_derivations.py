@@ -18,7 +18,8 @@ from symbolic_it.handout_kit.saving import save
 
 # Reports the page's width on a phone, and whatever it fetched. A frame, since a window cannot be that narrow.
 PROBE = """<iframe src="all.html" width="360" onload="
-  document.title = [contentDocument.documentElement.scrollWidth, contentWindow.performance.getEntriesByType('resource').length,
+  document.title = [contentDocument.documentElement.scrollWidth,
+    contentWindow.performance.getEntriesByType('resource').length,
     [...contentDocument.images].every(image => image.naturalWidth > 0)]"></iframe>"""
 
 

@@ -14,6 +14,7 @@ from symbolic_it.handout_kit.writers.setting import Setter
 from symbolic_it.handout_kit.writers.tex import write_tex
 
 tex = TexPrinter(lambda words: f"«{words.text}»").row
+TOKENS = r'x _ ^ { } & \\ < " # $ \left( \right) \frac \text \begin \end \sqrt ['
 EVERYTHING = [
     *(f"a {command} b_1^2" for command in (*symbols.ATOMS, *symbols.SPACES, *symbols.ABBREVIATIONS)),
     *(f"\\{name}" + "{x+1}" * count + "_i" for name, count in symbols.ARITY.items()),
@@ -47,7 +48,7 @@ def test_formulas_are_printed_afresh(written, tidy):
 
 
 @settings(derandomize=True, deadline=None, max_examples=200)
-@given(st.lists(st.sampled_from([*[r'x', r'_', r'^', r'{', r'}', r'&', r'\\', r'<', r'"', r'#', r'$', r'\left(', r'\right)', r'\frac', r'\text', r'\begin', r'\end', r'\sqrt', r'[']])))
+@given(st.lists(st.sampled_from(TOKENS.split())))
 def test_any_text_gives_well_formed_mathml(tokens):
     assert ElementTree.fromstring(mathml(parse(" ".join(tokens)), display=True)).tag == "math"
 

@@ -18,7 +18,7 @@ A product splits, and $\ln e = 1$. Call `log_sum()` for **many** terms.
 $$\begin{aligned} \ln(a^2 b^2) &= \ln a^2 + \ln b^2 \\ &= \ln a^2 - \ln b^2 \end{aligned}$$
 
 - Rounded, $\ln 2 = 0.693$.
-- Not always $H(X,Y) = H(X) + H(Y)$.
+- Also $H(X,Y) = H(X) + H(Y)$.
 
 | law | entropy |
 | --- | --- |
@@ -95,7 +95,8 @@ def test_a_missing_font_is_named_and_the_old_output_stays(suffix, text, script, 
 def test_nothing_long_runs_into_the_margin(tmp_path, printed):
     terms = " + ".join(f"a_{{{index}}}" for index in range(40))
     chain = r" \\ ".join(f"&= x + {index} - {index}" for index in range(45))
-    text = rf"{'w' * 150} ${terms}$ $$\frac{{{terms}}}{{2}}$$ $$\left({terms}\right)$$ $$\begin{{aligned}} x {chain} \end{{aligned}}$$"
+    text = rf"{'w' * 150} ${terms}$ $$\frac{{{terms}}}{{2}}$$ $$\left({terms}\right)$$"
+    text += rf" $$\begin{{aligned}} x {chain} \end{{aligned}}$$"
     assert "45 proved" in printed(made(tmp_path, text, ".tex", paper="a5"))
 
 
@@ -149,6 +150,6 @@ def test_the_command_takes_names_python_files_and_notes_together(tmp_path, monke
     (tmp_path / "mine.py").write_text(
         "from symbolic_it import Derivation\nd = Derivation('(a + 1)^2', title='A square').eq('a^2 + 2a + 1', 'expand')"
     )
-    result = CliRunner().invoke(app, ["handout", "chain-rule", "mine.py", "notes.md", "-o", "a.html"])
+    result = CliRunner().invoke(app, ["handout", "chain-rule", "certain-event", "mine.py", "notes.md", "-o", "a.html"])
     assert result.exit_code == 0, result.exception
     assert all(part in (tmp_path / "a.html").read_text() for part in ("chain rule", "A square", "Twice"))

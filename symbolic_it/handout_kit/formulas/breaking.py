@@ -72,7 +72,7 @@ class Breaker:
         costs = _break_costs(row)
         best: list[tuple[float, int]] = [(0, 0)]
         for end in range(1, len(row) + 1):
-            choices = []
+            choices: list[tuple[float, int]] = []
             for start in range(end - 1, -1, -1):
                 spare = 1 - (ends[end] - ends[start] + (indent + 1 if start else 0)) / room
                 if spare < 0 and choices:

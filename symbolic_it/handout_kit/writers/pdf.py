@@ -13,7 +13,7 @@ from symbolic_it.handout_kit.drawing import picture
 from symbolic_it.handout_kit.formulas.typst import string, typst_math
 from symbolic_it.handout_kit.writers import fonts
 from symbolic_it.handout_kit.writers.engine import compiler, template
-from symbolic_it.handout_kit.writers.setting import INSET, TAG_ROOM, Fitted, Setter, page_of
+from symbolic_it.handout_kit.writers.setting import INSET, TAG_ROOM, Fitted, Setter, page_of, reason_share
 from symbolic_it.handout_kit.writers.text import all_text, breakable, leads_in, visible
 
 
@@ -76,7 +76,8 @@ class _Writer:
             case m.Display(row, tag):
                 rows = self.setter.display(row, room - 2 * TAG_ROOM * bool(tag))
                 return f"shown({_tag(tag)}, {', '.join(map(self.formula, rows))})"
-            case m.Steps(reason_share=share):
+            case m.Steps():
+                share = reason_share(block, room)
                 lines = (
                     (self.formula(Fitted(line.left)), self.formula(line.right), reason, _tag(line.tag))
                     for line in self.setter.steps(block, room)

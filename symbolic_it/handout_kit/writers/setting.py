@@ -18,6 +18,8 @@ _SLACK = 0.96  # TeX's fonts and spacing differ a little from the measured ones
 _MARGIN, _GUTTER = 1.0, 0.5
 _SHORT_LEFT_SIDE = 3.0
 _PHONE = 17.0
+_VERDICT_ROOM = 6.0
+_LEAST_ROOM = 4.0  # however deep the lists or narrow the columns
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,11 @@ class SetLine:
     automatic: bool = False  # the tag is the next equation number
 
 
+def reason_share(steps: m.Steps, room: float) -> float:
+    """Widened on a short line, so that the longest verdict fits."""
+    return steps.reason_share and round(max(steps.reason_share, _VERDICT_ROOM / max(room, _PHONE)), 2)
+
+
 class Setter:
     def __init__(self, handout: m.Handout) -> None:
         self.breaker = _measure(handout)
@@ -76,14 +83,14 @@ class Setter:
         return Fitted(row, 1 if width <= room else 0.97 * room / width)
 
     def display(self, row: Row, room: float) -> list[Fitted]:
-        room *= _SLACK
+        room = max(room * _SLACK, _LEAST_ROOM)
         rows = self.breaker.rows(row, room)
         later = [(Space(r"\qquad", INDENT), *continued(before, row)) for before, row in pairwise(rows)]
         return [self._fitted(row, room) for row in (rows[0], *later)]
 
     def inline(self, row: Row, room: float) -> list[Fitted]:
         """Pieces between which a paragraph may break."""
-        room *= _SLACK
+        room = max(room * _SLACK, _LEAST_ROOM)
         rows = self.breaker.rows(row, min(room, _PHONE), indent=0)
         later = [continued(before, row, explicit=False) for before, row in pairwise(rows)]
         return [self._fitted(row, room) for row in (rows[0], *later)]
@@ -95,7 +102,7 @@ class Setter:
         return left <= _SHORT_LEFT_SIDE or left + widest <= room * _SLACK
 
     def steps(self, steps: m.Steps, room: float) -> list[SetLine]:
-        room = room * (1 - steps.reason_share) - TAG_ROOM - _MARGIN - _GUTTER
+        room = room * (1 - reason_share(steps, room)) - TAG_ROOM - _MARGIN - _GUTTER
         lines: list[SetLine] = []
         left, lead = steps.start, (NOTHING,)
         indent: Row = ()

@@ -9,7 +9,7 @@ from symbolic_it.handout_kit.drawing import picture
 from symbolic_it.handout_kit.formulas.tex import TexPrinter
 from symbolic_it.handout_kit.formulas.tree import NOTHING
 from symbolic_it.handout_kit.writers.engine import template
-from symbolic_it.handout_kit.writers.setting import INSET, TAG_ROOM, Fitted, Setter, page_of
+from symbolic_it.handout_kit.writers.setting import INSET, TAG_ROOM, Fitted, Setter, page_of, reason_share
 from symbolic_it.handout_kit.writers.tex_text import TexText
 from symbolic_it.handout_kit.writers.text import all_text
 
@@ -155,17 +155,18 @@ class _Writer:
         rows = [self.formula(row) for row in self.setter.display(display.row, room - 2 * TAG_ROOM * bool(display.tag))]
         if len(rows) == 1:
             return _environment("equation*", f"  {rows[0] or '{}'}{self.tag(display.tag)}")
-        return _environment("align*", " \\\\\n".join(f"  &{row}" for row in rows) + self.tag(display.tag))
+        end = " \\\\*\n" if len(rows) < _MAX_HELD_ROWS else " \\\\\n"
+        return _environment("align*", end.join(f"  &{row}" for row in rows) + self.tag(display.tag))
 
     def steps(self, steps: m.Steps, room: float) -> str:
-        lines, rows = [], self.setter.steps(steps, room)
+        lines, rows, share = [], self.setter.steps(steps, room), reason_share(steps, room)
         for line in rows:
             row = line.right.row
             right = Fitted(row[1:]) if row[:1] == (NOTHING,) and line.right.scale == 1 else line.right
             shown = f"  {self.printer.row(line.left)} &{self.formula(right)}"
             if line.reason:
-                reason = self.inlines(line.reason, steps.reason_share * room)
-                shown += f"\n    && \\stepreason{{{steps.reason_share}}}{{{reason}}}"
+                reason = self.inlines(line.reason, share * room)
+                shown += f"\n    && \\stepreason{{{share}}}{{{reason}}}"
             lines.append(shown + ("" if line.automatic else self.tag(line.tag) or r" \notag"))
         if not any(link.reason for link in steps.links):
             lines[-1] += " &"

@@ -177,11 +177,12 @@ def _factor_numerator(context: Context, poly: Poly) -> tuple[Rational, list[tupl
     units = [(base, Fraction(1 if positive else -1, step)) for (base, positive), step in steps.items()]
     factors = []
     for part, multiplicity in parts:
-        scale, primitive = primitive_part(
-            tidy(context, Poly.sum(_from_row(units, *row) for row in part.to_dict().items()))
-        )
+        tidied = tidy(context, Poly.sum(_from_row(units, *row) for row in part.to_dict().items()))
+        if not tidied:
+            return 0, []
+        scale, primitive = primitive_part(tidied)
         coefficient *= Fraction(scale) ** int(multiplicity)
-        factors.append((primitive, int(multiplicity)))
+        factors += [] if primitive == UNIT else [(primitive, int(multiplicity))]
     return exact(coefficient), sorted(factors, key=lambda item: repr(item[0].in_order()))
 
 

@@ -132,6 +132,10 @@ class Context:
                 gaps = facts.distances(self, index.domain, Poly.of(atom(index.var)))
                 known = [(gap, POSITIVE if strict else NONNEGATIVE) for gap in gaps]
                 inner.bounds = {**self.bounds, atom(index.var): known}
+            elif isinstance(index.domain, t.Interval):  # in either order, it has the sign that its ends share
+                ends = self.sign(self.normal(index.domain.low)) | self.sign(self.normal(index.domain.high))
+                shared = [] if ends >= NONZERO else [(Poly.of(atom(index.var)), ends)]
+                inner.bounds = {**self.bounds, atom(index.var): shared}
         return self._children[index, closed].with_names(self.names | {index.var})
 
     # Questions

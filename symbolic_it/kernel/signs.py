@@ -194,8 +194,8 @@ def _through_exp_or_log(context: Context, poly: Poly, depth: int) -> Signs:
         return context.sign(exponential(context, poly) - 1, depth)
     if len(poly.terms) == 2 and not logs and any(base.kind in (Kind.EXP, Kind.ABS) for base in poly.atoms):
         first, second = (Poly({monomial: coefficient}) for monomial, coefficient in poly)
-        above, below = (first, -second) if context.sign(first) <= NONNEGATIVE else (second, -first)
-        signs = context.sign(above) | context.sign(below)
+        above, below = (first, -second) if context.sign(first, 0) <= NONNEGATIVE else (second, -first)
+        signs = context.sign(above, 0) | context.sign(below, 0)
         if signs <= NONNEGATIVE and all(base.kind is not Kind.EXP for base in poly.atoms):
             return context.sign(power(context, above, 2) - power(context, below, 2), depth)
         if signs <= POSITIVE:

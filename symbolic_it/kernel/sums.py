@@ -23,7 +23,7 @@ from symbolic_it.kernel.errors import Rejected
 from symbolic_it.kernel.moments import closed_form
 from symbolic_it.kernel.polynomial import UNIT, Atom, Kind, Monomial, Poly, Value, atom, order
 from symbolic_it.kernel.powers import exponential, logarithm, raised_to, require_finite
-from symbolic_it.kernel.signset import NONNEGATIVE, POSITIVE
+from symbolic_it.kernel.signset import NONNEGATIVE, NONPOSITIVE, POSITIVE
 
 if TYPE_CHECKING:
     from symbolic_it.kernel.context import Context
@@ -306,19 +306,20 @@ def product(context: Context, term: t.Product) -> Poly:
     if index.endless:
         raise Rejected("an infinite product has no normal form")
     coefficient, factors = factor(inner, require_finite(inner, inner.normal(body)))
-    results = [raised_to(context, Poly.number(coefficient), size(context, index.domain))]
+    results, count = [], size(context, index.domain)
     for part, k in factors:
+        if inner.sign(part) <= NONPOSITIVE:
+            part, coefficient = -part, coefficient * (-1) ** (k % 2)
         if not part.depends_on(index.var):
-            value = raised_to(context, part, size(context, index.domain))
-        elif (signs := inner.sign(part)) <= POSITIVE or inner.sign(-part) <= POSITIVE:
-            flip = raised_to(context, Poly.number(1 if signs <= POSITIVE else -1), size(context, index.domain))
-            value = flip * exponential(context, summed(inner, [index], logarithm(inner, part)))
+            value = raised_to(context, part, count)
+        elif inner.sign(part) <= POSITIVE:
+            value = exponential(context, summed(inner, [index], logarithm(inner, part)))
         else:
             [name] = (names := canonical_names([index.var], part.term)).values()
             renamed = context.blank.normal(substitute(part.term, names))
             value = Poly.of(atom(t.Product((name,), index.domain, renamed.term)))
         results.append(power(context, value, k))
-    return multiply(context, *results)
+    return multiply(context, raised_to(context, Poly.number(coefficient), count), *results)
 
 
 def is_zero(context: Context, poly: Poly) -> bool:

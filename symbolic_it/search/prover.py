@@ -16,7 +16,7 @@ from symbolic_it.kernel.theorem import Sequent, Theorem, verify
 from symbolic_it.lemmas.measures import shannon_basics
 from symbolic_it.search.entropic import NotShannon, find_entropic
 from symbolic_it.search.explaining import facts_of, reason_of
-from symbolic_it.search.readable import readable
+from symbolic_it.search.readable import readable, respelled
 from symbolic_it.search.solver import Search
 
 SEARCH_WORK = 60_000
@@ -86,7 +86,7 @@ def _attempt(claim: Claim, budget: Budget) -> Proved | Unproved:
                 remainder = context.normal(goal.lhs - goal.rhs).term
             if (proof := search.prove(context, goal)) is None:
                 context.normal(goal.lhs - goal.rhs)  # if there is no normal form, its refusal says why
-                return Unproved(_TRIED, remainder and readable(remainder))
+                return Unproved(_TRIED, remainder and respelled(readable(remainder), claim))
             proofs.append(proof)
         return _checked(sequent, tuple(proofs), budget)
     except Contradictory as error:
@@ -94,7 +94,7 @@ def _attempt(claim: Claim, budget: Budget) -> Proved | Unproved:
     except Rejected as error:
         return Unproved(f"the normal form, but {error}")
     except OutOfWork:
-        return Unproved(f"{_TRIED}, until the work ran out", remainder and readable(remainder))
+        return Unproved(f"{_TRIED}, until the work ran out", remainder and respelled(readable(remainder), claim))
 
 
 def _checked(sequent: Sequent, proofs: tuple[Proof, ...], budget: Budget) -> Proved | Unproved:
@@ -107,7 +107,8 @@ def _checked(sequent: Sequent, proofs: tuple[Proof, ...], budget: Budget) -> Pro
             theorem = verify(claim, proofs, Budget(seconds=budget.seconds_left))
     if _denies_a_hypothesis(claim, budget):
         return Unproved("the hypotheses contradict each other", contradictory=True)
-    return Proved(theorem, reason_of(proofs, claim.goal), theorem.provided, theorem.converges, facts_of(proofs))
+    facts = tuple((name, respelled(fact, claim)) for name, fact in facts_of(proofs))
+    return Proved(theorem, reason_of(proofs, claim.goal), theorem.provided, theorem.converges, facts)
 
 
 def _denies_a_hypothesis(claim: Claim, budget: Budget) -> bool:
@@ -136,15 +137,3 @@ def prove_identity(lhs: t.Term, rhs: t.Term, hypotheses: Sequence[t.Prop], budge
     except (Rejected, OutOfWork):
         return False
     return True
-
-
-def difference(lhs: t.Term, rhs: t.Term, hypotheses: Sequence[t.Prop] = ()) -> t.Term | None:
-    """The normal form of `lhs - rhs`, if it has one."""
-    try:
-        [(context, goal)] = Sequent(
-            Claim(relation(lhs, "=", rhs), tuple(hypotheses)), Budget(IDENTITY_WORK)
-        ).obligations
-        gap = context.normal(goal.lhs - goal.rhs)
-        return t.ZERO if context.is_zero(gap) else readable(gap.term)
-    except (Rejected, OutOfWork):
-        return None

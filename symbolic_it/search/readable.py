@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, fresh
+from symbolic_it.core.claims import Claim
 from symbolic_it.core.node import Node
 from symbolic_it.kernel.polynomial import Value
 
@@ -17,6 +18,22 @@ _INDEX_LETTERS = {t.Sort.INTEGER: "ijklm", t.Sort.COUNT: "nm", t.Sort.REAL: "tsu
 
 def readable(tree: N) -> N:
     return cast(N, _shaped(_named(tree, {}, [var for var in tree.find(t.Var) if not _is_internal(var)])))
+
+
+def respelled(tree: N, claim: Claim) -> N:
+    """With laws and families spelt as in the claim. Equal atoms are shared, and keep whichever spelling came first."""
+    written = [part for prop in (*claim.hypotheses, claim.goal) for part in prop.walk()]
+    letters = {part.name: part.letter for part in written if isinstance(part, t.Law)}
+    styles = {part.name: part.style for part in written if isinstance(part, t.Apply)}
+
+    def spelt(part: Node) -> Node:
+        if isinstance(part, t.Law):
+            part = replace(part, letter=letters.get(part.name))
+        elif isinstance(part, t.Apply):
+            part = replace(part, style=styles.get(part.name, "call"))
+        return part.map(spelt)
+
+    return cast(N, spelt(tree))
 
 
 def _is_internal(var: t.Var) -> bool:

@@ -60,7 +60,7 @@ class Picture:
 
 def draw(name: FigureName, base: Base) -> Figure:
     with matplotlib.rc_context({**_defaults(), **_STYLE}):
-        figure = Figure(figsize=(5.8 if name in ("sigmoid_loss", "information_diagram") else 4.2, 2.5))
+        figure = Figure(figsize=(5.8 if name in ("sigmoid_loss", "information_diagram") else 4.2, 2.2))
         _DRAWINGS[name](figure, base)
         figure.tight_layout(pad=0.4)
         figure.set_layout_engine("none")

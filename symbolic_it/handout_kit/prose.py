@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
@@ -62,7 +63,11 @@ class Filler:
                     filled += self.slots[int(piece)].inline if place % 2 else [self.text(piece)]
             else:
                 filled.append(part)
-        return tuple(filter(None, filled))
+        # One string for each stretch of text, so that its spaces collapse.
+        runs = groupby(filled, lambda part: isinstance(part, str))
+        return tuple(
+            filter(None, (part for is_text, run in runs for part in (["".join(map(str, run))] if is_text else run)))
+        )
 
     def remarks(self, content: object) -> m.Blocks:
         found = (self.slots[int(number)] for text in m.find(content, str) for number in SLOT.findall(text))
@@ -86,7 +91,8 @@ class Filler:
         # A stop that is left over after a display is no paragraph.
         if all(isinstance(part, str) for part in filled) and "".join(map(str, filled)).strip() in ("", *".,;。，"):
             return ()
-        return m.Paragraph(filled), *self.remarks(content)
+        opening = filled[0].lstrip() if isinstance(filled[0], str) else filled[0]
+        return m.Paragraph((opening, *filled[1:])), *self.remarks(content)
 
     def heading(self, level: int, content: m.Inlines) -> m.Blocks:
         return m.Heading(min(level, 3), self.inlines(content)), *self.remarks(content)

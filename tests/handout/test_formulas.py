@@ -37,6 +37,7 @@ EVERYTHING = [
         (r"{a \over b}{\rm d}x", r"\frac{a}{b}\mathrm{d}x"),
         (r"\textcolor{red}{x}\label{a}_i", "x{}_i"),
         (r"α ≤ log(x)", r"\alpha \le \log(x)"),
+        (r"a \kern-2mu b \\[2pt] c", "abc"),
         (r"x_a_b", "{x_a}_b"),
         (r"\input{secret} + 1", r"«\input{secret}» + 1"),
         (r"^^5cinput", "«^^5cinput»"),

@@ -28,6 +28,7 @@ from symbolic_it.handout_kit.formulas.tree import (
 MAX_DEPTH = 24
 _TOKEN = re.compile(r"\s*(\\[a-zA-Z]+|\\.|.|$)", re.DOTALL)
 _PLAIN_NAME = re.compile(r"(?<![_^])(?:log|ln|exp)(?=\s*[(_]|\\left)")  # as in `log(x)`, with no backslash
+_LENGTH = r"\s*-?[\d.]+\s*[a-z]{2}\s*"
 _SIZED = re.compile(r"\\([bB]igg?)([lrm]?)")
 _SIDES: dict[str, Kind] = {"l": "open", "r": "close", "m": "rel", "": "ord"}
 _TEXT_FONTS = (r"\text", r"\textbf", r"\textit", r"\texttt")
@@ -203,11 +204,14 @@ class _Parser:
     def layout(self, token: str) -> Row:
         match token:
             case "\\\\":
-                self.skip(r"\*?(\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?")
+                self.skip(rf"\*?(\[{_LENGTH}\])?")
                 return (Marker("row"),)
             case r"\tag" | r"\label":
                 self.takes("*")
                 return (Marker("tag" if token == r"\tag" else "label", self.raw_argument()),)
+            case r"\kern" | r"\mkern" | r"\hskip" | r"\mskip":
+                self.skip(rf"{_LENGTH}|\{{{_LENGTH}\}}")
+                return ()
             case r"\notag" | r"\nonumber":
                 return (Marker("notag"),)
         if token in s.DROPPED:

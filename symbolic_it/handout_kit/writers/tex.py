@@ -73,8 +73,10 @@ class _Writer:
         frames, title, label = [r"\frame{\titlepage}"], self.text.escape(self.handout.title), ""
         groups: list[list[m.Block]] = [[]]
         for block in self.handout.blocks:
-            if isinstance(block, m.Heading | m.Figure) or (isinstance(block, m.Box) and block.kind == "example"):
+            if isinstance(block, m.Heading | m.Figure):
                 groups += [[block], []]
+            elif isinstance(block, m.Box) and block.kind == "example":
+                groups.append([block])
             else:
                 groups[-1].append(block)
         for group in filter(None, groups):

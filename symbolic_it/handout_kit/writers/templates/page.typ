@@ -73,7 +73,7 @@
 
 #let boxed(kind, body) = if kind == "example" { block(width: 100%, breakable: false, body) } else { block(
   width: 100%, spacing: 1.1em, inset: (x: 0.9em, y: if kind == "quote" { 0.2em } else { 0.75em }),
-  breakable: kind == "quote", body,
+  breakable: kind != "statement", body,
   fill: (statement: rgb("#f1f4f8"), warning: rgb("#fbf2f1"), quote: none).at(kind),
   stroke: (left: 1.5pt + (statement: ink, warning: tones.bad, quote: luma(160)).at(kind)),
 ) }

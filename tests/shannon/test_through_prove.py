@@ -16,6 +16,7 @@ ESTIMATE = r"X \to Y \to \hat{X}"
         [r"I(X_1,\ldots,X_n;Y) = \sum_{i=1}^n I(X_i;Y|X_1,\ldots,X_{i-1})"],
         [r"H(X^n) = n H(X_1)", r"X_1, \ldots, X_n \text{ i.i.d.}"],
         [r"I(X^n;Y^n) \le n C", r"(X^n, Y^{i-1}) \to X_i \to Y_i", r"I(X_i;Y_i) \le C"],
+        [r"H(X^n) = n H(X)", r"X_1, \ldots, X_n \overset{iid}{\sim} p(x)"],
         [r"H(X1) \le H(X_2)", "X1:X2"],
         [r"H(X|\hat{X}) \le \log 2 + P_e \log |\mathcal{X}|", ERROR],
         [r"H(X|Y) \le H(P_e) + P_e \log(|\mathcal{X}| - 1)", ERROR, ESTIMATE],

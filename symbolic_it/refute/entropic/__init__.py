@@ -48,12 +48,13 @@ def _refute(goal: Relation, hypotheses: Sequence[t.Prop], thorough: bool, budget
     given = [condition for hypothesis in hypotheses for condition in reading.conditions(hypothesis)]
     variables = list(reading.variables)
     families = {variable.name for variable in variables if variable.index is not None}
-    if any(variable.index is None and variable.name.partition("_")[0] in families for variable in variables):
+    loose = [variable for variable in variables if variable.index is None and variable not in reading.alike]
+    if any(variable.name.partition("_")[0] in families for variable in loose):
         raise NotLinear  # beside a family, a plain X or X_1 may stand for one of its members
     for failure in _failures(lhs, rhs, goal):
         conditions = [failure, *given]
         if thorough:
-            example = _annealed(len(variables), conditions, reading.needs_uniform, budget)
+            example = _annealed(len(variables), conditions, bool(reading.alike), budget)
         else:
             example = _listed(variables, conditions, budget)
         if example is not None:

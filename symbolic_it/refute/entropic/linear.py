@@ -70,7 +70,8 @@ class Reading:
 
     def __init__(self) -> None:
         self.variables: dict[t.RandomVariable, int] = {}
-        self.needs_uniform = False  # equal entropies stand for equal laws, which is right for uniform laws only
+        # Those that share a law. Equal entropies stand for that, which is right for uniform laws only.
+        self.alike: set[t.RandomVariable] = set()
         self._law: t.Law | None = None
         self._bases: list[t.Term] = []
 
@@ -91,7 +92,7 @@ class Reading:
             case c.ForAll((x,), _, c.Relation(t.Mass(law, ((a, u),), ()), "=", t.Mass(other, ((b, v),), ()))):
                 if not (x == u == v and law == other and x.sort == a.alphabet == b.alphabet) or a.alphabet.continuous:
                     raise NotLinear
-                self.needs_uniform = True
+                self.alike |= {a, b}
                 yield from self.conditions(c.Relation(t.Entropy((a,), law=law), "=", t.Entropy((b,), law=law)))
             case _:
                 comparison = as_relation(prop)

@@ -18,7 +18,7 @@ from symbolic_it.refute.evaluate import agree, sampled, varies
 from symbolic_it.refute.trials import Refutation
 from symbolic_it.search.prover import Proved
 
-_MOST_PROOFS = 3
+_MOST_PROOFS = 4
 _MOST_GUESSES = 45
 
 
@@ -81,7 +81,7 @@ def _restates(prop: Prop, goal: Prop) -> bool:
 def find_condition(claim: Claim, found: Refutation | None, budget: Budget) -> Condition | None:
     if found and found.outcome.tie and found.outcome.is_finite:
         return None  # a strict sign where a weak one belongs is a slip
-    proofs = 0
+    unproved: list[tuple[Guess, Attempt]] = []
     fresh = (tuple(prop for prop in guess if prop not in claim.hypotheses) for guess in _guesses(claim))
     for guess in islice(filter(None, dict.fromkeys(fresh)), _MOST_GUESSES):
         if any(_restates(prop, claim.goal) for prop in guess):
@@ -91,12 +91,16 @@ def find_condition(claim: Claim, found: Refutation | None, budget: Budget) -> Co
         attempt = Attempt(_assuming(claim, guess), budget)
         if not attempt.is_plausible() or _collapses(claim, attempt, budget):
             continue
-        # An inequality that only lacks the range of its letters can be a hard theorem, such as convexity.
-        hard = not attempt.is_equation and not proofs and not any(prop.has(Law, Const) for prop in guess)
-        if proof := attempt.prove(SIDE_PROOF) or (attempt.prove(LONG_PROOF) if hard else None):
+        if proof := attempt.prove(SIDE_PROOF):
             return _weakened(claim, guess, proof, budget)
-        if (proofs := proofs + 1) == _MOST_PROOFS:
+        unproved.append((guess, attempt))
+        if len(unproved) == _MOST_PROOFS:
             break
+    # An inequality that only lacks the range of its letters can be a hard theorem, such as convexity.
+    ranges = [(guess, attempt) for guess, attempt in unproved if not any(prop.has(Law, Const) for prop in guess)]
+    for guess, attempt in ranges[-1:]:
+        if not attempt.is_equation and (proof := attempt.prove(LONG_PROOF)):
+            return _weakened(claim, guess, proof, budget)
     return None
 
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 from symbolic_it.core.claims import Definition
 from symbolic_it.core.errors import LimitError
 from symbolic_it.core.node import Node
-from symbolic_it.core.terms import Apply, Binder, Derivative, Evaluated, Term, Var
+from symbolic_it.core.terms import Apply, Binder, Derivative, Evaluated, Extremum, Limit, Term, Var
 
 N = TypeVar("N", bound=Node)
 _UNBOUND_FIELDS = ("domain", "point", "values", "base")
@@ -94,17 +94,17 @@ def expand_definitions(tree: N, definitions: Iterable[Definition]) -> N:
     table = {_signature(definition.head): definition for definition in definitions}
     if not table:
         return tree
-    mentioned: frozenset[Var] = frozenset().union(
-        *(free_vars(d.body).difference(getattr(d.head, "args", ())) for d in table.values()),
-        (d.head for d in table.values() if isinstance(d.head, Var)),
-    )
+    heads = frozenset(d.head for d in table.values() if isinstance(d.head, Var))
+    mentioned = heads.union(*(free_vars(d.body).difference(getattr(d.head, "args", ())) for d in table.values()))
 
     def expand(part: Node, depth: int) -> Node:
         if depth > MAX_DEFINITION_DEPTH:
             raise LimitError(f"definitions nest more than {MAX_DEFINITION_DEPTH} deep, or define themselves")
         if isinstance(part, Derivative) and _signature(part.wrt) in table:
             return chain_through(part, table[_signature(part.wrt)], depth)
-        part = rename_apart(part, mentioned).map(lambda child: expand(child, depth))
+        # Given `y = 1/x`, a limit or an extremum in `x` is meant to move `y` too.
+        shielded = heads if isinstance(part, Limit | Extremum) else mentioned
+        part = rename_apart(part, shielded).map(lambda child: expand(child, depth))
         if not isinstance(part, Var | Apply) or (definition := table.get(_signature(part))) is None:
             return part
         body = expand(definition.body, depth + 1) if isinstance(part, Var) else expanded_body(definition, depth)

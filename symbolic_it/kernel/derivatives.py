@@ -39,11 +39,16 @@ def _symbols(tree: Node) -> set[object]:
 def _refuse_if_tied(context: Context, derivative: t.Derivative) -> None:
     """Given `y = x^2`, nobody means `dy/dx` to hold `y` fixed."""
     own = derivative.wrt if isinstance(derivative.wrt, t.Var) else ("function", derivative.wrt.name)
-    others = _symbols(derivative.body) - {own}
-    for prop in context.props:
-        for equation in (part for part in prop.find(Relation) if part.op == "="):
-            if own in _symbols(prop) | free_vars(prop) and others & _symbols(equation):
-                raise Rejected("a hypothesis ties the variable of a derivative to another letter under it")
+    equations = [_symbols(prop) | (free_vars(prop) & {own}) for prop in context.props if _is_equation(prop)]
+    tied: set[object] = {own}
+    for _ in equations:
+        tied = tied.union(*(symbols for symbols in equations if symbols & tied))
+    if tied & (_symbols(derivative.body) - {own}):
+        raise Rejected("a hypothesis ties the variable of a derivative to another letter under it")
+
+
+def _is_equation(prop: t.Prop) -> bool:
+    return any(part.op == "=" for part in prop.find(Relation))
 
 
 def _depends(context: Context, tree: Node, wrt: t.Var | t.Apply) -> bool:

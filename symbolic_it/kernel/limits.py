@@ -30,6 +30,8 @@ def limit(context: Context, term: t.Limit) -> Poly:
     context.uses(Axiom.LIMITS)
     if term.vars[0].sort is not t.Sort.REAL and term.point != t.INFINITY:
         raise Rejected("an integer has a limit only at infinity")
+    if any(term.vars[0] in free_vars(law) for law in context.families.values()):
+        raise Rejected("a limit runs over a parameter of a named law")
     inner, index = context.enter(t.Interval(t.ZERO, t.as_term(NEARBY)), term)
     point, body = context.normal(term.point), take_derivatives(context, term.body)
     if point in (_INFINITE, -_INFINITE):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -104,7 +104,7 @@ class ChainCheck:
     context: Context
     judge: Judge
     local: Sequence[Given] = ()
-    later: Sequence[Given] = ()
+    later: Callable[[], Sequence[Given]] = tuple
     is_supposed: bool = False  # it is a condition or a premise
     is_concluded: bool = False  # it follows `\Rightarrow`
     gap: Gap | None = None
@@ -340,7 +340,10 @@ class ChainCheck:
             case, result = self.judge.verdict(self.readings.cases(step), gap)
         if result.verdict is Verdict.PROVED:
             return case, result
-        later = [given for given in self.context.relevant(self.trees, self.later) if given in self.later]
+        # More hypotheses help a step that fails without them; earlier results help one that seems true.
+        may_fail = result.verdict in ALARMS or result.remainder is None or "no numeric" in result.reason
+        ahead = self.later() if may_fail and result.reason else []
+        later = [given for given in self.context.relevant(self.trees, ahead) if given in ahead] if ahead else []
         earlier = self.context.results_about(self.trees[step : step + 2]) if result.remainder is not None else []
         for extra in filter(None, (later, earlier)):
             readings = self._read(extra)

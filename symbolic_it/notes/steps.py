@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from symbolic_it.core.errors import LimitError, ReadError
 from symbolic_it.core.results import Result, Step, Verdict
@@ -213,7 +214,7 @@ class _Walk:
             premises.append(Given(Assumption(self.last[0], may_define=False), Shape.HYPOTHESIS, self.last[2]))
         is_premise = following is not None and following.lead in _FOLLOWS and not is_concluded and len(chain.signs) <= 2
         is_supposed = is_premise or chain.is_condition or (passage.is_inline and (cues.supposes or cues.sets))
-        later = self.stated_later(position)
+        later = partial(self.stated_later, position)
         check = ChainCheck(
             chain, passage, self.context, self.judge, [*local, *premises], later, is_supposed, is_concluded, gap
         )

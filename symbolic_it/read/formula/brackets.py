@@ -53,7 +53,11 @@ def pair(tokens: Sequence[Token], depth: int = 0) -> list[Token]:
 
 
 def _inner(items: list[Token]) -> tuple[Token, ...]:
-    return tuple(_bars(_joined([item for item in items if item.kind not in _LAYOUT])))
+    """Inside brackets, `X = x \\land Y = y` is a list."""
+    kept = [
+        replace(t, kind="SEP", text=",") if t.matches("LOGIC", "and") else t for t in items if t.kind not in _LAYOUT
+    ]
+    return tuple(_bars(_joined(kept)))
 
 
 def _joined(items: list[Token]) -> list[Token]:

@@ -215,7 +215,9 @@ def _dot(scope: Scope, left: Syntax, right: Syntax) -> Term:
     for side in (left, right):
         for found in law_letters(side):
             stem = head_name(found)
-            if not is_letter(found) or is_capital(stem):
+            if not is_letter(found):
+                raise Unmodelled("the entries of this vector are not modelled", found.at)
+            if is_capital(stem):
                 raise fail(v.MATRIX_ALGEBRA, found)
             if stem in scope.known.outcomes or (stem in scope.bound and scope.binders[stem] != "parameter"):
                 raise Unmodelled("the entries of a bound or random vector are not modelled", found.at)

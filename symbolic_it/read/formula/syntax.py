@@ -6,6 +6,7 @@ import itertools
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import field
+from functools import cached_property
 
 from symbolic_it.core.node import Node, node
 from symbolic_it.read.formula import vocabulary as v
@@ -13,6 +14,14 @@ from symbolic_it.read.formula import vocabulary as v
 
 class Syntax(Node):
     at: int  # the offset of its first character in the formula
+
+    @cached_property
+    def unscripted(self) -> Scripted:
+        return Scripted(self, at=self.at)
+
+    @cached_property
+    def letters(self) -> list[str]:
+        return [found.name for found in self.find(Sym) if found.name not in v.NOT_LETTERS]
 
 
 @node
@@ -114,7 +123,7 @@ def split(tree: Syntax, *separators: str) -> list[Syntax]:
 
 def parts_of(tree: Syntax) -> Scripted:
     """Any item as a base with scripts, of which it may have none."""
-    return tree if isinstance(tree, Scripted) else Scripted(tree, at=tree.at)
+    return tree if isinstance(tree, Scripted) else tree.unscripted
 
 
 def with_scripts(parts: Scripted, sub: Syntax | None, sup: Syntax | None, primes: int = 0) -> Syntax:
@@ -123,7 +132,7 @@ def with_scripts(parts: Scripted, sub: Syntax | None, sup: Syntax | None, primes
 
 def head_name(tree: Syntax) -> str:
     """The name of a symbol, whatever scripts it has; empty for anything else."""
-    base = parts_of(tree).base
+    base = tree.base if isinstance(tree, Scripted) else tree
     return base.name if isinstance(base, Sym) else ""
 
 
@@ -143,7 +152,7 @@ def is_bracket(tree: Syntax, *brackets: str) -> bool:
 
 
 def letters_in(tree: Syntax) -> list[str]:
-    return [found.name for found in tree.find(Sym) if found.name not in v.NOT_LETTERS]
+    return tree.letters.copy()
 
 
 def replaced(tree: Syntax, changes: Mapping[Syntax, Syntax]) -> Syntax:

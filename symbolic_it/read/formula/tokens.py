@@ -222,6 +222,10 @@ class _Lexer:
             if self.sees("[") and re.match(r"\[\s*-?[\d.]+\s*[a-z]{2}\s*\]", self.text[self.ahead[-1].start :]):
                 self.raw_argument("[", "]")
             return [self.token("BREAK", "", piece)]
+        if name in v.USUAL_MACROS and self.sees("(", "[", "_", r"\left", r"\big", r"\Big"):
+            return [self.token("SYM", v.USUAL_MACROS[name], piece)]
+        if name in (r"\dif", r"\diff", r"\dd"):
+            return [self.token("SYM", "d", piece)]
         if name in v.SIZES:
             return self.sized(piece)
         if name in v.FRACTIONS:
@@ -307,6 +311,8 @@ class _Lexer:
         letters = [item for item in items if item.kind == "SYM" and item.text not in v.NOT_LETTERS]
         if len(items) == 1 and items[0].matches("NUM", "1") and font in (r"\mathbb", r"\mathbf"):
             return [self.token("SYM", r"\mathbb{1}", piece)]
+        if bad := [item for item in items if item.kind == "BAD"]:
+            return bad
         is_font = font.startswith(r"\math")
         if not is_font and (len(letters) != 1 or items[0] is not letters[0] or (items[1:] and items[1].kind != "SUB")):
             return [self.token("BAD", f"`{piece.text}` over an expression is not understood", piece)]

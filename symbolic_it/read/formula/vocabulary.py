@@ -146,6 +146,15 @@ OPERATOR_WORDS = _table(
 UNITS = _table({r"\bits": "bit bits Bit Bits shannons 比特 位元", r"\nats": "nat nats 奈特"})
 # Names that are one word even in italics.
 WORDS = _set("KL CE MI JS JSD KLD BCE NLL MSE PMI pmi Var var Cov cov Bin Exp Cat Gam Geo Poi Ber Lap Bern new old")
+# Macros that mean the same in every preamble, for a chapter that is checked without its own.
+USUAL_MACROS = _table(
+    {
+        r"\mathrm{KL}": r"\KL \kl",
+        r"\mathbb{E}": r"\EE \bbE",
+        r"\mathrm{Var}": r"\Var \var",
+        r"\mathrm{Cov}": r"\Cov \cov",
+    }
+)
 MATRIX_WORDS = _set("det tr Tr trace diag rank vec")
 FONTS = _table(
     {
@@ -161,7 +170,7 @@ FONTS = _table(
     }
 )
 FONT_SWITCHES = {r"\rm": None, r"\sf": None, r"\it": None, r"\tt": None, r"\bf": r"\mathbf", r"\cal": r"\mathcal"}
-UPRIGHT = _set(r"\mathrm \operatorname \operatorname* \mathsf \mathit \mathtt \mathup")
+UPRIGHT = _set(r"\mathrm \operatorname \operatorname* \mathsf \mathit \mathtt \mathup \operatornamewithlimits")
 TEXT = _set(r"\text \textrm \textit \textbf \textsf \texttt \textsc \textnormal \textup \mbox \hbox \emph")
 FRACTIONS = _table({r"\frac": r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac", r"\binom": r"\binom \dbinom \tbinom"})
 SIZES = _set(

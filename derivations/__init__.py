@@ -6,7 +6,7 @@ import os
 import re
 from pathlib import Path
 
-from symbolic_it.derivations import (
+from . import (
     channel_coding,
     coding,
     divergence,
@@ -16,13 +16,12 @@ from symbolic_it.derivations import (
     logarithm,
     variables,
 )
-from symbolic_it.derivations.entries import Entry, choose, read_file
+from .entries import Entry, choose, read_file
 
 __all__ = ["Entry", "catalogue", "load"]
 
-_TOPICS = [
-    module.TOPIC for module in (logarithm, entropy, divergence, coding, variables, channel_coding, learning, families)
-]
+_MODULES = (logarithm, entropy, divergence, coding, variables, channel_coding, learning, families)
+_TOPICS = [module.TOPIC for module in _MODULES]
 
 
 def catalogue() -> list[Entry]:

@@ -1,8 +1,8 @@
 """Why no code for a memoryless channel can beat its capacity."""
 
-from symbolic_it.derivations.entries import Topic
-
 from symbolic_it import Derivation
+
+from .entries import Topic
 
 TOPIC = Topic("channel-coding", "Channel coding")
 MEMORYLESS = r"(X^n, Y^{i-1}) \to X_i \to Y_i"
@@ -69,5 +69,6 @@ def channel_coding_converse() -> Derivation:
         .le(r"\log 2 + P_e n R + I(X^n; Y^n)", "data processing")
         .le(r"\log 2 + P_e n R + \sum_{i=1}^n I(X_i; Y_i)", "the channel is memoryless")
         .le(r"\log 2 + P_e n R + n C", "definition of capacity")
+        .conclude(r"n R \le \log 2 + P_e n R + n C")
         .say("Divide by $n$. If $P_e$ goes to 0 as $n$ grows, then $R$ is at most $C$.")
     )

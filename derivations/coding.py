@@ -1,9 +1,9 @@
 """What entropy and divergence say about the lengths of binary codes."""
 
-from symbolic_it.derivations.entries import Topic
-from symbolic_it.derivations.logarithm import tangent_bound
-
 from symbolic_it import Derivation
+
+from .entries import Topic
+from .logarithm import tangent_bound
 
 TOPIC = Topic("coding", "Coding")
 EXPECTED_LENGTH = r"L := \sum_x p(x) \ell(x)"
@@ -59,7 +59,7 @@ def wrong_code() -> Derivation:
         Derivation(
             "L - H_2(X)",
             assume=[r"\ell(x) := \log_2 \frac{1}{q(x)}", EXPECTED_LENGTH, "q(x) > 0"],
-            motivation="Build an ideal code for the law $q$, ignoring that lengths are whole, and use it on data from $p$.",
+            motivation="Build an ideal code for $q$, with lengths that need not be whole, and use it on data from $p$.",
         )
         .eq(r"\sum_x p(x) \log_2 \frac{1}{q(x)} + \sum_x p(x) \log_2 p(x)", "definitions")
         .eq(r"\sum_x p(x) \log_2 \frac{p(x)}{q(x)}", "merge the logs")

@@ -1,9 +1,9 @@
 """Cross-entropy and the Kullback-Leibler divergence."""
 
-from symbolic_it.derivations.entries import Topic
-from symbolic_it.derivations.logarithm import tangent_bound
-
 from symbolic_it import Derivation
+
+from .entries import Topic
+from .logarithm import tangent_bound
 
 TOPIC = Topic("divergence", "Cross-entropy and KL divergence")
 TWO_LAWS = {"p": ["1/2", "1/4", "1/4"], "q": ["1/8", "1/8", "3/4"]}
@@ -49,7 +49,7 @@ def die_ratio() -> Derivation:
         Derivation(
             r"\frac{1}{N} \log \prod_{i=1}^k \left(\frac{p_i}{q_i}\right)^{n_i}",
             assume=["p_i > 0", "q_i > 0", "N > 0", "n_i = N p_i"],
-            motivation="Roll a die with $k$ faces $N$ times, and let face $i$ come up $n_i$ times, just as often as $p$ "
+            motivation="Roll a die with $k$ faces $N$ times, and let face $i$ come up $n_i$ times, as often as $p$ "
             "predicts. The log of the likelihood ratio, per roll, is the KL divergence.",
         )
         .eq(r"\frac{1}{N} \sum_{i=1}^k \log\left(\left(\frac{p_i}{q_i}\right)^{n_i}\right)", "log of a product")

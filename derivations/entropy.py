@@ -1,9 +1,9 @@
 """Self-information, and entropy as its mean."""
 
-from symbolic_it.derivations.entries import Topic
-from symbolic_it.derivations.logarithm import tangent_bound
-
 from symbolic_it import Derivation
+
+from .entries import Topic
+from .logarithm import tangent_bound
 
 TOPIC = Topic("entropy", "Information and entropy")
 SELF_INFORMATION = r"\iota(x) := -\log p(x)"

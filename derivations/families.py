@@ -1,8 +1,8 @@
 """The entropies and divergences of named laws. Those of densities are in nats."""
 
-from symbolic_it.derivations.entries import Topic
-
 from symbolic_it import Derivation
+
+from .entries import Topic
 
 TOPIC = Topic("families", "Families of laws")
 NORMAL = r"X \sim \mathcal{N}(\mu, \sigma^2)"
@@ -66,7 +66,7 @@ def exponential_kl() -> Derivation:
         Derivation(
             r"D_e(p \| q)",
             assume=[r"X \sim \mathrm{Exp}(a)", r"q: X \sim \mathrm{Exp}(b)"],
-            motivation="Only the ratio of the rates of $p$ and $q$ matters, as a change of clock affects both alike.",
+            motivation="Only the ratio of the rates matters, as a change of clock affects $p$ and $q$ alike.",
         )
         .eq(r"\int p(x) \ln \frac{p(x)}{q(x)} \, dx", "definition of KL divergence")
         .eq(r"\int p(x) \left(\ln \frac{a}{b} + (b - a) x\right) \, dx", "put in both densities")
@@ -109,7 +109,8 @@ def normal_kl() -> Derivation:
         )
         .eq(r"\int p(x) \ln \frac{p(x)}{q(x)} \, dx", "definition of KL divergence")
         .eq(
-            r"\int p(x) \left(\ln \frac{s}{\sigma} - \frac{(x - \mu)^2}{2 \sigma^2} + \frac{(x - m)^2}{2 s^2}\right) \, dx",
+            r"\int p(x) \left(\ln \frac{s}{\sigma} - \frac{(x - \mu)^2}{2 \sigma^2}"
+            r" + \frac{(x - m)^2}{2 s^2}\right) \, dx",
             "put in both densities",
         )
         .eq(

@@ -1,9 +1,9 @@
 """The losses of machine learning, and their gradients."""
 
-from symbolic_it.derivations.divergence import TWO_LAWS, gibbs, kl_cross_entropy
-from symbolic_it.derivations.entries import Topic
-
 from symbolic_it import Derivation
+
+from .divergence import TWO_LAWS, gibbs, kl_cross_entropy
+from .entries import Topic
 
 TOPIC = Topic("learning", "Learning")
 SIGMOID = r"\sigma(z) := \frac{1}{1 + e^{-z}}"

@@ -2,9 +2,9 @@
 
 import math
 
-from symbolic_it.derivations.entries import Topic
-
 from symbolic_it import Derivation
+
+from .entries import Topic
 
 TOPIC = Topic("logarithm", "The logarithm")
 

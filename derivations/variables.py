@@ -1,8 +1,8 @@
 """Joint and conditional entropy, and mutual information."""
 
-from symbolic_it.derivations.entries import Topic
-
 from symbolic_it import Derivation
+
+from .entries import Topic
 
 TOPIC = Topic("variables", "Several variables")
 JOINT = {"p(x, y)": [["1/2", "1/4"], [0, "1/4"]]}
@@ -69,7 +69,7 @@ def mutual_information() -> Derivation:
     return (
         Derivation(
             "I(X; Y)",
-            motivation="Mutual information is how far a pair is from independence, and also how much one tells of the other.",
+            motivation="How far a pair is from independence is also how much each tells of the other.",
             figure="information_diagram",
         )
         .cite(conditional_entropy.derivation)

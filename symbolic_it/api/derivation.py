@@ -192,6 +192,7 @@ class Derivation:
                 return self
         proved, result = self._checker.prove("the statement", readings, self._lemmas(main))
         self._statement, self._in_general = as_stated(proved, main.assume), True
+        self._record = replace(self._record, rests_on_lines=proved in self._checker.helped)
         self._note(result.provided)
         return self
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from symbolic_it.api.evaluating import require
 from symbolic_it.api.sources import Source, read_as_written, read_terms
@@ -16,6 +16,8 @@ from symbolic_it.core.numeric import evaluate
 from symbolic_it.core.results import Result, Verdict
 from symbolic_it.core.terms import Apply, Derivative, Prop, Term, Var
 from symbolic_it.core.text import plain, text
+
+_value = lru_cache(maxsize=512)(evaluate)  # an integral takes tenths of a second
 
 
 class DerivationError(ValueError):
@@ -109,7 +111,7 @@ class Draft:
             return self.parts
         require(example, self.hypotheses)
         return [
-            replace(part, values=tuple(evaluate(term, example, self.hypotheses) for term in part.terms))
+            replace(part, values=tuple(_value(term, example, self.hypotheses) for term in part.terms))
             if isinstance(part, Chain)
             else part
             for part in self.parts
@@ -122,6 +124,7 @@ class Checker:
     def __init__(self, timeout: float) -> None:
         self.timeout = timeout
         self._proved: dict[Claim, Result] = {}
+        self.helped: set[Claim] = set()  # those that needed lemmas
 
     def check_draft(self, draft: Draft, lemmas: Sequence[Lemma]) -> list[Lemma]:
         """Proves every link, and gives the conclusions of the chains."""
@@ -147,6 +150,7 @@ class Checker:
             if result.verdict is Verdict.OPEN and usable:
                 helped = replace(claim, hypotheses=(*claim.hypotheses, *(lemma.statement for lemma in usable)))
                 if (second := decide(helped, timeout=self.timeout, may_refute=False)).verdict is Verdict.PROVED:
+                    self.helped.add(claim)
                     result = replace(second, provided=sum((lemma.provided for lemma in usable), second.provided))
             if result.verdict is not Verdict.PROVED:
                 raise DerivationError(what, claim.goal, result)

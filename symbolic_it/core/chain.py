@@ -107,6 +107,7 @@ class Worked:
     topic: str = ""
     motivation: str = ""
     statement: Prop | None = None  # holds under `hypotheses` and `definitions`; `\ne` means "not in general"
+    rests_on_lines: bool = False  # the statement was proved only with the chains or lemmas, not on its own
     hypotheses: tuple[Prop, ...] = ()
     definitions: tuple[Definition, ...] = ()
     provided: tuple[str, ...] = ()  # LaTeX: where all the lines are defined

@@ -25,6 +25,7 @@ _SCRIPTS = {
 }
 _FONT = re.compile(r"\\(?:math[a-z]+|text[a-z]*|operatorname|boldsymbol|mbox)\s*\{([^{}]*)\}")
 _GROUP = r"\{([^{}]*)\}"
+_FRACTION = re.compile(rf"(\b(?:ln|log[₀-₉]*) ?)?\\frac{_GROUP}{_GROUP}(?=( ?[\w(\\^])?)")
 
 
 def text(node: Node, unit: t.Term = t.BASE) -> str:
@@ -65,7 +66,16 @@ def _symbol(match: re.Match[str]) -> str:
 
 
 def _bracketed(inner: str) -> str:
-    return inner if re.fullmatch(r"[\w∂∞.\u0302-\u0304]+", inner.replace("∂ ", "∂")) else f"({inner})"
+    """Brackets around all but a letter, a number or a call such as `p(x)`."""
+    return inner if re.fullmatch(r"[\w∂∞.\u0302-\u0304]+(\([^()]*\))?", inner.replace("∂ ", "∂")) else f"({inner})"
+
+
+def _fraction(match: re.Match[str]) -> str:
+    log, top, bottom, following = match.groups()
+    quotient = f"{_bracketed(top)}/{_bracketed(bottom)}"
+    if log:
+        return f"{log.strip()}({quotient})"
+    return quotient if following is None else f"({quotient})"
 
 
 def _script(match: re.Match[str]) -> str:
@@ -79,7 +89,7 @@ def _script(match: re.Match[str]) -> str:
 def _ungroup(formula: str) -> str:
     """Rewrite the innermost braces."""
     formula = re.sub(rf"([_^])(?:{_GROUP}|([\w+-]))", _script, formula)
-    formula = re.sub(rf"\\frac{_GROUP}{_GROUP}", lambda m: f"{_bracketed(m[1])}/{_bracketed(m[2])}", formula)
+    formula = _FRACTION.sub(_fraction, formula)
     formula = re.sub(rf"\\binom{_GROUP}{_GROUP}", r"C(\1, \2)", formula)
     formula = re.sub(rf"√{_GROUP}", lambda m: "√" + _bracketed(m[1]), formula)
     return re.sub(rf"(?<![_^}}√])(?<!\\frac)(?<!\\binom){_GROUP}", r"\1", formula)

@@ -37,7 +37,13 @@ def _blocks(worked: Worked, writer: TextFormat) -> Iterator[str]:
     yield from _givens((*worked.definitions, *worked.hypotheses), writer)
     if worked.title and worked.statement is not None:
         yield writer.paragraph("", "Statement.")
-        yield writer.display(worked.statement)
+        # `check` proves each step on its own, so it would leave such a statement open: the lines carry the proof.
+        quoted = worked.rests_on_lines and isinstance(writer, MarkdownFormat)
+        yield (
+            writer.aside("The lines show that", [latex(worked.statement)])
+            if quoted
+            else writer.display(worked.statement)
+        )
     if worked.cites:
         yield writer.paragraph(f"It builds on the derivation{'s' * (len(worked.cites) > 1)} {_joined(worked.cites)}.")
     case = Case("", example=worked.example)

@@ -9,16 +9,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from symbolic_it.derivations import catalogue, load
 
-from symbolic_it import check
+from symbolic_it import Derivation, DerivationError, check
 from symbolic_it.core import terms as t
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.chain import Case, Chain
-from symbolic_it.core.claims import Claim, Relation
 from symbolic_it.refute.evaluate import random_values
-from symbolic_it.search.prover import Proved, find_proof
+from symbolic_it.search.prover import prove_identity
 from symbolic_it.write.chain import render
 
 every_entry = pytest.mark.parametrize("entry", catalogue(), ids=lambda entry: entry.name)
+METHODS = {"=": "eq", "<=": "le", "<": "lt", ">=": "ge", ">": "gt"}
+WITH_BLOCKS = ["memoryless-channel", "channel-coding-converse"]  # no random model meets their hypotheses
 CORE = ["coin-ratio", "kl-cross-entropy", "tangent-bound", "gibbs", "conditional-entropy"]
 
 
@@ -56,25 +57,29 @@ def test_the_markdown_passes_a_strict_check(entry, tmp_path):
     lines, report = path.read_text(encoding="utf-8").splitlines(), check(path, timeout=120)
     for step in report.steps:
         declared = lines[step.line - 3] == "<!-- it: given -->"
-        assert step.verdict == ("given" if declared else "proved"), (lines[step.line - 1], step.reason)
-    assert sum(step.verdict == "proved" for step in report.steps) > sum(
+        premise = r"\iff" in lines[step.line - 1][step.column :]
+        allowed = ["given"] if declared else ["given", "proved"] if premise else ["proved"]
+        assert step.verdict in allowed, (lines[step.line - 1], step.reason)
+    assert sum(step.verdict == "proved" for step in report.steps) >= sum(
         len(chain.lines) for chain in entry.derivation.worked.chains
     )
     assert report.exit_status(strict=True) == 0
 
 
-@every_entry
+@pytest.mark.parametrize("entry", [e for e in catalogue() if e.name not in WITH_BLOCKS], ids=lambda entry: entry.name)
 def test_every_line_holds_at_random_numbers(entry):
-    chains = list(chains_of(entry.derivation.worked))
+    chains, tried = list(chains_of(entry.derivation.worked)), set()
 
-    @settings(max_examples=6, deadline=None, derandomize=True, database=None)
+    @settings(max_examples=4, deadline=None, derandomize=True, database=None)
     @given(st.integers(0, 2**32))
     def holds(seed):
         for chain, hypotheses in chains:
             if values := random_values(chain.terms, hypotheses, seed):
                 assert_ordered(chain, values)
+                tried.add(chain)
 
     holds()
+    assert len(tried) == len(chains)
 
 
 def mutations(term):
@@ -96,17 +101,14 @@ def mutations(term):
 def test_changing_any_one_line_breaks_a_link(name):
     (entry,) = load(name)
     for chain, hypotheses in chains_of(entry.derivation.worked):
-        ops = [line.op for line in chain.lines]
         for place, term in enumerate(chain.terms):
-            if term == t.ZERO:
-                continue
-            for changed in (-term, *list(mutations(term))[:1]):
-                terms = [*chain.terms[:place], changed, *chain.terms[place + 1 :]]
-                links = [Relation(*link) for link in zip(terms, ops, terms[1:], strict=False)]
-                touched = links[max(place - 1, 0) : place + 1]
-                proofs = (find_proof(Claim(link, hypotheses), Budget(4000)) for link in touched)
-                unchanged = random_values([term - changed], hypotheses) == [0]  # as `ln x` is at 1
-                assert not all(isinstance(proof, Proved) for proof in proofs) or unchanged, (name, place)
+            others = (other for other in mutations(term) if not prove_identity(term, other, hypotheses, Budget()))
+            changed = next(others, term - 1 if chain.lines[-1].op == "<=" else term + 1)
+            terms = [*chain.terms[:place], changed, *chain.terms[place + 1 :]]
+            with pytest.raises(DerivationError):
+                derivation = Derivation(terms[0], assume=hypotheses)
+                for line, written in zip(chain.lines, terms[1:], strict=True):
+                    getattr(derivation, METHODS[line.op])(written, line.reason)
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")

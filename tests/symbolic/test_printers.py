@@ -60,6 +60,7 @@ def test_brackets_and_dots_stand_just_where_they_are_needed(term, printed):
 
 def test_a_short_formula_becomes_unicode():
     assert plain(r"\frac{\hat{y}_i}{1 + \beta} \le \log_{10} x") == "y\u0302ᵢ/(1 + β) ≤ log₁₀ x"
+    assert plain(r"\frac{1}{2} P(x) \ln \frac{P(x)}{Q(x)}") == "(1/2) P(x) ln(P(x)/Q(x))"
 
 
 def _combined(inner):

@@ -59,7 +59,7 @@ def _resolved(source: str) -> list[Entry] | list[Path]:
         return [Path(source)]
     from symbolic_it.derivations import catalogue, load
 
-    return catalogue() if source == "all" else load(source)
+    return list(catalogue() if source == "all" else load(source))
 
 
 def _proved(sources: list[Entry | Path]) -> list[Entry | Worked | Path]:

@@ -75,7 +75,9 @@ class Calculation:
 
     def setting(self) -> m.Inlines:
         """The sentence that gives the numbers."""
-        given = wording.listed([f"{_spelt(name)} = {_value(value)}" for name, value in self.example.values])
+        given = wording.listed(
+            [f"{_spelt(name)} {_sign(value)} {_value(value)}" for name, value in self.example.values]
+        )
         model = Model(self.example, self.hypotheses)
         if not any(t.BASE in model.expanded(term).walk() for term in self.terms):
             return ("Take ", *given, ".") if given else ()
@@ -145,12 +147,17 @@ def _spelt(name: str) -> str:
     return "\\" + name if "\\" + head in ATOMS else name
 
 
+def _sign(value: Value) -> str:
+    rounded = any(isinstance(number, float) and not _number(number)[1] for _, number in entries(value))
+    return r"\approx" if rounded else "="
+
+
 def _value(value: Value) -> str:
     if isinstance(value, NamedLaw):
         return f"{FAMILIES[value.family].latex}({', '.join(map(_value, value.parameters))})"
     if not isinstance(value, tuple):
         number, exact = _number(float(value))
-        return latex(number) if exact else str(value)
+        return latex(number) if exact or isinstance(value, float) else str(value)
     rows = [row for row in value if isinstance(row, tuple) and not isinstance(row[0], tuple)]
     if len(rows) == len(value):
         return r"\begin{pmatrix}" + r" \\ ".join(" & ".join(map(_value, row)) for row in rows) + r"\end{pmatrix}"

@@ -43,7 +43,8 @@ def remarks(steps: Sequence[Step]) -> m.Blocks:
         if step.holds_if:
             blocks.append(m.led_by("Repair.", "It holds if ", *listed(step.holds_if), "."))
         if step.repair:
-            blocks.append(m.led_by("Repair.", math(step.repair)))
+            repair = math(step.repair)
+            blocks.append(m.Paragraph(("Or write ", repair, ".")) if step.holds_if else m.led_by("Repair.", repair))
         boxes.append(m.Box("warning", tuple(blocks)))
     return tuple(boxes)
 

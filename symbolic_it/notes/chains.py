@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from symbolic_it.core.claims import Relation
 from symbolic_it.core.errors import ReadError
 from symbolic_it.core.results import Result, Verdict
-from symbolic_it.core.terms import Derivative, Law, Prop
+from symbolic_it.core.terms import Add, Derivative, Integral, Law, Neg, Prop, Sum
 from symbolic_it.notes.context import Context, Given, Shape, symbols_of
 from symbolic_it.notes.judge import ALARMS, Case, ChainReadings, Goal, Judge
 from symbolic_it.notes.passages import Passage
@@ -316,6 +316,10 @@ class ChainCheck:
             return Gap(
                 f"its sentence has a hypothesis in words ({word}...)", allows_conditional=not self.passage.is_inline
             )
+        if self.passage.is_inline and isinstance(goal, Relation) and len(self.chain.signs) == 1 and goal.has(Law):
+            is_remark = not any(isinstance(side, Add | Neg | Sum | Integral) for side in (goal.lhs, goal.rhs))
+            if is_remark and (cues.is_wordy or goal.op in ("<", ">")):
+                return Gap("its sentence may be about a particular case")
         stale = [
             given for given in case.written_out if given.is_stale and given.defines and not given.defines.parameters
         ]

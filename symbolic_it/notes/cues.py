@@ -72,6 +72,11 @@ class Cues:
         return bool(_SETS.search(self.before))
 
     @property
+    def is_wordy(self) -> bool:
+        """The sentence says enough to be about a particular case."""
+        return len(re.findall(r"[A-Za-z]{2,}|[^\W\x00-\x7f]{2}", f"{self.before} {self.after}")) > 6
+
+    @property
     def defines(self) -> bool:
         return bool(_DEFINES.search(self.before))
 

@@ -254,8 +254,8 @@ class _Walk:
                 cues.is_qualified and given.shape is not Shape.RESULT and given.shape is not Shape.DEFINITION
             ):
                 return
-            is_passing = given.shape in (Shape.VALUE, Shape.CONSTRAINT) and not cues.sets
-            if cues.supposes or (is_passing and given.defines is not None) or not given.is_readable:
+            is_passing = given.shape in (Shape.VALUE, Shape.HYPOTHESIS) and not cues.sets
+            if cues.supposes or is_passing or not given.is_readable:
                 given.paragraph = passage.paragraph
         if given.shape not in (Shape.DEFINITION, Shape.RANGE) or given.paragraph is not None:
             given.level = self.context.level

@@ -97,6 +97,8 @@ def gap_in(claim: Claim, functions: Collection[str], parameters: Collection[str]
         return Gap(str(error))
     left, right = Symbols.of(goal.lhs), Symbols.of(goal.rhs)
     calls = [found for found in goal.find(Apply) if found.name in functions]
+    if goal.op == "=" and isinstance(goal.lhs, Var | Apply) and goal.lhs in goal.rhs.walk():
+        return Gap(f"it may be an update of `{goal.lhs.name}`, or an equation to be solved for it")
     for call in calls:
         uses = {tuple(isinstance(a, Var) or a for a in other.args) for other in calls if other.name == call.name}
         is_everywhere = call.name in left.names and call.name in right.names
@@ -116,6 +118,13 @@ def gap_in(claim: Claim, functions: Collection[str], parameters: Collection[str]
         and not all(side.has(Entropy, Information) for side in (goal.lhs, goal.rhs))
     ):
         return Gap("the two sides name different variables")
+    sequences = {block.name for block in goal.find(Block)}
+    if any(found.index is None and found.name in sequences for found in goal.find(RandomVariable)):
+        return Gap("no formula says how the members of the sequence are distributed", allows_conditional=True)
+    masses = goal.find(Mass)
+    is_model = len({variable for mass in masses for variable, _ in (*mass.at, *mass.given)}) > 2
+    if is_model and any(mass.given for mass in masses) and not goal.has(Entropy, Information):
+        return Gap("the model may make some of these variables independent", allows_conditional=True)
     return _lone_letters(goal, claim.hypotheses, parameters)
 
 
@@ -127,7 +136,9 @@ def _is_equation(prop: Prop) -> bool:
 
 def _lone_letters(goal: Relation, hypotheses: Sequence[Prop], parameters: Collection[str]) -> Gap | None:
     """A letter on one side only is, as a rule, short for something on the other."""
-    tied = {name for prop in hypotheses if _is_equation(prop) for name in Symbols.of(prop).names}
+    present = Symbols.of(goal).names
+    equations = [(prop, Symbols.of(prop).names) for prop in hypotheses if _is_equation(prop)]
+    tied = {name for prop, names in equations if isinstance(prop, HasLaw) or names <= present for name in names}
     # A stray index or outcome is a slip, not an abbreviation.
     tied |= {var.name for var in goal.find(Var) if var.sort == Sort.INTEGER or isinstance(var.sort, Alphabet)}
     left, right = Symbols.of(goal.lhs), Symbols.of(goal.rhs)

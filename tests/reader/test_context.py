@@ -38,6 +38,10 @@ def verdicts(text, **options):
         (r"$$\log(1+t) \approx t$$", "open"),
         (r"In general $H(X|Y) = H(Y|X)$ does not hold.", "open"),
         (r"It is tight only if $t = 1$. $$t^2 + t = 2t^3$$", "given refuted"),
+        (r"$$w = w - 2 g$$", "open"),
+        (r"For a coin that we can see through, as in the last example, $H(X|Y) = H(Y)$.", "open"),
+        (r"Using the mass function of a fair die, $$2(a+1) = 2a + 2 = a + 2$$", "proved refuted"),
+        (r"The event $X = 1$ has mass $P(X=1)$. $$H(X) \ge 0$$", "given proved"),
         # Bases
         (r"$$H(X) = -\sum_x p(x) \ln p(x)$$ $$H(X) = -\sum_x p(x) \log_2 p(x)$$", "proved proved"),
         (r"$$\log t \le t - 1$$", "conditional"),

@@ -191,7 +191,7 @@ class _Run:
     def argument(self, scope: Scope) -> tuple[Term, Syntax | None]:
         """What a log is of, and a power that is taken of the log itself."""
         item = self.peek()
-        if item is not None and is_bracket(item, *_BRACKETS) and parts_of(item).sub is None:
+        if item is not None and is_bracket(item, "(", "[", r"\{") and parts_of(item).sub is None:
             parts = parts_of(item)
             self.take()
             if parts.sup is not None and scope.takes(Choice.LOG_POWER):
@@ -200,7 +200,7 @@ class _Run:
             while (after := self.peek()) is not None and is_bracket(after, "(") and scope.takes(Choice.LOG_PRODUCT):
                 factors.append(self.factor(scope))
             return _product_of(factors), None
-        is_closed = item is not None and (isinstance(item, Command) or is_bracket(item, "|"))
+        is_closed = item is not None and (isinstance(item, Command) or is_bracket(item, "|", "{"))
         factors = [self.signed(scope, self.factor)]
         while True:
             if self.continues(scope):

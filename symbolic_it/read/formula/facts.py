@@ -82,6 +82,7 @@ class Facts:
     spellings: list[Syntax] = field(default_factory=list)  # of the laws that are present
     logged: set[str] = field(default_factory=set)  # functions whose logs are taken
     distributed: dict[str, str] = field(default_factory=dict)  # a variable, and the family that it follows
+    f_is_main: bool = False  # `f_X` is written, so a plain `f` is that law too
     has_measure: bool = False
     # Bases
     bases: list[Term] = field(default_factory=list)

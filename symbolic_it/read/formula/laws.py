@@ -78,7 +78,10 @@ def law_of(scope: Scope, tree: Syntax, parameters: Sequence[Syntax] = ()) -> Law
     parts, key = parts_of(tree), law_key(head_name(tree))
     sub = parts.sub
     if subscript_variables(sub) is not None:
+        scope.seen.f_is_main |= key == "f"
         key, sub = "p" if key == "f" else key, None
+    elif key == "f" and sub is None and scope.known.f_is_main:
+        key = "p"
     if sub is not None and not isinstance(sub, Number):
         found = index_parts(sub)
         if all(is_letter(part) and not head_name(part).startswith((r"\mathrm", r"\text")) for part in found) and (
@@ -115,7 +118,16 @@ def is_mass(scope: Scope, head: Syntax, group: Group) -> bool:
     has_bar = isinstance(group.body, Row) and "|" in group.body.separators
     if key == "f" and subscript_variables(parts_of(head).sub) is not None:
         return True
-    is_density = key == "f" and (has_bar or ("f" in known.logged and known.has_measure and "p" not in known.laws))
+    is_density = key == "f" and (
+        has_bar
+        or (
+            known.f_is_main
+            and scope.conventions.document
+            and parts_of(head).sub is None
+            and _takes_outcomes(scope, group)
+        )
+        or ("f" in known.logged and known.has_measure and "p" not in known.laws)
+    )
     is_plain = not key.startswith((r"\mathcal", r"\mathrm", r"\ell")) and core(key) not in ("L", "l")
     if not (names_a_law(scope, head) or is_density or (has_bar and is_plain and core(key) in ("p", "q", "r", r"\pi"))):
         return False
@@ -130,8 +142,15 @@ def is_mass(scope: Scope, head: Syntax, group: Group) -> bool:
     return not is_number and not (is_sum and (stem in letters_in(group.body) or Number("1") in items_of(group.body)))
 
 
+def _takes_outcomes(scope: Scope, group: Group) -> bool:
+    r"""Whether an `f` beside `f_X` is a density too, as in `f(x, y) \log f(x, y)`, rather than the `f` of `E[f(X)]`."""
+    return (scope.in_log or "f" in scope.known.logged) and all(map(is_letter, split(group.body, ",")))
+
+
 def mass(scope: Scope, head: Syntax, inside: Syntax) -> Term:
     """`p(x | y; \\theta)`, without a power on its head."""
+    if scope.in_log:
+        scope.seen.logged.add(head_name(head))
     main, *parameters = split(inside, ";")
     sides = split(main, "|")
     if len(sides) > 2 or any("|" in getattr(part, "separators", ()) for part in parameters):

@@ -81,7 +81,8 @@ def measure(scope: Scope, head: Syntax, group: Group) -> Term | None:
     if letter == "CE" or "||" in separators:
         sides = split(inside, ",", ";", "||")
         is_cross = len(sides) == 2 and (letter != "CE" or is_law(scope, sides[0]))
-        return _of_laws(scope, "H", sides, _marks(scope, label)[0]) if is_cross else None
+        kind = "D" if is_cross and letter != "CE" and scope.takes(Choice.RELATIVE_ENTROPY) else "H"
+        return _of_laws(scope, kind, sides, _marks(scope, label)[0]) if is_cross else None
     return _entropy(scope, head, inside)
 
 

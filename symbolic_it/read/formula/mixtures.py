@@ -200,6 +200,8 @@ def _lettered_law(scope: Scope, tree: Syntax, at: Event, given: Event) -> Term:
         and any(other.stem == head_name(tree) for other in scope.run.abbreviations)
     ):
         scope.doubt(f"`{head_name(tree)}` is both a defined name and a distribution")
+    if head_name(tree) in (r"\mu", r"\nu") and scope.kind(head_name(tree)) is None:
+        scope.doubt(f"`{head_name(tree)}` may be a measure whose mass is not 1")
     if parts_of(tree).sub is None:
         scope.seen.measured.add(law.name)
     if (named := subscript_variables(parts_of(tree).sub)) is not None:

@@ -38,6 +38,7 @@ class Choice(Enum):
     SUM_LETTERS = r"\sum p(x, y)"
     PRODUCT_REACH = r"\prod_i a_i c"
     DERIVATIVE_REACH = r"\frac{d}{dx} f g"
+    RELATIVE_ENTROPY = r"H(p \| q)"
     EXPECTATION_POWER = "E(X)^2"
     CONDITIONAL_DIVERGENCE = r"D(p(y|x) \| q(y|x))"
 

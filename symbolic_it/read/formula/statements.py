@@ -136,6 +136,8 @@ def link(scope: Scope, left: Syntax, sign: str, right: Syntax, law: Law | None =
     op = cast(Op, "=" if sign in (":=", "=:") else sign)
     if op == "=" and (found := _equation(scope, left, right)) is not None:
         return found
+    if op == "=" and isinstance(left, Row) and letters_in(right):
+        scope.doubt("the equation may be about the last of the listed expressions only")
     return conjunction([Relation(scope.term(a), op, scope.term(b)) for a in _subjects(left) for b in _subjects(right)])
 
 
@@ -220,16 +222,16 @@ def _follows(scope: Scope, subject: Syntax, right: Syntax, law: Law | None) -> P
         scope.seen.random.add(spelling(subject))
         scope.seen.outcomes.setdefault(spelling(subject), name)
     variable = scope.variable(name)
+    if law is None:
+        law = laws.default_law(scope) if scope.known.spellings == [Scripted(Sym("f"))] else MAIN_LAW
     member = family_member(right, after_tilde=True)
     is_uniform = head_name(items_of(right)[0]).lower() in (r"\mathrm{uniform}", r"\mathrm{unif}", r"\mathcal{u}")
     if is_uniform and (member is None or len(member.parameters) == 1):
         value = Var(small(name), variable.alphabet)
-        return _for_all(
-            [value], Relation(Mass(law or MAIN_LAW, ((variable, value),)), "=", ONE / Size(variable.alphabet))
-        )
+        return _for_all([value], Relation(Mass(law, ((variable, value),)), "=", ONE / Size(variable.alphabet)))
     if member is not None:
         family, parameters = family_of(scope, member, name)
-        return HasLaw(variable, family, parameters, law or MAIN_LAW)
+        return HasLaw(variable, family, parameters, law)
     head = items_of(right)[0]
     if not is_letter(head) or head_name(head).startswith((r"\mathrm", r"\mathcal")):
         raise Unmodelled(f"the family `{spelling(head)}` is not one of those that are modelled", right.at)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from decimal import Context, Decimal
 
 from flint import fmpq
@@ -12,14 +13,27 @@ from symbolic_it.core.binding import substitute
 from symbolic_it.core.claims import ForAll
 from symbolic_it.core.latex import latex
 from symbolic_it.core.node import Node
-from symbolic_it.core.terms import BASE, Apply, Size, Term, Var
+from symbolic_it.core.terms import (
+    BASE,
+    Alphabet,
+    Apply,
+    Binder,
+    Covariance,
+    Expectation,
+    Law,
+    Size,
+    Term,
+    Transformed,
+    Var,
+)
 from symbolic_it.refute import values
 from symbolic_it.refute.arithmetic import placeholder
+from symbolic_it.refute.binders import reads_only_masses
 from symbolic_it.refute.errors import NoValue, Unsure
 from symbolic_it.refute.laws import Column, Joint
 from symbolic_it.refute.model import Model
 from symbolic_it.refute.scope import Scope
-from symbolic_it.refute.values import Real, Value
+from symbolic_it.refute.values import ZERO, Real, Value
 
 _DIGITS = 4
 _MOST_LISTED = 8
@@ -108,37 +122,63 @@ def _entries(model: Model) -> Iterator[tuple[str, str]]:
             yield name(key[1], args), latex(substitute(body, renaming))
 
 
-def _law(name: str, joint: Joint, scope: Scope) -> tuple[str, str]:
-    def outcome(column: Column, place: int) -> str:
-        space = scope.space(column.alphabet)
-        return (
-            f"[{', '.join(map(_given, space.intervals[place]))}]" if space.continuous else _given(space.points[place])
-        )
+def _on_cells(name: str, columns: list[Column], joint: Joint, scope: Scope) -> Iterator[tuple[str, str]]:
+    """A mass, or the height of a density, for each row that has any."""
+    spaces = [scope.space(column.alphabet) for column in columns]
+    for row, mass in sorted(joint.marginal(tuple(columns)).items()):
+        events = []
+        for column, space, place in zip(columns, spaces, row, strict=True):
+            mass = mass / space.width(place)
+            if space.continuous:
+                low, high = map(_given, space.intervals[place])
+                events.append(f"{low} < {column.name.lower()} < {high}")
+            else:
+                events.append(f"{column.name}={_given(space.points[place])}")
+        dense = any(space.continuous for space in spaces)
+        yield rf"{name} \text{{ on }} {', '.join(events)}" if dense else f"{name}({', '.join(events)})", _given(mass)
 
+
+def _outcomes_matter(alphabet: Alphabet, model: Model) -> bool:
+    """Whether the claim picks out an outcome, or uses one as a number."""
+    problem = model.problem
+    if alphabet in problem.named_outcomes or any(knob.kind == "outcome" for knob in model.drawn):
+        return True
+    trees = [*problem.subjects, *problem.hypotheses]
+    outcomes = [var for var in problem.all(Var) if var.sort == alphabet]
+    bodies = [part for binder in problem.all(Binder) for part in binder.children if not isinstance(part, Var)]
+    return any(tree.has(Transformed, Covariance, Expectation) for tree in trees) or not all(
+        reads_only_masses(var, body) for var in outcomes for body in bodies
+    )
+
+
+def _law(name: str, joint: Joint, scope: Scope) -> Iterator[tuple[str, str]]:
     columns = sorted(joint.columns, key=lambda column: column.name)
     rows, heading = joint.marginal(tuple(columns)), f"{name}({', '.join(column.name for column in columns)})"
     dense = any(column.alphabet.continuous for column in columns)
     flat = len({values.key(mass) for mass in rows.values()}) == 1 and all(len(set(row)) == 1 for row in rows)
     if len(rows) > _MOST_LISTED and flat and not dense:
         equal = ", all variables equal" if len(columns) > 1 else ""
-        return heading, rf"\text{{uniform on {len(rows)} outcomes{equal}}}"
-    listed = []
-    for row, mass in sorted(rows.items()):
-        for column, place in zip(columns, row, strict=True):
-            mass = mass / scope.space(column.alphabet).width(place)
-        listed.append(f"{_tuple(map(outcome, columns, row))}: {_given(mass)}")
-    return heading, ", ".join(listed)
+        yield heading, rf"\text{{uniform on {len(rows)} outcomes{equal}}}"
+    elif dense or len(columns) > 1:
+        yield from _on_cells(name, columns, joint, scope)
+    else:
+        points = scope.space(alphabet := columns[0].alphabet).points
+        if _outcomes_matter(alphabet, scope.model):
+            yield latex(alphabet), rf"\{{{', '.join(map(_given, points))}\}}"
+        masses = ", ".join(_given(rows.get((place,), ZERO)) for place in range(len(points)))
+        yield name if name[0].isupper() else heading, f"({masses})"
 
 
 def _laws(model: Model) -> Iterator[tuple[str, str]]:
+    spelling = {law.name: latex(replace(law, parameters=())) for law in reversed(model.problem.all(Law))}
     for key, built in list(model.built.items()):
         if isinstance(key, tuple) and key[0] in ("law", "borrowed"):
-            letter, parameters = key[1]
-            name = letter + (f"_{{{', '.join(_given(model.indices[p]) for p in parameters)}}}" if parameters else "")
+            name, parameters = spelling.get(key[1][0], key[1][0]), key[1][1]
+            name += f"_{{{', '.join(_given(model.indices[p]) for p in parameters)}}}" if parameters else ""
             if key[0] == "borrowed":
                 yield f"{name}({key[2].name})", latex(built).partition(r"\sim ")[2]
             elif built.columns:
-                yield _law(name, built, Scope(model))
+                yield from _law(name, built, Scope(model))
 
 
 def described(model: Model, subjects: Iterable[Node]) -> dict[str, str]:

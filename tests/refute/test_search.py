@@ -19,7 +19,7 @@ def counterexample(claim, *assume):
         (r"\sqrt{x^2} = x", {"x": "-1"}, "1", "-1"),
         (r"x \ln x > -\frac{1}{e}", {"x": "e^{-1}"}, "-0.3679", "-0.3679"),
         (r"\ln 2 = 0.693147180560", {}, "0.69314718055995", "0.69314718056"),
-        (r"H_2(X) < \log_2 |\mathcal{X}|", {r"|\mathcal{X}|": "2", "p(X)": "0: 1/2, 1: 1/2"}, "1", "1"),
+        (r"H_2(X) < \log_2 |\mathcal{X}|", {r"|\mathcal{X}|": "2", "p(X)": "(1/2, 1/2)"}, "1", "1"),
         (r"H_2(X) \le \log_2 100", {"p(X)": r"\text{uniform on 101 outcomes}"}, "6.658", "6.644"),
     ],
 )
@@ -30,7 +30,8 @@ def test_what_is_shown(claim, values, lhs, rhs):
 
 def test_the_example_is_shrunk_to_an_xor():
     found = counterexample(r"I(X;Y|Z) \le I(X;Y)")
-    assert found.values["p(X, Y, Z)"] == "(0, 0, 0): 1/4, (0, 1, 1): 1/4, (1, 0, 1): 1/4, (1, 1, 0): 1/4"
+    masses = {f"p(X={x}, Y={y}, Z={x ^ y})": "1/4" for x in (0, 1) for y in (0, 1)}
+    assert found.values == masses | {r"\text{log base}": "2"}
     assert (found.lhs, found.rhs) == ("1", "0")
 
 

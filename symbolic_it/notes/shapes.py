@@ -50,6 +50,8 @@ def shape_of(goal: Prop, *, is_first: bool, is_alone: bool, after_derivative: bo
         )
     if right == ZERO and ((after_derivative and not is_alone) or left.has(Derivative)) and not is_closed(left):
         return Shape.CONSTRAINT
+    if right == ONE and isinstance(left, Add) and all(isinstance(part, Var | Apply) for part in left.terms):
+        return None if Symbols.of(left).names & defined else Shape.CONSTRAINT
     if not is_first:
         return None
     if isinstance(left, Mass):

@@ -157,6 +157,10 @@ class _Walk:
             yield _step(
                 Result(verdict=Verdict.UNREAD, reason=passage.failure), formula.place(), formula.text[:60], "", ""
             )
+        for member in (chain.members[0] for chain in passage.chains if not chain.signs):
+            if member.error is not None and "`{`" in member.error.cause:  # its relation signs may be inside the group
+                result = Result(verdict=Verdict.UNREAD, reason=member.error.cause)
+                yield _step(result, formula.place(member.error.position), member.text, "", "")
         self.context.enter_paragraph(passage.paragraph)
         chains = [chain for chain in passage.chains if chain.signs]
         results: dict[int, Sequence[Result | None]] = {}

@@ -27,7 +27,9 @@ def verdicts(text, **options):
         (r"$$p(a,b) = p(a) p(b)$$ $$H(A,B) = H(A) + H(B)$$", "given proved"),
         (r"$$\sum_{i=1}^n w_i = 1$$ $$\sum_{i=1}^n 3 w_i + 1 = 4$$", "given proved"),
         (r"$$\frac{d}{dt} (t^2 - 4t) = 2t - 4 = 0$$", "proved given"),
+        (r"$$I(x_i; y_j) = \log \frac{p(x_i | y_j)}{p(x_i)}$$ $$I(X;Y) = H(X) - H(X|Y)$$", "given proved"),
         # Chains
+        (r"$$\frac{1}{x = 2$$", "unread"),
         (r"$$(a+1)^2 = a^2 + 2a + 1$$ and so $$= a(a+2) + 1$$", "proved proved"),
         (r"$$2a = \foo = a + a = 2a$$", "unread unread proved"),
         (r"$$X \perp Y \Rightarrow I(X;Y) = 0$$ $$H(X|Y) = H(X)$$", "given proved conditional"),

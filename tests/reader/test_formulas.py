@@ -102,6 +102,15 @@ def test_a_value_of_an_outcome_is_not_a_statement_about_every_outcome():
     assert not any(prop.has(c.ForAll) for prop in read_claim("p(x) = 1", ["x = 1"])[0].hypotheses)
 
 
+def test_independence_of_two_members_leaves_out_a_member_and_itself():
+    assert read_claim("H(X_1) = 0", [r"X_i \perp X_j"])[0].hypotheses[0].has(c.Implies)
+
+
+def test_a_family_is_no_scalar_to_differentiate_in():
+    with pytest.raises(ReadError, match="one entry"):
+        read_claim(r"\frac{\partial}{\partial w} \sum_i w_i x_i = 0")
+
+
 def test_a_numbered_entry_stays_in_its_family():
     (value,) = read_claim(r"\sum_{i=1}^2 p_i = 1", ["p_1 = 0.5"])[0].hypotheses
     assert value.lhs == t.Apply("p", (t.ONE,))

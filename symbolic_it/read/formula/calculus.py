@@ -242,6 +242,8 @@ def _wrt(scope: Scope, letter: Syntax) -> Var | Apply:
     found = scope.term(letter)
     if not isinstance(found, Var | Apply) or (isinstance(found, Apply) and abbreviation_for(scope, name, None)):
         raise Unmodelled(f"a derivative in `{name.text}`, which is itself defined, is not modelled", letter.at)
+    if isinstance(found, Var) and (unbold(name.text) in scope.known.families or law_key(name.text) in scope.known.laws):
+        raise Unmodelled(f"a derivative in the whole of `{name.text}` is not modelled; write one entry", letter.at)
     if isinstance(found, Var) and found.sort != Sort.REAL:
         raise Unmodelled(
             f"a derivative in `{name.text}`, which is an outcome or an integer, is not modelled", letter.at

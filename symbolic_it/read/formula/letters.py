@@ -283,12 +283,19 @@ def abbreviation_for(scope: Scope, name: Name, arguments: Sequence[Syntax] | Non
         for found in reversed(scope.run.abbreviations)
         if found.name == name.text and len(found.indices) == len(name.indices) and found not in scope.expanding
     ]
+    if v.measure_letter(name.stem) in v.PROBABILISTIC and arguments is not None:  # `I(x; y)` does not define `I(X; Y)`
+        cases = _capitals(arguments)
+        candidates = [found for found in candidates if found.arguments is None or _capitals(found.arguments) == cases]
     count = None if arguments is None else len(arguments)
     exact = [found for found in candidates if (None if found.arguments is None else len(found.arguments)) == count]
     loose = [found for found in candidates if arguments is None or found.arguments is None]
     if arguments is not None:
         loose = [found for found in loose if all(head_name(argument) in found.mentions for argument in arguments)]
     return next(iter(exact or loose), None)
+
+
+def _capitals(trees: Sequence[Syntax]) -> list[bool]:
+    return [any(map(is_capital, letters_in(tree)[:1])) for tree in trees]
 
 
 def defined(scope: Scope, name: Name, arguments: Sequence[Syntax] | None) -> Term | None:

@@ -316,7 +316,10 @@ def generalised(scope: Scope, prop: Prop, conditions: Sequence[Chain] = ()) -> P
             for var in part.find(Var)
             if var in free_vars(part) and (var.name in named or _is_generic(scope, var, part))
         ]
-        if premise == TRUE and (independent := independences(part, variables)) is not None:
+        if isinstance(part, Independent) and len(variables) == 2:  # `X_i \perp X_j` is about different members
+            distinct = conjunction([premise, relation(variables[0], "!=", variables[1])])
+            out.append(_for_all(variables, Implies(distinct, part)))
+        elif premise == TRUE and (independent := independences(part, variables)) is not None:
             out += independent
         elif len(variables) == 1 and (ends := _ends(premise, variables[0])) is not None:
             out.append(ForAll((variables[0],), ends, part))

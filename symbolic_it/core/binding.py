@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 from symbolic_it.core.claims import Definition
 from symbolic_it.core.errors import LimitError
 from symbolic_it.core.node import Node
-from symbolic_it.core.terms import Apply, Binder, Derivative, Evaluated, Extremum, Limit, Term, Var
+from symbolic_it.core.terms import Apply, Binder, Derivative, Evaluated, Extremum, Limit, Sort, Term, Var
 
 N = TypeVar("N", bound=Node)
 _UNBOUND_FIELDS = ("domain", "point", "values", "base")
@@ -124,7 +124,10 @@ def expand_definitions(tree: N, definitions: Iterable[Definition]) -> N:
         if not isinstance(derivative.wrt, Var):
             raise LimitError(f"cannot differentiate in an entry of {derivative.wrt.name}, which is itself defined")
         inner = expand_definitions(derivative, [d for d in table.values() if d is not definition])
-        return Evaluated((derivative.wrt,), (cast(Term, expand(definition.body, depth + 1)),), inner)
+        value = cast(Term, expand(definition.body, depth + 1))
+        if any(var.sort is Sort.REAL for var in free_vars(value) & free_vars(inner)):
+            raise LimitError(f"cannot hold a letter fixed while {derivative.wrt.name}, which it defines, varies")
+        return Evaluated((derivative.wrt,), (value,), inner)
 
     return cast(N, expand(tree, 0))
 

@@ -200,6 +200,13 @@ Domain: TypeAlias = Alphabet | Range | Interval | Points
 REAL_LINE = Interval(-INFINITY, INFINITY)
 
 
+def is_infinite(end: Node) -> bool:
+    """Of a limit of a sum or an integral, or of the domain that it bounds."""
+    return any(
+        part in (INFINITY, -INFINITY) for part in (end.children if isinstance(end, Range | Interval) else (end,))
+    )
+
+
 class Binder(Node):
     """Binds `vars` in every field but `domain`, `point`, `values` and `base`."""
 

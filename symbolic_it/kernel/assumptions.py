@@ -126,9 +126,9 @@ def _take_general(target: Context, inner: Context, prop: ForAll, scope: General,
             continue
         var, domain = (bound, bound.sort) if isinstance(bound, t.Var) else (bound.var, bound.domain)
         nonempty = isinstance(bound, t.Var) or inner.is_ordered(bound, inhabited=True)
-        if isinstance(domain, t.Range) and nonempty and inhabited:
-            for end in (end for end in (domain.low, domain.high) if t.INFINITY not in end.walk()):
-                target.absurd |= inner.child().assuming([substitute(body, {var: end})]).absurd
+        ends = (domain.low, domain.high) if isinstance(domain, t.Range) and nonempty and inhabited else ()
+        for end in (end for end in ends if not t.is_infinite(end)):
+            target.absurd |= inner.child().assuming([substitute(body, {var: end})]).absurd
         wider = replace(scope, bound=(*scope.bound, (var, domain)))
         _take(target, deeper, body, wider, inhabited=inhabited and nonempty)
 

@@ -169,7 +169,8 @@ class Context:
             match prop:
                 case Relation(lhs, op, rhs):
                     gap = self.normal(lhs) - self.normal(rhs)
-                    return self.is_finite(gap) and (self.sign(gap) <= SIGNS_OF[op] or self._tied(gap, op))
+                    finite = self.is_finite(gap) and (0 in SIGNS_OF[op] or self.is_finite(self.normal(lhs)))
+                    return finite and (self.sign(gap) <= SIGNS_OF[op] or self._tied(gap, op))
                 case And(parts) | Or(parts):
                     return (all if isinstance(prop, And) else any)(map(self.holds, parts))
                 case Implies(premise, conclusion):
@@ -201,7 +202,7 @@ class Context:
     def is_ordered(self, index: Index, *, inhabited: bool = False) -> bool:
         """Whether a sum of nonnegative terms over the domain is nonnegative; or else, whether it has a point."""
         domain = index.domain
-        if isinstance(domain, t.Alphabet) or t.INFINITY in domain.walk():
+        if isinstance(domain, t.Alphabet) or t.is_infinite(domain):
             return True
         if isinstance(domain, t.Range):
             return not inhabited or self.holds(relation(domain.low, "<=", domain.high))
@@ -236,7 +237,7 @@ class Context:
         return definedness.conditions(tree, self.props)
 
     def is_never_defined(self, term: t.Term) -> bool:
-        return self.assuming(definedness.conditions(term, (), open_sets=True)).absurd
+        return self.assuming(definedness.conditions(term, ())).absurd
 
     def open_sum(self, base: Atom) -> tuple[Context, list[Index], Poly]:
         return sums.open_sum(self, base)

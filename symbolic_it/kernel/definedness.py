@@ -20,20 +20,30 @@ class _Place:
 
     may_vanish: frozenset[str] | None  # letters that let a log's argument be 0; None inside a function
     weights: tuple[t.Mass, ...] | None = None  # the masses that weight the sum; None outside every sum
-    open_sets: bool = False  # a derivative or a limit needs room around its point
+    moving: frozenset[str] = frozenset()  # the letters of derivatives, which need room around their point
+
+    def moves(self, term: t.Term) -> bool:
+        return any(isinstance(part, t.Var | t.Apply) and part.name in self.moving for part in term.walk())
 
     @property
     def inside_function(self) -> _Place:
         return replace(self, may_vanish=None)
 
 
-def conditions(tree: Node, hypotheses: Iterable[t.Prop], *, open_sets: bool = False) -> list[t.Prop]:
+def conditions(tree: Node, hypotheses: Iterable[t.Prop]) -> list[t.Prop]:
     """Inner conditions come before those that rest on them."""
     bounds = [part for prop in hypotheses for part in prop.find(Relation) if part.op in ("<=", ">=")]
     closed = frozenset().union(
         *(_letters(side) for bound in bounds for side in (bound.lhs, bound.rhs) if isinstance(side, t.Var | t.Apply))
     )
-    return list(dict.fromkeys(_of(tree, _Place(None if open_sets else closed, open_sets=open_sets))))
+    return list(dict.fromkeys(_of(tree, _Place(closed))))
+
+
+def restricts(condition: Node, variables: tuple[t.Var, ...]) -> bool:
+    """Whether it bears on the variables themselves, and not only on the values of functions at them."""
+    if isinstance(condition, t.Apply | t.Mass) or free_vars(condition).isdisjoint(variables):
+        return False
+    return isinstance(condition, t.Var) or any(restricts(child, variables) for child in condition.children)
 
 
 def _letters(tree: Node) -> frozenset[str]:
@@ -58,7 +68,7 @@ def _of(tree: Node, place: _Place) -> Iterator[t.Prop]:
             yield from _of_base(base, place)
         case t.Fn(name, args):
             yield from _of_all(args, place.inside_function)
-            if name in ("factorial", "gamma", "digamma") or (name == "abs" and place.open_sets):
+            if name in ("factorial", "gamma", "digamma") or (name == "abs" and place.moves(args[0])):
                 yield relation(args[0], {"factorial": ">=", "abs": "!="}.get(name, ">"), 0)  # type: ignore[arg-type]
         case t.Mass(law, _, given) | t.Entropy(law=law, event=given) | t.Information(law=law, event=given):
             yield from _of_all(tree.children, place.inside_function)
@@ -73,8 +83,8 @@ def _of(tree: Node, place: _Place) -> Iterator[t.Prop]:
                 premise = And((*earlier, *([condition] if condition else [])))
                 yield from (Implies(premise, needed) for needed in _of(value, place))
                 earlier += [_negated(condition)] if condition else []
-        case t.Derivative(body):
-            yield from _of(body, replace(place.inside_function, open_sets=True))
+        case t.Derivative(body, wrt):
+            yield from _of(body, replace(place.inside_function, moving=place.moving | {wrt.name}))
         case t.Binder():
             yield from _of_binder(tree, place)
         case t.Add() | t.Neg() | t.Prop():
@@ -132,7 +142,7 @@ def _of_power(term: t.Pow, place: _Place, *, in_log: bool = False) -> Iterator[t
     if base == t.E or natural:
         return
     if not _is_whole(exponent):
-        yield relation(base, ">" if place.open_sets else ">=", 0)
+        yield relation(base, ">" if place.moves(base) else ">=", 0)
     if not in_log:
         for needed in _nonzero(base, place):
             yield needed if _is_negative(exponent) else Implies(relation(exponent, "<", 0), needed)
@@ -193,12 +203,12 @@ def _of_binder(binder: t.Binder, place: _Place) -> Iterator[t.Prop]:
             yield from (substitute(needed, dict(zip(variables, values, strict=True))) for needed in _of(body, place))
         case t.Limit(variables, point, body):
             yield from _of(point, place.inside_function)
-            nearby = _of(body, replace(place.inside_function, open_sets=True))
+            nearby = _of(body, place.inside_function)
             yield from (needed for needed in nearby if variables[0] not in free_vars(needed))
         case t.Extremum(_, variables, body, where):
             # A condition on the variables themselves narrows where the extremum is sought.
             for needed in _of(body, place):
-                if needed.has(t.Apply, t.Mass) or free_vars(needed).isdisjoint(variables):
+                if not restricts(needed, variables):
                     yield _for_all(variables, None, where, needed)
         case t.Sum() | t.Integral() | t.Product() | ForAll():
             summed = isinstance(binder, t.Sum | t.Integral)

@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, rename_apart, substitute
-from symbolic_it.core.claims import And, HasLaw, Relation, relation
+from symbolic_it.core.claims import And, ForAll, HasLaw, relation
 from symbolic_it.core.families import FAMILIES
 from symbolic_it.core.node import Node
 from symbolic_it.core.unfold import definition_of
 from symbolic_it.kernel.axioms import Axiom
 from symbolic_it.kernel.errors import Rejected
+from symbolic_it.kernel.masses import written_out
 from symbolic_it.kernel.polynomial import Value
+from symbolic_it.kernel.ties import refuse_if_tied
 
 if TYPE_CHECKING:
     from symbolic_it.kernel.context import Context
@@ -26,29 +28,8 @@ def take_derivatives(context: Context, term: t.Term) -> t.Term:
     inner = term.map(lambda child: take_derivatives(context, child))
     if not isinstance(inner, t.Derivative):
         return inner
-    _refuse_if_tied(context, inner)
+    refuse_if_tied(context, inner)
     return differentiate(context, inner.body, inner.wrt)
-
-
-def _symbols(tree: Node) -> set[object]:
-    letters = {var for var in free_vars(tree) if var.sort is t.Sort.REAL}
-    laws = {law.name for law in tree.find(t.Law)}
-    return {*letters, *(("function", entry.name) for entry in tree.find(t.Apply)), *laws}
-
-
-def _refuse_if_tied(context: Context, derivative: t.Derivative) -> None:
-    """Given `y = x^2`, nobody means `dy/dx` to hold `y` fixed."""
-    own = derivative.wrt if isinstance(derivative.wrt, t.Var) else ("function", derivative.wrt.name)
-    equations = [_symbols(prop) | (free_vars(prop) & {own}) for prop in context.props if _is_equation(prop)]
-    tied: set[object] = {own}
-    for _ in equations:
-        tied = tied.union(*(symbols for symbols in equations if symbols & tied))
-    if tied & (_symbols(derivative.body) - {own}):
-        raise Rejected("a hypothesis ties the variable of a derivative to another letter under it")
-
-
-def _is_equation(prop: t.Prop) -> bool:
-    return any(part.op == "=" for part in prop.find(Relation))
 
 
 def _depends(context: Context, tree: Node, wrt: t.Var | t.Apply) -> bool:
@@ -58,7 +39,7 @@ def _depends(context: Context, tree: Node, wrt: t.Var | t.Apply) -> bool:
         return any(isinstance(entry, t.Apply | t.Var) and entry.name == wrt.name for entry in part.walk())
 
     named: list[HasLaw] = [law for law in context.families.values() if mentions(law)]
-    return mentions(tree) or any(law.variable.alphabet in tree.walk() for law in named)
+    return mentions(tree) or any(part in (law.law, law.variable.alphabet) for law in named for part in tree.walk())
 
 
 def differentiate(context: Context, term: t.Term, wrt: t.Var | t.Apply) -> t.Term:
@@ -71,8 +52,8 @@ def differentiate(context: Context, term: t.Term, wrt: t.Var | t.Apply) -> t.Ter
         return differentiate(context, part, wrt)
 
     match term:
-        case t.Var() if term == wrt:
-            return t.ONE
+        case t.Var():
+            return t.ONE if term == wrt else t.ZERO
         case t.Apply(name, args):
             if isinstance(wrt, t.Apply) and (name, len(args)) == (wrt.name, len(wrt.args)):
                 if not any(_depends(context, arg, wrt) for arg in args):
@@ -105,15 +86,13 @@ def differentiate(context: Context, term: t.Term, wrt: t.Var | t.Apply) -> t.Ter
         case t.Fn("gamma", (arg,)):
             return slope(arg) * term * t.Fn("digamma", (arg,))
         case t.Sum() | t.Integral() | t.Product():
-            return _under_binder(context, rename_apart(term, free_vars(wrt) | _parameters(context)), wrt)
+            return _under_binder(context, rename_apart(term, free_vars(wrt) | context.names), wrt)
         case t.Evaluated(variables, values, body) if not body.has(t.Derivative):
             return slope(substitute(body, dict(zip(variables, values, strict=True))))
         case t.FamilyMass(name, at, parameters):
-            family = FAMILIES[name]
-            support = family.support(*parameters)
+            support = FAMILIES[name].support(*parameters)
             if support == t.REAL_LINE or not _depends(context, t.Add((at, support.low, support.high)), wrt):
-                inside = And((relation(support.low, "<=", at), relation(at, "<=", support.high)))
-                return t.Indicator(inside) * slope(family.mass(at, *parameters))
+                return slope(written_out(context, term) or t.ZERO)
         case t.Mass(at=()):
             return t.ZERO
         case t.Mass(law, at, given) if given:
@@ -127,10 +106,6 @@ def differentiate(context: Context, term: t.Term, wrt: t.Var | t.Apply) -> t.Ter
     raise Rejected(f"no rule differentiates this {type(term).__name__}")
 
 
-def _parameters(context: Context) -> frozenset[t.Var]:
-    return frozenset().union(*map(free_vars, context.families.values()))
-
-
 def _under_binder(context: Context, term: t.Sum | t.Integral | t.Product, wrt: t.Var | t.Apply) -> t.Term:
     domain = context.supports.get(term.domain, term.domain) if isinstance(term.domain, t.Alphabet) else term.domain
     where = getattr(term, "where", None)
@@ -138,7 +113,13 @@ def _under_binder(context: Context, term: t.Sum | t.Integral | t.Product, wrt: t
         raise Rejected("the domain of a sum or an integral depends on the variable of a derivative")
     slope = differentiate(context, term.body, wrt)
     if isinstance(term, t.Product):
-        return term * t.Sum(term.vars, term.domain, slope / term.body, where)
+        if context.holds(ForAll(term.vars, term.domain, relation(term.body, "!=", 0))):
+            return term * t.Sum(term.vars, term.domain, slope / term.body, where)
+        if isinstance(domain, t.Points):
+            raise Rejected("a factor of a product over listed values may be 0")
+        others = rename_apart(term, frozenset(term.vars))
+        apart = And((relation(others.vars[0], "!=", term.vars[0]), *([others.where] if others.where else [])))
+        return t.Sum(term.vars, term.domain, slope * replace(others, where=apart), where)
     if isinstance(term, t.Integral) or t.INFINITY in domain.walk():
         context.assumes_convergence()
     return replace(term, body=slope)

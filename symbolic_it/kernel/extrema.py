@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal
 
 from symbolic_it.core import terms as t
-from symbolic_it.core.binding import free_vars, substitute
+from symbolic_it.core.binding import substitute
 from symbolic_it.core.claims import And, Relation
 from symbolic_it.kernel.algebra import divide, multiply
 from symbolic_it.kernel.errors import Rejected
@@ -13,6 +13,7 @@ from symbolic_it.kernel.polynomial import Kind, Poly, Value, atom, order
 from symbolic_it.kernel.powers import exponential, logarithm, require_finite
 from symbolic_it.kernel.signset import NEGATIVE, NONNEGATIVE, POSITIVE
 from symbolic_it.kernel.sums import canonical_names
+from symbolic_it.kernel.ties import refuse_if_tied
 
 if TYPE_CHECKING:
     from symbolic_it.kernel.context import Context
@@ -22,8 +23,7 @@ MAX_MONOTONE_MAPS = 4
 
 def open_extremum(context: Context, term: t.Extremum) -> tuple[Context, list[t.Var], t.Term, list[t.Prop]]:
     """Its context, variables, body and region: the values that meet `where` and at which the body is defined."""
-    if any(not free_vars(law).isdisjoint(term.vars) for law in context.families.values()):
-        raise Rejected("an extremum runs over a parameter of a named law")
+    refuse_if_tied(context, term)
     inner, renaming = context.avoiding(term), {}
     for var in term.vars:
         renaming[var] = inner.new_var(var.sort)

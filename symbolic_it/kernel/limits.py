@@ -30,14 +30,15 @@ def limit(context: Context, term: t.Limit) -> Poly:
     context.uses(Axiom.LIMITS)
     if term.vars[0].sort is not t.Sort.REAL and term.point != t.INFINITY:
         raise Rejected("an integer has a limit only at infinity")
-    if any(term.vars[0] in free_vars(law) for law in context.families.values()):
-        raise Rejected("a limit runs over a parameter of a named law")
     inner, index = context.enter(t.Interval(t.ZERO, t.as_term(NEARBY)), term)
     point, body = context.normal(term.point), take_derivatives(context, term.body)
     if point in (_INFINITE, -_INFINITE):
         sign = 1 if point == _INFINITE else -1
+        far = substitute(body, {term.vars[0]: sign / index.var})
+        if inner.is_never_defined(far):
+            raise Rejected("the function under a limit is not defined near its point")
         try:
-            return _limit(inner, substitute(body, {term.vars[0]: sign / index.var}), index.var)
+            return _limit(inner, far, index.var)
         except Rejected:  # an exponential becomes a power on this way to infinity
             return _limit(inner, substitute(body, {term.vars[0]: -sign * t.ln(index.var)}), index.var)
     _finite(context, point)
@@ -120,7 +121,7 @@ def _times(context: Context, values: list[Poly]) -> Poly:
 
 
 def _by_leading_term(context: Context, poly: Poly, u: t.Var) -> Poly:
-    coefficient, factors = factor(context, _finite(context, poly) if not poly.depends_on(u) else poly)
+    coefficient, factors = factor(context, poly)
     lead, order, logs = Poly.number(coefficient), Fraction(0), 0
     for part, k in factors:
         c, part_order, part_logs = _leading_term(context, part, u)

@@ -40,7 +40,9 @@ def written_out(context: Context, mass: t.Mass | t.FamilyMass) -> t.Term | None:
     if not family.continuous and not context.is_integer(context.normal(mass.at)):
         raise Rejected("an outcome of a discrete family is not known to be an integer")
     ends = ((support.low, mass.at), (mass.at, support.high))
-    inside = And(tuple(relation(low, "<=", high) for low, high in ends if t.INFINITY not in (low - high).walk()))
+    inside = And(
+        tuple(relation(low, "<=", high) for low, high in ends if not (t.is_infinite(low) or t.is_infinite(high)))
+    )
     return Value(t.Indicator(inside) * family.mass(mass.at, *mass.parameters))
 
 

@@ -85,7 +85,7 @@ def _moment(context: Context, formula: t.Term, at: t.Term, order: int, *, times_
 
 
 def closed_form(context: Context, index: Index, summand: Monomial) -> Poly | None:
-    if isinstance(index.domain, t.Alphabet):
+    if isinstance(index.domain, t.Alphabet) or _S in index.over(Poly({summand: 1}).term).walk():
         return None
     if isinstance(index.domain, t.Interval):
         rearranged = _rearranged(context, index.var, index.domain, Poly({summand: 1}))
@@ -144,7 +144,7 @@ def _integral(
     context: Context, domain: t.Interval, shape: _Shape, order: int | None, holds: Callable[..., bool]
 ) -> Poly | None:
     low, high = domain.low, domain.high
-    finite_ends = [(end, sign) for end, sign in ((high, 1), (low, -1)) if t.INFINITY not in end.walk()]
+    finite_ends = [(end, sign) for end, sign in ((high, 1), (low, -1)) if not t.is_infinite(end)]
     if shape.square != t.ZERO:
         half = shape.linear == t.ZERO and [end for end, _ in finite_ends] == [t.ZERO]
         if not (half or domain == t.REAL_LINE) or order is None or not holds(shape.square, "<"):
@@ -206,7 +206,7 @@ def _rearranged(context: Context, x: t.Var, domain: t.Interval, summand: Poly) -
         return None
     origin = lines[0][0]
     sign = -1 if context.holds(relation(domain.high, "<=", origin)) else 1
-    ends = [sign * (end if t.INFINITY in end.walk() else end - origin) for end in (domain.low, domain.high)]
+    ends = [sign * (end if t.is_infinite(end) else end - origin) for end in (domain.low, domain.high)]
     moved = substitute(summand.term, {x: origin + sign * x})
     return (
         None

@@ -20,6 +20,7 @@ from symbolic_it.kernel.limits import limit
 from symbolic_it.kernel.polynomial import UNIT, Kind, Poly, Value, atom
 from symbolic_it.kernel.powers import exponential, logarithm, magnitude, raised_to, require_finite
 from symbolic_it.kernel.signset import NONNEGATIVE, NONPOSITIVE, POSITIVE, SIGNS_OF
+from symbolic_it.kernel.ties import refuse_if_tied
 
 if TYPE_CHECKING:
     from symbolic_it.kernel.context import Context
@@ -29,6 +30,8 @@ MAX_GAMMA_SHIFT = 8
 
 
 def normalise(context: Context, term: t.Term) -> Poly:
+    if isinstance(term, t.Binder):
+        refuse_if_tied(context, term)
     match term:
         case t.Num(value):
             return Poly.number(value)

@@ -118,6 +118,9 @@ def squared(context: Context, goal: Relation) -> Relation:
 def _compare(context: Context, goal: Relation, reasons: tuple[c.Reason, ...]) -> None:
     lhs, rhs = (_plain_infinity(context, context.normal(side)) for side in (goal.lhs, goal.rhs))
     wanted, infinity = SIGNS_OF[goal.op], Poly.of(LARGE)
+    for side, poly in ((goal.lhs, lhs), (goal.rhs, rhs)):
+        written = isinstance(side, t.Add) and t.INFINITY in side.terms
+        require(not written or LARGE in poly.atoms, "a side is oo - oo")
     if goal.op in ("<=", ">="):
         below, above = (lhs, rhs) if goal.op == "<=" else (rhs, lhs)
         if below == -infinity or above == infinity:
@@ -125,6 +128,9 @@ def _compare(context: Context, goal: Relation, reasons: tuple[c.Reason, ...]) ->
     if 0 not in wanted and (lhs, rhs) not in ((infinity, -infinity), (-infinity, infinity)):
         # A strict gap survives the limit in L only if one side stays put, and convergence is never assumed for that.
         require(any(_surely_finite(context, side) for side in (lhs, rhs)), "both sides may be infinite")
+        powers = [item for side in (lhs, rhs) for monomial in side.terms for item in monomial]
+        squashed = [base for base, k in powers if (k < 0 or base.kind is Kind.EXP) and _may_diverge(base.term)]
+        require(not squashed, "a strict gap may close where an integral or a series diverges")
     gap, found = lhs - rhs, ANY
     for reason in reasons or (c.Plus(()),):
         poly, known = conclusion(context, reason)
@@ -144,9 +150,13 @@ def _plain_infinity(context: Context, poly: Poly) -> Poly:
     return poly
 
 
+def _may_diverge(term: t.Term) -> bool:
+    unbounded = any(isinstance(var.sort, t.Sort) for part in term.find(t.Extremum) for var in part.vars)
+    return unbounded or term.has(t.Integral) or t.INFINITY in term.walk()
+
+
 def _surely_finite(context: Context, poly: Poly) -> bool:
-    term = poly.term
-    return not term.has(t.Integral) and t.INFINITY not in term.walk() and context.is_finite(poly)
+    return not _may_diverge(poly.term) and context.is_finite(poly)
 
 
 def _finite(context: Context, term: t.Term) -> Poly:
@@ -269,10 +279,12 @@ def _steps(context: Context, reason: c.Steps) -> tuple[Poly, Signs]:
     whole = context.is_integer(low) and context.is_integer(high) and reason.var.sort is t.Sort.INTEGER
     require(whole and length <= NONNEGATIVE and reason.op != "!=", "the ends are not integers in order")
     index = Index(reason.var, t.Range(low.term, (high - 1).term))
-    inner = context.avoiding(index.domain).binding(index)
+    outer = context.avoiding(index.domain)
+    inner, whole_range = outer.binding(index), outer.binding(Index(index.var, t.Range(low.term, high.term)))
+    function = _finite(whole_range, reason.function).term
 
     def value(scope: Context, point: t.Term) -> Poly:
-        return _finite(scope, substitute(reason.function, {reason.var: point}))
+        return _finite(scope, substitute(function, {reason.var: point}))
 
     step = value(inner, reason.var + 1) - value(inner, reason.var)
     establish(inner, relation(step.term, reason.op, 0), reason.step)
@@ -283,7 +295,7 @@ def rivals(context: Context, extremum: t.Extremum, at: t.Term) -> tuple[Context,
     """What must hold of every other point if `at` is the optimum, and the value of the extremum then."""
     require(len(extremum.vars) == 1, "an optimum is shown in one variable")
     inner, [var], body, region = open_extremum(context.avoiding(at), extremum)
-    point = Value(_finite(context, at).term)
+    body, point = _finite(inner, body).term, Value(_finite(context, at).term)
     inside = context.contains(var.sort, at) and all(context.holds(substitute(p, {var: point})) for p in region)
     require(inside, "the point is not known to lie in the region")
     best, largest = _finite(context, substitute(body, {var: point})), extremum.kind.endswith("max")
@@ -304,7 +316,10 @@ def _vanishing(context: Context, reason: c.Vanishing) -> tuple[Poly, Signs]:
     require(known <= NONNEGATIVE and inner.is_finite(poly), "the terms are not known to be nonnegative and finite")
     require(context.contains(index.domain, reason.at), "the point is not known to lie in the domain")
     # An integral says nothing of one point, so the point must be one that no hypothesis singles out.
-    generic = isinstance(reason.at, t.Var) and not any(reason.at in free_vars(x) for x in (poly.term, *context.props))
+    # Nor may it be asked of a continuum of integrands at once.
+    singled_out = any(reason.at in free_vars(tree) for tree in (poly.term, *context.props))
+    varying = any(var.name.startswith("@") and var.sort is t.Sort.REAL for var in context.names)
+    generic = getattr(reason.at, "sort", None) == index.domain and not (singled_out or varying or context.bounds)
     require(generic or not index.continuous, "an integrand vanishes only almost everywhere")
     establish(context, relation(sums.summed(inner, [index], poly).term, "<=", 0), reason.bound)
     return context.normal(substitute(poly.term, {index.var: reason.at})), NULL

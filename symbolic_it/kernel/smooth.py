@@ -39,7 +39,9 @@ def _regular(
     context: Context, poly: Poly, var: t.Var, nonzero: Callable[[Context, Poly], bool], *, corners: bool
 ) -> bool:
     def regular(inside: Context, part: Poly) -> bool:
-        return all(power(inside, base, k) for monomial in part.terms for base, k in monomial if var in base.free)
+        constants = (Poly({tuple(item for item in m if var not in item[0].free): 1}) for m in part.terms)
+        moving = (item for monomial in part.terms for item in monomial if var in item[0].free)
+        return all(map(inside.is_finite, constants)) and all(power(inside, base, k) for base, k in moving)
 
     def power(inside: Context, base: Atom, exponent: Rational) -> bool:
         if base.kind is Kind.SUM:

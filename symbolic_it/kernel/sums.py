@@ -46,7 +46,7 @@ class Index:
 
     @property
     def endless(self) -> bool:
-        return self.continuous or t.INFINITY in self.domain.walk()
+        return self.continuous or t.is_infinite(self.domain)
 
     def over(self, body: t.Term) -> t.Term:
         return (t.Integral if self.continuous else t.Sum)((self.var,), self.domain, body)
@@ -104,7 +104,7 @@ def size(context: Context, domain: t.Domain) -> Poly:
             return _atom(context, [context.enter(domain, domain)[1]], UNIT)
         return context.rewritten(Poly.of(atom(t.Size(domain))))
     ends = context.supports[domain] if isinstance(domain, t.Alphabet) else domain
-    if not isinstance(ends, t.Range | t.Interval) or t.INFINITY in ends.walk():
+    if not isinstance(ends, t.Range | t.Interval) or t.is_infinite(ends):
         raise Rejected("a domain is not known to be finite")
     length = context.normal(ends.high - ends.low)
     return length if isinstance(ends, t.Interval) else context.normal(t.Fn("max", (length.term + 1, t.ZERO)))
@@ -116,6 +116,9 @@ def summed(context: Context, indices: list[Index], body: Poly) -> Poly:
         return body
     if any(index.endless for index in indices):
         context.uses(Axiom.INTEGRALS)
+        # Spread over monomials, a series with a Kronecker delta would fall into two that diverge.
+        if len(indices) == 1 and (value := _around_one_point(context, indices[0], body)) is not None:
+            return value
     return Poly.sum(_sum_monomial(context, indices, monomial) * coefficient for monomial, coefficient in body)
 
 
@@ -188,18 +191,20 @@ def _marginal(context: Context, index: Index, summand: Monomial) -> Poly | None:
 
 
 def _without_delta(context: Context, index: Index, summand: Monomial) -> Poly | None:
+    return _around_one_point(context, index, Poly({summand: 1}))
+
+
+def _around_one_point(context: Context, index: Index, body: Poly) -> Poly | None:
     """A sum over `i != k` is the whole sum less its term at `k`."""
-    if index.continuous:
-        return None
-    for base, _ in summand:
+    for base in () if index.continuous else body.atoms:
         powers = base.inner.powers_of(atom(index.var))
         if isinstance(base.term, t.Indicator) and getattr(base.term.condition, "op", None) == "!=":
             slope = powers.get(1, Poly({})).constant
             point = powers.get(0, Poly({})) * -(slope or 0)
             solved = set(powers) <= {0, 1} and slope in (1, -1) and not point.depends_on(index.var)
             if solved and context.contains(index.domain, point.term):
-                rest = Poly({tuple(item for item in summand if item[0] is not base): 1})
-                return summed(context, [index], rest) - context.at(rest, index.var, point.term)
+                parts = body.powers_of(base)
+                return summed(context, [index], Poly.sum(parts.values())) - context.at(parts[1], index.var, point.term)
     return None
 
 

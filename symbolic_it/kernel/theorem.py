@@ -3,26 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import InitVar, dataclass
+from dataclasses import InitVar, dataclass, replace
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import expand_definitions
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import (
+    And,
     Claim,
     Definition,
     ForAll,
     FunctionOf,
+    Iff,
     Implies,
     Independent,
     Markov,
+    Or,
     Relation,
     relation,
 )
 from symbolic_it.kernel.assumptions import conjuncts, instances
 from symbolic_it.kernel.certificates import Proof, Shannon
 from symbolic_it.kernel.context import Context, Record
-from symbolic_it.kernel.definedness import conditions
+from symbolic_it.kernel.definedness import conditions, restricts
 from symbolic_it.kernel.errors import Contradictory, Rejected
 from symbolic_it.kernel.polynomial import Value
 from symbolic_it.kernel.rules import check_shannon, establish, require
@@ -60,6 +63,7 @@ class Theorem:
                 logs = [part for part in summand.walk() if isinstance(part, t.Log)]
                 require(len(logs) <= 1, "a term of a cited theorem holds two logs")
         divisions = [relation(part.bottom, "!=", 0) for log in goal.find(t.Log) for part in log.find(t.Div)]
+        divisions += [relation(part.base, "!=", 0) for log in goal.find(t.Log) for part in log.find(t.Pow)]
         needed = [needed for prop in (*hypotheses, goal) for needed in conditions(prop, hypotheses)]
         return goal, (*hypotheses, *needed, *divisions)
 
@@ -72,6 +76,7 @@ class Sequent:
         props = [part for hypothesis in claim.hypotheses for part in conjuncts(hypothesis)]
         definitions = [prop for prop in props if isinstance(prop, Definition)]
         stated = [expand_definitions(prop, definitions) for prop in props if not isinstance(prop, Definition)]
+        stated = [_where_defined(prop, stated) for prop in stated]
         goal = expand_definitions(claim.goal, definitions)
         known = Context(budget).assuming([*stated, *_defined(stated)])
         if known.absurd:
@@ -80,6 +85,7 @@ class Sequent:
         self.context = known
         for condition in conditions(goal, stated):
             if not self.context.holds(condition):
+                _refuse_if_impossible(self.context, condition)
                 provided.append(condition)
                 self.context = self.context.assuming([condition])
         require(not self.context.absurd, "the sides are nowhere both defined")
@@ -125,12 +131,32 @@ def _refuse_reserved(claim: Claim) -> None:
         require(not reserved, "a claim uses the kernel's own names")
 
 
+def _refuse_if_impossible(context: Context, condition: t.Prop) -> None:
+    """A condition on every point of an interval may be one that nothing meets, and would make the theorem empty."""
+    for general in condition.find(ForAll):
+        support = context.supports.get(general.domain) if isinstance(general.domain, t.Alphabet) else general.domain
+        on_interval = isinstance(support, t.Interval) and restricts(general.body, general.vars)
+        require(not on_interval, "an integrand is not known to be defined, or smooth, on all of its range")
+
+
+def _where_defined(prop: t.Prop, hypotheses: list[t.Prop]) -> t.Prop:
+    """`f(x) <= ln x`, for all `x`, speaks only of positive `x`."""
+    if isinstance(prop, ForAll):
+        body = _where_defined(prop.body, hypotheses)
+        needed = tuple(condition for condition in conditions(body, hypotheses) if restricts(condition, prop.vars))
+        return replace(prop, body=Implies(And(needed), body) if needed else body)
+    nested = isinstance(prop, And | Implies | Iff) and prop.has(ForAll)
+    return prop.map(lambda part: _where_defined(part, hypotheses)) if nested else prop
+
+
 def _defined(hypotheses: list[t.Prop]) -> list[t.Prop]:
     """Hypotheses are defined. But an implication may be idle, and a general equation skips impossible conditions."""
 
     def speaks_everywhere(prop: t.Prop) -> bool:
         general = isinstance(prop, ForAll) and any(part.op == "=" for part in prop.find(Relation))
-        return not prop.has(Implies) and not (general and any(mass.given for mass in prop.find(t.Mass)))
+        return not prop.has(Implies, Or, t.Derivative) and not (
+            general and any(mass.given for mass in prop.find(t.Mass))
+        )
 
     return [needed for prop in hypotheses if speaks_everywhere(prop) for needed in conditions(prop, hypotheses)]
 

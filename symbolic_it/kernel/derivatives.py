@@ -100,6 +100,8 @@ def differentiate(context: Context, term: t.Term, wrt: t.Var | t.Apply) -> t.Ter
         case t.Mass(law, ((variable, at),)) if named := context.families.get((law, variable)):
             return slope(t.FamilyMass(named.family, at, named.parameters))
         case t.Mass() | t.Derivative():
+            if not _depends(context.blank, term, wrt):
+                raise Rejected("a mass may move with a named law's parameter, in a way that nothing states")
             return t.Derivative(term, wrt)
         case _ if (definition := definition_of(term)) is not None:
             return slope(definition)

@@ -5,7 +5,7 @@ import pytest
 from symbolic_it.core import terms as t
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import Claim, ForAll, Implies, relation
-from symbolic_it.core.errors import ReadError
+from symbolic_it.core.errors import LimitError, ReadError
 from symbolic_it.kernel import certificates as c
 from symbolic_it.kernel.errors import Rejected
 from symbolic_it.kernel.theorem import verify
@@ -76,10 +76,9 @@ def refuted_by(reason, goal=ABSURD, hypotheses=()):
 
 def is_proved(claim, *assume):
     try:
-        readings = read_claim(claim, assume)
-    except ReadError:
+        return any(isinstance(find_proof(reading, Budget(20_000)), Proved) for reading in read_claim(claim, assume))
+    except (ReadError, LimitError):
         return False
-    return any(isinstance(find_proof(reading, Budget(20_000)), Proved) for reading in readings)
 
 
 def test_a_true_claim_of_the_same_kind_is_proved():

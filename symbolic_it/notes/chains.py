@@ -167,7 +167,8 @@ class ChainCheck:
         if found is not None:
             is_reversed = head_name(chain.members[0].tree) != found.stem and found.body == chain.members[0].tree
             chain = replace(chain, signs=(replace(chain.signs[0], name="=:" if is_reversed else "="),))
-            shape = shape if letters_in(found.body) or found.arguments else Shape.VALUE
+            is_formula = found.arguments or (letters_in(found.body) and not is_letter(found.body))
+            shape = shape if is_formula else Shape.VALUE
         conditions = () if found or self.is_supposed else tuple(g.chain for g in self.local if g.chain.is_condition)
         has_measure = any(
             v.measure_letter(name) in ("H", "h", "I", "D", "KL") for tree in self.trees for name in letters_in(tree)

@@ -29,7 +29,8 @@ _DEFINES = _words(
 )
 # Hypotheses that people state in words alone.
 _UNWRITTEN = _words(
-    r"independen|uniform|identical|deterministic|(is|are|be) an? (\w+ )?function of|non-?negative|positive|invertible|bijecti"
+    r"independen|uniform|identical|deterministic"
+    r"|(is|are|be) an? (\w+ )?function of|non-?negative|positive|invertible|bijecti"
     r"|one-to-one|markov"
     r"|one-hot|equally (likely|probable)|equiprobable|i\.?i\.?d|memoryless|noiseless"
     r"|optim(al|um)|equality (holds|is)|lagrang|solv(e|ing)"

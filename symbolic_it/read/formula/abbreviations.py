@@ -260,5 +260,5 @@ def _is_standard(parts: Scripted, arguments: tuple[Syntax, ...], body: Syntax) -
         has_mass = not {"p", "P"}.isdisjoint(letters_in(body)) and set(names) <= {"x", "y"}
         return not label and ((len(arguments) > 1 and not are_values) or (len(arguments) == 1 and has_mass))
     if stem == "H" and not label:
-        return not are_values or bool(bound_letters(body))
+        return not are_values or bool(bound_letters(body)) or set(names).isdisjoint(letters_in(body))
     return stem == "h" and label in ("", "2") and not all(name and capital(name) != name for name in names)

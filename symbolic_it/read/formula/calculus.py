@@ -211,6 +211,10 @@ def derivative(scope: Scope, letters: Sequence[Syntax], operand: Syntax, body: B
             if any(unbold(var.name) == wrt.name for var in free_vars(whole)):
                 raise Unmodelled(f"no formula says how this depends on the entries of `{wrt.name}`", operand.at)
             is_present = any(found.name == wrt.name for found in whole.find(Apply))
+        elif any(found.name == unbold(wrt.name) and found.style != "call" for found in whole.find(Apply)):
+            raise Unmodelled(f"a derivative in the whole of `{wrt.name}` is not modelled; write one entry", operand.at)
+        elif any(found.law.name == law_key(wrt.name) for found in whole.find(Mass)) and wrt not in free_vars(whole):
+            raise Unmodelled(f"a derivative in the whole law `{wrt.name}` is not modelled", operand.at)
         else:
             is_present = wrt in free_vars(whole)
         if not is_present and any(map(is_letter, operand.walk())):  # type: ignore[arg-type]
@@ -242,8 +246,6 @@ def _wrt(scope: Scope, letter: Syntax) -> Var | Apply:
     found = scope.term(letter)
     if not isinstance(found, Var | Apply) or (isinstance(found, Apply) and abbreviation_for(scope, name, None)):
         raise Unmodelled(f"a derivative in `{name.text}`, which is itself defined, is not modelled", letter.at)
-    if isinstance(found, Var) and (unbold(name.text) in scope.known.families or law_key(name.text) in scope.known.laws):
-        raise Unmodelled(f"a derivative in the whole of `{name.text}` is not modelled; write one entry", letter.at)
     if isinstance(found, Var) and found.sort != Sort.REAL:
         raise Unmodelled(
             f"a derivative in `{name.text}`, which is an outcome or an integer, is not modelled", letter.at

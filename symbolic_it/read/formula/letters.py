@@ -141,6 +141,8 @@ def number(scope: Scope, name: Name) -> Term:
         family = unbold(text)
         note(seen.slots.setdefault((family, len(name.indices)), []), COMPONENT)
         return Apply(family, (*indices_of(scope, family, name.indices), component), "sub")
+    if is_capital(stem) and unbold(stem) != stem:
+        scope.doubt(f"no formula says what the matrix `{stem}` is")
     if name.indices:
         return _entry(scope, name)
     if (

@@ -63,6 +63,9 @@ def read_scope(
             if run.seen == known:
                 break
             known = run.seen
+        else:
+            for outcome in reading.goals:
+                outcome.findings.doubts.append("it is not clear what its letters stand for")
         readings.append(reading)
         waiting += [more for choice in Choice if choice in run.met and (more := choices | {choice}) not in waiting]
         if len(readings) == MAX_READINGS:

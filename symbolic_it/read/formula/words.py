@@ -91,6 +91,8 @@ def split_letters(run: str, upright: bool, applied: bool) -> list[str]:
         return list(run)
     if len(run) >= 4 and re.search(r"[aeiou]", run[1:], re.IGNORECASE):
         return [run]
+    if len(run) == 3 and run.islower() and re.search("[eou]", run):
+        return [run]
     is_acronym = applied and len(run) >= 3 and run.isupper() and run[-1] not in "HIDPQE"
     return [run] if is_acronym else list(run)
 

@@ -62,15 +62,18 @@ def _keeping_names(read: Callable[[list[str]], Readings[N]], assume: Sequence[So
     disguised = [text.replace(":=", "+ 0 <", 1) for text in stated]
     if count := sum(":=" in text for text in stated):
         with suppress(ReadError):
-            readings = [(goals, tuple(map(_undisguised, hypotheses))) for goals, hypotheses in read(disguised)]
-            if all(_are_sound(count, goals, hypotheses) for goals, hypotheses in readings):
+            raw = read(disguised)
+            readings = [(goals, tuple(map(_undisguised, hypotheses))) for goals, hypotheses in raw]
+            # More than `count` would mean that a hypothesis of the author's own has the shape of the disguise.
+            all_back = all(sum(_undisguised(prop) is not prop for prop in props) == count for _, props in raw)
+            if all_back and all(_are_sound(goals, hypotheses) for goals, hypotheses in readings):
                 return readings
     return read(stated)
 
 
 def _undisguised(prop: Prop) -> Prop:
     inner = prop
-    while isinstance(inner, ForAll):
+    while isinstance(inner, ForAll) and inner.domain is None:
         inner = inner.body
     match inner:
         case Relation(Add((Var() | Apply() as head, zero)), "<", body) if zero == ZERO:
@@ -80,8 +83,8 @@ def _undisguised(prop: Prop) -> Prop:
     return prop
 
 
-def _are_sound(count: int, goals: Sequence[Node], hypotheses: Sequence[Prop]) -> bool:
-    """Whether every definition came back, once, and no sum around a use of one could capture a letter of its body."""
+def _are_sound(goals: Sequence[Node], hypotheses: Sequence[Prop]) -> bool:
+    """Whether no name is defined twice, no disguise is left, and no sum could capture a letter of a definition."""
     definitions = [prop for prop in hypotheses if isinstance(prop, Definition)]
     bound = {
         var.name
@@ -91,7 +94,7 @@ def _are_sound(count: int, goals: Sequence[Node], hypotheses: Sequence[Prop]) ->
         if not isinstance(binder, ForAll)
     }
     return (
-        len({definition.head.name for definition in definitions}) == len(definitions) >= count
+        len({definition.head.name for definition in definitions}) == len(definitions)
         and not any(
             isinstance(part.lhs, Add) and part.lhs.terms[-1] == ZERO
             for prop in hypotheses

@@ -183,15 +183,15 @@ class _Walk:
             for given in stated if chain.lead == "where" else ():
                 self.keep(given, passage)
         for i, chain in enumerate(chains):
-            for step, result in enumerate(results[i]):
-                if result is not None:
+            for step, found in enumerate(results[i]):
+                if found is not None:
                     sign, (left, right) = chain.signs[step], chain.members[step : step + 2]
                     shown = (
                         sign.text
                         if len(sign.text) < 12
                         else {"<=": r"\le", ">=": r"\ge", "!=": r"\ne"}.get(sign.name, sign.name)
                     )
-                    yield _step(result, formula.place(sign.start), left.text, shown, right.text)
+                    yield _step(found, formula.place(sign.start), left.text, shown, right.text)
 
     def statement(
         self,

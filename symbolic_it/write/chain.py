@@ -38,12 +38,10 @@ def _blocks(worked: Worked, writer: TextFormat) -> Iterator[str]:
     if worked.title and worked.statement is not None:
         yield writer.paragraph("", "Statement.")
         # `check` proves each step on its own, so it would leave such a statement open: the lines carry the proof.
-        quoted = worked.rests_on_lines and isinstance(writer, MarkdownFormat)
-        yield (
-            writer.aside("The lines show that", [latex(worked.statement)])
-            if quoted
-            else writer.display(worked.statement)
-        )
+        if worked.rests_on_lines and isinstance(writer, MarkdownFormat):
+            yield writer.aside("The lines show that", [latex(worked.statement)])
+        else:
+            yield writer.display(worked.statement)
     if worked.cites:
         yield writer.paragraph(f"It builds on the derivation{'s' * (len(worked.cites) > 1)} {_joined(worked.cites)}.")
     case = Case("", example=worked.example)

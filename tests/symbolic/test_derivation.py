@@ -87,6 +87,11 @@ def test_a_defined_name_is_kept():
     assert latex(derivation.worked.chains[0].start) == "L"
 
 
+def test_an_inequality_is_never_taken_for_a_definition():
+    with pytest.raises(DerivationError):
+        Derivation("x", assume=["L := 2 y", "x + 0 < y"]).eq("y", "a guess")
+
+
 def test_a_disproof_needs_a_counterexample():
     assert "It is not always so that H(X) = H(Y)" in str(Derivation().disprove("H(X) = H(Y)"))
     with pytest.raises(DerivationError, match="proved"):

@@ -22,7 +22,7 @@ from symbolic_it.read.formula.layout import Chain
 from symbolic_it.read.formula.members import family_member
 from symbolic_it.read.formula.readings import Assumption
 from symbolic_it.read.formula.scope import Scope, Unmodelled, core, is_capital
-from symbolic_it.read.formula.statements import COMPARISONS, link, statement, tree_of
+from symbolic_it.read.formula.statements import COMPARISONS, TRUE, link, statement, tree_of
 from symbolic_it.read.formula.syntax import (
     DOTS,
     Number,
@@ -59,6 +59,8 @@ def _is_event(chain: Chain) -> bool:
     if len(chain.signs) != 1 or chain.signs[0].name != "=":
         return False
     left, right = (member.tree for member in chain.members)
+    if isinstance(left, Sym) and isinstance(right, Sym) and left == right and left.upright != right.upright:
+        return True  # an upright letter is the variable whose value the italic one is
     is_value = isinstance(right, Number) or (is_letter(right) and not is_capital(head_name(right)))
     return is_letter(left) and core(head_name(left)) in USUAL_VARIABLES and is_value
 
@@ -232,6 +234,8 @@ class ChainCheck:
                     return given
             return self._unread(error)
         cases = self._agreeing(self.readings.cases(step))
+        if cases[0].claim.goal == TRUE:  # it only says what its letters are, as `\mathcal{X} = \{1, \ldots, n\}` does
+            return self._state(step, Shape.RANGE)
         shape = None if sign in LOOSE else self._shape(step, cases[0])
         gap = (
             Gap(f"it is only {LOOSE[sign]}")

@@ -87,8 +87,11 @@ class Context:
     conventions: Conventions
     givens: list[Given] = field(default_factory=list)
     level: int = 0
+    # The ranges written beside earlier statements. The lines that prove those statements rarely repeat them.
+    side_conditions: list[Given] = field(default_factory=list)
 
     def enter_section(self, level: int) -> None:
+        self.side_conditions = [given for given in self.side_conditions if (given.level or 0) < level]
         self.givens = [given for given in self.givens if given.level is None or given.level < level]
         for given in self.givens:
             given.is_stale |= given.level is None and not given.is_binding
@@ -103,7 +106,7 @@ class Context:
                 return False
             is_equation = given.chain.signs[0].name in ("=", ":=", "=:", r"\sim")
             if is_equation and old.subject == given.subject:
-                return True
+                return given.paragraph is None or old.paragraph is not None  # a passing remark only hides it
             if given.shape is Shape.DISTRIBUTION and old.shape is Shape.VALUE and old.defines is None:
                 return (
                     old.place.line != getattr(given.place, "line", 0)
@@ -115,12 +118,18 @@ class Context:
 
         self.givens = [*(old for old in self.givens if not ends(old)), given]
 
+    def add_side_condition(self, given: Given) -> None:
+        others = [old for old in self.side_conditions if old.symbols.isdisjoint(given.symbols)]
+        self.side_conditions = [*others[-MAX_HYPOTHESES:], replace(given, level=self.level)]
+
     def end(self, given: Given) -> None:
         self.givens = [old for old in self.givens if old is not given and old.shape is not Shape.RESULT]
 
-    def definition_of(self, found: Abbreviation) -> Given | None:
+    def definition_of(self, found: Abbreviation | None) -> Given | None:
+        if found is None:
+            return None
         subject = found.name, len(found.indices)
-        return next((given for given in self.givens if given.defines is not None and given.subject == subject), None)
+        return next((given for given in reversed(self.givens) if given.defines and given.subject == subject), None)
 
     def relevant(self, trees: Sequence[Syntax], extra: Sequence[Given] = ()) -> list[Given]:
         """The givens that share a letter with these formulas, or with the definitions and equations that they use."""

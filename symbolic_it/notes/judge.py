@@ -7,19 +7,23 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from symbolic_it.core.binding import free_vars
-from symbolic_it.core.claims import Claim, Definition, HasLaw, relation
+from symbolic_it.core.budget import Budget
+from symbolic_it.core.claims import Claim, Definition, HasLaw, Relation, relation
 from symbolic_it.core.errors import ReadError
 from symbolic_it.core.latex import latex
 from symbolic_it.core.node import Node
 from symbolic_it.core.results import Result, Verdict
 from symbolic_it.core.terms import (
     BASE,
+    ONE,
     TWO,
+    ZERO,
     Derivative,
     Div,
     E,
     Expectation,
     Integral,
+    Law,
     Log,
     Mass,
     Num,
@@ -40,6 +44,7 @@ from symbolic_it.read.formula.facts import Conventions
 from symbolic_it.read.formula.readings import Assumption, Reading, attempt, read_scope
 from symbolic_it.read.formula.scope import Findings, Scope
 from symbolic_it.read.formula.statements import conjuncts
+from symbolic_it.refute.evaluate import sampled, varies
 from symbolic_it.refute.search import Effort
 
 N = TypeVar("N", bound=Node)
@@ -181,6 +186,8 @@ class Judge:
         if result.verdict is Verdict.CONDITIONAL and _needs_only_its_divisors(case.claim.goal, result.holds_if):
             reason = f"it holds if {' and '.join(map(plain_text, result.holds_if))}, and divides by zero otherwise"
             return case, Result(verdict=Verdict.OPEN, reason=reason, holds_if=result.holds_if)
+        if result.verdict is Verdict.REFUTED and _evaluates_an_example(case.claim):
+            gap = Gap("the formulas do not give all the numbers of this example")
         if (
             gap is not None
             and result.verdict is not Verdict.PROVED
@@ -243,6 +250,17 @@ class Judge:
 def is_false_as_read(result: Result) -> bool:
     """Whether an open verdict stands for a counterexample that may not be reported."""
     return result.reason.startswith("not proved; it fails")
+
+
+def _evaluates_an_example(claim: Claim) -> bool:
+    """Whether a measure that the hypotheses do not fix is equated with a number, other than the 0 or 1 of a theorem."""
+    goal = claim.goal
+    if not isinstance(goal, Relation) or goal.op != "=" or not goal.has(Law):
+        return False
+    for quantity, number in ((goal.lhs, goal.rhs), (goal.rhs, goal.lhs)):
+        if is_closed(number) and number not in (ZERO, ONE):
+            return varies(sampled([quantity], claim.hypotheses, Budget())[0])
+    return False
 
 
 def _needs_only_its_divisors(goal: Prop, conditions: Sequence[str]) -> bool:

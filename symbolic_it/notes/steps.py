@@ -23,6 +23,7 @@ from symbolic_it.read.formula.layout import Chain, Member, chains_of
 from symbolic_it.read.formula.readings import Assumption
 from symbolic_it.read.formula.syntax import EMPTY, Number, Scripted, Sym, Syntax, head_name, letters_in, spelling
 from symbolic_it.read.formula.texts import assumptions_in, read_expressions
+from symbolic_it.read.formula.variables import USUAL_VARIABLES
 from symbolic_it.read.settings import Settings
 
 _FOLLOWS = ("implies", "iff")
@@ -180,8 +181,11 @@ class _Walk:
                 following = next((other for k, other in enumerate(chains) if k > i and k not in results), None)
                 results[i] = self.statement(chain, passage, position, local, premises, following)
         for chain, stated in conditions:
-            for given in stated if chain.lead == "where" else ():
-                self.keep(given, passage)
+            for given in stated:
+                if chain.lead == "where":
+                    self.keep(given, passage)
+                elif chain.lead == "for" and given.shape is Shape.RANGE:
+                    self.context.add_side_condition(given)
         for i, chain in enumerate(chains):
             for step, found in enumerate(results[i]):
                 if found is not None:
@@ -259,14 +263,18 @@ class _Walk:
             ):
                 return
             is_passing = given.shape in (Shape.VALUE, Shape.HYPOTHESIS) and not cues.sets
+            # In a sentence, a second formula for a name is as a rule a special case of the first.
+            is_passing |= not (cues.sets or cues.defines) and self.context.definition_of(given.defines) is not None
             if cues.supposes or is_passing or not given.is_readable:
                 given.paragraph = passage.paragraph
-        if given.shape not in (Shape.DEFINITION, Shape.RANGE) or given.paragraph is not None:
+        # `X` and `Y` are any random variables again once the example that defined them is over.
+        is_example = given.defines and not given.defines.parameters and given.defines.name in USUAL_VARIABLES
+        if given.shape not in (Shape.DEFINITION, Shape.RANGE) or given.paragraph is not None or is_example:
             given.level = self.context.level
         self.context.add(given)
 
     def stated_later(self, position: int) -> list[Given]:
-        """The definitions that the rest of the section makes, and the ranges that the sentence goes on to state."""
+        """The definitions that the rest of the section makes, and the ranges that the text nearby states."""
         found: dict[tuple[object, ...], Given] = {}
         start = self.items[position]
         assert isinstance(start, Passage)
@@ -291,7 +299,7 @@ class _Walk:
                     and not item.cues.is_equality_case
                 ):
                     found[(chain,)] = Given(Assumption(chain, may_define=False), Shape.RANGE, place)
-        return list(found.values())
+        return [*self.context.side_conditions, *found.values()]
 
 
 def _is_domain(chain: Chain) -> bool:

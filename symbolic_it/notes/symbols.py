@@ -137,8 +137,11 @@ def _is_equation(prop: Prop) -> bool:
 def _lone_letters(goal: Relation, hypotheses: Sequence[Prop], parameters: Collection[str]) -> Gap | None:
     """A letter on one side only is, as a rule, short for something on the other."""
     present = Symbols.of(goal).names
+    outcomes = {var.name for var in free_vars(goal) if isinstance(var.sort, Alphabet)}
     equations = [(prop, Symbols.of(prop).names) for prop in hypotheses if _is_equation(prop)]
     tied = {name for prop, names in equations if isinstance(prop, HasLaw) or names <= present for name in names}
+    if unindexed := next((name for name in sorted(present) if any(o.startswith(f"{name}_") for o in outcomes)), None):
+        return Gap(f"`{unindexed}` may be short for an outcome with an index")
     # A stray index or outcome is a slip, not an abbreviation.
     tied |= {var.name for var in goal.find(Var) if var.sort == Sort.INTEGER or isinstance(var.sort, Alphabet)}
     left, right = Symbols.of(goal.lhs), Symbols.of(goal.rhs)

@@ -44,6 +44,16 @@ def verdicts(text, **options):
         (r"For a coin that we can see through, as in the last example, $H(X|Y) = H(Y)$.", "open"),
         (r"Using the mass function of a fair die, $$2(a+1) = 2a + 2 = a + 2$$", "proved refuted"),
         (r"The event $X = 1$ has mass $P(X=1)$. $$H(X) \ge 0$$", "given proved"),
+        (r"With $\mathcal{X} = \{1, \ldots, n\}$, $\mathrm{x} = x$ is an event.", "given given"),
+        (r"$$H(\vec{p}) = -\sum_i p_i \log p_i$$", "proved"),
+        (r"$$H(X) - \ln 2 = \sum_i p_i \left( \ln \frac{1}{p_i} - \ln 2 \right)$$", "proved"),
+        (r"$$I(x | y) = -\log p(x | y)$$", "proved"),
+        (r"$$p(x) > 0$$ $$H(X) - H(X|Y) = 3 - 2$$", "given open"),
+        # How long a statement lasts
+        ("$$f(t) = t^2 + c$$ At zero this is $f(t) = t^2$.\n\nSo $$2 f(1) = 2 + 2c$$", "given given proved"),
+        ("$$f(t) = t^2 + c$$ Now let $f(t) = t^2$.\n\nSo $$2 f(1) = 2$$", "given given proved"),
+        ("# A\n$$Y = X + Z$$\n# B\n$$H(Y) = -\\sum_y p(y) \\log p(y)$$", "given proved"),
+        ("$$t^3 \\le t \\quad \\forall t \\in (0, 1)$$\n\nThis is as $$t^2 \\le t$$", "proved given proved"),
         # Bases
         (r"$$H(X) = -\sum_x p(x) \ln p(x)$$ $$H(X) = -\sum_x p(x) \log_2 p(x)$$", "proved proved"),
         (r"$$\log t \le t - 1$$", "conditional"),

@@ -258,7 +258,7 @@ def _is_standard(parts: Scripted, arguments: tuple[Syntax, ...], body: Syntax) -
         return len(arguments) == 2 and not label and not are_values
     if stem == "I":
         has_mass = not {"p", "P"}.isdisjoint(letters_in(body)) and set(names) <= {"x", "y"}
-        return not label and ((len(arguments) > 1 and not are_values) or (len(arguments) == 1 and has_mass))
+        return not label and ((len(arguments) > 1 and not are_values) or has_mass)
     if stem == "H" and not label:
         return not are_values or bool(bound_letters(body)) or set(names).isdisjoint(letters_in(body))
     return stem == "h" and label in ("", "2") and not all(name and capital(name) != name for name in names)

@@ -224,7 +224,8 @@ def multiplies(scope: Scope, name: Name, group: Group) -> bool:
         return True
     if name.power is not None and not isinstance(name.power, Number) and spelling(name.power) != "-1":
         return True
-    return scope.conventions.document and is_sum and bool(name.indices) and name.text in known.families
+    is_entry = name.text in known.families or name.text.lower() in known.indexed_laws
+    return scope.conventions.document and is_sum and bool(name.indices) and is_entry
 
 
 def call(scope: Scope, name: Name, arguments: Sequence[Syntax]) -> Term:

@@ -45,7 +45,7 @@ _SIMPLE: dict[str, tuple[Kind, str]] = {
     **{spelling: ("SEP", name) for spelling, name in v.SEPARATORS.items()},
     **{"\\" + word: ("SYM", name) for word, name in v.OPERATOR_WORDS.items()},
     **{"\\" + name: ("SYM", "\\" + name) for name in v.GREEK},
-    **{"\\" + word: ("BAD", v.MATRIX_ALGEBRA) for word in v.MATRIX_WORDS},
+    **{"\\" + word: ("BAD", v.MATRIX_ALGEBRA) for word in v.MATRIX_WORDS - {"vec"}},  # `\vec` is an accent
     **{"\\" + letter: ("SYM", rf"\mathbb{{{letter}}}") for letter in "RNZE"},
     **dict.fromkeys(["'", "’", "′", r"\prime"], ("PRIME", "'")),
     **dict.fromkeys([r"\quad", r"\qquad"], ("QUAD", "")),

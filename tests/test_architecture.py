@@ -71,5 +71,14 @@ def test_every_package_is_shipped():
     assert {name if name.startswith("symbolic_it") else f"symbolic_it.{name}" for name in folders} == set(listed)
 
 
+def test_the_public_names():
+    assert set(symbolic_it.__all__) == {
+        *("check", "derive", "evaluate", "handout", "prove"),
+        *("Derivation", "Derived", "Result", "Step", "Verdict", "DerivationError", "ReadError"),
+        *("Distribution", "RandomVariable", "Log"),
+        *("CrossEntropy", "Entropy", "Expectation", "KL", "MutualInformation", "SelfInformation"),
+    }
+
+
 def test_every_public_name_can_be_imported():
     assert all(getattr(symbolic_it, name) is not None for name in symbolic_it.__all__)

@@ -27,6 +27,7 @@ from symbolic_it.read.formula.syntax import (
     DOTS,
     Number,
     Row,
+    Scripted,
     Sym,
     Syntax,
     head_name,
@@ -69,6 +70,16 @@ def _is_list(tree: Syntax) -> bool:
     r"""`1 \ldots n`, or a vector or a set written out."""
     items = items_of(tree)
     return (len(items) == 3 and items[1] == DOTS) or isinstance(unbraced(tree, "(", "[", r"\{"), Row)
+
+
+def _names_entries(left: Syntax, right: Syntax) -> bool:
+    r"""`\vec{p} = (p_1, \ldots, p_n)`, which the notation takes for granted."""
+    letter = core(head_name(left))
+    entries = [entry for entry in split(unbraced(right, "(", "["), ",") if entry != DOTS]
+    heads = [items_of(entry)[0] for entry in entries if items_of(entry)]
+    return (
+        letter.islower() and len(heads) > 1 and all(isinstance(h, Scripted) and head_name(h) == letter for h in heads)
+    )
 
 
 def defined_by(chain: Chain, step: int) -> Abbreviation | None:
@@ -214,6 +225,8 @@ class ChainCheck:
             return None
         if _is_event(self.chain):
             return Result(verdict=Verdict.GIVEN, reason="names an event")
+        if sign in EQUALS and _names_entries(*(member.tree for member in members)):
+            return Result(verdict=Verdict.GIVEN, reason="lists the entries of a vector or a set")
         if sign == r"\in" and not all(is_letter(entry) or entry == DOTS for entry in split(members[0].tree, ",")):
             return Result(verdict=Verdict.GIVEN, reason=_REASONS[Shape.RANGE])
         if sign in (r"\sim", r"\in"):

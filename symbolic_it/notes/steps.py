@@ -94,7 +94,11 @@ class _Walk:
                 )
         for position, item in enumerate(self.items):
             if isinstance(item, Passage):
-                yield from self.passage(item, position)
+                try:
+                    yield from list(self.passage(item, position))
+                except Exception as error:  # a defect of ours must not cost the other formulas their check
+                    cause = f"symbolic-it failed on this formula: {error!r}"
+                    yield _step(Result(verdict=Verdict.UNREAD, reason=cause), item.formula.place(), "", "", "")
             elif isinstance(item, Section):
                 self.context.enter_section(item.level)
                 self.last = None
@@ -268,7 +272,7 @@ class _Walk:
             if cues.supposes or is_passing or not given.is_readable:
                 given.paragraph = passage.paragraph
         # `X` and `Y` are any random variables again once the example that defined them is over.
-        is_example = given.defines and not given.defines.parameters and given.defines.name in USUAL_VARIABLES
+        is_example = given.defines is not None and given.defines.name in USUAL_VARIABLES
         if given.shape not in (Shape.DEFINITION, Shape.RANGE) or given.paragraph is not None or is_example:
             given.level = self.context.level
         self.context.add(given)

@@ -27,7 +27,7 @@ def verdicts(text, **options):
         (r"$$p(a,b) = p(a) p(b)$$ $$H(A,B) = H(A) + H(B)$$", "given proved"),
         (r"$$\sum_{i=1}^n w_i = 1$$ $$\sum_{i=1}^n 3 w_i + 1 = 4$$", "given proved"),
         (r"$$\frac{d}{dt} (t^2 - 4t) = 2t - 4 = 0$$", "proved given"),
-        (r"$$I(x_i; y_j) = \log \frac{p(x_i | y_j)}{p(x_i)}$$ $$I(X;Y) = H(X) - H(X|Y)$$", "given proved"),
+        (r"$$I(x_i; y_j) = \log \frac{p(x_i | y_j)}{p(x_i)}$$ $$I(X;Y) = H(X) - H(X|Y)$$", "proved proved"),
         # Chains
         (r"$$\frac{1}{x = 2$$", "unread"),
         (r"$$(a+1)^2 = a^2 + 2a + 1$$ and so $$= a(a+2) + 1$$", "proved proved"),
@@ -49,6 +49,7 @@ def verdicts(text, **options):
         (r"$$H(X) - \ln 2 = \sum_i p_i \left( \ln \frac{1}{p_i} - \ln 2 \right)$$", "proved"),
         (r"$$I(x | y) = -\log p(x | y)$$", "proved"),
         (r"$$p(x) > 0$$ $$H(X) - H(X|Y) = 3 - 2$$", "given open"),
+        (r"For $\vec{p} = (p_1, \ldots, p_n)$, $$H(\vec{p}) = -\sum_i p_i \log p_i$$", "given proved"),
         # How long a statement lasts
         ("$$f(t) = t^2 + c$$ At zero this is $f(t) = t^2$.\n\nSo $$2 f(1) = 2 + 2c$$", "given given proved"),
         ("$$f(t) = t^2 + c$$ Now let $f(t) = t^2$.\n\nSo $$2 f(1) = 2$$", "given given proved"),
@@ -68,6 +69,13 @@ def verdicts(text, **options):
 )
 def test_verdicts(text, expected):
     assert verdicts(text) == expected
+
+
+def test_a_defect_of_ours_costs_one_formula(monkeypatch):
+    monkeypatch.setattr("symbolic_it.notes.chains.ChainCheck._definition", lambda *_: 1 / 0)
+    failed, checked = steps("$$k = 2 m$$ $$2 + 2 = 4$$")
+    assert (failed.verdict, checked.verdict) == ("unread", "proved")
+    assert "failed on this formula" in failed.reason
 
 
 def test_a_step_cites_its_given():

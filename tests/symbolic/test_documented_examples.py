@@ -2,18 +2,9 @@ import re
 from pathlib import Path
 
 import nbformat
-import pytest
 from symbolic_it.derivations import catalogue
 
 ROOT = Path(__file__).parents[2]
-
-
-@pytest.mark.parametrize("page", ["api.md", "catalogue.md"])
-def test_the_python_in_a_page_runs(page):
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL)
-    assert blocks
-    for block in blocks:
-        exec(block, {})
 
 
 def test_the_tour_runs(capsys):

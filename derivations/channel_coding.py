@@ -7,26 +7,30 @@ from .entries import Topic
 TOPIC = Topic("channel-coding", "Channel coding")
 MEMORYLESS = r"(X^n, Y^{i-1}) \to X_i \to Y_i"
 CAPACITY = r"I(X_i; Y_i) \le C"
+FANO_BOUND = r"-P_e \log P_e - (1 - P_e) \log(1 - P_e) + P_e \log |\mathcal{X}|"
+NOISY_COPY = [["9/10", "1/10"], ["1/10", "9/10"]]
 
 
 @TOPIC.entry("Fano's inequality")
 def fano() -> Derivation:
+    log_guess = r"\mathbf{1}[x = \hat{x}] \log(1 - P_e) + \mathbf{1}[x \ne \hat{x}] \log \frac{P_e}{|\mathcal{X}|}"
     return (
         Derivation(
-            "H(X | Y)",
-            assume=[r"X \to Y \to \hat{X}", r"P_e := P(X \ne \hat{X})"],
-            motivation=r"If the estimate $\hat{X}$, made from $Y$, is seldom wrong, "
-            "then $Y$ leaves little doubt about $X$.",
+            r"H(X \mid \hat{X})",
+            assume=[r"P_e := P(X \ne \hat{X})", "0 < P_e < 1"],
+            motivation=r"If the estimate $\hat{X}$ is seldom wrong, then it leaves little doubt about $X$. "
+            r"The idea is to compare the true law of $X$ with a guess that puts the mass $1 - P_e$ on $\hat{X}$, and "
+            r"$P_e / |\mathcal{X}|$ on each other value.",
         )
-        .le(r"H(X | \hat{X})", "data processing")
-        .le(
-            r"H_b(P_e) + P_e \log |\mathcal{X}|",
-            r"Gibbs' inequality, against the guess with mass $1 - P_e$ on $\hat{X}$ and the rest spread evenly",
-        )
-        .say(r"The guess with mass $1/2$ on $\hat{X}$ gives a weaker bound, which is linear in $P_e$.")
-        .start(r"H(X | \hat{X})")
-        .le(r"\log 2 + P_e \log |\mathcal{X}|", "Gibbs' inequality")
-        .conclude(r"H(X | Y) \le H_b(P_e) + P_e \log |\mathcal{X}|")
+        .see("gibbs")
+        .eq(r"-\sum_x \sum_{\hat{x}} P(x, \hat{x}) \log P(x \mid \hat{x})", "definition of conditional entropy")
+        .le(rf"-\sum_x \sum_{{\hat{{x}}}} P(x, \hat{{x}}) \left({log_guess}\right)", "Gibbs' inequality, for the guess")
+        .eq(r"-(1 - P_e) \log(1 - P_e) - P_e \log \frac{P_e}{|\mathcal{X}|}", "an error has probability $P_e$")
+        .eq(FANO_BOUND, "log of a quotient")
+        .say(r"The first two terms are the entropy of a coin, which is at most $\log 2$. So a simpler bound is")
+        .fact(r"H(X \mid \hat{X}) \le \log 2 + P_e \log |\mathcal{X}|", "a coin has at most one bit")
+        .see("binary-entropy")
+        .example({r"P(x, \hat{x})": [["9/20", "1/20"], ["1/20", "9/20"]]})
     )
 
 
@@ -38,12 +42,22 @@ def memoryless_channel() -> Derivation:
             assume=[MEMORYLESS, CAPACITY],
             motivation="Each output depends on its own input alone, and no input law carries more than $C$ in one use.",
         )
-        .eq("H(Y^n) - H(Y^n | X^n)", "mutual information as a difference of entropies")
+        .see("chain-rule", "mutual-information", "conditioning-reduces-entropy")
+        .eq("H(Y^n) - H(Y^n | X^n)", "a form of mutual information")
         .eq(r"H(Y^n) - \sum_{i=1}^n H(Y_i | X^n, Y^{i-1})", "chain rule")
         .eq(r"H(Y^n) - \sum_{i=1}^n H(Y_i | X_i)", "the channel is memoryless")
         .le(r"\sum_{i=1}^n H(Y_i) - \sum_{i=1}^n H(Y_i | X_i)", "subadditivity")
-        .eq(r"\sum_{i=1}^n I(X_i; Y_i)", "mutual information as a difference of entropies")
+        .eq(r"\sum_{i=1}^n I(X_i; Y_i)", "a form of mutual information")
         .le("n C", "definition of capacity")
+        .example(
+            {
+                "n": 2,
+                "C": "0.54",
+                "p(x_1, x_2)": [["1/2", 0], [0, "1/2"]],
+                r"p(y_1 \mid x_1)": NOISY_COPY,
+                r"p(y_2 \mid x_2)": NOISY_COPY,
+            }
+        )
     )
 
 
@@ -60,15 +74,26 @@ def channel_coding_converse() -> Derivation:
                 r"H(W) = \log |\mathcal{W}|",
                 r"R := \frac{1}{n} \log |\mathcal{W}|",
             ],
-            motivation=r"A uniform message $W$ is coded as $X^n$, sent over a memoryless channel "
-            "and decoded from $Y^n$. The rate is $R$.",
+            motivation=r"A uniform message $W$ is coded as $X_1, \ldots, X_n$, sent over a memoryless channel "
+            r"of capacity $C$, and decoded as $\hat{W}$. The rate is $R$, and the chance of an error is $P_e$.",
         )
+        .see("data-processing", "fano", "memoryless-channel")
         .eq("H(W)", "the message is uniform")
-        .eq(r"H(W | \hat{W}) + I(W; \hat{W})", "mutual information as a difference of entropies")
+        .eq(r"H(W | \hat{W}) + I(W; \hat{W})", "a form of mutual information")
         .le(r"\log 2 + P_e n R + I(W; \hat{W})", "Fano's inequality")
         .le(r"\log 2 + P_e n R + I(X^n; Y^n)", "data processing")
         .le(r"\log 2 + P_e n R + \sum_{i=1}^n I(X_i; Y_i)", "the channel is memoryless")
         .le(r"\log 2 + P_e n R + n C", "definition of capacity")
         .conclude(r"n R \le \log 2 + P_e n R + n C")
         .say("Divide by $n$. If $P_e$ goes to 0 as $n$ grows, then $R$ is at most $C$.")
+        .example(
+            {
+                "n": 1,
+                "C": "0.54",
+                "P(w)": ["1/2", "1/2"],
+                r"P(x_1 \mid w)": [[1, 0], [0, 1]],
+                r"P(y_1 \mid x_1)": NOISY_COPY,
+                r"P(\hat{w} \mid y_1)": [[1, 0], [0, 1]],
+            }
+        )
     )

@@ -21,7 +21,7 @@ def kraft_bound() -> Derivation:
             figure="code_length",
         )
         .cite(tangent_bound.derivation)
-        .eq(r"-\sum_x p(x) \log_2 p(x) - \sum_x p(x) \ell(x)", "definitions")
+        .eq(r"-\sum_x p(x) \log_2 p(x) - \sum_x p(x) \ell(x)", "definitions of entropy and $L$")
         .eq(r"\sum_x p(x) \log_2 \frac{2^{-\ell(x)}}{p(x)}", "write each length as a log")
         .le(r"\frac{1}{\ln 2} \sum_x p(x) \left(\frac{2^{-\ell(x)}}{p(x)} - 1\right)", "tangent bound")
         .le(r"\frac{1}{\ln 2} \left(\sum_x 2^{-\ell(x)} - 1\right)", "add the outcomes of mass 0")
@@ -40,12 +40,12 @@ def shannon_code() -> Derivation:
             motivation="Give each outcome as many bits as its self-information, rounded up.",
             figure="code_length",
         )
-        .le(r"\sum_x 2^{\log_2 p(x)}", "rounding up never shortens")
+        .le(r"\sum_x 2^{-\log_2 \frac{1}{p(x)}}", "rounding up never shortens")
         .eq(r"\sum_x p(x)", "the power undoes the log")
         .eq("1", "the masses sum to 1")
         .say("So these lengths meet Kraft's inequality, and a prefix code has them. Its expected length is")
         .start("L")
-        .eq(r"\sum_x p(x) \left\lceil \log_2 \frac{1}{p(x)} \right\rceil", "definitions")
+        .eq(r"\sum_x p(x) \left\lceil \log_2 \frac{1}{p(x)} \right\rceil", r"definitions of $L$ and $\ell$")
         .lt(r"\sum_x p(x) \left(\log_2 \frac{1}{p(x)} + 1\right)", "rounding up adds less than 1")
         .eq(r"-\sum_x p(x) \log_2 p(x) + \sum_x p(x)", "split the sum")
         .eq("H_2(X) + 1", "definition of entropy")
@@ -61,8 +61,8 @@ def wrong_code() -> Derivation:
             assume=[r"\ell(x) := \log_2 \frac{1}{q(x)}", EXPECTED_LENGTH, "q(x) > 0"],
             motivation="Build an ideal code for $q$, with lengths that need not be whole, and use it on data from $p$.",
         )
-        .eq(r"\sum_x p(x) \log_2 \frac{1}{q(x)} + \sum_x p(x) \log_2 p(x)", "definitions")
+        .eq(r"\sum_x p(x) \log_2 \frac{1}{q(x)} + \sum_x p(x) \log_2 p(x)", "definitions of $L$ and entropy")
         .eq(r"\sum_x p(x) \log_2 \frac{p(x)}{q(x)}", "merge the logs")
-        .eq(r"D_2(p \| q)", "definition of KL divergence, in bits")
+        .eq(r"D_2(p \| q)", "KL divergence in bits")
         .example({"p": ["1/2", "1/4", "1/4"], "q": ["1/4", "1/4", "1/2"]})
     )

@@ -28,7 +28,7 @@ def coin_ratio() -> Derivation:
             figure="coin_ratio",
         )
         .eq(r"\left(\frac{p_1}{q_1}\right)^{N_H} \left(\frac{p_2}{q_2}\right)^{N_T}", "gather equal powers")
-        .say("The ratio grows exponentially with $N$. Its rate of growth is another quantity, not equal to it:")
+        .say("The ratio grows exponentially with $N$. Its rate of growth is")
         .both_sides(lambda side: Log(side) / n, r"take $\frac{1}{N} \log$ of both sides")
         .eq((heads * Log(p1 / q1) + tails * Log(p2 / q2)) / n, "log of a product, and of a power")
         .eq(heads / n * Log(p1 / q1) + tails / n * Log(p2 / q2), "multiply out")
@@ -66,12 +66,12 @@ def kl_forms() -> Derivation:
         .conclude(r"D(p \| q) = \mathbb{E}_{x \sim p}\left[\log \frac{p(x)}{q(x)}\right]")
         .case("Masses")
         .start(r"\mathbb{E}_{x \sim p}\left[\log \frac{p(x)}{q(x)}\right]")
-        .eq(r"\sum_x p(x) \log \frac{p(x)}{q(x)}", "an expectation over masses is a sum")
+        .eq(r"\sum_x p(x) \log \frac{p(x)}{q(x)}", "the expectation is a sum")
         .eq(r"D(p \| q)", "definition of KL divergence")
         .example(TWO_LAWS)
         .case("Densities")
         .start(r"\mathbb{E}_{x \sim p}\left[\log \frac{p(x)}{q(x)}\right]")
-        .eq(r"\int p(x) \log \frac{p(x)}{q(x)} \, dx", "an expectation over a density is an integral")
+        .eq(r"\int p(x) \log \frac{p(x)}{q(x)} \, dx", "the expectation is an integral")
         .eq(r"D(p \| q)", "definition of KL divergence")
         .example({"p": r"\mathrm{Exp}(1)", "q": r"\mathrm{Exp}(2)"})
     )
@@ -145,6 +145,7 @@ def gibbs() -> Derivation:
 def gibbs_jensen() -> Derivation:
     return (
         Derivation(r"-D(p \| q)", motivation="The same bound follows from the concavity of the logarithm alone.")
+        .see("jensen")
         .eq(r"\sum_x p(x) \log \frac{q(x)}{p(x)}", "definition of KL divergence")
         .le(r"\log \sum_x p(x) \frac{q(x)}{p(x)}", "Jensen's inequality")
         .le(r"\log \sum_x q(x)", "add the outcomes where $p$ is 0")
@@ -167,7 +168,7 @@ def gibbs_equality() -> Derivation:
         .ge("0", "tangent bound, term by term")
         .say("Such a sum is zero only if each term is, and the tangent touches the logarithm only at 1.")
         .conclude(r"D(p \| q) = 0 \iff p(x) = q(x)")
-        .example(TWO_LAWS)
+        .example({"p": TWO_LAWS["p"], "q": TWO_LAWS["p"]})
     )
 
 
@@ -179,11 +180,12 @@ def cross_entropy_minimum() -> Derivation:
         .cite(gibbs.derivation)
         .eq(r"H(p) + D(p \| q)", "entropy plus divergence")
         .ge("H(p)", "Gibbs' inequality")
-        .eq("H(p, p)", "the cross-entropy of a law with itself")
-        .say("And that least value is itself never negative:")
-        .start("H(p, q)")
-        .ge("H(p)", "as above")
+        .eq("H(p, p)", "a law against itself")
+        .say("That least value is itself never negative, and so no cross-entropy is:")
+        .start("H(p, p)")
+        .eq("H(p)", "a law against itself")
         .ge("0", "entropy is nonnegative")
+        .see("entropy-nonnegative", "cross-entropy-self")
         .conclude(r"H(p, q) \ge H(p, p)")
         .example(TWO_LAWS)
     )
@@ -206,7 +208,6 @@ def kl_asymmetry() -> Derivation:
         .gt(r"\frac{1}{4} \log \frac{27}{16}", "the log increases")
         .eq(r"\frac{1}{4} \log \frac{1}{2} + \frac{3}{4} \log \frac{3}{2}", "split the log")
         .eq(r"D(q \| p)", "definition of KL divergence")
-        .conclude(r"D(p \| q) \ne D(q \| p)")
         .example({})
     )
 
@@ -224,7 +225,6 @@ def cross_entropy_asymmetry() -> Derivation:
         .gt(r"\frac{1}{2} \log 4", "the log increases")
         .eq(r"-\frac{1}{4} \log \frac{1}{2} - \frac{3}{4} \log \frac{1}{2}", r"both are $\log 2$")
         .eq("H(q, p)", "definition of cross-entropy")
-        .conclude(r"H(p, q) \ne H(q, p)")
         .example({})
     )
 
@@ -262,7 +262,7 @@ def log_sum() -> Derivation:
         .eq(r"\sum_{i=1}^n a_i \ln \frac{A b_i}{B a_i}", "merge the logs")
         .le(r"\sum_{i=1}^n a_i \left(\frac{A b_i}{B a_i} - 1\right)", "tangent bound")
         .eq(r"\frac{A}{B} \sum_{i=1}^n b_i - \sum_{i=1}^n a_i", "split the sum")
-        .eq("0", "each term is $A$")
+        .eq("0", "the sums are $B$ and $A$")
         .conclude(r"\sum_{i=1}^n a_i \ln \frac{a_i}{b_i} \ge A \ln \frac{A}{B}")
         .example({"a": [1, 2, 3], "b": [2, 1, 1], "n": 3})
     )
@@ -277,6 +277,7 @@ def kl_convexity() -> Derivation:
             assume=["t > 0", "t < 1"],
             motivation="Mixing two pairs of laws with the same weights brings them closer, on average.",
         )
+        .see("log-sum")
         .eq(rf"\sum_x ({first}) \log \frac{{{first}}}{{{second}}}", "definition of KL divergence")
         .le(
             r"\sum_x \left(t p_1(x) \log \frac{t p_1(x)}{t q_1(x)}"

@@ -36,7 +36,7 @@ def rarer_event() -> Derivation:
         )
         .eq(r"-\log a + \log b", "definition of self-information")
         .eq(r"\log \frac{b}{a}", "log of a quotient")
-        .gt(r"\log 1", "the ratio exceeds 1, and the log increases")
+        .gt(r"\log 1", "the ratio exceeds 1")
         .eq("0", "the log of 1 is 0")
         .conclude("s(a) > s(b)")
         .example({"a": "1/8", "b": "1/2"})
@@ -82,7 +82,7 @@ def expected_information() -> Derivation:
         Derivation(
             r"\mathbb{E}_{x \sim p}[\iota(x)]",
             assume=SELF_INFORMATION,
-            motivation="Self-information speaks of one outcome. Its mean speaks of the whole source.",
+            motivation=r"The self-information $\iota(x)$ speaks of one outcome. Its mean speaks of the whole source.",
         )
         .eq(r"\sum_x p(x) \iota(x)", "definition of expectation")
         .eq(r"\sum_x p(x) (-\log p(x))", "definition of self-information")
@@ -96,7 +96,7 @@ def expected_information() -> Derivation:
 def entropy_example() -> Derivation:
     return (
         Derivation(
-            "A",
+            "B",
             assume=[
                 r"A := -0.5 \log_{10} 0.5 - 0.3 \log_{10} 0.3 - 0.2 \log_{10} 0.2",
                 r"B := -0.5 \log_2 0.5 - 0.3 \log_2 0.3 - 0.2 \log_2 0.2",
@@ -104,9 +104,6 @@ def entropy_example() -> Derivation:
             motivation="A source with the masses 0.5, 0.3 and 0.2 has the entropy $A$ in base 10, and $B$ in bits. "
             "A calculator's log key gives $A$, which then has to be converted.",
         )
-        .eq(r"0.5 \log_{10} 2 + 0.3 \log_{10} \frac{10}{3} + 0.2 \log_{10} 5", "log of a reciprocal")
-        .eq(r"0.5 - 0.3 \log_{10} 1.5", r"$\log_{10} 2 + \log_{10} 5$ is 1")
-        .start("B")
         .eq(r"-0.5 \log_2 0.5 - 0.3 \log_2 0.3 - 0.2 \log_2 0.2", "definition of $B$")
         .eq(r"\frac{-0.5 \log_{10} 0.5 - 0.3 \log_{10} 0.3 - 0.2 \log_{10} 0.2}{\log_{10} 2}", "change of base")
         .eq(r"\frac{A}{\log_{10} 2}", "definition of $A$")
@@ -117,7 +114,9 @@ def entropy_example() -> Derivation:
 @TOPIC.entry("Entropy is nonnegative, and zero only for a certain outcome")
 def entropy_nonnegative() -> Derivation:
     return (
-        Derivation("H(X)", motivation="An observation can leave us no wiser, but it cannot make us know less.")
+        Derivation(
+            "H(X)", motivation="No outcome has negative self-information, and so neither has the source on average."
+        )
         .eq(r"-\sum_x p(x) \log p(x)", "definition of entropy")
         .eq(r"\sum_x p(x) \log \frac{1}{p(x)}", "log of a reciprocal")
         .ge(r"\sum_x p(x) \log 1", "no mass exceeds 1")
@@ -138,9 +137,13 @@ def uniform_maximum() -> Derivation:
             motivation="We are least sure of an outcome when all outcomes are equally likely.",
         )
         .cite(tangent_bound.derivation)
+        .eq(r"-\sum_x p(x) \log p(x) - \log |\mathcal{X}|", "definition of entropy")
         .eq(r"-\sum_x p(x) \log p(x) - \sum_x p(x) \log |\mathcal{X}|", "the masses sum to 1")
         .eq(r"\sum_x p(x) \log \frac{1}{|\mathcal{X}| p(x)}", "merge the logs")
-        .le(r"(\log e) \sum_x p(x) \left(\frac{1}{|\mathcal{X}| p(x)} - 1\right)", "tangent bound")
+        .le(
+            r"(\log e) \sum_x p(x) \left(\frac{1}{|\mathcal{X}| p(x)} - 1\right)",
+            r"tangent bound, times $\log e$ for the base",
+        )
         .le(r"(\log e) \left(\sum_x \frac{1}{|\mathcal{X}|} - 1\right)", "add the outcomes of mass 0")
         .eq("0", r"there are $|\mathcal{X}|$ outcomes")
         .conclude(r"H(X) \le \log |\mathcal{X}|")

@@ -134,6 +134,7 @@ def normal_maximum() -> Derivation:
             motivation="If all that we know of a quantity is its mean and variance, the normal law assumes the least.",
         )
         .eq(r"-\int p(x) \ln p(x) \, dx", "definition of differential entropy")
+        .see("gibbs")
         .le(r"-\int p(x) \ln \mathcal{N}(x; \mu, \sigma^2) \, dx", "Gibbs' inequality")
         .eq(
             r"\int p(x) \left(\frac{1}{2} \ln(2 \pi \sigma^2) + \frac{(x - \mu)^2}{2 \sigma^2}\right) \, dx",
@@ -142,5 +143,6 @@ def normal_maximum() -> Derivation:
         .eq(r"\frac{1}{2} \ln(2 \pi \sigma^2) + \frac{1}{2}", r"the variance is $\sigma^2$")
         .eq(r"\frac{1}{2} \ln(2 \pi e \sigma^2)", "merge the logs")
         .say("The last line is the entropy of the normal law itself.")
+        .see("normal-entropy")
         .example({"p": r"\mathrm{Exp}(1)", r"\mu": 1, r"\sigma": 1})
     )

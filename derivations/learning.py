@@ -58,6 +58,7 @@ def logistic_loss() -> Derivation:
         )
         .eq(r"\frac{e^{-z}}{1 + e^{-z}}", "common denominator")
         .eq(r"\frac{1}{1 + e^z}", "multiply above and below by $e^z$")
+        .say("With that, the loss is")
         .start(r"-y \ln \sigma(z) - (1 - y) \ln(1 - \sigma(z))")
         .eq(r"-y \ln \frac{e^z}{1 + e^z} - (1 - y) \ln \frac{1}{1 + e^z}", "both probabilities over $1 + e^z$")
         .eq(r"-y z + y \ln(1 + e^z) + (1 - y) \ln(1 + e^z)", "log of a quotient")
@@ -115,7 +116,7 @@ def softmax_cross_entropy() -> Derivation:
             motivation="Softmax turns the scores $z_i$ into a law $s_i$ on $n$ classes. "
             "Its cross-entropy against the labels $y_i$ can be computed from the scores directly.",
         )
-        .eq(r"-\sum_{i=1}^n y_i \ln \frac{e^{z_i}}{\sum_{j=1}^n e^{z_j}}", "definitions")
+        .eq(r"-\sum_{i=1}^n y_i \ln \frac{e^{z_i}}{\sum_{j=1}^n e^{z_j}}", "definitions of $L$ and $s_i$")
         .eq(r"-\sum_{i=1}^n y_i \left(z_i - \ln \sum_{j=1}^n e^{z_j}\right)", "log of a quotient")
         .eq(
             r"\left(\sum_{i=1}^n y_i\right) \ln\left(\sum_{j=1}^n e^{z_j}\right) - \sum_{i=1}^n y_i z_i",
@@ -139,7 +140,7 @@ def softmax_gradient() -> Derivation:
             r"\frac{\partial}{\partial z_k} \left(\ln\left(\sum_{j=1}^n e^{z_j}\right) - \sum_{i=1}^n y_i z_i\right)",
             "the loss in terms of the scores",
         )
-        .eq(r"\frac{e^{z_k}}{\sum_{j=1}^n e^{z_j}} - y_k", "only one term of each sum holds $z_k$")
+        .eq(r"\frac{e^{z_k}}{\sum_{j=1}^n e^{z_j}} - y_k", "one term of each sum holds $z_k$")
         .eq("s_k - y_k", "definition of softmax")
         .example({**SCORES, "k": 2})
     )
@@ -160,7 +161,10 @@ def elbo() -> Derivation:
             r"\sum_z q(z) \log \frac{p(x, z)}{q(z)} + \sum_z q(z) \log \frac{q(z)}{p(z \mid x)}",
             "multiply and divide by $q(z)$",
         )
-        .eq(r"\mathbb{E}_{z \sim q}\left[\log \frac{p(x, z)}{q(z)}\right] + D(q(z) \| p(z \mid x))", "definitions")
+        .eq(
+            r"\mathbb{E}_{z \sim q}\left[\log \frac{p(x, z)}{q(z)}\right] + D(q(z) \| p(z \mid x))",
+            "definitions of expectation and KL divergence",
+        )
         .ge(r"\mathbb{E}_{z \sim q}\left[\log \frac{p(x, z)}{q(z)}\right]", "Gibbs' inequality")
         .eq(r"\mathbb{E}_{z \sim q}[\log p(x \mid z)] - D(q(z) \| p(z))", "product rule, and split the log")
         .cite(gibbs.derivation)

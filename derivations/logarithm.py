@@ -13,19 +13,19 @@ TOPIC = Topic("logarithm", "The logarithm")
 def tangent_bound() -> Derivation:
     from sympy import Derivative, Eq, Function, Symbol, log
 
-    x, z, g = Symbol("x"), Symbol("z"), Function("g")
+    x, g = Symbol("x"), Function("g")
     return (
         Derivation(
-            Derivative(g(z), z),
+            Derivative(g(x), x),
             assume=r"g(z) := z - 1 - \ln z",
             motivation="Nearly every inequality of information theory comes from this one. "
-            "The gap between the tangent at 1 and the logarithm is $g$, and we show that it is never negative.",
+            "We show that the gap between the tangent at 1 and the logarithm is never negative.",
             figure="tangent",
         )
-        .eq(1 - 1 / z, "differentiate")
+        .eq(1 - 1 / x, "differentiate")
         .conclude(log(x) <= x - 1)
-        .example({"z": 2})
-        .case("The mean value theorem", r"x - 1 - \ln x = (x - 1) \left(1 - \frac{1}{c}\right)")
+        .example({"x": 2})
+        .case("The mean value theorem", ["c > 0", r"x - 1 - \ln x = (x - 1) \left(1 - \frac{1}{c}\right)"])
         .say("Unless $x$ is 1, the theorem gives such a $c$, strictly between 1 and $x$: there $g$ has its mean slope.")
         .start(r"x - 1 - \ln x")
         .eq(g(x) - g(1), "$g$ vanishes at 1")
@@ -55,10 +55,11 @@ def jensen() -> Derivation:
             figure="jensen_chord",
         )
         .cite(tangent_bound.derivation)
-        .eq(r"\sum_x p(x) \ln \frac{f(x)}{m}", "the masses sum to 1")
+        .eq(r"\sum_x p(x) (\ln f(x) - \ln m)", "the masses sum to 1")
+        .eq(r"\sum_x p(x) \ln \frac{f(x)}{m}", "log of a quotient")
         .le(r"\sum_x p(x) \left(\frac{f(x)}{m} - 1\right)", "tangent bound")
         .eq(r"\frac{1}{m} \sum_x p(x) f(x) - \sum_x p(x)", "split the sum")
-        .eq("0", "each term is 1")
+        .eq("0", "the sums are $m$ and 1")
         .conclude(r"\sum_x p(x) \ln f(x) \le \ln \sum_x p(x) f(x)")
         .example({"p": ["1/2", "1/2"], "f": [1, 9]})
     )

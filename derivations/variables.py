@@ -111,6 +111,7 @@ def conditioning_reduces_entropy() -> Derivation:
         .eq(r"\sum_x \sum_y p(x, y) \log \frac{p(x, y)}{p(x) p(y)}", "definition of mutual information")
         .eq(r"D(p(x, y) \| p(x) p(y))", "definition of KL divergence")
         .ge("0", "Gibbs' inequality")
+        .see("gibbs")
         .say("This speaks of the average. One particular value of $X$ may well leave us less sure of $Y$.")
         .conclude(r"H(Y \mid X) \le H(Y)")
         .example(JOINT)
@@ -125,9 +126,9 @@ def data_processing() -> Derivation:
             assume=r"X \to Y \to Z",
             motivation="If $Z$ is computed from $Y$ alone, it cannot say more about $X$ than $Y$ does.",
         )
-        .le(r"I(X; Z) + I(X; Y \mid Z)", "mutual information is nonnegative")
+        .le(r"I(X; Z) + I(X; Y \mid Z)", "information is nonnegative")
         .eq("I(X; Y, Z)", "chain rule")
         .eq(r"I(X; Y) + I(X; Z \mid Y)", "chain rule, the other way")
-        .eq("I(X; Y)", "given $Y$, the ends are independent")
+        .eq("I(X; Y)", "the Markov property")
         .example(MARKOV_CHAIN)
     )

@@ -171,8 +171,12 @@ class Derivation:
         at = ", ".join(f"{var.name} = {latex(value)}" for var, value in instance.items())
         provided += [rf"{condition} \text{{ at }} {at}" if at else condition for condition in lemma._provided()]
         self._cited.append(Lemma(statement, tuple(provided), cited=True))
-        if name := lemma._record.name or lemma._record.title:
-            self._record = replace(self._record, cites=tuple(dict.fromkeys((*self._record.cites, name))))
+        name = lemma._record.name or lemma._record.title
+        return self.see(name) if name else self
+
+    def see(self, *names: str) -> Self:
+        """Point the reader to the results that the reasons name. Unlike `cite`, this lends the proofs nothing."""
+        self._record = replace(self._record, cites=tuple(dict.fromkeys((*self._record.cites, *names))))
         return self
 
     def conclude(self, statement: Source) -> Self:

@@ -124,6 +124,7 @@ class Checker:
     def __init__(self, timeout: float) -> None:
         self.timeout = timeout
         self._proved: dict[Claim, Result] = {}
+        self._consistent: set[tuple[Prop, ...]] = set()
         self.helped: set[Claim] = set()  # those that needed lemmas
 
     def check_draft(self, draft: Draft, lemmas: Sequence[Lemma]) -> list[Lemma]:
@@ -139,23 +140,39 @@ class Checker:
         return concluded
 
     def prove(self, what: str, readings: Sequence[Claim], lemmas: Sequence[Lemma]) -> tuple[Claim, Result]:
-        """The reading that is proved. Lemmas are tried only if needed, since they bring their conditions."""
-        from symbolic_it.decide.verdict import decide, decide_readings  # late: listing the catalogue proves nothing
-
+        """The reading that is proved."""
         claim = readings[0]
         if claim not in self._proved:
-            number, result = decide_readings(readings, timeout=self.timeout)
-            claim = readings[number]
-            usable = [lemma for lemma in lemmas if _applies(lemma, claim)]
-            if result.verdict is Verdict.OPEN and usable:
-                helped = replace(claim, hypotheses=(*claim.hypotheses, *(lemma.statement for lemma in usable)))
-                if (second := decide(helped, timeout=self.timeout, may_refute=False)).verdict is Verdict.PROVED:
-                    self.helped.add(claim)
-                    result = replace(second, provided=sum((lemma.provided for lemma in usable), second.provided))
+            claim, result = self._decided(readings, lemmas)
             if result.verdict is not Verdict.PROVED:
                 raise DerivationError(what, claim.goal, result)
             self._proved[claim] = result
         return claim, self._proved[claim]
+
+    def _decided(self, readings: Sequence[Claim], lemmas: Sequence[Lemma]) -> tuple[Claim, Result]:
+        """Lemmas that bring conditions are tried last."""
+        from symbolic_it.api.links import decide_fully, prove_briefly  # late: listing the catalogue proves nothing
+        from symbolic_it.decide.verdict import decide
+
+        claim = readings[0]
+        if result := prove_briefly(claim, self.timeout, self._consistent):
+            return claim, result
+        own = [lemma for lemma in lemmas if not lemma.provided and not lemma.cited and _applies(lemma, claim)]
+        if own and (result := prove_briefly(_given(own, claim), self.timeout, self._consistent)):
+            self.helped.add(claim)
+            return claim, result
+        number, result = decide_fully(readings, self.timeout)
+        claim = readings[number]
+        if result.verdict is Verdict.OPEN and (usable := [lemma for lemma in lemmas if _applies(lemma, claim)]):
+            second = decide(_given(usable, claim), timeout=self.timeout, may_refute=False)
+            if second.verdict is Verdict.PROVED:
+                self.helped.add(claim)
+                result = replace(second, provided=sum((lemma.provided for lemma in usable), second.provided))
+        return claim, result
+
+
+def _given(lemmas: Sequence[Lemma], claim: Claim) -> Claim:
+    return replace(claim, hypotheses=(*claim.hypotheses, *(lemma.statement for lemma in lemmas)))
 
 
 def _applies(lemma: Lemma, claim: Claim) -> bool:

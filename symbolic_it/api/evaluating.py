@@ -5,16 +5,17 @@ from __future__ import annotations
 import math
 import numbers
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from symbolic_it.api.sources import Source, as_list, read_terms
 from symbolic_it.core import numeric
 from symbolic_it.core.chain import Example, NamedLaw, Value
-from symbolic_it.core.claims import HasLaw
+from symbolic_it.core.claims import Definition, HasLaw
 from symbolic_it.core.latex import latex
-from symbolic_it.core.tables import entries
-from symbolic_it.core.terms import E, Prop, as_term
+from symbolic_it.core.tables import entries, key
+from symbolic_it.core.terms import Apply, E, Prop, as_term
 from symbolic_it.core.text import text
 
 
@@ -54,6 +55,23 @@ def evaluate(
 def require(example: Example, hypotheses: tuple[Prop, ...]) -> None:
     if broken := numeric.unmet(example, hypotheses):
         raise ValueError(f"these numbers do not meet the hypothesis {text(broken[0])}")
+    given = {key(name): value for name, value in example.values}
+    for definition in hypotheses:
+        if isinstance(definition, Definition) and key(definition.head.name) in given:
+            _require_defined_value(definition, given[key(definition.head.name)], example, hypotheses)
+
+
+def _require_defined_value(
+    definition: Definition, value: Value, example: Example, hypotheses: tuple[Prop, ...]
+) -> None:
+    """The definition is what counts, so a number given for its name would otherwise be shown and not used."""
+    for at, number in entries(value):
+        head = definition.head
+        if isinstance(number, NamedLaw) or len(at) != len(getattr(head, "args", ())):
+            continue
+        head = replace(head, args=tuple(map(as_term, at))) if isinstance(head, Apply) else head
+        if not math.isclose(found := numeric.evaluate(head, example, hypotheses), number, rel_tol=1e-3, abs_tol=1e-9):
+            raise ValueError(f"by its definition {text(head)} is {found:g} at these numbers, not {float(number):g}")
 
 
 def as_example(values: Mapping[Any, Any], base: Any) -> Example:

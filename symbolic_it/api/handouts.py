@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
+from collections.abc import Iterable
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol, cast
 
 from symbolic_it.api.checking import checked_document
 from symbolic_it.api.derivation import Derivation
@@ -14,12 +17,16 @@ from symbolic_it.handout_kit.extra import require_extra
 from symbolic_it.handout_kit.model import Base, HandoutError, Layout, Paper, chosen
 from symbolic_it.handout_kit.saving import check_target, save
 
+if TYPE_CHECKING:
+    from symbolic_it.api.deriving import Derived
+
 _LAYOUTS = {
     ".tex": ("article", "slides", "fragment"),
     ".pdf": ("article", "slides"),
     ".html": ("article",),
     ".md": ("article",),
 }
+_FIGURE_FORMS = {".tex": "pdf", ".pdf": "svg", ".html": "svg", ".md": "svg"}
 
 
 class CatalogueEntry(Protocol):
@@ -28,7 +35,7 @@ class CatalogueEntry(Protocol):
 
 
 def handout(
-    *sources: Derivation | CatalogueEntry | Worked | str | os.PathLike[str],
+    *sources: Derivation | Derived | CatalogueEntry | Worked | str | os.PathLike[str],
     output: str | os.PathLike[str],
     title: str | None = None,
     author: str = "",
@@ -41,9 +48,9 @@ def handout(
 ) -> None:
     """Writes a handout in the format that the suffix of `output` names: `.pdf`, `.tex`, `.html` or `.md`.
 
-    A source is a `Derivation`, an entry from `symbolic_it.derivations.load`, or the path of some notes. `solutions`
-    implies `exercises`, and `seed` picks their variant. Whatever goes wrong raises a `ValueError`, and leaves an
-    existing `output` as it was.
+    A source is a `Derivation`, an entry from `symbolic_it.derivations.load`, or a string or path as on the command
+    line. `solutions` implies `exercises`, and `seed` picks their variant. Whatever goes wrong raises a `ValueError`,
+    and leaves an existing `output` as it was.
     """
     output = Path(output)
     chosen_layout: Layout = chosen("layout", layout, Layout)
@@ -52,17 +59,47 @@ def handout(
     check_output(output, chosen_layout)
     if not sources:
         raise HandoutError("a handout needs at least one source")
-    paths = list(dict.fromkeys(Path(source) for source in sources if isinstance(source, str | os.PathLike)))
+    found = [part for source in sources for part in resolved(source)]
+    paths = list(dict.fromkeys(source for source in found if isinstance(source, Path)))
     from symbolic_it.handout_kit.assembly import assemble, render
     from symbolic_it.handout_kit.exercises import Sheet
 
     notes = [checked_document(path) for path in paths]
     check_target(output, [*paths, *(Path(source.path) for document, _ in notes for source in document.sources)])
-    results = [_worked(source) for source in sources if not isinstance(source, str | os.PathLike)]
+    results = [_worked(source) for source in found if not isinstance(source, Path)]
     sheet = Sheet(seed or 0) if exercises or solutions else None
     made = assemble(results, notes, title, chosen_base, sheet, solutions)
     byline = ", ".join(filter(None, (author, f"variant {seed}" if sheet and seed is not None else "")))
     save(output, *render(replace(made, byline=byline, paper=chosen_paper, layout=chosen_layout), output))
+
+
+def resolved(source: object) -> list[Derivation | CatalogueEntry | Worked | Path]:
+    """A bare word is a name in the catalogue, even if a file is called that: `./name` means the file."""
+    if isinstance(source, str | os.PathLike):
+        name = os.fspath(source)
+        if not re.fullmatch(r".+\.py(:.+)?", name) and not (isinstance(source, str) and re.fullmatch(r"[\w-]+", name)):
+            return [Path(name)]
+        # The catalogue is written with this API and stands above it, so it is found by name, as a plug-in would be.
+        derivations = import_module("symbolic_it.derivations")
+        return list(derivations.catalogue() if name == "all" else derivations.load(name))
+    if isinstance(source, Derivation | Worked) or hasattr(type(source), "derivation"):
+        return [cast("Derivation | CatalogueEntry | Worked", source)]
+    from symbolic_it.api.deriving import Derived
+
+    if not isinstance(source, Derived):
+        raise HandoutError(f"a source is a name, a path or a derivation, not a {type(source).__name__}")
+    if source.worked is None:
+        raise HandoutError(f"there is no chain to put in a handout: {source}")
+    return [source.worked]
+
+
+def draw_ahead(results: Iterable[Worked], output: Path, base: int | str | None) -> None:
+    """Puts the figures in their cache, for a caller who is waiting for other proofs."""
+    from symbolic_it.handout_kit.drawing import picture
+
+    for result in results:
+        if result.figure:
+            picture(result.figure, chosen("base", base or 2, Base), _FIGURE_FORMS[output.suffix.lower()])
 
 
 def _worked(source: Derivation | CatalogueEntry | Worked) -> Worked:

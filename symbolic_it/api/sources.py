@@ -11,7 +11,7 @@ from symbolic_it.core.claims import Claim, Definition, ForAll, Relation
 from symbolic_it.core.errors import ReadError
 from symbolic_it.core.latex import latex
 from symbolic_it.core.node import Node
-from symbolic_it.core.terms import ZERO, Add, Apply, Binder, Prop, Sort, Term, Var
+from symbolic_it.core.terms import ZERO, Add, Alphabet, Apply, Binder, Prop, Sort, Term, Var
 from symbolic_it.read.claims import read_claim, read_together
 
 Source: TypeAlias = Any  # LaTeX, a SymPy object, or a term that a move made
@@ -73,7 +73,7 @@ def _keeping_names(read: Callable[[list[str]], Readings[N]], assume: Sequence[So
 
 def _undisguised(prop: Prop) -> Prop:
     inner = prop
-    while isinstance(inner, ForAll) and inner.domain is None:
+    while isinstance(inner, ForAll) and isinstance(inner.domain, Alphabet | None):
         inner = inner.body
     match inner:
         case Relation(Add((Var() | Apply() as head, zero)), "<", body) if zero == ZERO:
@@ -84,7 +84,7 @@ def _undisguised(prop: Prop) -> Prop:
 
 
 def _are_sound(goals: Sequence[Node], hypotheses: Sequence[Prop]) -> bool:
-    """Whether no name is defined twice, no disguise is left, and no sum could capture a letter of a definition."""
+    """Whether each name is defined once and used in kind, no disguise is left, and no sum captures a letter."""
     definitions = [prop for prop in hypotheses if isinstance(prop, Definition)]
     bound = {
         var.name
@@ -93,14 +93,26 @@ def _are_sound(goals: Sequence[Node], hypotheses: Sequence[Prop]) -> bool:
         for var in binder.vars
         if not isinstance(binder, ForAll)
     }
+    heads = {d.head.name: d.head for d in definitions if isinstance(d.head, Apply)}
+    uses = [use for root in (*goals, *hypotheses) for use in root.find(Apply) if use.name in heads]
     return (
-        len({definition.head.name for definition in definitions}) == len(definitions)
+        all(_fits(use, heads[use.name]) for use in uses)
+        and len({definition.head.name for definition in definitions}) == len(definitions)
         and not any(
             isinstance(part.lhs, Add) and part.lhs.terms[-1] == ZERO
             for prop in hypotheses
             for part in prop.find(Relation)
         )
         and not any(var.name in bound for d in definitions for var in free_vars(d.body) - free_vars(d.head))
+    )
+
+
+def _fits(use: Apply, head: Apply) -> bool:
+    """A function of the outcomes of one variable is not defined on anything else."""
+    return all(
+        isinstance(argument, Var) and argument.sort == parameter.sort
+        for argument, parameter in zip(use.args, head.args, strict=False)
+        if isinstance(parameter, Var) and isinstance(parameter.sort, Alphabet)
     )
 
 

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import gc
 import os
-import re
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 if TYPE_CHECKING:
     from symbolic_it.core.chain import Worked
-    from symbolic_it.derivations import Entry
 
 _MOST_WORKERS = 4
+_ALLOCATIONS_PER_COLLECTION = 50_000  # terms hold no cycles, so frequent collections only cost time
 
 
 def handout(
@@ -39,8 +41,10 @@ def handout(
     from symbolic_it.api import handouts
 
     handouts.check_output(output, layout)
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    found = [part for source in sources for part in handouts.resolved(source)]
     handouts.handout(
-        *_proved([found for source in sources for found in _resolved(source)]),
+        *_proved(found, partial(handouts.draw_ahead, output=output, base=base)),
         output=output,
         title=title,
         author=author,
@@ -53,31 +57,23 @@ def handout(
     )
 
 
-def _resolved(source: str) -> list[Entry] | list[Path]:
-    """A bare word is a name in the catalogue, even if a file is called that: `./name` means the file."""
-    if not re.fullmatch(r"[\w-]+|.+\.py(:.+)?", source):
-        return [Path(source)]
-    from symbolic_it.derivations import catalogue, load
-
-    return list(catalogue() if source == "all" else load(source))
-
-
-def _proved(sources: list[Entry | Path]) -> list[Entry | Worked | Path]:
+def _proved(sources: list[Any], warm_up: Callable[[list[Worked]], None]) -> list[Any]:
     """Proofs take most of the time, so topics of the catalogue go to processes of their own."""
-    entries = [source for source in sources if not isinstance(source, Path)]
-    if len({entry.topic for entry in entries}) < 2:
-        return list(sources)
+    if len({source.topic for source in sources if not isinstance(source, Path)}) < 2:
+        return sources
     from symbolic_it.api.workers import in_parallel
     from symbolic_it.derivations import catalogue
 
     names = {id(entry): entry.name for entry in catalogue()}
     topics: dict[str, list[str]] = {}
-    for entry in entries:
-        if id(entry) in names:
-            topics.setdefault(entry.topic, []).append(entry.name)
+    for source in sources:
+        if id(source) in names:
+            topics.setdefault(source.topic, []).append(names[id(source)])
     calls = [(topic,) for topic in sorted(topics.values(), key=len, reverse=True)]
-    done = in_parallel(_prove_entries, calls, min(os.cpu_count() or 1, _MOST_WORKERS)) if calls else ()
-    proved = {worked.name: worked for _, topic in done for worked in topic}
+    proved: dict[str, Worked] = {}
+    for _, topic in in_parallel(_prove_entries, calls, min(os.cpu_count() or 1, _MOST_WORKERS)) if calls else ():
+        proved |= {worked.name: worked for worked in topic}
+        warm_up(topic)
     return [proved[names[id(source)]] if id(source) in names else source for source in sources]
 
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from symbolic_it.core import claims as c
 from symbolic_it.core import terms as t
-from symbolic_it.core.binding import free_vars
+from symbolic_it.core.binding import free_vars, substitute
 from symbolic_it.core.families import FAMILIES
 from symbolic_it.core.node import Node
 
@@ -310,6 +310,11 @@ class Printer:
                 return self.measure_of_variables(node)
             case t.LawEntropy() | t.CrossEntropy() | t.Divergence():
                 return self.measure_of_laws(node)
+            case t.Expectation(variables, t.Mass(law, at, ()), t.Indicator(c.Relation() as event)) if _is_event(
+                event, at, variables
+            ):
+                named = {var: t.Var(self.show(variable)) for var, (variable, _) in zip(variables, at, strict=True)}
+                return self.show(law) + self.fence(self.show(substitute(event, named)))
             case t.Expectation(variables, p, body):
                 return r"\mathbb{E}" + self.drawn(variables, p) + self.fence(self.show(body), "[", "]")
             case t.Covariance(variables, p, left, right):
@@ -411,6 +416,13 @@ class Printer:
 
 def _is_main(law: t.Law) -> bool:
     return law.name in ("p", "P") and not law.parameters
+
+
+def _is_event(relation: c.Relation, at: t.Event, variables: tuple[t.Var, ...]) -> bool:
+    """Whether the mean of the relation's indicator may be written as its probability, `P(X \\ne Y)`."""
+    sides = {relation.lhs, relation.rhs}
+    plain = all(isinstance(side, t.Var | t.Num) for side in sides)
+    return plain and tuple(value for _, value in at) == variables and set(variables) <= sides
 
 
 def _is_law(term: t.Term, variables: tuple[t.Var, ...]) -> bool:

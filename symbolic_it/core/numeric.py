@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache, cached_property
 from typing import Any, TypeAlias
@@ -23,6 +24,7 @@ Real: TypeAlias = Any  # of mpmath, or of SymPy
 Scope: TypeAlias = Mapping[object, Real]  # bound letters, and entries `(name, index)` that a derivative varies
 TOLERANCE = 1e-9  # within which a hypothesis counts as met
 MAX_TERMS = 1_000_000
+_MOST_VARIABLES = 20
 _COMPARISONS = {
     "=": operator.eq,
     "!=": operator.ne,
@@ -66,6 +68,7 @@ class Model:
         self.values, self.base = Values(example.values), example.base
         self.definitions = [prop for prop in hypotheses if isinstance(prop, c.Definition)]
         self.named_laws = [self.expanded(prop) for prop in hypotheses if isinstance(prop, c.HasLaw)]
+        self._families: dict[t.Mass, t.FamilyMass | None] = {}
         self._unfolded: dict[t.Term, t.Term] = {}
 
     @cached_property
@@ -73,9 +76,10 @@ class Model:
         return _floats()
 
     def number(self, value: Fraction | float) -> Real:
-        return (
-            self.math.mpf(value.numerator) / value.denominator if isinstance(value, Fraction) else self.math.mpf(value)
-        )
+        if not isinstance(value, Fraction):
+            return self.math.mpf(value)
+        top = self.math.mpf(value.numerator)
+        return top if value.denominator == 1 else top / value.denominator
 
     def settled(self, value: Real) -> Real:
         """`value` without the rounding noise that would push a ceiling up, or make a zero negative."""
@@ -133,6 +137,8 @@ class Model:
                 return self.value(
                     body, {**scope, **dict(zip(variables, [self.value(v, scope) for v in values], strict=True))}
                 )
+        if isinstance(term, t.Entropy | t.Information):
+            term = self.numbered(term, scope)
         if term not in self._unfolded:
             if (definition := definition_of(term)) is None:
                 raise ValueError(f"cannot put numbers into {text(term)}")
@@ -203,6 +209,25 @@ class Model:
 
     # Laws
 
+    def numbered(self, measure: t.Entropy | t.Information, scope: Scope) -> t.Term:
+        """`measure` with its blocks and indexed variables as `X_1, X_2, ...`, which is how tables name them."""
+
+        def members(variable: t.Variable) -> list[t.Variable]:
+            match variable:
+                case t.Block(name, alphabet, low, high):
+                    first, last = self.indices((low, high), scope)
+                case t.RandomVariable(name, alphabet, t.Term() as index):
+                    first, last = self.indices((index, index), scope)
+                case _:
+                    return [variable]
+            if last - first >= _MOST_VARIABLES:
+                raise ValueError(f"cannot put numbers into a block of more than {_MOST_VARIABLES} variables")
+            return [t.RandomVariable(f"{name}_{{{place}}}", alphabet) for place in range(first, last + 1)]
+
+        fields = ("of", "given") if isinstance(measure, t.Entropy) else ("left", "right", "given")
+        groups: dict[str, Any] = {f: tuple(v for group in getattr(measure, f) for v in members(group)) for f in fields}
+        return replace(measure, **groups)
+
     def law_name(self, law: t.Law) -> str:
         """`P` and `p` name one law."""
         name = key(latex(law))
@@ -222,7 +247,9 @@ class Model:
         return None
 
     def mass(self, mass: t.Mass, scope: Scope) -> Real:
-        if (family := self.as_family(mass)) is not None:
+        if mass not in self._families:
+            self._families[mass] = self.as_family(mass)
+        if (family := self._families[mass]) is not None:
             return self.family_mass(family, scope)
         if any(variable.alphabet.continuous for variable, _ in mass.at + mass.given):
             raise ValueError(f"{text(mass)} is a density: give it a named law, such as \\mathcal{{N}}(0, 1)")
@@ -367,6 +394,10 @@ class Model:
         domain = prop.domain or var.sort
         if isinstance(domain, t.Sort):
             lengths = self.values.lengths(key(a.name) for a in prop.find(t.Apply) if var in free_vars(a))
+            for variable in prop.find(t.RandomVariable):
+                if variable.index == var:
+                    stem = key(variable.name).lower() + "_"
+                    lengths.add(sum(axis.startswith(stem) for axis in self.values.law(self.law_name(t.MAIN_LAW)).sizes))
             domain = t.Range(t.ONE, t.as_term(min(lengths, default=0)))
         if isinstance(domain, t.Interval) or (isinstance(domain, t.Alphabet) and domain.continuous):
             return []

@@ -25,7 +25,9 @@ _SCRIPTS = {
 }
 _FONT = re.compile(r"\\(?:math[a-z]+|text[a-z]*|operatorname|boldsymbol|mbox)\s*\{([^{}]*)\}")
 _GROUP = r"\{([^{}]*)\}"
-_FRACTION = re.compile(rf"(\b(?:ln|log[₀-₉]*) ?)?\\frac{_GROUP}{_GROUP}(?=( ?[\w(\\^])?)")
+_LOG = r"(?<![a-zA-Z])(?:ln|log(?:[₀-₉ᵢⱼₖₙ]+|_\w|_\([^()]*\))?)"
+_FRACTION = re.compile(rf"({_LOG} ?|/ ?)?\\frac ?{_GROUP} ?{_GROUP}(?=( ?[\w(\\^!⦃√∫])?)")
+_ARGUMENT = r"\s*(\{[^{}]*\}|\\[a-zA-Z]+|\w)"
 
 
 def text(node: Node, unit: t.Term = t.BASE) -> str:
@@ -38,7 +40,11 @@ def plain(formula: str) -> str:
     formula = re.sub(r"\\mathcal\{([A-Z])\}", lambda match: _calligraphic(match[1]), formula)
     formula = _FONT.sub(r"\1", formula)
     formula = re.sub(rf"\\({'|'.join(_ACCENTS)})\s*(\{{[^{{}}]*\}}|\\?[a-zA-Z]+)", _accented, formula)
-    formula = re.sub(r"\\(left|right)\.", "", formula)
+    formula = re.sub(r"\\(left|right)\.|\s*\\right(?![a-zA-Z])", "", formula)
+    formula = re.sub(r"\\[dtc]frac", r"\\frac", formula)
+    formula = re.sub(rf"\\frac{_ARGUMENT}{_ARGUMENT}", _braced, formula)
+    formula = re.sub(r"(?<=[\w)])\\(?=ln|log)", r" \\", formula)
+    formula = re.sub(r"\\begin\{cases\}(.*?)\\end\{cases\}", _cases, formula)
     formula = re.sub(r"\\(?!frac|binom)([a-zA-Z]+|.)", _symbol, formula)
     while (simpler := _ungroup(formula)) != formula:
         formula = simpler
@@ -54,6 +60,14 @@ def _accented(match: re.Match[str]) -> str:
     return match[2].strip("{}") + _ACCENTS[match[1]]
 
 
+def _braced(match: re.Match[str]) -> str:
+    return r"\frac" + "".join(part if part.startswith("{") else f"{{{part}}}" for part in match.groups())
+
+
+def _cases(match: re.Match[str]) -> str:
+    return r"\{" + "; ".join(row.replace("&", " ").strip() for row in match[1].split("\\\\")) + r"\}"
+
+
 def _symbol(match: re.Match[str]) -> str:
     name = match[1]
     if name in _SYMBOLS:
@@ -67,15 +81,25 @@ def _symbol(match: re.Match[str]) -> str:
 
 def _bracketed(inner: str) -> str:
     """Brackets around all but a letter, a number or a call such as `p(x)`."""
-    return inner if re.fullmatch(r"[\w∂∞.\u0302-\u0304]+(\([^()]*\))?", inner.replace("∂ ", "∂")) else f"({inner})"
+    return (
+        inner
+        if re.fullmatch(r"[\w∂∞.\u0302-\u0304]+(\([^()]*\)|\[[^][]*\])?|\|\w\|", inner.replace("∂ ", "∂"))
+        else f"({inner})"
+    )
 
 
 def _fraction(match: re.Match[str]) -> str:
-    log, top, bottom, following = match.groups()
+    before, top, bottom, following = match.groups()
     quotient = f"{_bracketed(top)}/{_bracketed(bottom)}"
-    if log:
-        return f"{log.strip()}({quotient})"
+    if before:
+        return f"{before.strip()}({quotient})"
     return quotient if following is None else f"({quotient})"
+
+
+def _logged(match: re.Match[str]) -> str:
+    inner = match[2].strip()
+    shown = inner if re.fullmatch(r"\([^()]*\)", inner) else _bracketed(inner)
+    return match[1] + (shown if shown.startswith("(") else f" {shown}")
 
 
 def _script(match: re.Match[str]) -> str:
@@ -83,13 +107,16 @@ def _script(match: re.Match[str]) -> str:
     small = _SCRIPTS[mark]
     if all(letter in small for letter in inner):
         return "".join(small[letter] for letter in inner)
-    return mark + (inner if len(inner) == 1 else f"({inner})")
+    return mark + (inner if re.fullmatch(r".[\u0302-\u0304]?", inner) else f"({inner})")
 
 
 def _ungroup(formula: str) -> str:
     """Rewrite the innermost braces."""
     formula = re.sub(rf"([_^])(?:{_GROUP}|([\w+-]))", _script, formula)
+    formula = re.sub(rf"({_LOG}) ?\{{(\\frac{_GROUP}{_GROUP})\}}", r"\1 \2", formula)
+    formula = re.sub(rf"({_LOG}){_GROUP}", _logged, formula)
     formula = _FRACTION.sub(_fraction, formula)
+    formula = re.sub(rf"√\[(\w+)\]{_GROUP}", lambda m: f"{_bracketed(m[2])}^(1/{m[1]})", formula)
     formula = re.sub(rf"\\binom{_GROUP}{_GROUP}", r"C(\1, \2)", formula)
     formula = re.sub(rf"√{_GROUP}", lambda m: "√" + _bracketed(m[1]), formula)
     return re.sub(rf"(?<![_^}}√])(?<!\\frac)(?<!\\binom){_GROUP}", r"\1", formula)

@@ -25,10 +25,10 @@ BASES: dict[Base, t.Term] = {"2": t.TWO, "e": t.E, "10": t.as_term(10)}
 UNITS: dict[Base, str] = {"2": "bits", "e": "nats", "10": "hartleys"}
 CAPTIONS: dict[FigureName, str] = {
     "tangent": r"The curve $\ln x$ lies under its tangent $x - 1$, and touches it only at $x = 1$.",
-    "binary_entropy": "The entropy of a coin with a chance $p$ of heads is greatest when it is fair.",
+    "binary_entropy": "The entropy of a coin is greatest when it is fair.",
     "code_length": r"The ideal length $-\log p$ of a codeword: the rarer the outcome, the longer its word.",
-    "kl_directions": "The two directions of the divergence between a fixed coin $P$ and a coin $Q$ of varying bias.",
-    "coin_ratio": r"Three runs of tosses of the coin $P$. The mean log-likelihood ratio settles on $D(P \| Q)$.",
+    "kl_directions": "The divergence between a fixed coin $p$ and a varying coin $q$, in both directions.",
+    "coin_ratio": r"Three runs of tosses of the coin $p$. The mean log-likelihood ratio settles on $D(p \| q)$.",
     "sigmoid_loss": "The sigmoid turns a score $z$ into a probability, and the loss punishes a confident mistake.",
     "jensen_chord": "A chord lies under a concave curve: the mean of the logs is at most the log of the mean.",
     "information_diagram": "Each circle is an entropy. Only the region where three overlap can be negative.",
@@ -56,6 +56,10 @@ _DIVERGENCE = t.Divergence((_x,), _P, _Q)
 class Picture:
     data: bytes
     width_pt: float
+    height_pt: float
+
+    def width_within(self, width_pt: float, height_pt: float) -> float:
+        return min(self.width_pt, width_pt, height_pt * self.width_pt / self.height_pt)
 
 
 def draw(name: FigureName, base: Base) -> Figure:
@@ -78,7 +82,7 @@ def picture(name: FigureName, base: Base, form: str) -> Picture:
     undated = {"Date": None} if form == "svg" else {"CreationDate": None}
     with matplotlib.rc_context({**_defaults(), **_STYLE}):
         figure.savefig(file, format=form, metadata=undated)
-    return Picture(file.getvalue(), 72 * figure.get_figwidth())
+    return Picture(file.getvalue(), 72 * figure.get_figwidth(), 72 * figure.get_figheight())
 
 
 def _value(term: t.Term, base: Base, **values: Value) -> float:
@@ -113,7 +117,7 @@ def _tangent(figure: Figure, base: Base) -> None:
 
 
 def _binary_entropy(figure: Figure, base: Base) -> None:
-    axes, ps = figure.add_subplot(xlabel="$p$", ylabel=f"entropy ({UNITS[base]})", xlim=(0, 1)), _grid(0, 1)
+    axes, ps = figure.add_subplot(xlabel="chance of heads", ylabel=f"entropy ({UNITS[base]})", xlim=(0, 1)), _grid(0, 1)
     entropies = [_value(t.LawEntropy((_x,), _P), base, p=_coin(p)) for p in ps]
     axes.plot(ps, entropies, **_SOLID)
     axes.vlines(0.5, 0, max(entropies), **_GUIDE)
@@ -132,19 +136,19 @@ def _code_length(figure: Figure, base: Base) -> None:
 
 def _kl_directions(figure: Figure, base: Base) -> None:
     heads, qs = 0.2, _grid(0.005, 0.97)
-    label = f"chance of heads under $Q$ (under $P$ it is {heads})"
+    label = f"chance of heads under $q$, against {heads} under $p$"
     axes = figure.add_subplot(xlabel=label, ylabel=UNITS[base], xlim=(0, 1))
     forward = [_value(_DIVERGENCE, base, p=_coin(heads), q=_coin(q)) for q in qs]
     backward = [_value(_DIVERGENCE, base, p=_coin(q), q=_coin(heads)) for q in qs]
-    axes.plot(qs, forward, label=r"$D(P\,\Vert\,Q)$", **_SOLID)
-    axes.plot(qs, backward, label=r"$D(Q\,\Vert\,P)$", **_DASHED)
+    axes.plot(qs, forward, label=r"$D(p\,\Vert\,q)$", **_SOLID)
+    axes.plot(qs, backward, label=r"$D(q\,\Vert\,p)$", **_DASHED)
     axes.set_ylim(bottom=0)
     axes.legend(loc="upper left")
 
 
 def _coin_ratio(figure: Figure, base: Base) -> None:
     heads, rival, tosses = 0.7, 0.4, 2000
-    label = f"tosses $N$ (heads: {heads} under $P$, {rival} under $Q$)"
+    label = f"tosses $N$ (heads: {heads} under $p$, {rival} under $q$)"
     axes = figure.add_subplot(xlabel=label, ylabel=f"mean log ratio ({UNITS[base]})", xscale="log", xlim=(1, tosses))
     ratios = _curve(t.Log(_u), [heads / rival, (1 - heads) / (1 - rival)], base)
     for run, shade in enumerate(("#1f3d63", "0.45", "0.7")):
@@ -154,7 +158,7 @@ def _coin_ratio(figure: Figure, base: Base) -> None:
             means.append(total / count)
         axes.plot(range(1, tosses + 1), means, color=shade, linewidth=0.9)
     limit = _value(_DIVERGENCE, base, p=_coin(heads), q=_coin(rival))
-    axes.axhline(limit, label=rf"$D(P\,\Vert\,Q) = {limit:.3f}$", **_DASHED)
+    axes.axhline(limit, label=rf"$D(p\,\Vert\,q) = {limit:.3f}$", **_DASHED)
     axes.legend(loc="lower right")
 
 
@@ -188,15 +192,15 @@ def _venn(axes: Axes, centres: Sequence[tuple[float, float]], labels: dict[tuple
         axes.add_patch(Circle(centre, 1, facecolor=(0.12, 0.24, 0.39, 0.1), edgecolor="black", linestyle=dashes))
     for at, measure in labels.items():
         shown = measure if isinstance(measure, str) else latex(measure).replace(r" \mid ", "|")
-        axes.text(*at, f"${shown}$", ha="center", va="center", fontsize=9 if len(centres) == 2 else 6.5)
+        axes.text(*at, f"${shown}$", ha="center", va="center", fontsize=9 if len(centres) == 2 else 8)
     axes.set(aspect="equal")
     axes.set_axis_off()
 
 
 def _information_diagram(figure: Figure, base: Base) -> None:
     x, y, z = (_X,), (_Y,), (_Z,)
-    figure.set_figheight(3.1)
-    left, right = figure.subplots(1, 2, width_ratios=(1, 1.2))
+    figure.set_figheight(3.3)
+    left, right = figure.subplots(1, 2, width_ratios=(1, 1.4))
     left.set(xlim=(-1.55, 1.55), ylim=(-1.3, 1.3))
     right.set(xlim=(-1.6, 1.6), ylim=(-1.65, 1.35))
     two: dict[tuple[float, float], t.Term | str] = {(0, 0): t.Information(x, y)}
@@ -204,7 +208,7 @@ def _information_diagram(figure: Figure, base: Base) -> None:
     three[0, -1.12] = t.Entropy(z, x + y)
     for side, own, other in ((-1, x, y), (1, y, x)):
         two |= {(side, 0): t.Entropy(own, other), (1.2 * side, 1): t.Entropy(own)}
-        three |= {(1.0 * side, 0.55): t.Entropy(own, other + z), (0.62 * side, -0.42): t.Information(own, z, other)}
+        three |= {(1.0 * side, 0.55): t.Entropy(own, other + z), (0.6 * side, -0.45): t.Information(own, z, other)}
     _venn(left, [(-0.5, 0), (0.5, 0)], two)
     _venn(right, [(-0.52, 0.3), (0.52, 0.3), (0, -0.6)], three)
 

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 from symbolic_it.core import terms as t
+from symbolic_it.core.binding import expand_definitions
 from symbolic_it.core.chain import Example, NamedLaw, Value
+from symbolic_it.core.claims import Definition
 from symbolic_it.core.families import FAMILIES
 from symbolic_it.core.latex import latex
 from symbolic_it.core.numeric import Model, Scope, evaluate, unmet
-from symbolic_it.core.tables import entries
+from symbolic_it.core.tables import entries, key
 from symbolic_it.core.unfold import definition_of
 from symbolic_it.handout_kit import model as m
 from symbolic_it.handout_kit import wording
@@ -36,10 +38,13 @@ class Calculation:
     example: Example
     hypotheses: Sequence[t.Prop]
     unit: t.Term
+    known: Mapping[Example, Mapping[t.Term, float]]  # an integral takes tenths of a second
+    letters: int = 0  # how many of the terms, at the front, are defined letters that the others use
 
     @cached_property
     def values(self) -> list[float]:
-        return [evaluate(term, self.example, self.hypotheses) for term in self.terms]
+        known = self.known.get(self.example, {})
+        return [known[term] if term in known else evaluate(term, self.example, self.hypotheses) for term in self.terms]
 
     def is_possible(self) -> bool:
         try:
@@ -62,14 +67,16 @@ class Calculation:
         # Beside a list, a whole number is its length, an index or a count.
         has_lists = any(isinstance(value, tuple) for _, value in self.example.values)
         fixed = {name for name, v in self.example.values if has_lists and isinstance(v, Fraction) and v == int(v)}
+        defined = {key(prop.head.name) for prop in self.hypotheses if isinstance(prop, Definition)}
+        free = [(name, value) for name, value in self.example.values if key(name) not in defined]
         for _ in range(_TRIES):
             # A hypothesis may tie some values together, so each try leaves some alone.
             values = [
                 (name, value if name in fixed or chance.random() < 0.3 else _varied(value, chance))
-                for name, value in self.example.values
+                for name, value in free
             ]
             variant = replace(self, example=replace(self.example, values=tuple(values)))
-            if variant != self and variant._is_allowed():
+            if values != free and variant._is_allowed():
                 return variant
         return self
 
@@ -80,28 +87,39 @@ class Calculation:
         )
         model = Model(self.example, self.hypotheses)
         if not any(t.BASE in model.expanded(term).walk() for term in self.terms):
-            return ("Take ", *given, ".") if given else ()
+            return ("Take ", *given, ".", *self._legend()) if given else ()
         base = wording.math(latex(self.example.base))
-        return ("Take ", *given, ", with " if given else "", "logs to base\xa0", base, ".")
+        return ("Take ", *given, ", with " if given else "", "logs to base\xa0", base, ".", *self._legend())
+
+    def _legend(self) -> m.Inlines:
+        """Which way round the tables are."""
+        tables = [name for name, value in self.example.values if "(" in name and _is_matrix(value)]
+        rows = {_row_letter(name) for name in tables}
+        if len(rows) == 1:
+            return (" Each row is for one value of\xa0", wording.math(rows.pop()), ".")
+        conditional = all("|" in name or r"\mid" in name for name in tables)
+        return (" Each row is for one value of the condition.",) if rows and conditional else ()
 
     def worked(self) -> m.Blocks:
         return tuple(m.Display(parse(line)) for line in map(self._line, self.terms, self.values))
 
     def _line(self, term: t.Term, value: float) -> str:
         model = Model(self.example, self.hypotheses)
-        expanded = model.expanded(term)
-        steps = [latex(term, self.unit)]
+        earlier = dict(zip(self.terms[: self.terms.index(term)], self.values, strict=False))
+        scope: Scope = {letter: model.number(known) for letter, known in earlier.items() if isinstance(letter, t.Var)}
+        expanded = expand_definitions(term, [found for found in model.definitions if found.head not in scope])
+        steps = [wording.spaced(term, self.unit)]
         for candidate in (definition_of(expanded) or expanded, expanded):
             if not isinstance(candidate, _ARITHMETIC | t.Sum) or candidate.has(t.Integral):
                 continue  # no numbers can be shown inside it
             rounded: list[t.Term] = []
-            filled = _filled(candidate, model, {}, rounded)
+            filled = _filled(candidate, model, scope, rounded)
             if sum(isinstance(node, t.Num) for node in filled.walk()) <= _MOST_NUMBERS:
                 if not isinstance(filled.arg if isinstance(filled, t.Neg) else filled, t.Num) and filled != term:
                     steps.append((r"\approx " if rounded else "= ") + latex(filled, self.unit))
                 break
         number, exact = _number(value)
-        return " ".join([*steps, "=" if exact else r"\approx", latex(number)])
+        return " ".join([*steps, "=" if exact and not steps[-1].startswith(r"\approx") else r"\approx", latex(number)])
 
 
 def _number(value: float) -> tuple[t.Term, bool]:
@@ -141,6 +159,15 @@ def _filled(term: Any, model: Model, scope: Scope, rounded: list[t.Term]) -> Any
     return number
 
 
+def _is_matrix(value: Value) -> bool:
+    return isinstance(value, tuple) and all(isinstance(row, tuple) and not isinstance(row[0], tuple) for row in value)
+
+
+def _row_letter(name: str) -> str:
+    inside = name.partition("(")[2].rstrip(")").replace(r"\mid", "|")
+    return inside.rpartition("|")[2].partition(",")[0].strip()
+
+
 def _spelt(name: str) -> str:
     """Python's keyword `theta` is the letter `\\theta`."""
     head = name.partition("_")[0].partition("(")[0]
@@ -158,8 +185,8 @@ def _value(value: Value) -> str:
     if not isinstance(value, tuple):
         number, exact = _number(float(value))
         return latex(number) if exact or isinstance(value, float) else str(value)
-    rows = [row for row in value if isinstance(row, tuple) and not isinstance(row[0], tuple)]
-    if len(rows) == len(value):
+    if _is_matrix(value):
+        rows = [row for row in value if isinstance(row, tuple)]
         return r"\begin{pmatrix}" + r" \\ ".join(" & ".join(map(_value, row)) for row in rows) + r"\end{pmatrix}"
     return (
         rf"\left({', '.join(map(_value, value))}\right)"
@@ -196,4 +223,5 @@ def _varied_number(number: Fraction | float, chance: random.Random) -> Fraction 
     if number in (0, 1):  # as likely a label or a certainty as a measurement
         return number
     shift = chance.choice((1, 2, 3)) if number == int(number) else chance.choice(_SHIFTS)
-    return number + shift * (1 if abs(float(number)) <= shift else chance.choice((-1, 1)))
+    moved = number + shift * (1 if abs(float(number)) <= shift else chance.choice((-1, 1)))
+    return number + shift if moved == 1 else moved

@@ -6,12 +6,11 @@ import random
 from dataclasses import dataclass, field, replace
 from string import ascii_lowercase
 
-from symbolic_it.core.latex import latex
 from symbolic_it.handout_kit import model as m
 from symbolic_it.handout_kit.examples import Calculation
 from symbolic_it.handout_kit.formulas.tree import Blank
 from symbolic_it.handout_kit.planting import Planted
-from symbolic_it.handout_kit.wording import counterexample, math
+from symbolic_it.handout_kit.wording import counterexample, math, spaced
 
 _LINES_ON_A_PAGE = 6
 _BLANK_STEP, _BLANK_REASON = Blank(12), m.Math((Blank(9),))
@@ -23,7 +22,7 @@ def _lettered(steps: m.Steps) -> m.Steps:
     return replace(steps, links=tuple(replace(link, tag=tag) for link, tag in zip(steps.links, tags, strict=True)))
 
 
-def _together(questions: list[m.Paragraph], steps: m.Steps) -> m.Blocks:
+def _together(questions: m.Blocks, steps: m.Steps) -> m.Blocks:
     """On one page, if they surely fit."""
     blocks: m.Blocks = (*questions, steps)
     return (m.Box("example", blocks),) if len(steps.links) <= _LINES_ON_A_PAGE else blocks
@@ -46,7 +45,7 @@ class Sheet:
         self.key += [m.led_by(f"Solution {self.count}.", *answer), *working]
         return m.led_by(f"Exercise {self.count} ({kind}).", *question)
 
-    def gaps(self, steps: m.Steps, chance: random.Random, ask_reason: bool = True) -> m.Blocks:
+    def gaps(self, steps: m.Steps, chance: random.Random, ask_reason: bool = True, lead: m.Blocks = ()) -> m.Blocks:
         """A derivation with one line left out, and the reason of another."""
         steps = _lettered(steps)
         links, questions = list(steps.links), []
@@ -64,18 +63,27 @@ class Sheet:
             links[unexplained] = replace(link, reason=(_BLANK_REASON,))
             reason = (f"The reason for line ({link.tag}): ", *link.reason, ".")
             questions.append(self._set("name the reason", (f"Say why line ({link.tag}) holds.",), reason))
-        return _together(questions, replace(steps, links=tuple(links)))
+        return _together((*questions, *lead), replace(steps, links=tuple(links)))
 
-    def error(self, planted: Planted, steps: m.Steps, correct: m.Link) -> m.Blocks:
+    def error(self, planted: Planted, steps: m.Steps, correct: m.Link, lead: m.Blocks) -> m.Blocks:
         steps = _lettered(replace(steps, links=tuple(replace(link, reason=()) for link in steps.links), reason_share=0))
         question = ("Exactly one line does not follow from the one before it. Find it, and mend it.",)
-        answer = (f"Line ({steps.links[planted.wrong].tag}) is wrong. ", *counterexample(planted.counterexample))
+        answer = (
+            f"Line ({steps.links[planted.wrong].tag}) is wrong. ",
+            *counterexample(planted.counterexample, ("the line before it", "this line")),
+        )
         prompt = self._set("find the error", question, (*answer, " It should read"), m.Display(correct.row))
-        return _together([prompt], steps)
+        return _together((prompt, *lead), steps)
 
     def computation(self, calculation: Calculation, chance: random.Random) -> m.Blocks:
-        varied = replace(calculation, terms=calculation.terms[:1]).varied(chance)
-        question = (*varied.setting(), " Compute ", math(latex(varied.terms[0], varied.unit)), ".")
+        varied = replace(calculation, terms=calculation.terms[: calculation.letters + 1]).varied(chance)
+        setting = varied.setting()
+        question = (
+            *setting,
+            " Compute\xa0" if setting else "Compute\xa0",
+            math(spaced(varied.terms[-1], varied.unit)),
+            ".",
+        )
         return (self._set("compute the value", question, (), *varied.worked()),)
 
     def solutions(self) -> m.Blocks:

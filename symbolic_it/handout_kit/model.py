@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias, TypeVar, get_args
 
 from symbolic_it.core.chain import FigureName
@@ -141,14 +141,14 @@ class Handout:
 
 def find(part: Any, kind: type[T]) -> Iterator[T]:
     """Everything of one class in a handout or a part of one, in reading order."""
-    if isinstance(part, kind):
-        yield part
-    elif isinstance(part, tuple):
-        for child in part:
-            yield from find(child, kind)
-    elif is_dataclass(part):
-        for field in fields(part):
-            yield from find(getattr(part, field.name), kind)
+    waiting = [part]
+    while waiting:
+        if isinstance(part := waiting.pop(), kind):
+            yield part
+        elif isinstance(part, tuple):
+            waiting += reversed(part)
+        else:
+            waiting += [getattr(part, name) for name in reversed(getattr(part, "__dataclass_fields__", ()))]
 
 
 def led_by(lead: str, *content: Inline) -> Paragraph:

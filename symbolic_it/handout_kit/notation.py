@@ -12,7 +12,7 @@ from symbolic_it.core.node import Node
 from symbolic_it.core.unfold import definition_of
 from symbolic_it.handout_kit import model as m
 from symbolic_it.handout_kit.drawing import UNITS
-from symbolic_it.handout_kit.wording import math, sentence
+from symbolic_it.handout_kit.wording import math, sentence, spaced
 
 _X, _Y, _Z = (t.RandomVariable(name, t.Alphabet(name)) for name in "XYZ")
 _x = t.outcome(_X)
@@ -68,7 +68,7 @@ def _name(node: Node) -> str | None:
 def _support(tex: str) -> str:
     for closed, shown in ((r"[-\infty, \infty]", r"\mathbb{R}"), (r"\infty]", r"\infty)"), (r", \infty\}", r"\}")):
         tex = tex.replace(closed, shown)
-    return rf"x \in {tex}"
+    return rf"x \in {tex}".replace(r"0, \ldots, 1\}", r"0, 1\}")
 
 
 def notation(trees: Iterable[Node], base: m.Base | None) -> m.Blocks:
@@ -77,7 +77,7 @@ def notation(trees: Iterable[Node], base: m.Base | None) -> m.Blocks:
     rows: list[tuple[m.Inlines, ...]] = []
     for name, measure in _MEASURES.items():
         if name in used and (definition := definition_of(measure)):
-            rows.append(((math(latex(measure)),), (name,), (math(latex(definition)),)))
+            rows.append(((math(spaced(measure)),), (name,), (math(latex(definition)),)))
     rows += [((math(tex),), (name,), sentence(meaning)) for name, (tex, meaning) in _OTHERS.items() if name in used]
     for name, family in FAMILIES.items():
         if name in used:
@@ -100,5 +100,5 @@ def notation(trees: Iterable[Node], base: m.Base | None) -> m.Blocks:
     if any(getattr(node, "base", t.BASE) != t.BASE and _name(node) for node in nodes):
         sentences.append("A subscript on a measure, as in $H_2(X)$, is the base of its logs.")
     blocks: list[m.Block] = [m.Paragraph(sentence(" ".join(sentences)))] if sentences else []
-    blocks += [m.Table((("Symbol",), ("Name",), ("Definition",)), tuple(rows), (0.21, 0.29, 0.5))] if rows else []
+    blocks += [m.Table((("Symbol",), ("Name",), ("Definition",)), tuple(rows), (0.2, 0.37, 0.43))] if rows else []
     return (m.Heading(1, ("Notation",)), *blocks) if blocks else ()

@@ -17,6 +17,7 @@ from symbolic_it.refute.search import find_counterexample
 from symbolic_it.search.prover import Proved, find_proof
 
 _CANDIDATES = 10
+_ENOUGH_LINES = 3  # of a chain that is cut short, for it to be worth setting
 _WORK = 8_000  # for each proof and each refutation: a slip that is hard to expose makes a poor exercise
 
 
@@ -32,8 +33,11 @@ def plant_error(chain: Chain, hypotheses: tuple[t.Prop, ...], chance: random.Ran
     """The slip is carried on through the later lines, as a student would carry it, for as long as they stay right."""
     candidates = list(_slipped(chain))
     chance.shuffle(candidates)
+    candidates.sort(key=lambda candidate: _is_obvious(*candidate))
     best: Planted | None = None
     for wrong, lines in islice(candidates, _CANDIDATES):
+        if best and len(best.chain.lines) >= _ENOUGH_LINES and _is_obvious(wrong, lines):
+            break
         terms = (chain.start, *(line.term for line in lines))
         claims = [c.Claim(c.Relation(a, line.op, line.term), hypotheses) for a, line in zip(terms, lines, strict=False)]
         if (found := find_counterexample(claims[wrong], Budget(_WORK))) is None:
@@ -46,6 +50,11 @@ def plant_error(chain: Chain, hypotheses: tuple[t.Prop, ...], chance: random.Ran
             return planted
         best = planted if best is None or end > len(best.chain.lines) else best
     return best if best and len(best.chain.lines) > 1 else None
+
+
+def _is_obvious(wrong: int, lines: tuple[Line, ...]) -> bool:
+    """The last line can be compared with the statement, and a chain that goes both up and down betrays itself."""
+    return wrong == len(lines) - 1 or {"<", ">"} <= {line.op[0] for line in lines}
 
 
 def _slipped(chain: Chain) -> Iterator[tuple[int, tuple[Line, ...]]]:

@@ -12,14 +12,19 @@ from symbolic_it.core import claims as c
 from symbolic_it.core import terms as t
 from symbolic_it.core.latex import SIGNS, latex
 from symbolic_it.core.node import Node
+from symbolic_it.core.text import text
 from symbolic_it.handout_kit import model as m
 from symbolic_it.handout_kit.drawing import BASES, CAPTIONS
 from symbolic_it.handout_kit.examples import Calculation
 from symbolic_it.handout_kit.exercises import Sheet
 from symbolic_it.handout_kit.formulas.parse import parse
+from symbolic_it.handout_kit.hypotheses import clauses
 from symbolic_it.handout_kit.notation import notation
 from symbolic_it.handout_kit.planting import plant_error
-from symbolic_it.handout_kit.wording import counterexample, listed, math, sentence
+from symbolic_it.handout_kit.wording import counterexample, listed, math, sentence, spaced
+
+_LONG_HYPOTHESES = 85  # characters, beyond which they are set as a list
+_FEW_TOPICS = 2  # more get a list of contents
 
 
 def in_order(results: Sequence[w.Worked]) -> list[w.Worked]:
@@ -53,16 +58,33 @@ def result_blocks(results: Sequence[w.Worked], base: m.Base | None, sheet: Sheet
     book = _Book(base, sheet, alone=len(results) == 1)
     blocks: list[m.Block] = [*notation(m.find(tuple(results), Node), base)]
     topics = [(topic, list(group)) for topic, group in groupby(results, lambda result: result.topic)]
+    contents: list[m.Blocks] = []
     for chapter, (topic, group) in enumerate(topics, 1):
+        title, refs = topic_title(topic) or "Further results", []
         if len(topics) > 1:
-            blocks.append(m.Heading(1, (topic_title(topic) or "Further results",), str(chapter)))
+            blocks.append(m.Heading(1, (title,), str(chapter)))
         for place, result in enumerate(group, 1):
             number = f"{chapter}.{place}" if len(topics) > 1 else str(place)
             ref = m.Ref(f"result-{number.replace('.', '-')}", number)
             blocks.append(m.Heading(2 if len(topics) > 1 else 1, sentence(_title_of(result)), number, ref.anchor))
             blocks += _Result(result, book).blocks()
             book.refs[result.name] = ref
-    return tuple(blocks)
+            refs.append(ref)
+        ends = m.joined([(ref,) for ref in dict.fromkeys((refs[0], refs[-1]))], last=" to ")
+        contents.append((m.Paragraph((f"{title}: ", *ends)),))
+    opening = (m.Heading(1, ("Contents",)), m.Items(tuple(contents))) if len(topics) > _FEW_TOPICS else ()
+    return (*opening, *blocks)
+
+
+def _needed_definitions(worked: w.Worked) -> list[c.Definition]:
+    """Those without which the statement cannot be read. The others belong to its derivation."""
+    if worked.statement is None:
+        return list(worked.definitions)
+    read: list[Node] = [worked.statement, *worked.hypotheses]
+    for tree in read:
+        names = {letter.name for letter in tree.walk() if isinstance(letter, t.Var | t.Apply)}
+        read += [found for found in worked.definitions if found.head.name in names and found not in read]
+    return [definition for definition in worked.definitions if definition in read]
 
 
 @dataclass
@@ -77,23 +99,35 @@ class _Book:
     errors_due: bool = False  # results take turns: gaps in one, an error in the next
 
 
+def _runs_on(part: w.Part) -> bool:
+    """Whether it is a sentence that the next chain completes."""
+    return isinstance(part, w.Prose) and not part.text.rstrip().endswith((".", "!", "?", "。"))
+
+
+def _is_in(head: t.Term, terms: Sequence[t.Term]) -> bool:
+    return isinstance(head, t.Var) and any(head in term.walk() for term in terms)
+
+
 @dataclass
 class _Result:
     worked: w.Worked
     book: _Book
 
     def tex(self, node: Node) -> str:
-        tex = latex(node, self.worked.unit).replace(r"\quad \forall", r"\text{ for all }", 1)
+        tex = spaced(node, self.worked.unit).replace(r"\quad \forall", r"\text{ for all }", 1)
         return tex.replace(r"\quad \forall", ",") if isinstance(node, c.ForAll) else tex
 
     def blocks(self) -> Iterator[m.Block]:
         worked = self.worked
         if worked.motivation:
             yield m.Paragraph(sentence(worked.motivation))
-        if statement := tuple(self.statement()):
+        needed = _needed_definitions(worked)
+        if statement := tuple(self.statement(needed)):
             yield m.Box("statement", statement)
-        cited: list[m.Inlines] = [(self.book.refs[name],) for name in worked.cites if name in self.book.refs]
-        uses = (f"This uses result{'s' * (len(cited) > 1)}\xa0", *m.joined(cited), ".") if cited else ()
+        cited: list[m.Inlines] = [(ref,) for name, ref in self.book.refs.items() if name in worked.cites]
+        uses = (f"This uses result{'s' * (len(cited) > 1)}\xa0", *m.joined(cited), ". ") if cited else ()
+        if own := [definition for definition in worked.definitions if definition not in needed]:
+            uses = (*uses, "Let ", *m.joined(clauses(own, self.tex)), ".")
         if uses or (worked.parts and isinstance(worked.parts[0], w.Chain) and not self.book.sheet):
             yield m.led_by("Derivation.", *uses)
         cases: list[tuple[w.Case | None, list[w.Part]]] = [(None, [])]
@@ -106,32 +140,42 @@ class _Result:
             yield from self.case(case, parts)
         yield from self.figure()
 
-    def statement(self) -> Iterator[m.Block]:
+    def statement(self, definitions: Sequence[c.Definition]) -> Iterator[m.Block]:
         worked, opening = self.worked, list[m.Inline]()
-        for verb, props in (("Let ", worked.definitions), ("Assume ", worked.hypotheses)):
-            opening += [verb, *listed([self.tex(prop) for prop in props]), ". "] if props else []
+        lead: m.Inlines = (m.Styled("strong", ("Setting." if worked.statement is None else "Statement.",)), " ")
+        for verb, props in (("Let", definitions), ("Assume", worked.hypotheses)):
+            stated = clauses(props, self.tex)
+            if len(stated) > 1 and sum(len(text(prop)) for prop in props) > _LONG_HYPOTHESES:
+                yield m.Paragraph((*lead, *opening, verb))
+                yield m.Items(tuple((m.Paragraph(clause),) for clause in stated))
+                lead, opening = (), []
+            elif stated:
+                opening += [f"{verb} ", *m.joined(stated), ". "]
         if worked.statement is None:
-            yield from [m.led_by("Setting.", *opening)] if opening else []
+            yield from [m.Paragraph((*lead, *opening))] if opening else []
         else:
             weak = isinstance(worked.statement, c.Relation) and worked.statement.op == "!="
-            yield m.led_by("Statement.", *opening, "In general," if weak else "Then" if opening else "")
+            yield m.Paragraph((*lead, *opening, "In general," if weak else "Then" if opening or not lead else ""))
             yield m.Display(parse(self.tex(worked.statement)))
-        stated = {self.tex(prop) for prop in worked.hypotheses}
-        if provided := [condition for condition in worked.provided if condition not in stated]:
-            yield m.Paragraph(("The lines are defined provided that ", *listed(provided), "."))
+        assumed = {latex(prop) for prop in worked.hypotheses}
+        if provided := [condition for condition in worked.provided if condition not in assumed]:
+            yield m.Paragraph(("The lines hold provided that ", *listed(provided), "."))
 
     def case(self, case: w.Case | None, parts: list[w.Part]) -> Iterator[m.Block]:
         worked, sheet = self.worked, self.book.sheet
         hypotheses = (*worked.definitions, *worked.hypotheses, *(case.hypotheses if case else ()))
         if case:
-            assumed = listed([self.tex(prop) for prop in case.hypotheses])
-            lead = m.Styled("strong", sentence(case.title.rstrip(".") + "."))
-            yield m.Paragraph((lead, " Assume ", *assumed, ".") if assumed else (lead,))
+            assumed = m.joined(clauses(case.hypotheses, self.tex))
+            title = m.Styled("strong", sentence(case.title.rstrip(".") + "."))
+            yield m.Paragraph((title, " Assume ", *assumed, ".") if assumed else (title,))
         chains = [part for part in parts if isinstance(part, w.Chain) and part.lines]
         longest = max(worked.chains, key=lambda chain: len(chain.lines), default=None)
-        for part in parts:
+        lead: m.Blocks = ()
+        for part, following in zip(parts, [*parts[1:], None], strict=False):
             if sheet and part is longest and longest.lines:
-                yield from self.exercises(longest, hypotheses, sheet)
+                yield from self.exercises(longest, hypotheses, sheet, lead)
+            elif sheet and longest and longest.lines and following is longest and _runs_on(part):
+                lead = tuple(self.part(part))
             else:
                 yield from self.part(part)
         example = case.example if case else worked.example
@@ -143,8 +187,8 @@ class _Result:
 
     def part(self, part: w.Part) -> Iterator[m.Block]:
         match part:
-            case w.Prose(text):
-                yield from (m.Paragraph(sentence(paragraph)) for paragraph in re.split(r"\n\s*\n", text))
+            case w.Prose(prose):
+                yield from (m.Paragraph(sentence(paragraph)) for paragraph in re.split(r"\n\s*\n", prose))
             case w.Chain(start, lines, operation):
                 if operation and not (lines and lines[0].reason == operation):
                     yield m.Paragraph(sentence(operation[0].upper() + operation[1:].rstrip(".:") + ":"))
@@ -161,17 +205,17 @@ class _Result:
     def steps(self, chain: w.Chain) -> m.Steps:
         return m.Steps(parse(self.tex(chain.start)), tuple(map(self.link, chain.lines)))
 
-    def exercises(self, chain: w.Chain, hypotheses: tuple[t.Prop, ...], sheet: Sheet) -> Iterator[m.Block]:
+    def exercises(
+        self, chain: w.Chain, hypotheses: tuple[t.Prop, ...], sheet: Sheet, lead: m.Blocks
+    ) -> Iterator[m.Block]:
         book, chance = self.book, sheet.chance(self.worked.name)
         wanted = (book.errors_due or book.alone) and len(chain.lines) > 1
         planted = plant_error(chain, hypotheses, chance) if wanted else None
         book.errors_due = planted is None
-        if chain.operation:
-            yield m.Paragraph(sentence(chain.operation[0].upper() + chain.operation[1:].rstrip(".:") + "."))
         if planted is None or book.alone:
-            yield from sheet.gaps(self.steps(chain), chance)
+            yield from sheet.gaps(self.steps(chain), chance, lead=lead)
         if planted:
-            yield from sheet.error(planted, self.steps(planted.chain), self.link(planted.correct))
+            yield from sheet.error(planted, self.steps(planted.chain), self.link(planted.correct), lead)
 
     def calculation(
         self, case: w.Case | None, chains: list[w.Chain], example: w.Example, hypotheses: tuple[t.Prop, ...]
@@ -182,9 +226,14 @@ class _Result:
         sides += [
             (chain.start, chain.lines[-1].term) for chain in reversed(chains or self.worked.chains) if chain.lines
         ]
+        known = tuple(pair for chain in chains for pair in zip(chain.terms, chain.values, strict=False))
         for ends in sides:
-            terms = tuple(term for term in dict.fromkeys(ends) if not isinstance(term, t.Num))
-            calculation = Calculation(terms, example, hypotheses, self.worked.unit)
+            # A defined letter inside a side is worked out first.
+            letters = [d.head for d in self.worked.definitions if d.head not in ends and _is_in(d.head, ends)]
+            terms = tuple(term for term in dict.fromkeys((*letters, *ends)) if not isinstance(term, t.Num))
+            calculation = Calculation(
+                terms, example, hypotheses, self.worked.unit, {example: dict(known)}, len(letters)
+            )
             if terms and calculation.is_possible():
                 return calculation.in_base(BASES[self.book.base]) if self.book.base else calculation
         return None

@@ -4,12 +4,21 @@ from __future__ import annotations
 
 import re
 
+from symbolic_it.core.latex import latex
+from symbolic_it.core.node import Node
 from symbolic_it.core.results import Counterexample
+from symbolic_it.core.terms import BASE, Term
+from symbolic_it.core.text import plain
 from symbolic_it.handout_kit import model as m
 from symbolic_it.handout_kit.formulas.parse import parse
 
 # As in Markdown, a price is no formula: "$5 and $6".
 _MATH = re.compile(r"(?<!\\)\$(?=\S)([^$]+?)(?<=\S)\$(?!\d)")
+
+
+def spaced(node: Node, unit: Term = BASE) -> str:
+    """`node` as LaTeX, with room round the bars of a divergence."""
+    return latex(node, unit).replace(r" \| ", r" \,\|\, ")
 
 
 def math(tex: str) -> m.Math:
@@ -25,11 +34,16 @@ def listed(formulas: list[str] | tuple[str, ...]) -> m.Inlines:
     return m.joined([(math(tex),) for tex in formulas])
 
 
-def counterexample(example: Counterexample) -> m.Inlines:
+def counterexample(example: Counterexample, sides: tuple[str, str] = ("the left side", "the right side")) -> m.Inlines:
     # A table of outcomes and masses needs braces, to stand apart in a sentence.
     shown = {name: rf"\{{{value}\}}" if ":" in value else value for name, value in example.values.items()}
-    values = listed([f"{name} = {value}" for name, value in shown.items()])
+    values = m.joined(
+        [
+            ("logs to base\xa0", math(value)) if plain(name) == "log base" else (math(f"{name} = {value}"),)
+            for name, value in shown.items()
+        ]
+    )
     if not (example.lhs or example.rhs):
         return ("It fails for ", *values, ".")
-    opening = ("For ", *values, ", the") if values else ("The",)
-    return (*opening, " left side is ", math(example.lhs), " and the right side is ", math(example.rhs), ".")
+    opening = ("For ", *values, f", {sides[0]}") if values else (sides[0].capitalize(),)
+    return (*opening, " is ", math(example.lhs), f" and {sides[1]} is ", math(example.rhs), ".")

@@ -6,6 +6,7 @@ import itertools
 import math
 import re
 import textwrap
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 
 from symbolic_it.core.chain import Chain
@@ -76,8 +77,14 @@ class TextFormat:
 
     def chain(self, chain: Chain) -> str:
         rows = [(f"  {plain(SIGNS[line.op])} {text(line.term)}", _plain_prose(line.reason)) for line in chain.lines]
-        column = max((len(row) for row, reason in rows if len(row) + len(reason) < WIDTH), default=0)
-        return "\n".join([f"    {text(chain.start)}", *(f"{row:<{column}}    [{reason}]" for row, reason in rows)])
+        column = max((_columns(row) for row, reason in rows if len(row) + len(reason) < WIDTH), default=0)
+        shown = (f"{row}{' ' * (column - _columns(row))}    [{reason}]" for row, reason in rows)
+        return "\n".join([f"    {text(chain.start)}", *shown])
+
+
+def _columns(row: str) -> int:
+    """An accent takes no column of its own."""
+    return sum(not unicodedata.combining(character) for character in row)
 
 
 def _rows(chain: Chain, width: float = math.inf) -> str:

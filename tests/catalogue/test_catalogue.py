@@ -45,7 +45,7 @@ def test_an_entry_is_complete_and_its_example_bears_it_out(entry):
     assert worked.statement and worked.motivation
     assert set(worked.cites) <= {other.name for other in catalogue()}
     assert all(line.reason for chain in worked.chains for line in chain.lines)
-    assert any(chain.values for chain in worked.chains) or entry in load("channel-coding")
+    assert any(chain.values for chain in worked.chains)
     for chain in worked.chains:
         assert_ordered(chain, chain.values)
 

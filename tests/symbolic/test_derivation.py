@@ -120,3 +120,29 @@ def test_a_file_of_derivations_loads_like_the_catalogue(tmp_path):
     path.write_text(path.read_text().replace(".ge", ".le"))
     with pytest.raises(ValueError, match=r"mine\.py:3: line 2 is "):
         load(path)
+
+
+def test_a_defined_function_of_outcomes_keeps_its_name():
+    derivation = Derivation(r"\sum_x p(x) s(x)", assume=r"s(x) := -\log p(x)").eq("H(X)", "definition")
+    assert latex(derivation.worked.chains[0].start) == r"\sum_x p(x) s(x)"
+
+
+def test_the_probability_of_an_event_prints_as_written():
+    assert latex(Derivation(r"P(X \ne Y)").worked.chains[0].start) == r"P(X \ne Y)"
+
+
+def test_contradictory_hypotheses_prove_no_line():
+    with pytest.raises(DerivationError, match="contradict"):
+        Derivation("x", assume=["x > 1", r"\ln x < 0"]).eq("x + 0", "add nothing")
+
+
+def test_numbers_go_into_blocks_of_variables():
+    copies = {"n": 2, "p(x_1, x_2)": [["1/2", 0], [0, "1/2"]]}
+    derivation = Derivation("H(X^n)").le(r"\sum_{i=1}^n H(X_i)", "subadditivity")
+    assert derivation.numbers(copies) == [(1.0, 2.0)]
+    with pytest.raises(ValueError, match="do not meet"):
+        Derivation("H(X^n)", assume=r"H(X_i) \le C").example({**copies, "C": "1/2"})
+
+
+def test_see_refers_to_a_result_and_proves_nothing_with_it():
+    assert Derivation("x").see("gibbs", "jensen").see("gibbs").worked.cites == ("gibbs", "jensen")

@@ -63,6 +63,24 @@ def test_a_short_formula_becomes_unicode():
     assert plain(r"\frac{1}{2} P(x) \ln \frac{P(x)}{Q(x)}") == "(1/2) P(x) ln(P(x)/Q(x))"
 
 
+@pytest.mark.parametrize(
+    ("formula", "shown"),
+    [
+        (r"P(x)\ln{\frac{P(x)}{Q(x)}}", "P(x) ln(P(x)/Q(x))"),
+        (r"\ln \dfrac{P\left(x \right)}{Q(x)}", "ln(P(x)/Q(x))"),
+        (r"\log_b \frac{a}{c}", "log_b(a/c)"),
+        (r"\ln{a + b} + \ln{x}", "ln(a + b) + ln x"),
+        (r"\frac12 x", "(1/2) x"),
+        (r"a/\frac{b}{c}", "a/(b/c)"),
+        (r"\frac{1}{|\mathcal{X}|}", "1/|𝒳|"),
+        (r"\sqrt[3]{x + 1}", "(x + 1)^(1/3)"),
+        (r"\begin{cases} 1 & x > 0 \\ 2 & x \le 0 \end{cases}", "{1 x > 0; 2 x ≤ 0}"),
+    ],
+)
+def test_a_formula_on_one_line_keeps_its_grouping(formula, shown):
+    assert plain(formula) == shown
+
+
 def _combined(inner):
     pairs = st.tuples(inner, inner)
     return st.one_of(

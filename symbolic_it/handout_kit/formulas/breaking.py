@@ -49,10 +49,15 @@ class Breaker:
     def width(self, row: t.Row) -> float:
         return sum(map(self._width, row)) + sum(t.gaps(row))
 
+    def height(self, row: t.Row) -> float:
+        return max((self.extents[item].height for item in row if item in self.extents), default=0)
+
     def _width(self, item: t.Item) -> float:
         match item:
             case t.Space(_, em):
                 return em
+            case t.Atom(_, "…"):
+                return 1.35  # TeX spreads the dots
             case t.Sized(size):
                 return 0.3 + 0.22 * SIZES[size]
             case t.Scripts(t.Sized() as base, sub, sup) if item not in self.extents:

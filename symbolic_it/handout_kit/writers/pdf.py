@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import cast
 
 import typst
@@ -13,8 +14,12 @@ from symbolic_it.handout_kit.drawing import picture
 from symbolic_it.handout_kit.formulas.typst import string, typst_math
 from symbolic_it.handout_kit.writers import fonts
 from symbolic_it.handout_kit.writers.engine import compiler, template
-from symbolic_it.handout_kit.writers.setting import INSET, TAG_ROOM, Fitted, Setter, page_of, reason_share
+from symbolic_it.handout_kit.writers.setting import INSET, TAG_ROOM, Fitted, Setter, page_of
+from symbolic_it.handout_kit.writers.slides import slides
 from symbolic_it.handout_kit.writers.text import all_text, breakable, leads_in, visible
+
+_SLIDE_HEIGHT = 17.0  # em, under the heading
+_SHORT_FORMULA = 13.0  # em: a paragraph does not break inside a shorter one
 
 
 def write_pdf(handout: m.Handout) -> bytes:
@@ -53,14 +58,23 @@ class _Writer:
             f"size: {page.font_pt}pt, slides: {str(self.slides).lower()}, "
             f"fonts: {_array(map(string, fonts.preferred_families(text)))}, lang: {string(fonts.language(text)[:2])}"
         )
-        body = self.blocks(self.handout.blocks, page.em)
+        body = self.frames() if self.slides else self.blocks(self.handout.blocks, page.em)
         return f"{template('formulas.typ')}\n{template('page.typ')}\n#handout({settings}, {body})"
+
+    def frames(self) -> str:
+        parts = []
+        for slide in slides(self.handout.blocks, self.setter, self.page.em, _SLIDE_HEIGHT):
+            heading = slide.heading and (slide.heading if slide.opens else replace(slide.heading, anchor=""))
+            shown = self.blocks((heading, *slide.blocks) if heading else tuple(slide.blocks), self.page.em)
+            shown = shown if slide.blocks else f"align(center + horizon, {shown})"
+            parts += ["pagebreak(weak: true)", f"{{set heading(outlined: {str(slide.opens).lower()}); {shown}}}"]
+        return _content(parts)
 
     def blocks(self, blocks: m.Blocks, room: float) -> str:
         parts = []
         for place, block in enumerate(blocks):
             follows_heading = place > 0 and isinstance(blocks[place - 1], m.Heading)
-            if isinstance(block, m.Heading) and (block.new_page or self.slides) and not follows_heading:
+            if isinstance(block, m.Heading) and block.new_page and not follows_heading:
                 parts.append("pagebreak(weak: true)" if blocks is self.handout.blocks else "")
             shown = self.block(block, room)
             parts.append(f"block(sticky: true, width: 100%, {shown})" if leads_in(blocks, place) else shown)
@@ -72,16 +86,19 @@ class _Writer:
                 title = self.inlines((f"{number}\xa0\xa0", *content) if number else content, room * 0.7)
                 return f"[#heading(level: {level}, {title}){f'<{anchor}>' if anchor else ''}]"
             case m.Paragraph(content):
-                return f"par({self.inlines(content, room)})"
+                # Formulas do not stretch, so with many of them the few spaces would gape.
+                formulas = sum(self.setter.breaker.width(part.row) for part in content if isinstance(part, m.Math))
+                return f"par({'justify: false, ' * (formulas > room / 3)}{self.inlines(content, room)})"
             case m.Display(row, tag):
                 rows = self.setter.display(row, room - 2 * TAG_ROOM * bool(tag))
                 return f"shown({_tag(tag)}, {', '.join(map(self.formula, rows))})"
             case m.Steps():
-                share = reason_share(block, room)
+                share = self.setter.reason_share(block, room)
                 lines = (
-                    (self.formula(Fitted(line.left)), self.formula(line.right), reason, _tag(line.tag))
+                    (self.formula(Fitted(line.left)), right, reason, _tag(line.tag))
                     for line in self.setter.steps(block, room)
-                    for reason in [self.inlines(line.reason, share * room)]
+                    for right in [self.formula(line.right) if line.right.row else "none"]
+                    for reason in ["none" if line.wide else self.inlines(line.reason, share * room)]
                 )
                 return f"steps({share * room:.2f}em, {', '.join(map(_array, lines))})"
             case m.Box(kind, blocks):
@@ -101,7 +118,7 @@ class _Writer:
                 return f"raw(block: true, {string(code)})"
             case m.Figure(name, caption, number):
                 drawn = picture(name, self.handout.base, "svg")
-                width = min(drawn.width_pt / self.page.font_pt * (0.85 if self.slides else 1), room)
+                width = self.page.figure_width(drawn, room)
                 words = self.inlines(m.led_by(f"Figure {number}.", *caption).content, room * 0.85)
                 return f"picture({string(drawn.data.decode())}, {width:.2f}em, {words})"
 
@@ -118,7 +135,8 @@ class _Writer:
                 return f"text({string(breakable(part))})"
             case m.Math(row):
                 pieces = (self.formula(piece, display=False) for piece in self.setter.inline(row, room))
-                return " + sym.zws + ".join(pieces)
+                shown = " + sym.zws + ".join(pieces)
+                return f"box({shown})" if self.setter.breaker.width(row) < min(_SHORT_FORMULA, room / 2) else shown
             case m.Code(text):
                 return f"raw({string(breakable(text))})"
             case m.Styled(style, content):

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from itertools import count, pairwise
 
 from symbolic_it.handout_kit import model as m
+from symbolic_it.handout_kit.drawing import Picture
 from symbolic_it.handout_kit.formulas.breaking import INDENT, TIMES, Breaker, Extent, continued, parts_to_measure
 from symbolic_it.handout_kit.formulas.tree import NOTHING, Row, Space
 from symbolic_it.handout_kit.formulas.typst import typst_math
@@ -19,6 +21,9 @@ _MARGIN, _GUTTER = 1.0, 0.5
 _SHORT_LEFT_SIDE = 3.0
 _PHONE = 17.0
 _VERDICT_ROOM = 6.0
+_FIGURE_SHARE = 0.62  # of the height of a page
+_LEAST_SHARE = 0.2
+_QUAD = Space(r"\quad", 1)
 _LEAST_ROOM = 4.0  # however deep the lists or narrow the columns
 
 
@@ -33,6 +38,10 @@ class Page:
     def em(self) -> float:
         """The width of a line."""
         return (self.width_mm - 2 * self.margin_mm) * 72 / 25.4 / self.font_pt
+
+    def figure_width(self, drawn: Picture, room: float) -> float:
+        """In em. A figure leaves room for a heading and its caption."""
+        return drawn.width_within(room * self.font_pt, _FIGURE_SHARE * self.height_mm * 72 / 25.4) / self.font_pt
 
 
 _PAGES = {
@@ -63,11 +72,7 @@ class SetLine:
     reason: m.Inlines = ()
     tag: str = ""
     automatic: bool = False  # the tag is the next equation number
-
-
-def reason_share(steps: m.Steps, room: float) -> float:
-    """Widened on a short line, so that the longest verdict fits."""
-    return steps.reason_share and round(max(steps.reason_share, _VERDICT_ROOM / max(room, _PHONE)), 2)
+    wide: bool = False  # it runs on over the column of reasons
 
 
 class Setter:
@@ -101,28 +106,61 @@ class Setter:
         widest = max(self.breaker.width((NOTHING, *link.row)) for link in steps.links)
         return left <= _SHORT_LEFT_SIDE or left + widest <= room * _SLACK
 
+    def reason_share(self, steps: m.Steps, room: float) -> float:
+        """Wide enough for the longest verdict, and narrower than usual if every formula then fits beside it."""
+        least = _VERDICT_ROOM / max(room, _PHONE)
+        usual = steps.reason_share and round(max(steps.reason_share, least), 2)
+        widest = max(self.breaker.width((_QUAD, NOTHING, *link.row)) for link in steps.links)
+        spare = math.floor(100 * (1 - (widest / _SLACK + TAG_ROOM + _MARGIN + _GUTTER) / room)) / 100
+        return spare if max(least, _LEAST_SHARE) <= spare < usual else usual
+
     def steps(self, steps: m.Steps, room: float) -> list[SetLine]:
-        room = room * (1 - reason_share(steps, room)) - TAG_ROOM - _MARGIN - _GUTTER
+        """The lines, with their equation numbers."""
+        return [
+            replace(line, tag=str(next(self._numbers))) if line.automatic else line for line in self.lines(steps, room)
+        ]
+
+    def lines(self, steps: m.Steps, room: float) -> list[SetLine]:
+        beside = room * self.reason_share(steps, room)
+        room -= beside + TAG_ROOM + _MARGIN + _GUTTER
         lines: list[SetLine] = []
         left, lead = steps.start, (NOTHING,)
         indent: Row = ()
         if self.left_side_fits(steps, room):
             room -= self.breaker.width(left) / _SLACK
         else:
-            lines += [SetLine((), row) for row in self.display(left, room)]
-            left, indent = (), (Space(r"\quad", 1),)
+            lines += [SetLine((), row, wide=self._overruns(row, room)) for row in self.display(left, room + beside)]
+            left, indent = (), (_QUAD,)
         for link in steps.links:
-            *first, last = self.display(indent + lead + link.row, room)
+            *first, last = self._step(indent + lead + link.row, room, 0 if _is_verdict(link) else beside)
             for row in first:
-                lines.append(SetLine(left, row))
+                lines.append(SetLine(left, row, wide=self._overruns(row, room)))
                 left = ()
-            lines.append(SetLine(left, last, link.reason, self.tag(link), link.tag is None))
+            line = SetLine(left, last, link.reason, link.tag or "", link.tag is None, self._overruns(last, room))
+            lines += (
+                [replace(line, reason=()), SetLine((), Fitted(()), link.reason)]
+                if line.wide and link.reason
+                else [line]
+            )
             left = ()
         return lines
 
+    def _step(self, row: Row, room: float, beside: float) -> list[Fitted]:
+        """A formula takes the place of its reason, which moves down, if it then breaks less."""
+        narrow, wide = self.display(row, room), self.display(row, room + beside)
+        return wide if len(wide) < len(narrow) or any(part.scale < 1 for part in narrow) else narrow
+
+    def _overruns(self, fitted: Fitted, room: float) -> bool:
+        return self.breaker.width(fitted.row) * fitted.scale > max(room * _SLACK, _LEAST_ROOM)
+
+
+def _is_verdict(link: m.Link) -> bool:
+    """A verdict must stand beside its step."""
+    return any(isinstance(part, m.Mark) for part in link.reason)
+
 
 def _measure(handout: m.Handout) -> Breaker:
-    rows: list[Row] = [(TIMES,), *(math.row for math in m.find(handout, m.Math))]
+    rows: list[Row] = [(TIMES,), *(inline.row for inline in m.find(handout, m.Math))]
     rows += [display.row for display in m.find(handout, m.Display)]
     rows += [row for steps in m.find(handout, m.Steps) for row in (steps.start, *(link.row for link in steps.links))]
     items = list(dict.fromkeys(item for row in rows for item in parts_to_measure(row)))

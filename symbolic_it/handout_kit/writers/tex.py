@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import re
+from itertools import groupby
 
 from symbolic_it.handout_kit import model as m
 from symbolic_it.handout_kit.drawing import picture
 from symbolic_it.handout_kit.formulas.tex import TexPrinter
 from symbolic_it.handout_kit.formulas.tree import NOTHING
 from symbolic_it.handout_kit.writers.engine import template
-from symbolic_it.handout_kit.writers.setting import INSET, TAG_ROOM, Fitted, Setter, page_of, reason_share
+from symbolic_it.handout_kit.writers.setting import INSET, TAG_ROOM, Fitted, Setter, page_of
+from symbolic_it.handout_kit.writers.slides import slides
 from symbolic_it.handout_kit.writers.tex_text import TexText
 from symbolic_it.handout_kit.writers.text import all_text
 
 _PACKAGES = "amsmath, amssymb, array, graphicx, longtable"
 _SECTIONS = ("section", "subsection", "subsubsection")
 _SIGNS = {"good": r"$\checkmark$~", "bad": r"$\times$~", "plain": ""}
+_SLIDE_HEIGHT = 20.0  # em, under the title
 _MAX_HELD_ROWS = 12
 _MAX_NESTING = 3  # beamer refuses a fourth list inside three
 
@@ -69,39 +72,44 @@ class _Writer:
         ]
 
     def frames(self) -> str:
-        """A frame for each heading, example and figure. Beamer carries a long one on over further slides."""
-        frames, title, label = [r"\frame{\titlepage}"], self.text.escape(self.handout.title), ""
-        groups: list[list[m.Block]] = [[]]
-        for block in self.handout.blocks:
-            if isinstance(block, m.Heading | m.Figure):
-                groups += [[block], []]
-            elif isinstance(block, m.Box) and block.kind == "example":
-                groups.append([block])
-            else:
-                groups[-1].append(block)
-        for group in filter(None, groups):
-            if isinstance(heading := group[0], m.Heading):
-                title = f"{heading.number} {self.inlines(heading.content, self.page.em / 2)}".strip()
-                label = f"\\hypertarget{{{heading.anchor}}}{{}}%\n" if heading.anchor else ""
+        """Beamer carries what is too long for one slide on over further ones."""
+        frames, room = [r"\frame{\titlepage}"], self.page.em
+        for slide in slides(self.handout.blocks, self.setter, room, _SLIDE_HEIGHT):
+            title, label = self.text.escape(self.handout.title), ""
+            if heading := slide.heading:
+                title = f"{heading.number} {self.inlines(heading.content, room / 2)}".strip()
+                label = f"\\hypertarget{{{heading.anchor}}}{{}}%\n" if heading.anchor and slide.opens else ""
+            if not slide.blocks:
+                frames.append(_environment("frame", rf"{label}\centering\Large\structure{{{title}}}"))
                 continue
-            options = "" if isinstance(group[0], m.Figure) else "[allowframebreaks, t]"
+            options = "" if isinstance(slide.blocks[0], m.Figure) else "[allowframebreaks, t]"
             frames.append(
-                _environment("frame", label + self.blocks(tuple(group), self.page.em), f"{options}{{{title}}}")
+                _environment("frame", label + self.blocks(tuple(slide.blocks), room), f"{options}{{{title}}}")
             )
-            label = ""
         return "\n\n".join(frames)
 
     def blocks(self, blocks: m.Blocks, room: float) -> str:
-        shown = ""
-        for before, block in zip((None, *blocks), blocks, strict=False):
-            # A blank line before a display would leave an empty line on the page.
-            last = before.blocks[-1] if isinstance(before, m.Box) and before.kind != "quote" else before
-            if not isinstance(block, m.Steps | m.Display) or not isinstance(last, m.Paragraph | m.Steps | m.Display):
-                shown += "\n\n"
-            else:
-                shown += "\n" if isinstance(last, m.Paragraph) else "\n\\nextdisplay\n"
-            shown += self.block(block, room)
+        shown, before = "", None
+        for gathered, run in groupby(blocks, lambda block: self.is_plain_row(block, room)):
+            for group in [list(run)] if gathered else ([block] for block in run):
+                # A blank line before a display would leave an empty line on the page.
+                last = before.blocks[-1] if isinstance(before, m.Box) and before.kind != "quote" else before
+                block = before = group[0]
+                if not isinstance(block, m.Steps | m.Display) or not isinstance(
+                    last, m.Paragraph | m.Steps | m.Display
+                ):
+                    shown += "\n\n"
+                else:
+                    shown += "\n" if isinstance(last, m.Paragraph) else "\n\\nextdisplay\n"
+                rows = [f"  {self.printer.row(part.row)}" for part in group if isinstance(part, m.Display)]
+                shown += _environment("gather*", " \\\\\n".join(rows)) if group[1:] else self.block(block, room)
         return shown.lstrip("\n")
+
+    def is_plain_row(self, block: m.Block, room: float) -> bool:
+        """Whether it is a display that may share an environment with its neighbours."""
+        if not isinstance(block, m.Display) or block.tag or not block.row:
+            return False
+        return self.setter.display(block.row, room) == [Fitted(block.row)]
 
     def block(self, block: m.Block, room: float) -> str:
         match block:
@@ -119,6 +127,8 @@ class _Writer:
                 return self.steps(block, room)
             case m.Box("quote", blocks):
                 return self.nested("list", [blocks], room, r"{}{\leftmargin=2em}")
+            case m.Box("statement", blocks) if self.slides:
+                return _environment("block", self.blocks(blocks, room), "{}")
             case m.Box(_, blocks):
                 return self.blocks(blocks, room)
             case m.Items(entries, first):
@@ -161,11 +171,12 @@ class _Writer:
         return _environment("align*", end.join(f"  &{row}" for row in rows) + self.tag(display.tag))
 
     def steps(self, steps: m.Steps, room: float) -> str:
-        lines, rows, share = [], self.setter.steps(steps, room), reason_share(steps, room)
+        lines, rows, share = [], self.setter.steps(steps, room), self.setter.reason_share(steps, room)
         for line in rows:
             row = line.right.row
             right = Fitted(row[1:]) if row[:1] == (NOTHING,) and line.right.scale == 1 else line.right
-            shown = f"  {self.printer.row(line.left)} &{self.formula(right)}"
+            formula = rf"\lefteqn{{{self.formula(line.right)}}}" if line.wide else self.formula(right)
+            shown = f"  {self.printer.row(line.left)} &{formula}"
             if line.reason:
                 reason = self.inlines(line.reason, share * room)
                 shown += f"\n    && \\stepreason{{{share}}}{{{reason}}}"
@@ -173,7 +184,9 @@ class _Writer:
         if not any(link.reason for link in steps.links):
             lines[-1] += " &"
         # No page break strands the first row or the last, or parts the rows of one step.
-        held = [place in (0, len(rows) - 2) or not (line.reason or line.tag) for place, line in enumerate(rows)]
+        held = [
+            place in (0, len(rows) - 2) or line.wide or not (line.reason or line.tag) for place, line in enumerate(rows)
+        ]
         ends = [" \\\\*\n" if hold and len(rows) < _MAX_HELD_ROWS else " \\\\\n" for hold in held[:-1]]
         return _environment("flalign", r"  \quad" + "".join(map(str.__add__, lines, [*ends, ""]))[1:])
 
@@ -196,7 +209,7 @@ class _Writer:
     def figure(self, figure: m.Figure, room: float) -> str:
         drawn = picture(figure.name, self.handout.base, "pdf")
         self.figures[f"{figure.name}.pdf"] = drawn.data
-        width = min(drawn.width_pt / self.page.font_pt / room * (0.85 if self.slides else 1), 1)
+        width = self.page.figure_width(drawn, room) / room
         image = rf"\includegraphics[width={width:.2f}\linewidth]{{{self.folder}/{figure.name}.pdf}}"
         caption = self.inlines(m.led_by(f"Figure {figure.number}.", *figure.caption).content, room * 0.85)
         body = f"\\centering\n{image}\\par\n\\small {caption}"

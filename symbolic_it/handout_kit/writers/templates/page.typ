@@ -16,6 +16,7 @@
   show heading: set par(justify: false)
   show heading: set block(above: 1.7em, below: 0.9em)
   show heading.where(level: 2): set text(1.14 * size)
+  set list(spacing: 0.8em, indent: 0.6em)
   show link: set text(ink)
   show raw: set text(0.82 * size)
   let head = align(center, {
@@ -35,6 +36,7 @@
 #let tight(body) = text(top-edge: "bounds", bottom-edge: "bounds", body)
 
 // One row of a derivation. All its parts stand in one paragraph, and so share a baseline.
+// A wide row has `none` for its reason, and the row of that reason has `none` for its step.
 #let row(left-width, reason-width, left, step, reason, tag) = context {
   let note = {
     set text(0.85em, luma(50))
@@ -49,7 +51,7 @@
     box(height: 0.75em)
   })
   h(1fr)
-  box(width: reason-width, baseline: (at: bottom, shift: calc.max(drop, 0pt)), note)
+  if reason != none { box(width: reason-width, baseline: (at: bottom, shift: calc.max(drop, 0pt)), note) }
   box(width: 2.8em, align(right, tag))
 }
 
@@ -59,19 +61,20 @@
   let left-width = calc.max(..rows.map(row => measure(row.at(0)).width))
   block(width: 100%, above: 1em, below: 1.3em, for (place, parts) in rows.enumerate() {
     // No page break strands the first row or the last.
-    let sticky = place < rows.len() - 1 and (place == 0 or place == rows.len() - 2)
-    block(width: 100%, spacing: 0.85em, breakable: false, sticky: sticky,
+    let sticky = place < rows.len() - 1 and (place == 0 or place == rows.len() - 2 or parts.at(2) == none)
+    let above = if parts.at(1) == none { 0.1em } else if place > 0 and rows.at(place - 1).at(1) == none { 1.1em } else { 0.85em }
+    block(width: 100%, above: above, below: 0em, breakable: false, sticky: sticky,
       row(left-width, reason-width.to-absolute(), ..parts))
   })
 }
 
 #let shown(tag, ..rows) = block(width: 100%, spacing: 1em, {
   set par(justify: false)
-  align(center, block(for row in rows.pos() { block(spacing: 0.8em, align(left, box(tight(row)))) }))
+  align(center, grid(align: left, row-gutter: 0.8em, ..rows.pos().map(row => box(tight(row)))))
   place(right + horizon, tag)
 })
 
-#let boxed(kind, body) = if kind == "example" { block(width: 100%, breakable: false, body) } else { block(
+#let boxed(kind, body) = if kind == "example" { block(width: 100%, breakable: false, spacing: 1.4em, body) } else { block(
   width: 100%, spacing: 1.1em, inset: (x: 0.9em, y: if kind == "quote" { 0.2em } else { 0.75em }),
   breakable: kind != "statement", body,
   fill: (statement: rgb("#f1f4f8"), warning: rgb("#fbf2f1"), quote: none).at(kind),
@@ -81,7 +84,7 @@
 #let ruled(shares, header, ..cells) = {
   set par(justify: false)
   table(
-    columns: shares, stroke: none, inset: (x: 0.4em, y: 0.42em), align: left + horizon,
+    columns: shares, stroke: none, inset: (x: 0.4em, y: 0.36em), align: left + horizon,
     table.header(table.hline(stroke: 0.7pt), ..header.map(strong), table.hline(stroke: 0.4pt)),
     ..cells.pos().map(cell => table.cell(breakable: false, tight(cell))), table.hline(stroke: 0.7pt),
   )

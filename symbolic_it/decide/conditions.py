@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from symbolic_it.core.binding import expand_definitions
 from symbolic_it.core.budget import Budget
-from symbolic_it.core.claims import Claim, FunctionOf, Relation
+from symbolic_it.core.claims import Claim, Definition, FunctionOf, Relation
 from symbolic_it.core.latex import latex
 from symbolic_it.core.node import Node
 from symbolic_it.core.terms import BASE, Const, E, Law, Prop, RandomVariable, Term
@@ -52,6 +53,9 @@ def _shown(prop: Prop) -> str:
 
 
 def _guesses(claim: Claim) -> Iterator[Guess]:
+    definitions = [prop for prop in claim.hypotheses if isinstance(prop, Definition)]
+    if definitions and isinstance(claim.goal, Relation):  # the letters that need a hypothesis may be inside them
+        claim = Claim(expand_definitions(claim.goal, definitions), claim.hypotheses)
     bases = usual.log_bases(claim.goal)
     yield from bases
     numeric = [guess for guess in usual.of_numbers(claim) if guess]

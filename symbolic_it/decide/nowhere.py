@@ -24,6 +24,8 @@ def undefined_side(claim: Claim, budget: Budget) -> Result | None:
         for need in needs[:_MOST_CONDITIONS]:
             if not proof_of_guess(Claim(Relation(need.lhs, NEGATED[need.op], need.rhs), claim.hypotheses), budget):
                 continue
+            if need.op == ">" and proof_of_guess(Claim(Relation(need.lhs, "=", need.rhs), claim.hypotheses), budget):
+                return None  # the log of 0, which people take in the limit
             # Any case in which the other side has a value refutes that it is less than itself.
             if found := Attempt(Claim(Relation(other, "<", other), claim.hypotheses), budget).refute(Effort.QUICK):
                 values, value = found.counterexample.values, found.counterexample.lhs

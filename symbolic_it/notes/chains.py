@@ -9,22 +9,24 @@ from functools import cached_property, partial
 from symbolic_it.core.claims import Relation
 from symbolic_it.core.errors import ReadError
 from symbolic_it.core.results import Result, Verdict
-from symbolic_it.core.terms import Add, Derivative, Integral, Law, Neg, Prop, Sum
+from symbolic_it.core.terms import Add, Derivative, Extremum, Integral, Law, Limit, Neg, Prop, Sum
 from symbolic_it.notes.context import Context, Given, Shape, symbols_of
-from symbolic_it.notes.judge import ALARMS, Case, ChainReadings, Goal, Judge
+from symbolic_it.notes.judge import ALARMS, Case, ChainReadings, Goal, Judge, is_borne_out
+from symbolic_it.notes.lean import indispensable, inside_extrema
 from symbolic_it.notes.passages import Passage
 from symbolic_it.notes.shapes import shape_of
 from symbolic_it.notes.symbols import Gap
 from symbolic_it.read.formula import vocabulary as v
-from symbolic_it.read.formula.abbreviations import Abbreviation, abbreviation
+from symbolic_it.read.formula.abbreviations import INDEX_LETTERS, Abbreviation, abbreviation
 from symbolic_it.read.formula.laws import law_key
 from symbolic_it.read.formula.layout import Chain
 from symbolic_it.read.formula.members import family_member
 from symbolic_it.read.formula.readings import Assumption
-from symbolic_it.read.formula.scope import Scope, Unmodelled, core, is_capital
+from symbolic_it.read.formula.scope import Scope, Unmodelled, core, is_capital, is_unknown, unbold
 from symbolic_it.read.formula.statements import COMPARISONS, TRUE, link, statement, tree_of
 from symbolic_it.read.formula.syntax import (
     DOTS,
+    EMPTY,
     Number,
     Row,
     Scripted,
@@ -34,6 +36,7 @@ from symbolic_it.read.formula.syntax import (
     is_letter,
     items_of,
     letters_in,
+    parts_of,
     split,
     unbraced,
 )
@@ -66,10 +69,24 @@ def _is_event(chain: Chain) -> bool:
     return is_letter(left) and core(head_name(left)) in USUAL_VARIABLES and is_value
 
 
+def _is_case(chain: Chain) -> bool:
+    """`i = j` on its own is one of two cases."""
+    trees = [member.tree for member in chain.members]
+    return len(set(trees)) == len(trees) == 2 and all(isinstance(t, Sym) and t.name in INDEX_LETTERS for t in trees)
+
+
+def _gives_a_chance(chain: Chain, goal: Prop) -> bool:
+    """`P(i > j) = ...`, where the event is not modelled."""
+    items = items_of(chain.members[0].tree)
+    is_chance = len(items) == 2 and law_key(head_name(items[0])) in ("p", "q")
+    return is_chance and isinstance(goal, Relation) and goal.op == "=" and is_unknown(goal.lhs)
+
+
 def _is_list(tree: Syntax) -> bool:
     r"""`1 \ldots n`, or a vector or a set written out."""
     items = items_of(tree)
-    return (len(items) == 3 and items[1] == DOTS) or isinstance(unbraced(tree, "(", "[", r"\{"), Row)
+    inside = unbraced(tree, "(", "[", r"\{")
+    return (len(items) == 3 and items[1] == DOTS) or isinstance(inside, Row) or inside == EMPTY != tree
 
 
 def _names_entries(left: Syntax, right: Syntax) -> bool:
@@ -106,6 +123,23 @@ def defined_by(chain: Chain, step: int) -> Abbreviation | None:
         ):
             return None
     return found
+
+
+def unsettled_by(chain: Chain, results: Sequence[Result | None]) -> str | None:
+    r"""The letter, if any, of which a chain says something that later steps will not be told.
+
+    That is so for a map, a whole vector whose entries they use, and an equation for an entry that is not taken up.
+    """
+    if chain.label is not None and is_letter(chain.label.tree) and chain.signs[0].name == r"\to":
+        return head_name(chain.label.tree) if parts_of(chain.label.tree).sub is not None else None
+    left, first = chain.members[0].tree, results[0]
+    if not is_letter(left) or chain.signs[0].name not in EQUALS or first is None:
+        return None
+    name = head_name(left)
+    if first.verdict is Verdict.GIVEN:
+        is_vector = unbold(name) != name and parts_of(left).sub is None
+        return unbold(name) if is_vector and not _is_list(chain.members[1].tree) else None
+    return unbold(name) if first.verdict in (Verdict.OPEN, Verdict.UNREAD) and parts_of(left).sub is not None else None
 
 
 @dataclass
@@ -149,18 +183,46 @@ class ChainCheck:
         sign = self.chain.signs[step].name
         return link(scope, left, "=" if sign in LOOSE else sign, right)
 
-    def _read(self, extra: Sequence[Given] = (), goals: Sequence[Goal] = ()) -> ChainReadings:
-        goals = goals or [partial(self._goal, step) for step in range(len(self.chain.signs))]
+    @property
+    def goals(self) -> list[Goal]:
+        return [partial(self._goal, step) for step in range(len(self.chain.signs))]
+
+    def _givens(self, extra: Sequence[Given] = ()) -> list[Given]:
         givens = self.context.relevant(
             self.trees, [*self.local, *self.stated, *(g for g in extra if g.shape is not Shape.RESULT)]
         )
         newest = {given.subject: given for given in givens if given.is_exclusive}
         givens = [given for given in givens if not given.is_exclusive or newest[given.subject] is given]
-        return ChainReadings(goals, [*givens, *(g for g in extra if g.shape is Shape.RESULT)], self.context.conventions)
+        return [*givens, *(g for g in extra if g.shape is Shape.RESULT)]
+
+    def _read(self, extra: Sequence[Given] = (), goals: Sequence[Goal] = ()) -> ChainReadings:
+        return ChainReadings(goals or self.goals, self._givens(extra), self.context.conventions)
 
     @cached_property
     def readings(self) -> ChainReadings:
         return self._read()
+
+    @cached_property
+    def lean_readings(self) -> ChainReadings | None:
+        """The chain with only those givens that fix its meaning; None if all do."""
+        givens = self._givens()
+        needed = indispensable(givens, self.trees)
+        return ChainReadings(self.goals, needed, self.context.conventions) if len(needed) < len(givens) else None
+
+    def _on_its_own(self, step: int) -> tuple[Case, Result] | None:
+        """The verdict without the rest of the document, whose leftovers often hide a proof and always slow it."""
+        sign = self.chain.signs[step].name
+        bodies = inside_extrema(self.trees[step], sign, self.trees[step + 1])
+        readings = self.lean_readings
+        if bodies is not None and self._is_opaque(step):
+            # The extremum varies the law, so no hypothesis about it may help.
+            definitions = [given for given in self._givens() if given.defines and given.shape is Shape.DEFINITION]
+            goal = partial(link, left=bodies[0], sign=sign, right=bodies[1])
+            readings, step = ChainReadings([goal], definitions, self.context.conventions), 0
+        if readings is None or readings.error(step) is not None:
+            return None
+        cases = self._agreeing(readings.cases(step))
+        return None if cases[0].claim.goal == TRUE else self.judge.without_alarm(cases)
 
     # What is given
 
@@ -237,9 +299,13 @@ class ChainCheck:
             error = self.readings.error(step)
             given = self._state(step, Shape.HYPOTHESIS)
             return given if error is None else self._unread(error)
+        if sign in EQUALS and is_letter(members[0].tree) and _is_list(members[1].tree) and self._is_opaque(step):
+            self._state(step, Shape.DISTRIBUTION)
+            return Result(verdict=Verdict.GIVEN, reason="lists the entries of a vector or a set")
+        alone = None if self.is_supposed or sign == "!=" else self._on_its_own(step)
+        if alone is not None and alone[1].verdict is Verdict.PROVED:
+            return self._proved(step, *alone)
         if (error := self.readings.error(step)) is not None:
-            if sign in EQUALS and is_letter(members[0].tree) and _is_list(members[1].tree):
-                return Result(verdict=Verdict.GIVEN, reason="lists the entries of a vector or a set")
             is_statement = step == 0 and sign in COMPARISONS and (self.is_supposed or len(self.chain.signs) == 1)
             if is_statement and (self.is_supposed or isinstance(error, Unmodelled) or len(members[0].text) < 20):
                 given = self._state(step, Shape.DISTRIBUTION if sign in EQUALS else Shape.RANGE)
@@ -258,21 +324,39 @@ class ChainCheck:
             else self._gap(cases[0])
         )
         is_bare_given = shape is not None and not cases[0].claim.hypotheses
-        case, result = self.judge.briefly(cases) if is_bare_given else self.judge.verdict(cases, gap)
+        if alone is not None and is_borne_out(alone[1]):  # it seems true anyway, so hypotheses will hardly help
+            case, result = self.judge.briefly(cases)
+            case, result = (case, result) if result.verdict is Verdict.PROVED else alone
+        else:
+            case, result = self.judge.briefly(cases) if is_bare_given else self.judge.verdict(cases, gap)
         if result.verdict is not Verdict.PROVED and shape is None:
             case, result = self._retried(step, case, result, gap)
-        self._agreed = case.claim.goal if result.verdict is Verdict.PROVED and len(cases) > 1 else None
         if result.verdict is Verdict.PROVED and (result.evidence != "witness" or shape is None):
-            if result.evidence == "certificate" and not self.local and sign in COMPARISONS and shape is None:
-                place = self.passage.formula.place(self.chain.signs[step].start)
-                kept = Assumption(link_of(self.chain, step), (), self.readings.scope.measure_base, may_define=False)
-                self.stated.append(Given(kept, Shape.RESULT, place, provided=result.provided))
-            return result
+            return self._proved(step, case, result, is_kept=shape is None)
+        self._agreed = None
         if shape is not None:
             return self._state(step, shape, defined_by(self.chain, step) if shape is Shape.DEFINITION else None)
         if sign in LOOSE:
             return Result(verdict=Verdict.OPEN, reason=f"{LOOSE[sign]} is not checked")
         return result
+
+    def _proved(self, step: int, case: Case, result: Result, is_kept: bool = True) -> Result:
+        if case.claim.goal.has(Derivative, Limit, Extremum):
+            for given in self._givens():
+                if given.defines is not None and not given.is_readable:  # so it may move, though it seems constant
+                    return Result(
+                        verdict=Verdict.OPEN, reason=f"it depends on `{given.defines.name}`, which is not read"
+                    )
+        self._agreed = case.claim.goal if result.reading else None
+        sign = self.chain.signs[step]
+        if is_kept and result.evidence == "certificate" and not self.local and sign.name in COMPARISONS:
+            kept = Assumption(link_of(self.chain, step), (), self.readings.scope.measure_base, may_define=False)
+            place = self.passage.formula.place(sign.start)
+            self.stated.append(Given(kept, Shape.RESULT, place, provided=result.provided))
+        return result
+
+    def _is_opaque(self, step: int) -> bool:
+        return self.readings.error(step) is not None or not self.readings.is_sure(step)
 
     def _agreeing(self, cases: list[Case]) -> list[Case]:
         """The member that two steps share keeps the reading under which the first was proved."""
@@ -287,7 +371,8 @@ class ChainCheck:
         old = None if found is None else self.context.definition_of(found)
         if found is not None and old is not None and step == 0 and not self.is_concluded:
             return None if self._restates(found, old) else Shape.DEFINITION
-        defined = {found.name for found in case.findings.abbreviations}
+        # A value that a name had in passing does not make a later constraint on it a claim.
+        defined = {found.name for found in case.findings.abbreviations if letters_in(found.body)}
         first = self.readings.readings[0].goals[0].value
         shape = shape_of(
             goal,
@@ -296,6 +381,10 @@ class ChainCheck:
             after_derivative=isinstance(first, Relation) and first.lhs.has(Derivative) and step == len(chain.signs) - 1,
             defined=defined,
         )
+        if shape is None and step == 0 and _is_case(chain):
+            return Shape.HYPOTHESIS
+        if shape is None and step == 0 and not self.passage.is_continued and _gives_a_chance(chain, goal):
+            shape = Shape.DISTRIBUTION
         if self.is_supposed:
             return shape or Shape.HYPOTHESIS
         if shape is Shape.RANGE and not self.passage.is_inline and len(chain.signs) > 2:
@@ -323,6 +412,11 @@ class ChainCheck:
         cues = self.passage.cues
         if self.gap is not None:
             return self.gap
+        if self.chain.lead == "or" or self.chain.remark.split()[:1] == ["or"]:
+            return Gap("it is one of two alternatives")
+        letters = {head_name(entry) for tree in self.trees for entry in tree.find(Scripted) if entry.sub is not None}
+        if unsettled := sorted(letters & self.context.unsettled.keys()):
+            return Gap(f"what line {self.context.unsettled[unsettled[0]]} says of `{unsettled[0]}` is not understood")
         if cues.is_qualified or (
             "if" in self.chain.remark.split() and "equality" not in self.chain.remark and not self.local
         ):
@@ -347,7 +441,7 @@ class ChainCheck:
 
     def _retried(self, step: int, case: Case, result: Result, gap: Gap | None) -> tuple[Case, Result]:
         """Try again: without a scenario that has ended, with what the text defines later, and with earlier results."""
-        while "contradict" in result.reason and (
+        while ("contradict" in result.reason or "two laws" in result.reason) and (
             ended := [
                 g
                 for g in case.leans_on()

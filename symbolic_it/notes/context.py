@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from functools import cached_property
+from functools import cache, cached_property
 
 from symbolic_it.core.terms import BASE, Const, Num
 from symbolic_it.read.document.model import Place
@@ -13,7 +13,7 @@ from symbolic_it.read.formula import vocabulary as v
 from symbolic_it.read.formula.abbreviations import Abbreviation, free_letters
 from symbolic_it.read.formula.facts import Conventions
 from symbolic_it.read.formula.laws import law_key
-from symbolic_it.read.formula.layout import Chain
+from symbolic_it.read.formula.layout import Chain, chains_of
 from symbolic_it.read.formula.readings import Assumption
 from symbolic_it.read.formula.scope import Scope, small, unbold
 from symbolic_it.read.formula.syntax import Syntax, letters_in, spelling
@@ -89,9 +89,12 @@ class Context:
     level: int = 0
     # The ranges written beside earlier statements. The lines that prove those statements rarely repeat them.
     side_conditions: list[Given] = field(default_factory=list)
+    # The letters of which this section has said something that could not be taken up, each with its line.
+    unsettled: dict[str, int] = field(default_factory=dict)
 
     def enter_section(self, level: int) -> None:
         self.side_conditions = [given for given in self.side_conditions if (given.level or 0) < level]
+        self.unsettled.clear()
         self.givens = [given for given in self.givens if given.level is None or given.level < level]
         for given in self.givens:
             given.is_stale |= given.level is None and not given.is_binding
@@ -158,6 +161,8 @@ class Context:
     def learn(self, scope: Scope) -> None:
         """Keep what a chain showed of the letters and of the base."""
         seen, old = scope.seen, self.conventions
+        for letter in sorted(seen.counts & {"n", "N", "m", "M", "K"}):
+            self.add_side_condition(Given(Assumption(_at_least_one(letter), may_define=False), Shape.RANGE, None))
         base = scope.but(is_goal=True).measure_base if seen.has_measure else old.measure_base
         self.conventions = replace(
             old,
@@ -165,6 +170,11 @@ class Context:
             indexed_laws=(old.indexed_laws | seen.indexed_laws) - seen.bare,
             measure_base=base if isinstance(base, Const | Num) else BASE,
         )
+
+
+@cache
+def _at_least_one(letter: str) -> Chain:
+    return chains_of(rf"{letter} \ge 1")[0]
 
 
 def _bears(given: Given, written: set[str], symbols: set[str], free: set[str]) -> bool:

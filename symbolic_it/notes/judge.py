@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
+from operator import or_
 from typing import TypeVar
 
 from symbolic_it.core.binding import free_vars
@@ -38,11 +40,12 @@ from symbolic_it.core.text import plain as plain_text
 from symbolic_it.decide import verdict
 from symbolic_it.decide.attempts import SIDE_PROOF, Attempt
 from symbolic_it.decide.weak import decide_step
-from symbolic_it.notes.context import Given, Shape
+from symbolic_it.notes.context import Given, Shape, symbols_of
 from symbolic_it.notes.symbols import Gap, Symbols, bearing_on, gap_in, is_closed
+from symbolic_it.read.formula.abbreviations import INDEX_LETTERS
 from symbolic_it.read.formula.facts import Conventions
 from symbolic_it.read.formula.readings import Assumption, Reading, attempt, read_scope
-from symbolic_it.read.formula.scope import Findings, Scope
+from symbolic_it.read.formula.scope import Findings, Scope, core, small, unbold
 from symbolic_it.read.formula.statements import conjuncts
 from symbolic_it.refute.evaluate import sampled, varies
 from symbolic_it.refute.search import Effort
@@ -89,6 +92,10 @@ class ChainReadings:
         errors = [reading.goals[step].error for reading in self.readings]
         return errors[0] if all(errors) else None
 
+    def is_sure(self, step: int) -> bool:
+        """Whether the step itself is read without a guess."""
+        return not self.readings[0].goals[step].findings.doubts
+
     def cases(self, step: int) -> list[Case]:
         found = [self._case(reading, step) for reading in self.readings if reading.goals[step].error is None]
         return _distinct(found)
@@ -108,11 +115,12 @@ class ChainReadings:
         )
         findings = Findings()
         findings.extend(outcome.findings)
-        symbols = Symbols.of(outcome.value)
+        definitions = [prop for prop in hypotheses if isinstance(prop, Definition)]
+        symbols = reduce(or_, map(Symbols.of, definitions), Symbols.of(outcome.value))
         for assumption, given in self._givens.items():
             stated_here = reading.hypotheses.get(assumption)
             if not given.is_readable or (stated_here is not None and stated_here.error is not None):
-                if given.is_binding or given.shape is not Shape.RANGE or given.symbols & symbols.names:
+                if given.is_binding or _may_bear_on(given, symbols):
                     findings.doubts.append(f"the hypothesis `{text_of(given)}` is not understood")
             elif stated_here is not None and any(sources[prop] is given for prop in hypotheses if prop in sources):
                 findings.doubts += stated_here.findings.doubts
@@ -120,6 +128,19 @@ class ChainReadings:
         origins = [found.origin for found in outcome.findings.abbreviations]
         written_out = tuple(self._givens[origin] for origin in origins if isinstance(origin, Assumption))
         return Case(Claim(outcome.value, (*hypotheses, *implied)), sources, implied, written_out, findings)
+
+
+def _may_bear_on(given: Given, symbols: Symbols) -> bool:
+    """Whether a statement that is not understood could restrict a step that has these symbols."""
+    stems = {small(unbold(core(name))) for name in (*symbols.names, *symbols.variables)}
+    if [sign.name for sign in given.chain.signs] == [r"\sim"]:
+        subjects = symbols_of([given.chain.members[0].tree]) - INDEX_LETTERS
+        return bool(symbols.laws) or not subjects or not stems.isdisjoint(map(core, subjects))
+    if given.shape is Shape.RANGE:
+        return not given.symbols.isdisjoint(symbols.names)
+    named = set(map(core, given.symbols - INDEX_LETTERS))
+    is_about_laws = not named.isdisjoint(("p", "q", *(core(law.name) for law in symbols.laws)))
+    return not named or not stems.isdisjoint(named) or (is_about_laws and bool(symbols.laws))
 
 
 def _distinct(cases: list[Case]) -> list[Case]:
@@ -181,13 +202,15 @@ class Judge:
             if result.verdict is Verdict.PROVED:
                 return case, result
         case, result = self._decided(cases, may_refute=gap is None or gap.allows_conditional)
-        if result.verdict is not Verdict.PROVED and (based := self._in_a_base(cases, result)) is not None:
-            return based
+        if result.verdict is not Verdict.PROVED:
+            case, result = self._in_a_base(cases, result) or (case, result)
         if result.verdict is Verdict.CONDITIONAL and _needs_only_its_divisors(case.claim.goal, result.holds_if):
             reason = f"it holds if {' and '.join(map(plain_text, result.holds_if))}, and divides by zero otherwise"
             return case, Result(verdict=Verdict.OPEN, reason=reason, holds_if=result.holds_if)
         if result.verdict is Verdict.REFUTED and _evaluates_an_example(case.claim):
             gap = Gap("the formulas do not give all the numbers of this example")
+        if result.verdict is Verdict.REFUTED and _is_lost_in_rounding(case.claim):
+            return case, Result(verdict=Verdict.OPEN, reason="the sides differ by no more than their decimals allow")
         if (
             gap is not None
             and result.verdict is not Verdict.PROVED
@@ -199,6 +222,11 @@ class Judge:
     def _decided(self, cases: Sequence[Case], may_refute: bool) -> tuple[Case, Result]:
         number, result = decide_step([case.claim for case in cases], timeout=self.timeout, may_refute=may_refute)
         return self._explained(cases[number], result)
+
+    def without_alarm(self, cases: Sequence[Case]) -> tuple[Case, Result]:
+        """The whole search for a proof, unless the step fails at a glance."""
+        case, result = self._decided(cases, may_refute=False)
+        return (case, result) if result.verdict is Verdict.PROVED else self._in_a_base(cases, result) or (case, result)
 
     def briefly(self, cases: Sequence[Case]) -> tuple[Case, Result]:
         """A short search for a proof alone."""
@@ -216,7 +244,7 @@ class Judge:
         return case, result
 
     def _in_a_base(self, cases: Sequence[Case], result: Result) -> tuple[Case, Result] | None:
-        r"""The verdict with the base that the document shows a plain `\log` to have, if that proves the step."""
+        r"""The verdict with the base that the document shows a plain `\log` to have, if that makes it a better one."""
         claim = cases[0].claim
         if not any(BASE in tree.walk() for tree in (claim.goal, *claim.hypotheses)):
             return None
@@ -240,8 +268,8 @@ class Judge:
                 )
                 for case in cases
             ]
-            case, found = self._decided(based, may_refute=False)
-            if found.verdict is Verdict.PROVED:
+            case, found = self._decided(based, may_refute=result.verdict is Verdict.REFUTED)
+            if found.verdict in (Verdict.PROVED, Verdict.CONDITIONAL):
                 condition = r"\log = \ln" if base == E else rf"\log = \log_{{{latex(base)}}}"
                 return cases[based.index(case)], replace(found, provided=(*found.provided, condition))
         return None
@@ -250,6 +278,11 @@ class Judge:
 def is_false_as_read(result: Result) -> bool:
     """Whether an open verdict stands for a counterexample that may not be reported."""
     return result.reason.startswith("not proved; it fails")
+
+
+def is_borne_out(result: Result) -> bool:
+    """Whether an open step has passed numeric trials."""
+    return "no counterexample in" in result.reason
 
 
 def _evaluates_an_example(claim: Claim) -> bool:
@@ -261,6 +294,16 @@ def _evaluates_an_example(claim: Claim) -> bool:
         if is_closed(number) and number not in (ZERO, ONE):
             return varies(sampled([quantity], claim.hypotheses, Budget())[0])
     return False
+
+
+def _is_lost_in_rounding(claim: Claim) -> bool:
+    """Whether an equation fails only in the last digit of a long decimal, as after truncating or rounding twice."""
+    goal = claim.goal
+    places = [len(number.decimal.partition(".")[2]) for number in goal.find(Num) if number.decimal]
+    if not isinstance(goal, Relation) or goal.op != "=" or len(places) < 2 or max(places) < 3:
+        return False
+    differences = sampled([goal.lhs - goal.rhs], claim.hypotheses, Budget())[0]
+    return bool(differences) and all(abs(difference) <= 2 * 10 ** -max(places) for difference in differences)
 
 
 def _needs_only_its_divisors(goal: Prop, conditions: Sequence[str]) -> bool:

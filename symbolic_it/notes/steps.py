@@ -10,7 +10,7 @@ from functools import partial
 from symbolic_it.core.errors import LimitError, ReadError
 from symbolic_it.core.results import Result, Step, Verdict
 from symbolic_it.core.terms import BASE, TWO, E, Term, as_term
-from symbolic_it.notes.chains import ChainCheck, defined_by, link_of
+from symbolic_it.notes.chains import ChainCheck, defined_by, link_of, unsettled_by
 from symbolic_it.notes.context import Context, Given, Shape
 from symbolic_it.notes.cues import FORMULA, bases_named, says_continuous
 from symbolic_it.notes.hints import hint_for
@@ -21,7 +21,19 @@ from symbolic_it.read.document.model import Declaration, Directive, Document, Fo
 from symbolic_it.read.formula.facts import Conventions
 from symbolic_it.read.formula.layout import Chain, Member, chains_of
 from symbolic_it.read.formula.readings import Assumption
-from symbolic_it.read.formula.syntax import EMPTY, Number, Scripted, Sym, Syntax, head_name, letters_in, spelling
+from symbolic_it.read.formula.syntax import (
+    EMPTY,
+    Number,
+    Scripted,
+    Sym,
+    Syntax,
+    head_name,
+    is_letter,
+    is_sign,
+    items_of,
+    letters_in,
+    spelling,
+)
 from symbolic_it.read.formula.texts import assumptions_in, read_expressions
 from symbolic_it.read.formula.variables import USUAL_VARIABLES
 from symbolic_it.read.settings import Settings
@@ -215,9 +227,13 @@ class _Walk:
             return [Result(verdict=Verdict.GIVEN, reason="sets the base of the logarithm")]
         cues, gap = passage.cues, None
         place = passage.formula.place(chain.signs[0].start)
-        is_concluded = chain.lead in _FOLLOWS or (chain.lead == "and" and bool(premises))
+        is_beside = self.last is not None and self.last[0].row == chain.row
+        goes_on = chain.lead == "and" or (chain.lead is None and is_beside)
+        is_concluded = chain.lead in _FOLLOWS or (goes_on and bool(premises))
         if not is_concluded:
             premises.clear()
+        elif chain.lead is None:
+            pass  # a second conclusion from the same premises
         elif self.last is None or any(r is not None and r.verdict in (*ALARMS, Verdict.UNREAD) for r in self.last[1]):
             gap = Gap("the statement that it follows from is not established")
         elif (
@@ -226,7 +242,7 @@ class _Walk:
             premises.append(Given(Assumption(self.last[0], may_define=False), Shape.HYPOTHESIS, self.last[2]))
         is_premise = following is not None and following.lead in _FOLLOWS and not is_concluded and len(chain.signs) <= 2
         is_supposed = is_premise or chain.is_condition or (passage.is_inline and (cues.supposes or cues.sets))
-        later = partial(self.stated_later, position)
+        later = partial(self.stated_nearby, chain, position)
         check = ChainCheck(
             chain, passage, self.context, self.judge, [*local, *premises], later, is_supposed, is_concluded, gap
         )
@@ -243,6 +259,8 @@ class _Walk:
         for given in check.stated if not is_premise and not premises else ():
             if not is_concluded or given.shape in (Shape.DEFINITION, Shape.RESULT):
                 self.keep(given, passage)
+        if letter := unsettled_by(chain, results):
+            self.context.unsettled[letter] = place.line
         self.last = chain, results, place
         return results
 
@@ -277,8 +295,18 @@ class _Walk:
             given.level = self.context.level
         self.context.add(given)
 
+    def stated_nearby(self, chain: Chain, position: int) -> list[Given]:
+        """What else a step may have been written under."""
+        item = self.items[position]
+        assert isinstance(item, Passage)
+        found = [*self.context.side_conditions, *self.stated_later(position)]
+        if len(chain.signs) > 1 and _is_normalisation(last := link_of(chain, len(chain.signs) - 1)):
+            place = item.formula.place(last.signs[0].start)
+            found.append(Given(Assumption(last, may_define=False), Shape.CONSTRAINT, place))
+        return found
+
     def stated_later(self, position: int) -> list[Given]:
-        """The definitions that the rest of the section makes, and the ranges that the text nearby states."""
+        """The definitions that the rest of the section makes, and the ranges that the sentence goes on to state."""
         found: dict[tuple[object, ...], Given] = {}
         start = self.items[position]
         assert isinstance(start, Passage)
@@ -303,7 +331,14 @@ class _Walk:
                     and not item.cues.is_equality_case
                 ):
                     found[(chain,)] = Given(Assumption(chain, may_define=False), Shape.RANGE, place)
-        return [*self.context.side_conditions, *found.values()]
+        return list(found.values())
+
+
+def _is_normalisation(chain: Chain) -> bool:
+    """`a + b + c = 1`."""
+    items = items_of(chain.members[0].tree)
+    is_sum = len(items) > 2 and all(map(is_letter, items[::2])) and all(is_sign(item, "+") for item in items[1::2])
+    return is_sum and chain.signs[0].name == "=" and chain.members[1].tree == Number("1")
 
 
 def _is_domain(chain: Chain) -> bool:

@@ -122,9 +122,9 @@ def gap_in(claim: Claim, functions: Collection[str], parameters: Collection[str]
     if any(found.index is None and found.name in sequences for found in goal.find(RandomVariable)):
         return Gap("no formula says how the members of the sequence are distributed", allows_conditional=True)
     masses = goal.find(Mass)
-    is_model = len({variable for mass in masses for variable, _ in (*mass.at, *mass.given)}) > 2
-    if is_model and any(mass.given for mass in masses) and not goal.has(Entropy, Information):
-        return Gap("the model may make some of these variables independent", allows_conditional=True)
+    modelled = {variable for mass in masses for variable, _ in (*mass.at, *mass.given)}
+    if len(modelled) > 2 and any(mass.given for mass in masses) and not goal.has(Entropy, Information):
+        return Gap("the model may make some of these variables independent", allows_conditional=len(modelled) == 3)
     return _lone_letters(goal, claim.hypotheses, parameters)
 
 

@@ -10,6 +10,7 @@ from symbolic_it.core.terms import Term
 from symbolic_it.read.formula import vocabulary as v
 from symbolic_it.read.formula.scope import capital, core, is_capital, small, unbold
 from symbolic_it.read.formula.syntax import (
+    DOTS,
     Group,
     Number,
     Related,
@@ -46,6 +47,7 @@ class Abbreviation:
     body: Syntax
     base: Term | None = None  # of the measures in the body
     origin: object = None  # the statement that made it
+    listed: tuple[Syntax, ...] = ()  # arguments with dots among them, which are no parameters
 
     @property
     def parameters(self) -> tuple[Syntax, ...]:
@@ -154,7 +156,8 @@ def upper_index(sup: Syntax | None, stem: str) -> Syntax | None:
     if not isinstance(sup, Group) or sup.bracket not in ("(", "[") or stem == "e":
         return None
     inner = items_of(sup.body)
-    if len(inner) == 1 and (isinstance(inner[0], Number) or head_name(inner[0]) in INDEX_LETTERS | {"L", "s"}):
+    is_plain = isinstance(sup.body, Number) or (isinstance(sup.body, Sym) and is_letter(sup.body))
+    if is_plain or head_name(sup.body) in INDEX_LETTERS:
         return sup.body
     is_step = len(inner) == 3 and head_name(inner[0]) in ("t", "l", r"\ell", "i") and is_sign(inner[1], "+", "-")
     return sup.body if is_step and inner[2] == Number("1") else None
@@ -181,6 +184,11 @@ def abbreviation(head: Syntax, body: Syntax, base: Term | None = None, origin: o
         if not is_bracket(call, "(", "[") or call.sup or not isinstance(call.base, Group):
             return None
         arguments = tuple(split(call.base.body, *SEPARATORS))
+        if DOTS in arguments and not parts.primes and core(stem) not in v.PROBABILISTIC and parts.sup is None:
+            # `L(x_1, \ldots, x_n) = ...` can be used again only as it is written.
+            name = spelling(Scripted(parts.base, parts.sub))
+            is_circular = stem in letters_in(body)
+            return None if is_circular else Abbreviation(stem, name, (), None, body, base, origin, arguments)
         if parts.primes or not all(map(_is_parameter, arguments)) or len(set(arguments)) < len(arguments):
             return None
         if _is_standard(parts, arguments, body):

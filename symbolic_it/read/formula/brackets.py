@@ -91,7 +91,8 @@ def _bars(items: list[Token]) -> list[Token]:
             current.append(item)
             continue
         opened = current[0].text if len(levels) > 1 else None
-        after_operand = len(current) > (opened is not None) and ends_operand(current[-1])
+        last = current[-1] if len(current) > (opened is not None) else None
+        after_operand = last is not None and (last.kind == "TEXT" or ends_operand(last))
         rest = _until_relation(items, i + 1)
         if item.text == "|" and rest and rest[0].matches("SEP", "|") and opened != "|":
             item, rest, skip = replace(item, text="||", end=rest[0].end), rest[1:], True

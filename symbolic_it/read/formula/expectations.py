@@ -260,6 +260,9 @@ def _random_letters(scope: Scope, free: Sequence[Var], has_capitals: bool, body:
     for var in random:
         if var.name in known.random:
             scope.seen.outcomes.setdefault(var.name, capital(var.name))
-    if len(random) > 1 or any(var not in random and var.name not in known.outside for var in free):
+    outcomes = {value for mass in body.find(Mass) for _, value in (*mass.at, *mass.given)}
+    inner = [var for var in free if var.name not in known.outside]
+    are_all_drawn = not has_capitals and set(random) <= outcomes.intersection(inner)
+    if (len(random) > 1 and not are_all_drawn) or not set(inner) <= set(random):
         scope.doubt("no formula says which letters of this expectation are random")
     return random

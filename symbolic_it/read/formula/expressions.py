@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from symbolic_it.core.errors import ReadError
-from symbolic_it.core.terms import BASE, TWO, Add, Div, E, Fn, Log, Mul, Neg, Pow, Term
+from symbolic_it.core.terms import BASE, TWO, ZERO, Add, Div, E, Fn, Log, Mul, Neg, Pow, Term
 from symbolic_it.read.formula import calculus, operands, sums
 from symbolic_it.read.formula import vocabulary as v
 from symbolic_it.read.formula.abbreviations import free_letters
@@ -13,6 +13,7 @@ from symbolic_it.read.formula.dots import without_dots
 from symbolic_it.read.formula.expectations import expectation, is_expectation
 from symbolic_it.read.formula.facts import note
 from symbolic_it.read.formula.scope import Choice, Scope, Unmodelled, fail, is_capital, small
+from symbolic_it.read.formula.shorthand import is_bare_law, with_outcomes
 from symbolic_it.read.formula.syntax import (
     DOTS,
     Command,
@@ -34,6 +35,7 @@ from symbolic_it.read.formula.syntax import (
     split,
     unbraced,
 )
+from symbolic_it.read.formula.variables import sole_variable
 
 _BRACKETS = ("(", "[", r"\{", "{")
 _DOTS = (r"\cdot", r"\times")
@@ -56,6 +58,8 @@ def read_term(scope: Scope, tree: Syntax) -> Term:
 
 
 def _product_of(factors: Sequence[Term]) -> Term:
+    if len(factors) == 2 and factors[0] == ZERO and isinstance(factors[1], Log) and ZERO in factors[1].arg.walk():
+        return ZERO  # `0 log 0` and `0 log(0/0)`, by the usual convention
     return factors[0] if len(factors) == 1 else Mul(tuple(factors))
 
 
@@ -84,6 +88,12 @@ class _Run:
             raise fail("an expression is missing after this", self.items[self.next - 1])
         start, self.next = self.next, end
         return run_of(self.items[start:end])
+
+    def respell(self, end: int, change: Callable[[Syntax], Syntax]) -> None:
+        """Put other items for those up to `end`."""
+        if end > self.next:
+            changed = items_of(change(run_of(self.items[self.next : end])))
+            self.items = (*self.items[: self.next], *changed, *self.items[end:])
 
     def sum(self, scope: Scope) -> Term:
         terms = []
@@ -275,6 +285,8 @@ class _Run:
     def summation(self, scope: Scope, item: Syntax) -> Term:
         is_sum = head_name(item) in (r"\sum", r"\Sigma")
         sign = operands.renamed(item, r"\sum" if is_sum else r"\prod")
+        if parts_of(item).sub is None:
+            self.respell(self.term_end(self.next), lambda body: with_outcomes(scope, body, Sym("x")))
         start, end = self.next, self.term_end(self.next)
         indices = sums.indices_under(scope, sign, self.items[start:end])
         letters = [letter for index in indices for letter in letters_in(index.tree)[-1:]]
@@ -294,7 +306,15 @@ class _Run:
         return last if last < end and not scope.takes(Choice.PRODUCT_REACH) else end
 
     def integral(self, scope: Scope, item: Syntax) -> Term:
+        if isinstance(group := self.peek(), Group) and group.bracket == "{":  # `\int{f(x) dx}`
+            self.respell(self.next + 1, lambda _: group.body if _ends_in_differential(group.body) else group)
         span = calculus.differentials(item, self.items[self.next :])
+        if span is None:
+            self.respell(self.term_end(self.next), lambda body: with_outcomes(scope, body, Sym("x")))
+        elif span[0] and span[1] == span[0] + 2 and parts_of(item).sup is None:
+            letter = self.items[self.next + span[0] + 1]
+            self.respell(self.next + span[0], lambda body: with_outcomes(scope, body, letter))
+            span = calculus.differentials(item, self.items[self.next :])
         if span is None:
             letters = calculus.unstated_letters(scope, item, run_of(self.items[self.next : self.term_end(self.next)]))
             body = self.reach([spelling(letter) for letter in letters])
@@ -375,7 +395,11 @@ class _Run:
         return calculus.derivative(scope, [letter], operand, lambda inner: inner.term(operand))
 
     def expectation(self, scope: Scope, item: Syntax) -> Term:
-        parts, following = parts_of(item), self.items[self.next]
+        parts = parts_of(item)
+        if isinstance(parts.sub, Sym) and is_bare_law(parts.sub):
+            end = self.next + 1 if is_bracket(self.items[self.next], *_BRACKETS) else self.term_end(self.next)
+            self.respell(end, lambda body: with_outcomes(scope, body, Sym(small(sole_variable(scope)))))
+        following = self.items[self.next]
         if not is_bracket(following, *_BRACKETS):
             body = self.until(self.term_end(self.next))
             return operands.raised(scope, expectation(scope, parts.sub, lambda inner: [inner.term(body)]), parts.sup)
@@ -401,6 +425,11 @@ def _without_divergences(items: Sequence[Syntax]) -> list[Syntax]:
             and letters_in(item)[:1] in (["p"], ["q"], ["P"], ["Q"])
         )
     ]
+
+
+def _ends_in_differential(tree: Syntax) -> bool:
+    items = items_of(tree)
+    return len(items) > 2 and is_sign(items[-2], "d") and is_letter(items[-1])
 
 
 def _is_sum(tree: Syntax) -> bool:

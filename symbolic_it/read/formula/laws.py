@@ -82,6 +82,8 @@ def law_of(scope: Scope, tree: Syntax, parameters: Sequence[Syntax] = ()) -> Law
         key, sub = "p" if key == "f" else key, None
     elif key == "f" and sub is None and scope.known.f_is_main:
         key = "p"
+    if sub is not None and sub.has(Related):
+        scope.doubt(f"`{spelling(tree)}` is read as a law of its own")
     if sub is not None and not isinstance(sub, Number):
         found = index_parts(sub)
         if all(is_letter(part) and not head_name(part).startswith((r"\mathrm", r"\text")) for part in found) and (

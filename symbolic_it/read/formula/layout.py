@@ -232,6 +232,9 @@ class _Splitter:
         first = token.items[0]
         if first.kind == "LOGIC" or (first.kind == "TEXT" and _meaning(first.text)):
             return True
+        before = self.current.tokens[-1] if self.current.tokens else token
+        if before.kind in ("NEST", "NUM") and any(item.matches("REL", r"\in") for item in token.items):
+            return token.text == "("
         is_tag = len(token.items) == 1 and first.kind in ("NUM", "SYM")
         return apart and (is_tag or _has_sign(token.items) or any(map(_is_words, token.items)))
 

@@ -213,6 +213,8 @@ def multiplies(scope: Scope, name: Name, group: Group) -> bool:
     if name.text in known.depends and group.body in known.depends[name.text]:
         return False
     if whole in scope.bound or whole in known.bare or whole in known.counts or whole in known.outcomes:
+        if scope.conventions.document and isinstance(group.body, Sym) and group.body.name in scope.bound:
+            scope.doubt(f"`{whole}` is used both as a number and as a function")
         return True
     if name.text in ("e", r"\pi") and not name.indices:
         return not is_letter(group.body)
@@ -293,7 +295,8 @@ def abbreviation_for(scope: Scope, name: Name, arguments: Sequence[Syntax] | Non
     exact = [found for found in candidates if (None if found.arguments is None else len(found.arguments)) == count]
     loose = [found for found in candidates if arguments is None or found.arguments is None]
     if arguments is not None:
-        loose = [found for found in loose if all(head_name(argument) in found.mentions for argument in arguments)]
+        is_own = all(head_name(argument) in found.mentions for found in loose for argument in arguments)
+        loose = [found for found in loose if (found.listed == tuple(arguments) if found.listed else is_own)]
     return next(iter(exact or loose), None)
 
 

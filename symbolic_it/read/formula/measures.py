@@ -30,7 +30,7 @@ from symbolic_it.core.terms import (
 )
 from symbolic_it.read.formula import vocabulary as v
 from symbolic_it.read.formula.facts import Shape
-from symbolic_it.read.formula.laws import default_law, law_key, law_of, mass
+from symbolic_it.read.formula.laws import default_law, law_key, law_of, mass, subscript_variables
 from symbolic_it.read.formula.members import family_member
 from symbolic_it.read.formula.mixtures import is_law, law_at, law_letters, shape_of
 from symbolic_it.read.formula.scope import Choice, Scope, Unmodelled, capital, core, is_capital, small
@@ -300,6 +300,16 @@ def bind_shape(scope: Scope, shape: Shape, operator: str) -> tuple[Scope, Event,
     return inner, at, tuple(given)
 
 
+def _averaged_over(scope: Scope, letter: str, laws: Sequence[Syntax], weights: Syntax, base: Term) -> Term:
+    r"""`D(P_{Y|X} \| Q_{Y|X} | P_X)`."""
+    named = [subscript_variables(parts_of(law).sub) if is_letter(law) else None for law in (*laws, weights)]
+    if named[-1] is None or named[-1][1] or not all(found and found[1] == named[-1][0] for found in named[:-1]):
+        raise Unmodelled("a conditional divergence is read as `D(P_{Y|X} \\| Q_{Y|X} | P_X)` only", weights.at)
+    inner, at, _ = bind_shape(scope, shape_of(scope, [weights]), "expectation")
+    body = _of_laws(inner.but(in_expectation=True), letter, laws, base)
+    return Expectation(tuple(value for _, value in at if isinstance(value, Var)), law_at(inner, weights, at), body)
+
+
 def _of_laws(scope: Scope, letter: str, laws: Sequence[Syntax], base: Term, continuous: bool = False) -> Term:
     if letter == "D" and all(_is_number(scope, law) for law in laws):
         p, q = map(scope.term, laws)
@@ -308,7 +318,7 @@ def _of_laws(scope: Scope, letter: str, laws: Sequence[Syntax], base: Term, cont
         scope.doubt("a divergence of two variables is read as one of their laws")
     averaged_over = None
     if isinstance(laws[-1], Row) and laws[-1].separators == ("|",):
-        raise Unmodelled("a conditional divergence is modelled only as `D(p(y|x) \\| q(y|x))`", laws[-1].at)
+        return _averaged_over(scope, letter, [*laws[:-1], laws[-1].entries[0]], laws[-1].entries[1], base)
     written = next(filter(None, (written_shape(scope, law) for law in laws)), None)
     if written is None:
         inner, at, given = bind_shape(scope, shape_of(scope, laws), "measure")

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 MAX_DEPTH = 70
 MAX_WORK = 100_000
+_UNKNOWN = r"\langle\!\langle"
 _CAPITAL_GREEK = ("gamma", "delta", "theta", "lambda", "xi", "pi", "sigma", "upsilon", "phi", "psi", "omega")
 _LETTER = re.compile(
     r"((?:\\(?:math(?:bf|bb|cal)|hat|tilde|bar|vec|check|dot)\{)*)(\\[A-Za-z]+(?:\{[^}]*\})?|.)(.*)", re.S
@@ -148,10 +149,11 @@ class Scope:
             raise Unmodelled(cause, tree.at)
         self.doubt(cause)
         mentioned = {name for letter in letters_in(tree) for name in (letter, capital(letter))}
+        mentioned |= {name for name in self.bound if core(name) in map(core, mentioned)}  # a sum over `z_t`
         if self.bound and any(found.stem in mentioned for found in self.run.abbreviations):
             mentioned = set(self.bound)
         arguments = tuple(dict.fromkeys([*(t for name, t in self.bound.items() if name in mentioned), *self.varying]))
-        name = rf"\langle\!\langle {spelling(tree)} \rangle\!\rangle"
+        name = rf"{_UNKNOWN} {spelling(tree)} \rangle\!\rangle"
         return Apply(name, arguments, "sub") if arguments else Var(name)
 
     def alphabet(self, variable: str) -> Alphabet:
@@ -216,6 +218,11 @@ class Scope:
             return self.log_base
         bases = self.known.bases
         return self.log_base if BASE in bases else bases[0] if bases else self.conventions.measure_base
+
+
+def is_unknown(term: Term) -> bool:
+    """Whether it stands for notation that has no term."""
+    return isinstance(term, Var | Apply) and term.name.startswith(_UNKNOWN)
 
 
 def core(name: str) -> str:

@@ -37,6 +37,7 @@ from symbolic_it.core.terms import (
     Var,
 )
 from symbolic_it.read.formula import laws
+from symbolic_it.read.formula import vocabulary as v
 from symbolic_it.read.formula.factorisations import independences
 from symbolic_it.read.formula.facts import note
 from symbolic_it.read.formula.layout import Chain, Member
@@ -168,7 +169,8 @@ def _equation(scope: Scope, left: Syntax, right: Syntax) -> Prop | None:
     if member is not None and (found := _family_equation(scope, left, member)) is not None:
         return found
     sides = (left, right)
-    if all(is_law(scope, side) and all(map(is_letter, law_letters(side))) for side in sides):
+    has_operator = any(found.name in v.PREFIX for side in sides for found in side.find(Sym))
+    if not has_operator and all(is_law(scope, side) and all(map(is_letter, law_letters(side))) for side in sides):
         keys = {laws.law_key(head_name(found)) for side in sides for found in law_letters(side)}
         if (is_capital(head_name(left) or "x") and head_name(left) not in scope.known.bare) or keys & scope.known.laws:
             inner, at, given = bind_shape(scope, shape_of(scope, sides), "measure")

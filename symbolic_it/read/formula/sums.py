@@ -140,6 +140,8 @@ def summation(
     conditions = [*([subset(var)] if subset else []), *map(inner.condition, index.conditions)]
     where = None if not conditions else conditions[0] if len(conditions) == 1 else And(tuple(conditions))
     term = summation(inner, sign, indices[1:], body, read)
+    if isinstance(var, Var) and any(found.name == var.name and found.style != "call" for found in term.find(Apply)):
+        scope.doubt(f"a sum over all the entries of `{var.name}` is not modelled")
     if not isinstance(domain, Alphabet):
         for found in term.find(Mass):
             for variable, value in (*found.at, *found.given):

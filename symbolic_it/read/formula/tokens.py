@@ -46,6 +46,7 @@ _SIMPLE: dict[str, tuple[Kind, str]] = {
     **{"\\" + word: ("SYM", name) for word, name in v.OPERATOR_WORDS.items()},
     **{"\\" + name: ("SYM", "\\" + name) for name in v.GREEK},
     **{"\\" + word: ("BAD", v.MATRIX_ALGEBRA) for word in v.MATRIX_WORDS - {"vec"}},  # `\vec` is an accent
+    **{name: ("BAD", f"`{name}` is not modelled") for name in v.UNMODELLED},
     **{"\\" + letter: ("SYM", rf"\mathbb{{{letter}}}") for letter in "RNZE"},
     **dict.fromkeys(["'", "’", "′", r"\prime"], ("PRIME", "'")),
     **dict.fromkeys([r"\quad", r"\qquad"], ("QUAD", "")),
@@ -224,6 +225,11 @@ class _Lexer:
             return [self.token("BREAK", "", piece)]
         if name in v.USUAL_MACROS and self.sees("(", "[", "_", r"\left", r"\big", r"\Big"):
             return [self.token("SYM", v.USUAL_MACROS[name], piece)]
+        if name in (r"\kern", r"\mkern", r"\hskip", r"\mskip"):
+            length = re.match(r"\s*[-+]?[\d.]+\s*(mu|pt|em|ex|mm|cm)", self.text[piece.end : piece.end + 30])
+            while length and self.ahead and self.ahead[-1].end <= piece.end + length.end():
+                self.take()
+            return []
         if name in (r"\dif", r"\diff", r"\dd"):
             return [self.token("SYM", "d", piece)]
         if name in v.SIZES:

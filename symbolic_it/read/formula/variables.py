@@ -307,6 +307,8 @@ def _outcome(scope: Scope, tree: Syntax, is_alone: bool) -> tuple[RandomVariable
     is_symbolic = any(map(letters_in, name.indices))
     if is_symbolic and (stem in known.joint or capital(stem) in known.sequences):
         raise Unmodelled("the masses of indexed random variables are not modelled", tree.at)
+    if is_capital(stem) and parts.primes and parts.sub is None and spelling(tree) in scope.bound:
+        return _outcome(scope, replace(parts, base=Sym(small(stem), tree.at)), is_alone)  # `\sum_{Y'} p(Y')`
     if is_capital(stem) and not is_symbolic:
         variable = _variable(scope, tree) if scope.captured is not None else scope.variable(whole)
         return variable, value_of(scope, variable)

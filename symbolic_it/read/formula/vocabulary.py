@@ -145,7 +145,9 @@ OPERATOR_WORDS = _table(
 )
 UNITS = _table({r"\bits": "bit bits Bit Bits shannons 比特 位元", r"\nats": "nat nats 奈特"})
 # Names that are one word even in italics.
-WORDS = _set("KL CE MI JS JSD KLD BCE NLL MSE PMI pmi Var var Cov cov Bin Exp Cat Gam Geo Poi Ber Lap Bern new old")
+WORDS = _set(
+    "KL CE MI JS IG TC TV JSD KLD BCE NLL MSE PMI pmi Var var Cov cov Bin Exp Cat Gam Geo Poi Ber Lap Bern new old"
+)
 # Macros that mean the same in every preamble, for a chapter that is checked without its own.
 USUAL_MACROS = _table(
     {
@@ -154,6 +156,11 @@ USUAL_MACROS = _table(
         r"\mathrm{Var}": r"\Var \var",
         r"\mathrm{Cov}": r"\Cov \cov",
     }
+)
+# LaTeX's own commands that have no meaning here. No macro is missing when one of them is met.
+UNMODELLED = _set(
+    r"\cup \bigcup \bigcap \bigsqcup \setminus \backslash \emptyset \varnothing \circ \odot \pm \mp \# \gcd \dim "
+    r"\limsup \liminf \bigvee \bigwedge \bigoplus \bigotimes \neg \lnot \mod \bmod \pmod \dagger \triangle \oint"
 )
 MATRIX_WORDS = _set("det tr Tr trace diag rank vec")
 FONTS = _table(

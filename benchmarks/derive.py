@@ -37,7 +37,7 @@ def sides(claim: str) -> tuple[str, str, str]:
 def outcome(found: Derived, relation: str, seconds: float) -> str:
     if found.worked is None:
         return "no chain" if found.verdict == "proved" else str(found.verdict)
-    if found.relation not in (relation, "="):
+    if found.relation not in (relation, relation[0], "="):
         return "weaker relation"
     if len(found.worked.chains[0].terms) > MOST_LINES:
         return "long"

@@ -30,7 +30,7 @@ def catalogue() -> list[Entry]:
 
 
 def load(source: str | os.PathLike[str]) -> list[Entry]:
-    """The entries that `source` names: one entry, a topic, all of `mine.py`, or its one entry `mine.py:name`.
+    """The entries that `source` names: one entry, a topic, `all`, a file `mine.py`, or its entry `mine.py:name`.
 
     A Python file is run. An unknown name raises a `ValueError` that gives the nearest ones.
     """
@@ -38,4 +38,4 @@ def load(source: str | os.PathLike[str]) -> list[Entry]:
     if match := re.fullmatch(r"(.+\.py)(?::(.+))?", source):
         topic = read_file(Path(match[1]))
         return choose(match[2], [topic]) if match[2] else topic.entries
-    return choose(source, _TOPICS)
+    return catalogue() if source == "all" else choose(source, _TOPICS)

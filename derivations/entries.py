@@ -19,6 +19,7 @@ class Entry:
     title: str
     topic: str
     build: Callable[[], Derivation] = field(repr=False)
+    topic_name: str = ""  # by which `load` knows the topic
 
     @cached_property
     def derivation(self) -> Derivation:
@@ -35,7 +36,7 @@ class Topic:
         """Adds the decorated function, under its own name with hyphens."""
 
         def add(build: Callable[[], Derivation]) -> Entry:
-            self.entries.append(Entry(build.__name__.replace("_", "-"), title, self.title, build))
+            self.entries.append(Entry(build.__name__.replace("_", "-"), title, self.title, build, self.name))
             return self.entries[-1]
 
         return add
@@ -46,6 +47,9 @@ def choose(name: str, topics: Sequence[Topic]) -> list[Entry]:
     named |= {topic.name: list(topic.entries) for topic in topics}
     if name in named:
         return named[name]
+    if len(topics) == 1:  # a user's file, which is short
+        known = ", ".join(entry.name for entry in topics[0].entries)
+        raise ValueError(f"there is no derivation {name!r} in {topics[0].name}, which has {known}")
     containing = [known for known in named if name.lower() in known]
     nearest = list(dict.fromkeys(containing + difflib.get_close_matches(name.lower(), named, cutoff=0.3)))[:4]
     raise ValueError(

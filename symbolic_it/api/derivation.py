@@ -8,7 +8,7 @@ from typing import Any, Self, get_args
 
 from symbolic_it.api.drafts import Checker, DerivationError, Draft, DraftChain, Lemma, as_stated, conclusion, overall
 from symbolic_it.api.evaluating import as_example
-from symbolic_it.api.sources import Source, as_list, read_as_written, read_terms
+from symbolic_it.api.sources import Source, as_list, read_as_written, read_terms, require_text
 from symbolic_it.core.binding import expand_definitions, free_vars, substitute
 from symbolic_it.core.chain import Case, Chain, Disproof, Fact, FigureName, Part, Prose, Worked
 from symbolic_it.core.claims import MIRRORED, Claim, Definition, Op, Relation
@@ -42,6 +42,9 @@ class Derivation:
         figure: FigureName | None = None,
         timeout: float = 120,
     ) -> None:
+        require_text(title=title, motivation=motivation)
+        if not timeout > 0:
+            raise ValueError(f"the timeout must be a positive number of seconds, not {timeout}")
         if figure is not None and figure not in get_args(FigureName):
             raise ValueError(f"there is no figure {figure!r}; the figures are {', '.join(get_args(FigureName))}")
         self._record = Worked(parts=(), title=title, motivation=motivation, figure=figure)
@@ -97,6 +100,7 @@ class Derivation:
 
         The operation is LaTeX with `\square` for the side, or a function of a SymPy expression.
         """
+        require_text(reason=reason)
         draft = self._drafts[-1]
         if not draft.chains or not draft.chains[-1].lines:
             raise ValueError("there is no relation yet to apply an operation to")
@@ -114,10 +118,12 @@ class Derivation:
 
     def say(self, prose: str) -> Self:
         """Add a sentence or a paragraph. Nothing in it is checked."""
+        require_text(prose=prose)
         return self._commit(self._drafts[-1].adding(Prose(prose)))
 
     def fact(self, claim: Source, reason: str) -> Self:
         """Add a statement that is no chain, such as an equality case."""
+        require_text(reason=reason)
         draft = self._drafts[-1]
         proved, result = self._checker.prove("the fact", read_as_written(claim, draft.assume), self._lemmas(draft))
         stated = as_stated(proved, draft.assume)
@@ -138,6 +144,7 @@ class Derivation:
 
     def case(self, title: str, assume: Source | Iterable[Source] = ()) -> Self:
         """Begin a part under further hypotheses, which last until the next case."""
+        require_text(title=title)
         self._drafts.append(Draft((*self._drafts[0].assume, *as_list(assume)), title))
         return self
 
@@ -146,6 +153,8 @@ class Derivation:
 
         Its hypotheses must follow from those of this derivation.
         """
+        if not isinstance(lemma, Derivation):
+            raise TypeError(f"cite takes a Derivation, not {type(lemma).__name__}; `see` refers to a result by name")
         known, where = lemma._concluded(), dict(where or {})
         if known is None or not lemma._in_general:
             raise ValueError("only a derivation that proves a statement can be cited")
@@ -176,6 +185,8 @@ class Derivation:
 
     def see(self, *names: str) -> Self:
         """Point the reader to the results that the reasons name. Unlike `cite`, this lends the proofs nothing."""
+        for name in names:
+            require_text(name=name)
         self._record = replace(self._record, cites=tuple(dict.fromkeys((*self._record.cites, *names))))
         return self
 
@@ -262,6 +273,7 @@ class Derivation:
         return items[-1]
 
     def _link(self, op: Op, line: Source, reason: str) -> Self:
+        require_text(reason=reason)
         chain, draft = self._open_chain(), self._drafts[-1]
         overall([op, *(earlier for earlier, _ in chain.links)])
         longer = replace(chain, sources=(*chain.sources, line), links=(*chain.links, (op, reason)))

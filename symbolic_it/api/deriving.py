@@ -13,12 +13,12 @@ from symbolic_it.core.errors import ReadError
 from symbolic_it.core.latex import latex
 from symbolic_it.core.results import Counterexample, Result, Verdict
 from symbolic_it.core.text import plain
-from symbolic_it.decide.attempts import are_contradictory
+from symbolic_it.decide.attempts import Attempt, are_contradictory
 from symbolic_it.decide.verdict import CONVERGENCE, Case, decide_readings, proved
 from symbolic_it.kernel.certificates import Shannon
-from symbolic_it.moves.chains import find_chain
+from symbolic_it.moves.chains import STRICT, find_chain
 from symbolic_it.read.claims import read_claim
-from symbolic_it.refute.search import find_counterexample
+from symbolic_it.refute.search import Effort, find_counterexample
 from symbolic_it.search.prover import Proved, find_proof
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 _RELATIONS: tuple[Op, ...] = ("=", "<=", ">=")
 _PROOF_WORK = (800, 5000, 400_000)
 _REFUTATION_WORK = 3000
+_STRICT_WORK = 3000
 _MOMENT = 0.001
 _NO_CHAIN = "the kernel accepts the claim, but no short chain was found"
 _JOINT = " = "
@@ -59,7 +60,7 @@ class Derived(Result):
 def derive(
     expression: str | Basic, to: str | Basic, assume: str | Basic | Iterable[str | Basic] = (), timeout: float = 10
 ) -> Derived:
-    r"""Find whether `expression` is equal to `to`, at most it or at least it, and the short chain that shows so.
+    r"""Find whether `expression` is equal to `to`, below it or above it, and the short chain that shows so.
 
     Text that cannot be read raises a `ValueError` that gives the position.
 
@@ -135,7 +136,12 @@ class _Search(Case):
     def _work_out(self, claim: Claim, proof: Proved, effort: float) -> None:
         number, result = self.best
         goal, hypotheses = claim.goal, claim.hypotheses
-        if isinstance(goal, Relation) and (found := find_chain(goal, hypotheses, proof, effort, self.budget)):
+        weak = self.relation
+        self.relation = STRICT[weak] if (strict := self._is_strict(claim, proof)) else weak
+        if isinstance(goal, Relation) and (found := find_chain(goal, hypotheses, proof, effort, self.budget, strict)):
+            # The claim says no more than its chain shows.
+            self.relation = self.relation if any(line.op == self.relation for line in found.chain.lines) else weak
+            goal = replace(goal, op=self.relation)
             further = (*map(latex, found.provided), *([CONVERGENCE] if found.converges else []))
             self.cited, self.worked = (
                 found.cited,
@@ -148,6 +154,19 @@ class _Search(Case):
                 ),
             )
             self.best = number, replace(result, reason="the kernel accepts each link of the chain")
+
+    def _is_strict(self, claim: Claim, weak: Proved) -> bool:
+        if self.relation not in STRICT:
+            return False
+        claim = _with_relation(claim, STRICT[self.relation])
+        if Attempt(claim, self.budget).refute(Effort.GLANCE):
+            return False
+        proof = find_proof(claim, self.budget.part(_STRICT_WORK))
+        return (
+            isinstance(proof, Proved)
+            and set(proof.provided) <= set(weak.provided)
+            and proof.converges <= weak.converges
+        )
 
     def _give_up(self, undecided: list[Op]) -> None:
         """Report on a relation that may yet hold, or else on the equality and the way in which it fails."""

@@ -75,6 +75,8 @@ def _require_defined_value(
 
 
 def as_example(values: Mapping[Any, Any], base: Any) -> Example:
+    if not isinstance(values, Mapping):
+        raise TypeError('the values map names to numbers, as in {"p": [0.5, 0.5]}')
     radix = E if str(base) in ("e", "E") or base == math.e else as_term(Fraction(_number(base)))
     return Example(tuple((_name(letter), _value(value)) for letter, value in values.items()), radix)
 

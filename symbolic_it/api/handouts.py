@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Protocol, cast
 
 from symbolic_it.api.checking import checked_document
 from symbolic_it.api.derivation import Derivation
+from symbolic_it.api.sources import require_text
 from symbolic_it.core.chain import Worked
 from symbolic_it.handout_kit.extra import require_extra
 from symbolic_it.handout_kit.model import Base, HandoutError, Layout, Paper, chosen
@@ -53,10 +54,8 @@ def handout(
     and leaves an existing `output` as it was.
     """
     output = Path(output)
-    chosen_layout: Layout = chosen("layout", layout, Layout)
-    chosen_paper: Paper = chosen("paper size", paper.lower(), Paper)
-    chosen_base: Base | None = None if base is None else chosen("base", base, Base)
-    check_output(output, chosen_layout)
+    require_text(title=title or "", author=author)
+    chosen_layout, chosen_paper, chosen_base = checked_options(output, layout, paper, base)
     if not sources:
         raise HandoutError("a handout needs at least one source")
     found = [part for source in sources for part in resolved(source)]
@@ -80,8 +79,7 @@ def resolved(source: object) -> list[Derivation | CatalogueEntry | Worked | Path
         if not re.fullmatch(r".+\.py(:.+)?", name) and not (isinstance(source, str) and re.fullmatch(r"[\w-]+", name)):
             return [Path(name)]
         # The catalogue is written with this API and stands above it, so it is found by name, as a plug-in would be.
-        derivations = import_module("symbolic_it.derivations")
-        return list(derivations.catalogue() if name == "all" else derivations.load(name))
+        return list(import_module("symbolic_it.derivations").load(name))
     if isinstance(source, Derivation | Worked) or hasattr(type(source), "derivation"):
         return [cast("Derivation | CatalogueEntry | Worked", source)]
     from symbolic_it.api.deriving import Derived
@@ -108,9 +106,13 @@ def _worked(source: Derivation | CatalogueEntry | Worked) -> Worked:
     return (source if isinstance(source, Derivation) else source.derivation).worked
 
 
-def check_output(output: Path, layout: str) -> None:
+def checked_options(output: Path, layout: str, paper: str, base: int | str | None) -> tuple[Layout, Paper, Base | None]:
     """Raises if no handout could be written there, before any time goes into proofs."""
-    chosen("layout", layout, Layout)
+    options = (
+        chosen("layout", layout, Layout),
+        chosen("paper size", str(paper).lower(), Paper),
+        None if base is None else chosen("base", base, Base),
+    )
     if output.suffix.lower() not in _LAYOUTS:
         raise HandoutError(f"cannot tell the format of {output}: its name must end in {', '.join(_LAYOUTS)}")
     if layout not in _LAYOUTS[output.suffix.lower()]:
@@ -118,3 +120,4 @@ def check_output(output: Path, layout: str) -> None:
         raise HandoutError(f"the layout `{layout}` needs an output that ends in {' or '.join(suffixes)}")
     check_target(output, ())
     require_extra()
+    return options

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from numbers import Number
 from typing import Any, TypeAlias, TypeVar
 
 from symbolic_it.core.binding import free_vars
@@ -21,6 +22,12 @@ Readings: TypeAlias = list[tuple[list[N], tuple[Prop, ...]]]
 
 def as_list(sources: Source | Iterable[Source]) -> list[Source]:
     return list(sources) if isinstance(sources, Iterable) and not isinstance(sources, str) else [sources]
+
+
+def require_text(**values: object) -> None:
+    for name, value in values.items():
+        if not isinstance(value, str):
+            raise TypeError(f"the {name} must be a string, not {type(value).__name__}")
 
 
 def read_terms(expressions: Sequence[Source], assume: Sequence[Source] = ()) -> tuple[list[Term], tuple[Prop, ...]]:
@@ -127,8 +134,13 @@ def _without_sympy(
     foreign = [source for source in sources if not isinstance(source, str | Node)]
     if not foreign:
         return list(subjects), list(assume)
-    from symbolic_it.core.symbolic.bridge import Converter  # late: text alone does not pay for SymPy
+    from sympy import Basic  # late: text alone does not pay for SymPy
 
+    from symbolic_it.core.symbolic.bridge import Converter
+
+    for source in foreign:
+        if not isinstance(source, Basic | Number) and not hasattr(source, "_sympy_"):
+            raise TypeError(f"a formula is a string or a SymPy object, not {type(source).__name__}")
     converter = Converter(foreign)
     convert = converter.term if kind == "term" else converter.prop
     converted = [source if isinstance(source, str | Node) else convert(source) for source in subjects]

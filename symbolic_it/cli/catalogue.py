@@ -27,14 +27,14 @@ def list_(format: Annotated[Format, typer.Option(help="How to print it.")] = For
         return
     width = max(len(entry.name) for entry in entries)
     topics = [
-        "\n".join([topic, *(f"  {entry.name:{width}}  {entry.title}" for entry in members)])
-        for topic, members in groupby(entries, lambda entry: entry.topic)
+        "\n".join([f"{title} ({name})", *(f"  {entry.name:{width}}  {entry.title}" for entry in members)])
+        for (title, name), members in groupby(entries, lambda entry: (entry.topic, entry.topic_name))
     ]
     emit("\n\n".join(topics))
 
 
 def show(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="An entry, a topic, or a Python file of derivations.")],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="An entry, a topic, `all`, or a Python file.")],
     format: Annotated[ChainFormat, typer.Option(help="How to print it.")] = ChainFormat.TEXT,
 ) -> None:
     """Print a derivation, with a reason for each line."""

@@ -40,7 +40,7 @@ def handout(
     """Make a handout that is ready to print, from derivations or from your notes."""
     from symbolic_it.api import handouts
 
-    handouts.check_output(output, layout)
+    handouts.checked_options(output, layout, paper, base)
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     found = [part for source in sources for part in handouts.resolved(source)]
     handouts.handout(

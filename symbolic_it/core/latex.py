@@ -21,9 +21,12 @@ _TALL = re.compile(r"\\(frac|sum|prod|int|binom|begin)(?![a-zA-Z])")
 _ONE_TOKEN = re.compile(r"[a-zA-Z0-9]")
 
 
-def latex(node: Node, unit: t.Term = t.BASE) -> str:
-    """`node` as LaTeX. A measure whose base is not `unit` carries that base as a subscript: `H_2(X)`."""
-    return Printer(node, unit).show(node)
+def latex(node: Node, unit: t.Term = t.BASE, among: Iterable[Node] = ()) -> str:
+    """`node` as LaTeX. A measure whose base is not `unit` carries that base as a subscript: `H_2(X)`.
+
+    `among` are the formulas that the reader sees with it, such as the other lines of its chain.
+    """
+    return Printer(node, unit, among).show(node)
 
 
 def _reaches_right(term: Node) -> bool:
@@ -61,10 +64,10 @@ def _is_usual_outcome(variable: t.RandomVariable, value: t.Term) -> bool:
 class Printer:
     """Decides where brackets go. The first six methods are all that another notation has to replace."""
 
-    def __init__(self, root: Node, unit: t.Term) -> None:
+    def __init__(self, root: Node, unit: t.Term, among: Iterable[Node] = ()) -> None:
         self.unit = unit
         # With a second variable in sight, `D(p \| q)` would not say which marginals it compares.
-        self.one_variable = len(root.find(t.RandomVariable)) <= 1
+        self.one_variable = len({found for tree in (root, *among) for found in tree.find(t.RandomVariable)}) <= 1
         self.implied: tuple[t.Var, ...] = ()
 
     def fence(self, inner: str, left: str = "(", right: str = ")") -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.latex import Printer
@@ -30,9 +31,9 @@ _FRACTION = re.compile(rf"({_LOG} ?|/ ?)?\\frac ?{_GROUP} ?{_GROUP}(?=( ?[\w(\\^
 _ARGUMENT = r"\s*(\{[^{}]*\}|\\[a-zA-Z]+|\w)"
 
 
-def text(node: Node, unit: t.Term = t.BASE) -> str:
-    """`node` as plain text; `unit` is as for `latex`."""
-    return plain(_TextPrinter(node, unit).show(node))
+def text(node: Node, unit: t.Term = t.BASE, among: Iterable[Node] = ()) -> str:
+    """`node` as plain text; `unit` and `among` are as for `latex`."""
+    return plain(_TextPrinter(node, unit, among).show(node))
 
 
 def plain(formula: str) -> str:

@@ -26,7 +26,7 @@ def mark(step: Step) -> m.Mark:
 
 
 def marks(steps: Sequence[Step]) -> m.Inlines:
-    return tuple(part for step in steps for part in (" ", mark(step)))
+    return tuple(part for step in steps for part in ("\xa0" if step is steps[0] else " ", mark(step)))
 
 
 def remarks(steps: Sequence[Step]) -> m.Blocks:

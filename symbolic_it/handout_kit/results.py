@@ -30,17 +30,17 @@ _FEW_TOPICS = 2  # more get a list of contents
 def in_order(results: Sequence[w.Worked]) -> list[w.Worked]:
     """As given, but once each, and with a result moved ahead of any that cites it."""
     named = {result.name: result for result in reversed(results) if result.name}
-    ordered: dict[w.Worked, None] = {}
+    ordered: list[w.Worked] = []
 
     def visit(result: w.Worked, path: tuple[w.Worked, ...]) -> None:
         if result not in ordered and result not in path:
             for name in result.cites:
                 visit(named.get(name, result), (*path, result))
-            ordered[result] = None
+            ordered.append(result)
 
     for result in results:
         visit(result, ())
-    return list(ordered)
+    return ordered
 
 
 def topic_title(topic: str) -> str:
@@ -114,7 +114,9 @@ class _Result:
     book: _Book
 
     def tex(self, node: Node) -> str:
-        tex = spaced(node, self.worked.unit).replace(r"\quad \forall", r"\text{ for all }", 1)
+        tex = spaced(node, self.worked.unit, (term for chain in self.worked.chains for term in chain.terms)).replace(
+            r"\quad \forall", r"\text{ for all }", 1
+        )
         return tex.replace(r"\quad \forall", ",") if isinstance(node, c.ForAll) else tex
 
     def blocks(self) -> Iterator[m.Block]:

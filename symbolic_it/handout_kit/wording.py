@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 from symbolic_it.core.latex import latex
 from symbolic_it.core.node import Node
@@ -16,9 +17,9 @@ from symbolic_it.handout_kit.formulas.parse import parse
 _MATH = re.compile(r"(?<!\\)\$(?=\S)([^$]+?)(?<=\S)\$(?!\d)")
 
 
-def spaced(node: Node, unit: Term = BASE) -> str:
+def spaced(node: Node, unit: Term = BASE, among: Iterable[Node] = ()) -> str:
     """`node` as LaTeX, with room round the bars of a divergence."""
-    return latex(node, unit).replace(r" \| ", r" \,\|\, ")
+    return latex(node, unit, among).replace(r" \| ", r" \,\|\, ")
 
 
 def math(tex: str) -> m.Math:

@@ -213,6 +213,9 @@ def jensen(term: Term, scope: Scope) -> Iterator[Rewrite]:
         mean, function, op, why = curve
         totals, body = nest(mean)
         weights = [(ONE, body), *((part, rest) for rest, part in _weighted(body))] if totals else []
+        if not any(is_normalised(totals, weight, scope) for weight, _ in weights):
+            # A sum with no law for a factor becomes a mean by multiplying and dividing by one.
+            weights = [(mass, merged(over(body, mass))) for mass in body.find(Mass)] if totals else []
         for weight, inner in weights:
             if is_normalised(totals, weight, scope):
                 result = wrap(totals, times(weight, function(inner)))

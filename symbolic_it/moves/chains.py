@@ -9,19 +9,24 @@ from typing import TypeVar
 
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.chain import Chain, Line
-from symbolic_it.core.claims import Claim, Relation
-from symbolic_it.core.terms import Derivative, Information, Mass, Prop, Term
+from symbolic_it.core.claims import Claim, Op, Relation
+from symbolic_it.core.latex import latex
+from symbolic_it.core.terms import ZERO, Add, Derivative, Information, Mass, Prop, Term
+from symbolic_it.core.unfold import MEASURES
 from symbolic_it.moves.certified import by_joint_entropies, by_slopes
 from symbolic_it.moves.entropy_space import entropy_space
 from symbolic_it.moves.keys import key
 from symbolic_it.moves.polish import polished
 from symbolic_it.moves.scope import Scope
 from symbolic_it.moves.search import Link, Search, Space, Why
+from symbolic_it.moves.settle import settled
 from symbolic_it.moves.shannon import variables_in
+from symbolic_it.moves.shape import add, negate, summands
 from symbolic_it.moves.term_space import TermSpace
 from symbolic_it.search.prover import Proved, find_proof
 
 S = TypeVar("S")
+STRICT: dict[Op, Op] = {"<=": "<", ">=": ">"}
 _MOST_LINKS = 14
 _SEARCH_WORK, _DEEPER_WORK = 70_000, 50_000
 _LINK_WORK, _MOST_LINK_WORK = 3000, 30_000
@@ -49,10 +54,13 @@ class Found:
 
 
 def find_chain(
-    goal: Relation, hypotheses: Sequence[Prop], proof: Proved, effort: float, budget: Budget
+    goal: Relation, hypotheses: Sequence[Prop], proof: Proved, effort: float, budget: Budget, strict: bool = False
 ) -> Found | None:
-    """None if no short chain is found. `goal` is `=`, `<=` or `>=`, and its `proof` took `effort` units of work."""
-    return _Finder(goal, hypotheses, proof, effort, budget).find()
+    """None if no short chain is found. `goal` is `=`, `<=` or `>=`, and its `proof` took `effort` units of work.
+
+    With `strict`, the sides are known to differ, and the links that show so get a strict sign.
+    """
+    return _Finder(goal, hypotheses, proof, effort, budget).find(strict)
 
 
 class _Finder:
@@ -68,7 +76,7 @@ class _Finder:
         # A link may be as hard as the claim. But proofs that fail are slow, so each leaves less for the next.
         self.spare_work = min(3 * _LINK_WORK + 2 * effort, _MOST_LINK_WORK)
 
-    def find(self) -> Found | None:
+    def find(self, strict: bool) -> Found | None:
         links = self._chain(math.inf, _SEARCH_WORK)
         # A chain that only cites the claim derives nothing, so look again among the theorems that come before it.
         while links is not None and (level := _cited_level(links)):
@@ -77,6 +85,7 @@ class _Finder:
             links = deeper
         if links is None:
             return None
+        links = self._sharpened(links) if strict else links
         proofs = [proof for link in links if (proof := self._check(link.relation))]
         provided = tuple(dict.fromkeys(condition for proof in proofs for condition in proof.provided))
         chain = Chain(self.goal.lhs, tuple(Line(link.op, link.after, link.why.reason) for link in links))
@@ -99,7 +108,34 @@ class _Finder:
         by_calculus = any(fact.has(Derivative) for _, fact in facts)
         space_of_terms = TermSpace(self.scope, goal.op, ceiling)
         links = self._search(space_of_terms, goal.lhs, goal.rhs, ceiling, work // 3 if by_calculus else work)
-        return links or self._finished(by_slopes(goal, facts, self.scope, lambda claim: bool(self._check(claim))))
+        links = links or self._finished(by_slopes(goal, facts, self.scope, lambda claim: bool(self._check(claim))))
+        return links or (self._by_difference(work // 3) if ceiling == math.inf else None)
+
+    def _by_difference(self, work: int) -> list[Link] | None:
+        """Write the start as the end plus a difference, and find the sign of that."""
+        start, op, end = self.goal.parts
+        if op == "=" or ZERO in (start, end) or self.goal.has(*MEASURES):
+            return None
+        difference = settled(add([start, *map(negate, summands(end))]))
+        space = TermSpace(Scope(self.scope.hypotheses, (difference, ZERO)), op, math.inf)
+        if not (links := Search(space, op, math.inf, set()).run(difference, ZERO, self.budget.part(work))):
+            return None
+
+        def line(rest: Term) -> Term:
+            return end if rest == ZERO else Add((*summands(end), rest))
+
+        first = Link(start, "=", line(links[0].before), Why("difference", f"add and subtract ${latex(end)}$", ""))
+        return self._finished([first, *(Link(line(k.before), k.op, line(k.after), k.why) for k in links)])
+
+    def _sharpened(self, links: list[Link]) -> list[Link]:
+        """With a strict sign wherever the kernel proves one."""
+        sharp = []
+        for link in links:
+            strict = Relation(link.before, STRICT.get(link.op, link.op), link.after)
+            if link.op in STRICT and self._check(strict):
+                link = Link(link.before, strict.op, link.after, link.why._replace(reason=_strictly(link.why)))
+            sharp.append(link)
+        return sharp
 
     def _search(self, space: Space[S], start: S, end: S, ceiling: float, work: int) -> list[Link] | None:
         budget = self.budget.part(work)
@@ -139,6 +175,14 @@ class _Finder:
             return proof
         self.spare_work -= before - allowance.left
         return None
+
+
+def _strictly(why: Why) -> str:
+    if why.move == "bound":  # it quotes the hypothesis
+        return why.reason
+    if why.reason.startswith("the term "):
+        return why.reason.replace("is nonnegative", "is positive")
+    return f"{why.reason}, which is strict here"
 
 
 def _says_possible(condition: Prop) -> bool:

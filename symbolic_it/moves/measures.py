@@ -189,10 +189,17 @@ def as_divergence(measure: Information, scope: Scope) -> Iterator[Term]:
 def replacements(measure: Entropy | Information, scope: Scope) -> list[tuple[Term, Replacement]]:
     variables = Variables(measure, scope.ends, scope.hypotheses)
     own = variables.measure(measure)
-    return [
+    results = [
         (add(signed(sign < 0, variables.term(part)) for sign, part in found.parts), found)
         for found in (variables.replacements(own) if own else ())
     ]
+    return results if _overlaps(measure) else [(term, found) for term, found in results if not _overlaps(term)]
+
+
+def _overlaps(term: Term) -> bool:
+    """The theorems take a block and one of its members for unrelated variables, and lead nowhere with both."""
+    blocks = {block.name for block in term.find(Block)}
+    return any(variable.name in blocks for variable in term.find(RandomVariable))
 
 
 def _theorem(name: str, *, bounds: bool = True) -> Move:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from symbolic_it.core.binding import substitute
 from symbolic_it.core.claims import MIRRORED, And, Definition, ForAll, HasLaw, Relation
@@ -31,6 +31,7 @@ from symbolic_it.core.terms import (
     Pow,
     Product,
     Prop,
+    RandomVariable,
     Size,
     Sort,
     Sum,
@@ -40,6 +41,8 @@ from symbolic_it.core.terms import (
 from symbolic_it.moves.keys import outline
 from symbolic_it.moves.settle import collected
 from symbolic_it.moves.shape import add, negate, number, remembered
+
+_Entry: TypeAlias = Apply | Mass | RandomVariable
 
 
 class Fact(NamedTuple):
@@ -64,16 +67,20 @@ class Fact(NamedTuple):
 
 
 @remembered
-def _entries(tree: Node) -> tuple[Apply | Mass, ...]:
-    own = [tree] if isinstance(tree, Apply | Mass) else []
+def _entries(tree: Node) -> tuple[_Entry, ...]:
+    own = [tree] if isinstance(tree, Apply | Mass) or (isinstance(tree, RandomVariable) and tree.index) else []
     return tuple(dict.fromkeys([*own, *(entry for child in tree.children for entry in _entries(child))]))
 
 
-def _arguments(entry: Apply | Mass) -> tuple[Term, ...]:
+def _arguments(entry: _Entry) -> tuple[Term, ...]:
+    if isinstance(entry, RandomVariable):
+        return (entry.index,) if entry.index else ()
     return entry.args if isinstance(entry, Apply) else tuple(value for _, value in entry.at + entry.given)
 
 
-def _head(entry: Apply | Mass) -> object:
+def _head(entry: _Entry) -> object:
+    if isinstance(entry, RandomVariable):
+        return entry.name
     if isinstance(entry, Apply):
         return entry.name, len(entry.args)
     return entry.law, [variable for variable, _ in entry.at], [variable for variable, _ in entry.given]

@@ -56,7 +56,7 @@ def _blocks(worked: Worked, writer: TextFormat) -> Iterator[str]:
         if chains and (example := case.example or worked.example):
             yield writer.paragraph(_example(example, chains), "Example.")
     if worked.provided:
-        yield writer.aside("The lines are defined where", worked.provided)
+        yield writer.aside("The lines hold provided that", worked.provided)
 
 
 def _givens(props: Sequence[Prop], writer: TextFormat) -> Iterator[str]:
@@ -84,7 +84,8 @@ def _part(part: Part, writer: TextFormat) -> Iterator[str]:
             yield from _givens(hypotheses, writer)
         case Disproof(claim, example):
             yield writer.aside("It is not always so that", [latex(claim)])
-            taken = _taken([(name, f"${value}$") for name, value in example.values.items()])
+            names = {name: r"\text{the base}" if plain(name) == "log base" else name for name in example.values}
+            taken = _taken([(names[name], f"${value}$") for name, value in example.values.items()])
             yield writer.paragraph(f"{taken}The left side is ${example.lhs}$ and the right side ${example.rhs}$.")
 
 

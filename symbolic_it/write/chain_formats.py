@@ -76,10 +76,13 @@ class TextFormat:
         return f"    {text(prop)}" + (f"    [{_plain_prose(reason)}]" if reason else "")
 
     def chain(self, chain: Chain) -> str:
-        rows = [(f"  {plain(SIGNS[line.op])} {text(line.term)}", _plain_prose(line.reason)) for line in chain.lines]
+        rows = [
+            (f"  {plain(SIGNS[line.op])} {text(line.term, among=chain.terms)}", _plain_prose(line.reason))
+            for line in chain.lines
+        ]
         column = max((_columns(row) for row, reason in rows if len(row) + len(reason) < WIDTH), default=0)
-        shown = (f"{row}{' ' * (column - _columns(row))}    [{reason}]" for row, reason in rows)
-        return "\n".join([f"    {text(chain.start)}", *shown])
+        shown = (f"{row}{' ' * (column - _columns(row))}    [{reason}]" if reason else row for row, reason in rows)
+        return "\n".join([f"    {text(chain.start, among=chain.terms)}", *shown])
 
 
 def _columns(row: str) -> int:
@@ -94,12 +97,14 @@ def _rows(chain: Chain, width: float = math.inf) -> str:
     middle = max((len(text(line.term)) for line in chain.lines), default=0)
     right = max((len(_plain_prose(line.reason)) for line in chain.lines), default=0)
     between = " && " if left + middle + right <= width else " \\\\\n& \\qquad\\quad "
+    first, *terms = (latex(term, among=chain.terms) for term in chain.terms)
     rows = [
-        rf"&{SIGNS[line.op]} {latex(line.term)}{between}\text{{({_tex_prose(line.reason)})}}" for line in chain.lines
+        f"&{SIGNS[line.op]} {term}" + rf"{between}\text{{({_tex_prose(line.reason)})}}" * bool(line.reason)
+        for line, term in zip(chain.lines, terms, strict=True)
     ]
     if not rows:
-        return latex(chain.start)
-    return (f"{latex(chain.start)}\n" if left else f"& {latex(chain.start)} \\\\\n") + " \\\\\n".join(rows)
+        return first
+    return (f"{first}\n" if left else f"& {first} \\\\\n") + " \\\\\n".join(rows)
 
 
 def _side_by_side(props: Sequence[Prop]) -> Iterator[str]:

@@ -92,3 +92,8 @@ def test_a_derivation_gets_a_slide_of_its_own_before_it_is_cut(split, tmp_path):
     frames = render(made, tmp_path / "slides.tex")[0].decode().split(r"\begin{frame}")
     (frame,) = (frame for frame in frames if "flalign" in frame)
     assert "Derivation." in frame and "Many words" not in frame
+
+
+def test_a_disproof_is_printed_with_its_counterexample(page):
+    shown = page(Derivation(title="A myth").disprove("H(X,Y) = H(X) + H(Y)"))
+    assert "logs to base 2, the left side is 1 and the right side is 2" in shown

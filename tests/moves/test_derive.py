@@ -156,7 +156,7 @@ def test_sides_that_cannot_be_compared_get_a_counterexample():
 
 def test_a_proof_without_a_short_chain_says_so_and_shows_no_normal_form():
     found = derive(r"\ln 2", to="0.7")
-    assert (found.verdict, found.relation, found.worked, found.proof) == ("proved", "<=", None, ())
+    assert (found.verdict, found.relation, found.worked, found.proof) == ("proved", "<", None, ())
     assert "no short chain" in found.reason
 
 
@@ -208,3 +208,30 @@ def test_the_chain_does_not_depend_on_the_hash_seed_and_needs_neither_the_catalo
     ]
     assert runs[0].stdout == runs[1].stdout
     assert json.loads(runs[0].stdout)[1] == []
+
+
+def test_a_strict_relation_is_shown_on_the_line_that_makes_it_so(tmp_path):
+    found = derive(r"\ln(1 + e^z)", to="z")
+    assert (found.relation, found.claim) == (">", r"\ln(1 + e^z) > z")
+    assert lines(found)[0] == (">", r"\ln e^z", "the term $1$ is positive")
+    (tmp_path / "chain.md").write_text(found.render("markdown"), encoding="utf-8")
+    assert check(tmp_path / "chain.md").exit_status(strict=True) == 0
+    assert derive(r"\ln x", to="x - 1").relation == "<="
+
+
+def test_a_bound_may_go_through_the_difference_of_its_sides():
+    reasons = [reason for _, _, reason in lines(derive("t^2 + 3", to="3 t"))]
+    assert reasons[:2] == ["add and subtract $3 t$", "complete the square"]
+
+
+def test_a_hypothesis_on_every_member_of_a_block_is_used():
+    assert lines(derive("H(Y^n)", to="n H(Y_1)", assume="H(Y_i) = H(Y_1)"))[-1][1] == "n H(Y_1)"
+
+
+def test_jensen_brings_in_a_law_where_a_sum_has_none():
+    found = derive(r"D(p \| q)", to=r"-2 \log \sum_x \sqrt{p(x) q(x)}", assume=["p(x) > 0", "q(x) > 0"])
+    assert any("Jensen" in reason for _, _, reason in lines(found))
+
+
+def test_a_marginal_keeps_its_argument_in_a_chain_on_two_variables():
+    assert "= D(p(x) ‖ q(x))" in str(derive(r"D(p(x,y) \| q(x,y))", to=r"D(p(x) \| q(x))"))

@@ -146,3 +146,23 @@ def test_numbers_go_into_blocks_of_variables():
 
 def test_see_refers_to_a_result_and_proves_nothing_with_it():
     assert Derivation("x").see("gibbs", "jensen").see("gibbs").worked.cites == ("gibbs", "jensen")
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda d: d.eq(None, "why"), "a formula is a string or a SymPy object"),
+        (lambda d: d.eq("x", None), "the reason must be a string"),
+        (lambda d: d.say(3), "the prose must be a string"),
+        (lambda d: d.cite("gibbs"), "`see` refers to a result by name"),
+        (lambda d: d.example([1, 2]), "map names to numbers"),
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_refused_at_once(call, message):
+    with pytest.raises(TypeError, match=message):
+        call(Derivation("x"))
+
+
+def test_an_empty_reason_leaves_no_brackets():
+    derivation = Derivation("2 x").eq("x + x", "")
+    assert "[" not in str(derivation) and "()" not in derivation.render("markdown")

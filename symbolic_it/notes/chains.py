@@ -11,38 +11,38 @@ from symbolic_it.core.errors import ReadError
 from symbolic_it.core.results import Result, Verdict
 from symbolic_it.core.terms import Add, Derivative, Extremum, Integral, Law, Limit, Neg, Prop, Sum
 from symbolic_it.notes.context import Context, Given, Shape, symbols_of
+from symbolic_it.notes.forms import (
+    EQUALS,
+    defined_by,
+    gives_a_chance,
+    is_case,
+    is_event,
+    is_list,
+    link_of,
+    names_entries,
+)
 from symbolic_it.notes.judge import ALARMS, Case, ChainReadings, Goal, Judge, is_borne_out
 from symbolic_it.notes.lean import indispensable, inside_extrema
 from symbolic_it.notes.passages import Passage
 from symbolic_it.notes.shapes import shape_of
 from symbolic_it.notes.symbols import Gap
 from symbolic_it.read.formula import vocabulary as v
-from symbolic_it.read.formula.abbreviations import INDEX_LETTERS, Abbreviation, abbreviation
-from symbolic_it.read.formula.laws import law_key
+from symbolic_it.read.formula.abbreviations import Abbreviation
 from symbolic_it.read.formula.layout import Chain
-from symbolic_it.read.formula.members import family_member
 from symbolic_it.read.formula.readings import Assumption
-from symbolic_it.read.formula.scope import Scope, Unmodelled, core, is_capital, is_unknown, unbold
+from symbolic_it.read.formula.scope import Scope, Unmodelled
 from symbolic_it.read.formula.statements import COMPARISONS, TRUE, link, statement, tree_of
 from symbolic_it.read.formula.syntax import (
     DOTS,
-    EMPTY,
     Number,
-    Row,
     Scripted,
-    Sym,
     Syntax,
     head_name,
     is_letter,
-    items_of,
     letters_in,
-    parts_of,
     split,
-    unbraced,
 )
-from symbolic_it.read.formula.variables import USUAL_VARIABLES
 
-EQUALS = ("=", ":=", "=:")
 LOOSE = {r"\approx": "an approximation", r"\propto": "a proportionality", r"\ll": "an asymptotic comparison"}
 _REASONS = {
     Shape.DEFINITION: "a definition",
@@ -52,94 +52,6 @@ _REASONS = {
     Shape.CONSTRAINT: "states a constraint",
     Shape.HYPOTHESIS: "a hypothesis",
 }
-
-
-def link_of(chain: Chain, step: int) -> Chain:
-    return replace(chain, members=chain.members[step : step + 2], signs=chain.signs[step : step + 1])
-
-
-def _is_event(chain: Chain) -> bool:
-    """`X = x` and `Y = 1` name an event. They say nothing of the variable."""
-    if len(chain.signs) != 1 or chain.signs[0].name != "=":
-        return False
-    left, right = (member.tree for member in chain.members)
-    if isinstance(left, Sym) and isinstance(right, Sym) and left == right and left.upright != right.upright:
-        return True  # an upright letter is the variable whose value the italic one is
-    is_value = isinstance(right, Number) or (is_letter(right) and not is_capital(head_name(right)))
-    return is_letter(left) and core(head_name(left)) in USUAL_VARIABLES and is_value
-
-
-def _is_case(chain: Chain) -> bool:
-    """`i = j` on its own is one of two cases."""
-    trees = [member.tree for member in chain.members]
-    return len(set(trees)) == len(trees) == 2 and all(isinstance(t, Sym) and t.name in INDEX_LETTERS for t in trees)
-
-
-def _gives_a_chance(chain: Chain, goal: Prop) -> bool:
-    """`P(i > j) = ...`, where the event is not modelled."""
-    items = items_of(chain.members[0].tree)
-    is_chance = len(items) == 2 and law_key(head_name(items[0])) in ("p", "q")
-    return is_chance and isinstance(goal, Relation) and goal.op == "=" and is_unknown(goal.lhs)
-
-
-def _is_list(tree: Syntax) -> bool:
-    r"""`1 \ldots n`, or a vector or a set written out."""
-    items = items_of(tree)
-    inside = unbraced(tree, "(", "[", r"\{")
-    return (len(items) == 3 and items[1] == DOTS) or isinstance(inside, Row) or inside == EMPTY != tree
-
-
-def _names_entries(left: Syntax, right: Syntax) -> bool:
-    r"""`\vec{p} = (p_1, \ldots, p_n)`, which the notation takes for granted."""
-    letter = core(head_name(left))
-    entries = [entry for entry in split(unbraced(right, "(", "["), ",") if entry != DOTS]
-    heads = [items_of(entry)[0] for entry in entries if items_of(entry)]
-    return (
-        letter.islower() and len(heads) > 1 and all(isinstance(h, Scripted) and head_name(h) == letter for h in heads)
-    )
-
-
-def defined_by(chain: Chain, step: int) -> Abbreviation | None:
-    """The name that a step could define: its left side, or its right side if the chain ends there."""
-    left, right = (member.tree for member in chain.members[step : step + 2])
-    sign = chain.signs[step].name
-    if sign not in EQUALS or family_member(right) is not None or _is_event(chain):
-        return None
-    if _is_list(right) or (
-        is_letter(left) and is_letter(right) and {law_key(head_name(left)), law_key(head_name(right))} == {"p", "q"}
-    ):
-        return None
-    body = right if chain.members[step + 1].error is None else Sym("?")
-    found = None if sign == "=:" else abbreviation(left, body)
-    if found is None and step == len(chain.signs) - 1 and chain.members[step].error is None:
-        found = abbreviation(right, left)
-        # `a + b = c` may be a claim about `c`; a capital, a word or a function at the end of a chain is its name.
-        if (
-            found is not None
-            and sign == "="
-            and found.arguments is None
-            and len(chain.signs) == 1
-            and found.stem.islower()
-        ):
-            return None
-    return found
-
-
-def unsettled_by(chain: Chain, results: Sequence[Result | None]) -> str | None:
-    r"""The letter, if any, of which a chain says something that later steps will not be told.
-
-    That is so for a map, a whole vector whose entries they use, and an equation for an entry that is not taken up.
-    """
-    if chain.label is not None and is_letter(chain.label.tree) and chain.signs[0].name == r"\to":
-        return head_name(chain.label.tree) if parts_of(chain.label.tree).sub is not None else None
-    left, first = chain.members[0].tree, results[0]
-    if not is_letter(left) or chain.signs[0].name not in EQUALS or first is None:
-        return None
-    name = head_name(left)
-    if first.verdict is Verdict.GIVEN:
-        is_vector = unbold(name) != name and parts_of(left).sub is None
-        return unbold(name) if is_vector and not _is_list(chain.members[1].tree) else None
-    return unbold(name) if first.verdict in (Verdict.OPEN, Verdict.UNREAD) and parts_of(left).sub is not None else None
 
 
 @dataclass
@@ -222,7 +134,7 @@ class ChainCheck:
         if readings is None or readings.error(step) is not None:
             return None
         cases = self._agreeing(readings.cases(step))
-        return None if cases[0].claim.goal == TRUE else self.judge.without_alarm(cases)
+        return None if cases[0].claim.goal == TRUE else self.judge.briefly(cases)
 
     # What is given
 
@@ -285,9 +197,9 @@ class ChainCheck:
         members = self.chain.members[step : step + 2]
         if self.passage.is_inline and not all(member.text for member in members):
             return None
-        if _is_event(self.chain):
+        if is_event(self.chain):
             return Result(verdict=Verdict.GIVEN, reason="names an event")
-        if sign in EQUALS and _names_entries(*(member.tree for member in members)):
+        if sign in EQUALS and names_entries(*(member.tree for member in members)):
             return Result(verdict=Verdict.GIVEN, reason="lists the entries of a vector or a set")
         if sign == r"\in" and not all(is_letter(entry) or entry == DOTS for entry in split(members[0].tree, ",")):
             return Result(verdict=Verdict.GIVEN, reason=_REASONS[Shape.RANGE])
@@ -299,7 +211,7 @@ class ChainCheck:
             error = self.readings.error(step)
             given = self._state(step, Shape.HYPOTHESIS)
             return given if error is None else self._unread(error)
-        if sign in EQUALS and is_letter(members[0].tree) and _is_list(members[1].tree) and self._is_opaque(step):
+        if sign in EQUALS and is_letter(members[0].tree) and is_list(members[1].tree) and self._is_opaque(step):
             self._state(step, Shape.DISTRIBUTION)
             return Result(verdict=Verdict.GIVEN, reason="lists the entries of a vector or a set")
         alone = None if self.is_supposed or sign == "!=" else self._on_its_own(step)
@@ -324,11 +236,10 @@ class ChainCheck:
             else self._gap(cases[0])
         )
         is_bare_given = shape is not None and not cases[0].claim.hypotheses
-        if alone is not None and is_borne_out(alone[1]):  # it seems true anyway, so hypotheses will hardly help
-            case, result = self.judge.briefly(cases)
-            case, result = (case, result) if result.verdict is Verdict.PROVED else alone
-        else:
-            case, result = self.judge.briefly(cases) if is_bare_given else self.judge.verdict(cases, gap)
+        case, result = self.judge.briefly(cases) if is_bare_given else self.judge.verdict(cases, gap)
+        if alone is not None and shape is None and is_borne_out(alone[1]) and not is_borne_out(result):
+            found = self.judge.without_alarm([alone[0]])
+            case, result = found if found[1].verdict is Verdict.PROVED else (case, result)
         if result.verdict is not Verdict.PROVED and shape is None:
             case, result = self._retried(step, case, result, gap)
         if result.verdict is Verdict.PROVED and (result.evidence != "witness" or shape is None):
@@ -381,9 +292,9 @@ class ChainCheck:
             after_derivative=isinstance(first, Relation) and first.lhs.has(Derivative) and step == len(chain.signs) - 1,
             defined=defined,
         )
-        if shape is None and step == 0 and _is_case(chain):
+        if shape is None and step == 0 and is_case(chain):
             return Shape.HYPOTHESIS
-        if shape is None and step == 0 and not self.passage.is_continued and _gives_a_chance(chain, goal):
+        if shape is None and step == 0 and not self.passage.is_continued and gives_a_chance(chain, goal):
             shape = Shape.DISTRIBUTION
         if self.is_supposed:
             return shape or Shape.HYPOTHESIS

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from operator import or_
 from typing import TypeVar
@@ -185,6 +185,8 @@ class Judge:
     parameters: frozenset[str]  # the letters that some step of the document has on both sides
     bases: tuple[Term, ...]  # those that the document names
     has_exponentials: bool
+    # By the readings, and by whether they may be refuted (None for a brief search). Retries often come to the same.
+    _known: dict[tuple[tuple[Claim, ...], bool | None], tuple[int, Result]] = field(default_factory=dict)
 
     def verdict(self, cases: Sequence[Case], gap: Gap | None) -> tuple[Case, Result]:
         """`gap` is what the words around the step leave open."""
@@ -220,7 +222,10 @@ class Judge:
         return case, result
 
     def _decided(self, cases: Sequence[Case], may_refute: bool) -> tuple[Case, Result]:
-        number, result = decide_step([case.claim for case in cases], timeout=self.timeout, may_refute=may_refute)
+        claims = tuple(case.claim for case in cases)
+        if (claims, may_refute) not in self._known:
+            self._known[claims, may_refute] = decide_step(claims, timeout=self.timeout, may_refute=may_refute)
+        number, result = self._known[claims, may_refute]
         return self._explained(cases[number], result)
 
     def without_alarm(self, cases: Sequence[Case]) -> tuple[Case, Result]:
@@ -230,7 +235,10 @@ class Judge:
 
     def briefly(self, cases: Sequence[Case]) -> tuple[Case, Result]:
         """A short search for a proof alone."""
-        number, result = _Brief([case.claim for case in cases], self.timeout, may_refute=False).decided()
+        claims = tuple(case.claim for case in cases)
+        if (claims, None) not in self._known:
+            self._known[claims, None] = _Brief(claims, self.timeout, may_refute=False).decided()
+        number, result = self._known[claims, None]
         return self._explained(cases[number], result)
 
     def _explained(self, case: Case, result: Result) -> tuple[Case, Result]:

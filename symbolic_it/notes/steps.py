@@ -10,9 +10,10 @@ from functools import partial
 from symbolic_it.core.errors import LimitError, ReadError
 from symbolic_it.core.results import Result, Step, Verdict
 from symbolic_it.core.terms import BASE, TWO, E, Term, as_term
-from symbolic_it.notes.chains import ChainCheck, defined_by, link_of, unsettled_by
+from symbolic_it.notes.chains import ChainCheck
 from symbolic_it.notes.context import Context, Given, Shape
 from symbolic_it.notes.cues import FORMULA, bases_named, says_continuous
+from symbolic_it.notes.forms import defined_by, link_of, unsettled_by
 from symbolic_it.notes.hints import hint_for
 from symbolic_it.notes.judge import ALARMS, Judge
 from symbolic_it.notes.passages import Passage, passages_of

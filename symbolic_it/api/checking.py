@@ -9,6 +9,7 @@ from pathlib import Path
 
 from symbolic_it.api.workers import in_parallel
 from symbolic_it.core.errors import ReadError
+from symbolic_it.core.memory import rare_collections
 from symbolic_it.core.reports import FileReport, Notice, Report
 from symbolic_it.core.results import Step, Verdict
 from symbolic_it.notes.steps import check_document
@@ -96,7 +97,8 @@ def _check(task: Task, assume: tuple[str, ...], timeout: float) -> FileReport:
 
 def _report(document: Document, settings: Settings, assume: Sequence[str], timeout: float) -> FileReport:
     problems = [item for item in document.items if isinstance(item, Problem)]
-    found = check_document(document, settings=settings, assume=assume, timeout=timeout)
+    with rare_collections():
+        found = check_document(document, settings=settings, assume=assume, timeout=timeout)
     steps = [replace(step, path=step.path or document.path) for step in found]
     if lost := [_unread(problem.cause, problem.place) for problem in problems if problem.kind == "unread"]:
         ranks = {source.path: rank for rank, source in enumerate(document.sources)}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any, TypeVar, cast
 
 from symbolic_it.core.claims import Definition
@@ -21,7 +21,7 @@ def _unbound_parts(binder: Binder) -> dict[str, Any]:
 
 
 def _bound_parts(binder: Binder) -> dict[str, Node]:
-    names = [f.name for f in fields(cast(Any, binder)) if f.name not in _UNBOUND_FIELDS]
+    names = [name for name in binder._all_fields if name not in _UNBOUND_FIELDS]
     return {name: value for name in names if isinstance(value := getattr(binder, name), Node)}
 
 
@@ -63,15 +63,26 @@ def rename_apart(binder: N, taken: frozenset[Var]) -> N:
 
 def substitute(tree: N, values: Mapping[Var, Term]) -> N:
     """Put `values` for free letters, all at once."""
-    free = free_vars(tree)
-    values = {var: value for var, value in values.items() if var in free and value != var}
-    if not values:
-        return tree
-    if isinstance(tree, Var):
-        return cast(N, values[tree])
+    changes = {var: value for var, value in values.items() if value != var}
+    letters = frozenset(changes)
+
+    def visit(part: Node) -> Node:
+        free = free_vars(part)
+        if free.isdisjoint(letters):
+            return part
+        if isinstance(part, Var):
+            return changes[part]
+        if isinstance(part, Binder | Derivative):
+            return _substitute_under(part, {var: value for var, value in changes.items() if var in free})
+        return part.map(visit)
+
+    return cast(N, visit(tree))
+
+
+def _substitute_under(tree: Binder | Derivative, values: Mapping[Var, Term]) -> Node:
     incoming: frozenset[Var] = frozenset().union(*map(free_vars, values.values()))
     if isinstance(tree, Derivative) and _disturbs(tree.wrt, values, incoming):
-        return cast(N, Evaluated(tuple(values), tuple(values.values()), tree))
+        return Evaluated(tuple(values), tuple(values.values()), tree)
     if not isinstance(tree, Binder):
         return tree.map(lambda child: substitute(child, values))
     binder = rename_apart(tree, incoming)
@@ -79,7 +90,7 @@ def substitute(tree: N, values: Mapping[Var, Term]) -> N:
     parts: dict[str, Any] = {name: substitute(part, inner) for name, part in _bound_parts(binder).items()}
     for name, part in _unbound_parts(binder).items():
         parts[name] = tuple(substitute(p, values) for p in part) if name == "values" else substitute(part, values)
-    return cast(N, replace(cast(Any, binder), **parts))
+    return cast(Node, replace(cast(Any, binder), **parts))
 
 
 def _disturbs(wrt: Var | Apply, values: Mapping[Var, Term], incoming: frozenset[Var]) -> bool:

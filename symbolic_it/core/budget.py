@@ -15,7 +15,7 @@ class OutOfTime(BaseException):  # not an Exception, so that no handler on the w
 
 
 class Budget:
-    """One unit is roughly ten microseconds of work."""
+    """One unit is roughly twenty microseconds of work."""
 
     def __init__(self, work: float = math.inf, seconds: float = math.inf, parent: Budget | None = None) -> None:
         self.left = work

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields
+from operator import is_
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast, dataclass_transform
 
 T = TypeVar("T")
@@ -22,27 +23,29 @@ class _remembered(Generic[T]):
     """`functools.cached_property` without its lock, which on Python 3.11 costs more than most of these values."""
 
     def __init__(self, compute: Callable[[Any], T]) -> None:
-        self._compute = compute
+        self._compute, self._name = compute, compute.__name__
 
     def __get__(self, instance: object, owner: type | None = None) -> T:
         if instance is None:
             return cast(T, self)
-        value = instance.__dict__[self._compute.__name__] = self._compute(instance)
+        value = instance.__dict__[self._name] = self._compute(instance)
         return value
 
 
-def _nodes_in(value: object) -> Iterator[Node]:
-    if isinstance(value, Node):
-        yield value
-    elif isinstance(value, tuple):
-        for item in value:
-            yield from _nodes_in(item)
+def _nodes_in(values: tuple[Any, ...]) -> list[Node]:
+    found = []
+    for value in values:
+        if isinstance(value, Node):
+            found.append(value)
+        elif isinstance(value, tuple):
+            found += _nodes_in(value)
+    return found
 
 
-def _mapped(value: Any, change: Callable[[Any], Node]) -> Any:
-    if isinstance(value, Node):
-        return change(value)
-    return tuple([_mapped(item, change) for item in value]) if isinstance(value, tuple) else value
+def _mapped(values: tuple[Any, ...], change: Callable[[Any], Node]) -> tuple[Any, ...]:
+    """The very same tuple if nothing changes, so that a node keeps what it has worked out about itself."""
+    new = [change(v) if isinstance(v, Node) else _mapped(v, change) if isinstance(v, tuple) else v for v in values]
+    return values if all(map(is_, new, values)) else tuple(new)
 
 
 class Node:
@@ -78,7 +81,8 @@ class Node:
         """The same node with `change` applied to each child. It knows nothing of binding: see `core.binding`."""
         if not self.children:
             return self
-        return type(self)(*[_mapped(getattr(self, name), change) for name in self._all_fields])
+        old = tuple([getattr(self, name) for name in self._all_fields])
+        return self if (new := _mapped(old, change)) is old else type(self)(*new)
 
     def walk(self) -> Iterator[Node]:
         """This node and all below it, in reading order."""
@@ -86,7 +90,7 @@ class Node:
         while stack:
             current = stack.pop()
             yield current
-            stack.extend(reversed(current.children))
+            stack += current.children[::-1]
 
     @_remembered
     def kinds(self) -> frozenset[type[Node]]:
@@ -98,4 +102,7 @@ class Node:
 
     def find(self, kind: type[T]) -> list[T]:
         """The distinct nodes of one class, in reading order."""
-        return list(dict.fromkeys(found for found in self.walk() if isinstance(found, kind)))
+        known = self.__dict__.setdefault("_found", {})
+        if kind not in known:
+            known[kind] = tuple(dict.fromkeys([found for found in self.walk() if isinstance(found, kind)]))
+        return list(known[kind])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import NEGATED, Claim, Op, Relation
@@ -27,33 +28,53 @@ from symbolic_it.refute.entropic import find_entropic_counterexample
 from symbolic_it.refute.evaluate import samples
 from symbolic_it.refute.search import Effort, Refuter, presented
 from symbolic_it.refute.trials import Refutation
-from symbolic_it.search.prover import Proved, Unproved, find_proof
+from symbolic_it.search.prover import SEARCH_WORK, Proved, Prover, Unproved
 
 # In units of `Budget`.
-QUICK_REFUTATION = 2500
-SHORT_PROOF = 800
+SHORT_PROOF = 1000
 FIRST_PROOF = 4000
-THOROUGH_REFUTATION = 40_000
 LONG_PROOF = 45_000
 LAST_PROOF = 400_000
-SIDE_PROOF = 1500  # of a claim that we made up: a repair, or the claim under a further hypothesis
+SIDE_PROOF = 2000  # of a claim that we made up: a repair, or the claim under a further hypothesis
 _MODEL_SEARCH = 3000
 _MANY_VARIABLES = 4
 _MOST_TABLED = 7
 _LINEAR = {Relation, Entropy, Information, RandomVariable, Alphabet, Law, Const, Num, Add, Neg, Mul, Div}
 
 
+class Allowances(NamedTuple):
+    refutation: tuple[int, int, int] = (2500, 2500, 40_000)  # for each `Effort`
+    search: int = SEARCH_WORK  # for a proof that is not by the linear program over entropies
+    repair: int = 12_000
+
+
+AMPLE = Allowances()
+
+
 @dataclass(frozen=True)
 class Disproved:
-    counterexample: Counterexample
-    refutation: Refutation | None = None  # the model behind it, where there is one
+    """A model is shrunk and written out only if a verdict comes to show it."""
+
+    found: Counterexample | Refutation
+
+    @cached_property
+    def _presented(self) -> tuple[Refutation | None, Counterexample]:
+        return presented(self.found) if isinstance(self.found, Refutation) else (None, self.found)
+
+    @property
+    def refutation(self) -> Refutation | None:
+        return self._presented[0]
+
+    @property
+    def counterexample(self) -> Counterexample:
+        return self._presented[1]
 
 
 class Attempt:
     """The state of the work on one claim."""
 
-    def __init__(self, claim: Claim, budget: Budget) -> None:
-        self.claim, self.budget = claim, budget
+    def __init__(self, claim: Claim, budget: Budget, allowances: Allowances = AMPLE) -> None:
+        self.claim, self.budget, self.allowances = claim, budget, allowances
         self.unproved: Unproved | None = None
         self.is_equation = isinstance(claim.goal, Relation) and claim.goal.op == "="
         self._proof_was_cut, self._searched = True, False
@@ -64,6 +85,10 @@ class Attempt:
     def refuter(self) -> Refuter:
         return Refuter(self.claim, self.budget)
 
+    @cached_property
+    def _prover(self) -> Prover:
+        return Prover(self.claim, self.budget)
+
     @property
     def models_tried(self) -> int:
         return self.refuter.models_tried if self._searched else 0
@@ -71,39 +96,33 @@ class Attempt:
     def prove(self, work: float) -> Proved | None:
         if not self._proof_was_cut or not work:
             return None
-        allowance = self.budget.part(work)
-        found = find_proof(self.claim, allowance)
+        found = self._prover.attempt(work, self.allowances.search)
         if isinstance(found, Proved):
             return found
         # The search shares out its allowance, so a part of it can run dry while some is left.
-        self.unproved, self._proof_was_cut = found, allowance.left < work * 0.8
+        spent = work - self._prover.budget.left
+        self.unproved, self._proof_was_cut = found, spent > min(work, self.allowances.search) * 0.2
         return None
 
     def refute(self, effort: Effort) -> Disproved | None:
         """Joint tables of many variables are slow, so those are left to the search over linear codes."""
+        if effort is not Effort.THOROUGH and not self.is_large and (found := self._search(effort)):
+            return Disproved(found)
         if effort is Effort.GLANCE:
-            return None if self.is_large else self._presented(self._search(effort))
-        if effort is Effort.QUICK and not self.is_large and (found := self._search(effort)):
-            return self._presented(found)
-        work = QUICK_REFUTATION if effort is Effort.QUICK else THOROUGH_REFUTATION * (3 if self.is_large else 1)
+            return None
+        work = self.allowances.refutation[effort] * (3 if self.is_large and effort is Effort.THOROUGH else 1)
         if example := find_entropic_counterexample(self.claim, self.budget.part(work)):
             return Disproved(example)
         if effort is Effort.QUICK or self._variables > _MOST_TABLED:
             return None
         if found := self._search(effort):
-            return self._presented(found)
+            return Disproved(found)
         example = find_crowded_counterexample(self.claim, self.budget)
         return Disproved(example) if example else None
 
-    def _presented(self, found: Refutation | None) -> Disproved | None:
-        if found is None:
-            return None
-        found, example = presented(found)
-        return Disproved(example, found)
-
     def _search(self, effort: Effort) -> Refutation | None:
         self._searched = True
-        work = THOROUGH_REFUTATION / (4 if self.is_large else 1) if effort is Effort.THOROUGH else QUICK_REFUTATION
+        work = self.allowances.refutation[effort] / (4 if self.is_large and effort is Effort.THOROUGH else 1)
         return self.refuter.search(work, effort)
 
     def fails(self) -> bool:

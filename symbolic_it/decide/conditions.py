@@ -13,7 +13,7 @@ from symbolic_it.core.latex import latex
 from symbolic_it.core.node import Node
 from symbolic_it.core.terms import BASE, Const, E, Law, Prop, RandomVariable, Term
 from symbolic_it.decide import usual
-from symbolic_it.decide.attempts import LONG_PROOF, SIDE_PROOF, Attempt, proof_of_guess
+from symbolic_it.decide.attempts import LONG_PROOF, SIDE_PROOF, Allowances, Attempt, proof_of_guess
 from symbolic_it.decide.usual import Guess
 from symbolic_it.refute.evaluate import agree, sampled, varies
 from symbolic_it.refute.trials import Refutation
@@ -82,7 +82,7 @@ def _restates(prop: Prop, goal: Prop) -> bool:
     return type(prop) is type(goal) and set(prop.find(RandomVariable)) == set(goal.find(RandomVariable))
 
 
-def find_condition(claim: Claim, found: Refutation | None, budget: Budget) -> Condition | None:
+def find_condition(claim: Claim, found: Refutation | None, budget: Budget, allowances: Allowances) -> Condition | None:
     if found and found.outcome.tie and found.outcome.is_finite:
         return None  # a strict sign where a weak one belongs is a slip
     unproved: list[tuple[Guess, Attempt]] = []
@@ -92,7 +92,7 @@ def find_condition(claim: Claim, found: Refutation | None, budget: Budget) -> Co
             continue
         if found and all(found.says(prop, budget) for prop in guess):  # the counterexample meets the guess
             continue
-        attempt = Attempt(_assuming(claim, guess), budget)
+        attempt = Attempt(_assuming(claim, guess), budget, allowances)
         if not attempt.is_plausible() or _collapses(claim, attempt, budget):
             continue
         if proof := attempt.prove(SIDE_PROOF):

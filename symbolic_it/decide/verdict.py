@@ -10,9 +10,19 @@ from symbolic_it.core.budget import Budget, OutOfTime, OutOfWork
 from symbolic_it.core.claims import Claim, Relation
 from symbolic_it.core.errors import LimitError
 from symbolic_it.core.latex import latex
+from symbolic_it.core.memory import rare_collections
 from symbolic_it.core.results import Result, Verdict
 from symbolic_it.core.text import plain
-from symbolic_it.decide.attempts import FIRST_PROOF, LAST_PROOF, SHORT_PROOF, Attempt, Disproved, are_contradictory
+from symbolic_it.decide.attempts import (
+    AMPLE,
+    FIRST_PROOF,
+    LAST_PROOF,
+    SHORT_PROOF,
+    Allowances,
+    Attempt,
+    Disproved,
+    are_contradictory,
+)
 from symbolic_it.decide.conditions import find_condition
 from symbolic_it.decide.deadline import deadline
 from symbolic_it.decide.repairs import find_repair
@@ -22,7 +32,6 @@ from symbolic_it.search.prover import Proved
 CONVERGENCE = r"\text{the sums and integrals converge absolutely}"
 _CONTRADICTION = Result(verdict=Verdict.OPEN, reason="the hypotheses contradict each other, so they prove nothing")
 _CONDITION_WORK = 80_000
-_REPAIR_WORK = 12_000
 
 
 def decide(claim: Claim, *, timeout: float, may_refute: bool = True) -> Result:
@@ -49,6 +58,8 @@ def proved(proof: Proved) -> Result:
 class Case:
     """The readings of one claim. `best` is always the verdict to give if a limit stops the work now."""
 
+    efforts: Sequence[Effort] = tuple(Effort)
+
     def __init__(self, readings: Sequence[Claim], timeout: float, may_refute: bool) -> None:
         self.readings, self.timeout, self.may_refute = readings, timeout, may_refute
         self.budget = Budget(seconds=timeout)
@@ -58,7 +69,7 @@ class Case:
 
     def decided(self) -> tuple[int, Result]:
         try:
-            with deadline(self.timeout):
+            with rare_collections(), deadline(self.timeout):
                 self.run()
         except OutOfTime:
             self._stop(f"stopped at the time limit of {self.timeout:g} s")
@@ -69,13 +80,16 @@ class Case:
         number, result = self.best
         return number, replace(result, reading=latex(self.readings[number].goal)) if self.readings[1:] else result
 
+    def allowances(self, claim: Claim) -> Allowances:
+        return AMPLE
+
     def allowance(self, attempt: Attempt, effort: Effort) -> float:
         """Of work for a proof, after a search of this effort for a counterexample."""
         return (SHORT_PROOF, FIRST_PROOF, LAST_PROOF)[effort]
 
     def run(self) -> None:
-        self.attempts = [Attempt(claim, self.budget) for claim in self.readings]
-        for effort in Effort:
+        self.attempts = [Attempt(claim, self.budget, self.allowances(claim)) for claim in self.readings]
+        for effort in self.efforts:
             for number, attempt in enumerate(self.attempts):
                 if number in self._disproved:
                     continue
@@ -129,14 +143,15 @@ class Case:
             if self._make_conditional(number, claim):
                 break
         number, result = self.best
+        budget = self.budget.part(self.attempts[number].allowances.repair)
         with suppress(OutOfWork):
-            if repair := find_repair(self.readings[number], self._disproved[number], self.budget.part(_REPAIR_WORK)):
+            if repair := find_repair(self.readings[number], self._disproved[number], budget):
                 self.best = number, replace(result, repair=latex(repair))
 
     def _make_conditional(self, number: int, claim: Claim) -> bool:
-        disproved = self._disproved[number]
+        disproved, allowances = self._disproved[number], self.attempts[number].allowances
         with suppress(OutOfWork):
-            if condition := find_condition(claim, disproved.refutation, self.budget.part(_CONDITION_WORK)):
+            if condition := find_condition(claim, disproved.refutation, self.budget.part(_CONDITION_WORK), allowances):
                 reason = f"false as written, but true if {' and '.join(map(plain, condition.hypotheses))}"
                 result = replace(proved(condition.proof), verdict=Verdict.CONDITIONAL, reason=reason)
                 example = disproved.counterexample

@@ -6,31 +6,53 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from symbolic_it.core.binding import free_vars
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import And, Claim, Relation, relation
 from symbolic_it.core.results import Result, Verdict
-from symbolic_it.core.terms import Neg, Num, Term
-from symbolic_it.decide.attempts import FIRST_PROOF, LONG_PROOF, Attempt
+from symbolic_it.core.terms import Add, Mass, Neg, Num, Prop, Sort, Term
+from symbolic_it.decide.attempts import FIRST_PROOF, LONG_PROOF, SHORT_PROOF, Allowances, Attempt
 from symbolic_it.decide.nowhere import undefined_side
 from symbolic_it.decide.verdict import Case, proved
 from symbolic_it.refute.search import Effort
 
 # A document has many steps, so each gets less than a claim on its own. Equations seldom gain from a long search.
-_LAST_FOR_EQUATION = 8000
+_EQUATION = Allowances((1000, 1500, 7000), search=6000, repair=5000)
+_INEQUALITY = _EQUATION._replace(search=12_000)
+_CONVEXITY = _EQUATION._replace(search=LONG_PROOF)
 
 
-def decide_step(readings: Sequence[Claim], *, timeout: float, may_refute: bool = True) -> tuple[int, Result]:
-    """`decide_readings` for documents, where `\\ne` means "not equal in general" and a decimal may be rounded."""
-    return _Step(readings, timeout, may_refute).decided()
+def decide_step(
+    readings: Sequence[Claim], *, timeout: float, may_refute: bool = True, is_retry: bool = False
+) -> tuple[int, Result]:
+    """`decide_readings` for documents, where `\\ne` means "not equal in general" and a decimal may be rounded.
+
+    A retry, of a step that was searched in another form, gets no last round.
+    """
+    step = _Step(readings, timeout, may_refute)
+    step.efforts = step.efforts[:-1] if is_retry else step.efforts
+    return step.decided()
+
+
+def _mixes_laws(goal: Prop) -> bool:
+    """As `t p(x) + (1 - t) q(x)` does. A proof then has cases for the weight and for the zeros, and is long."""
+    return any(
+        all(part.has(Mass) for part in total.terms) and any(var.sort is Sort.REAL for var in free_vars(total))
+        for total in goal.find(Add)
+    )
 
 
 class _Step(Case):
+    def allowances(self, claim: Claim) -> Allowances:
+        if isinstance(claim.goal, Relation) and claim.goal.op == "=":
+            return _EQUATION
+        return _CONVEXITY if _mixes_laws(claim.goal) else _INEQUALITY
+
     def allowance(self, attempt: Attempt, effort: Effort) -> float:
         """A long search is kept for a step that the numeric trials bear out."""
         if effort is Effort.GLANCE or attempt.is_large:
             return super().allowance(attempt, effort)
-        last = _LAST_FOR_EQUATION if attempt.is_equation else LONG_PROOF
-        return 0 if not attempt.models_tried else FIRST_PROOF if effort is Effort.QUICK else last
+        return 0 if not attempt.models_tried else FIRST_PROOF if effort is Effort.QUICK else attempt.allowances.search
 
     def run(self) -> None:
         weak = [witness(claim, self.budget, self.may_refute) or rounding(claim, self.budget) for claim in self.readings]
@@ -82,10 +104,12 @@ def rounding(claim: Claim, budget: Budget) -> Result | None:
     if not isinstance(goal, Relation) or goal.op != "=":
         return None
     for decimal, other in (goal.rhs, goal.lhs), (goal.lhs, goal.rhs):
-        if (half := _half_a_digit(decimal)) is None or Attempt(claim, budget).prove(FIRST_PROOF):
+        if (half := _half_a_digit(decimal)) is None:
             continue
         within = And((relation(other, ">=", decimal - half), relation(other, "<=", decimal + half)))
-        attempt = Attempt(Claim(within, claim.hypotheses), budget)
-        if not attempt.fails() and (proof := attempt.prove(FIRST_PROOF)):
+        attempt = Attempt(Claim(within, claim.hypotheses), budget, _EQUATION)
+        if attempt.fails() or not (proof := attempt.prove(FIRST_PROOF if attempt.models_tried else SHORT_PROOF)):
+            continue
+        if not Attempt(claim, budget).prove(FIRST_PROOF):
             return replace(proved(proof), reason="the decimal is correctly rounded", evidence="rounding", proof=())
     return None

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from flint import fmpq, fmpq_mpoly_ctx
@@ -11,7 +10,18 @@ from flint import fmpq, fmpq_mpoly_ctx
 from symbolic_it.core.claims import Relation
 from symbolic_it.core.errors import LimitError
 from symbolic_it.core.terms import Fn, Indicator, Mass
-from symbolic_it.kernel.polynomial import UNIT, Atom, Kind, Monomial, Poly, Rational, atom, exact, rational_power
+from symbolic_it.kernel.polynomial import (
+    UNIT,
+    Atom,
+    Kind,
+    Monomial,
+    Poly,
+    Rational,
+    atom,
+    exact,
+    quotient,
+    rational_power,
+)
 from symbolic_it.kernel.signset import NONNEGATIVE, NONPOSITIVE, NONZERO, SIGNS_OF
 
 if TYPE_CHECKING:
@@ -32,7 +42,7 @@ def multiply(context: Context, *factors: Poly) -> Poly:
 
 def tidy(context: Context, poly: Poly) -> Poly:
     """Drop idle indicators, and bring the powers of absolute values and denominators into their ranges."""
-    if not any(base.kind in _UNTIDY for monomial in poly.terms for base, _ in monomial):
+    if not any(base.kind in _UNTIDY for base in poly.atoms):
         return poly
     return Poly.sum(_tidy_monomial(context, monomial) * coefficient for monomial, coefficient in poly)
 
@@ -119,6 +129,8 @@ def absolute(context: Context, poly: Poly, exponent: Rational = 1) -> Poly:
 def as_fraction(context: Context, poly: Poly) -> tuple[Poly, list[tuple[Atom, Rational]]]:
     """A numerator, and the negative powers that multiply it. Only what is known not to be 0 is cleared."""
     cleared: list[tuple[Atom, Rational]] = []
+    if all(k > 0 for monomial in poly.terms for _, k in monomial):
+        return poly, cleared
     for base in sorted(poly.atoms, key=lambda a: (a.kind is not Kind.DENOMINATOR, a.key)):
         groups = poly.powers_of(base)
         lowest = min(groups, default=0)
@@ -150,7 +162,7 @@ def _factor(context: Context, poly: Poly) -> tuple[Rational, list[tuple[Poly, in
 
 def _monomial_factors(monomial: Monomial) -> list[tuple[Poly, int]]:
     return [
-        (base.inner if base.kind is Kind.DENOMINATOR else Poly.of(base, Fraction(1, k.denominator)), k.numerator)
+        (base.inner if base.kind is Kind.DENOMINATOR else Poly.of(base, quotient(1, k.denominator)), k.numerator)
         for base, k in monomial
     ]
 
@@ -173,32 +185,33 @@ def _factor_numerator(context: Context, poly: Poly) -> tuple[Rational, list[tupl
     if max(map(sum, rows), default=0) > MAX_FACTORED_DEGREE:
         raise LimitError(f"a polynomial has a degree above {MAX_FACTORED_DEGREE}")
     content, parts = fmpq_mpoly_ctx.get(("x", len(steps))).from_dict(rows).factor()
-    coefficient = Fraction(int(content.p), int(content.q))
-    units = [(base, Fraction(1 if positive else -1, step)) for (base, positive), step in steps.items()]
+    coefficient = quotient(int(content.p), int(content.q))
+    units = [(base, quotient(1 if positive else -1, step)) for (base, positive), step in steps.items()]
     factors = []
     for part, multiplicity in parts:
         tidied = tidy(context, Poly.sum(_from_row(units, *row) for row in part.to_dict().items()))
         if not tidied:
             return 0, []
         scale, primitive = primitive_part(tidied)
-        coefficient *= Fraction(scale) ** int(multiplicity)
+        coefficient *= scale ** int(multiplicity)
         factors += [] if primitive == UNIT else [(primitive, int(multiplicity))]
     return exact(coefficient), sorted(factors, key=lambda item: repr(item[0].in_order()))
 
 
-def _from_row(units: list[tuple[Atom, Fraction]], row: tuple[int, ...], coefficient: fmpq) -> Poly:
-    product = Poly.number(Fraction(int(coefficient.p), int(coefficient.q)))
+def _from_row(units: list[tuple[Atom, Rational]], row: tuple[int, ...], coefficient: fmpq) -> Poly:
+    product = Poly.number(quotient(int(coefficient.p), int(coefficient.q)))
     for (base, unit), degree in zip(units, row, strict=True):
-        product = product * Poly.of(base, unit * int(degree))
+        if degree:
+            product = product * Poly.of(base, unit * int(degree))
     return product
 
 
 def primitive_part(poly: Poly) -> tuple[Rational, Poly]:
     """A number, and the polynomial with coprime whole coefficients and a positive lead that it multiplies."""
     coefficients = [c for _, c in poly.in_order()]
-    scale = Fraction(math.gcd(*(c.numerator for c in coefficients)), math.lcm(*(c.denominator for c in coefficients)))
+    scale = quotient(math.gcd(*[c.numerator for c in coefficients]), math.lcm(*[c.denominator for c in coefficients]))
     scale = scale if coefficients[0] > 0 else -scale
-    return exact(scale), poly * (1 / scale)
+    return scale, poly * quotient(1, scale)
 
 
 def cancel(context: Context, poly: Poly) -> Poly:

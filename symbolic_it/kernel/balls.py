@@ -18,8 +18,10 @@ _FUNCTIONS = (Kind.LOG, Kind.EXP, Kind.ABS, Kind.DENOMINATOR)
 
 
 def is_numeric(base: Atom) -> bool:
+    if base.free:
+        return False
     if base.kind in _FUNCTIONS or (isinstance(base.term, t.Fn) and base.term.name in ("gamma", "digamma")):
-        return not base.free and all(map(is_numeric, base.inner.atoms))
+        return all(map(is_numeric, base.inner.atoms))
     return base.term == t.PI
 
 

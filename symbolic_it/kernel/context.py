@@ -19,6 +19,7 @@ from symbolic_it.kernel.polynomial import Atom, Kind, Monomial, Poly, Rational, 
 from symbolic_it.kernel.powers import LARGE
 from symbolic_it.kernel.signset import NONNEGATIVE, NONZERO, POSITIVE, SIGNS_OF, Signs
 from symbolic_it.kernel.sums import Index
+from symbolic_it.kernel.witnesses import Region
 
 MAX_GUARDS = 2  # how deeply "where this is not 0" may nest
 
@@ -59,6 +60,7 @@ class Context:
         self.signs: dict[Poly, tuple[int, Signs]] = {}
         self.instances: dict[Atom, list[tuple[Poly, Signs]]] = {}
         self.finite: dict[Poly, bool] = {}
+        self.regions: dict[object, Region | None] = {}
 
     def child(self) -> Context:
         other = copy(self)
@@ -125,7 +127,7 @@ class Context:
         if any(var.name == index.var.name for var in self.names):
             raise Rejected(f"{index.var.name} is already in use")
         if (index, closed) not in self._children:
-            inner = self._children[index, closed] = self.child()
+            inner = self.child()
             inner._outer = (self, index.var)
             if isinstance(index.domain, t.Range) or (isinstance(index.domain, t.Interval) and self.is_ordered(index)):
                 strict = index.continuous and not closed
@@ -136,6 +138,7 @@ class Context:
                 ends = self.sign(self.normal(index.domain.low)) | self.sign(self.normal(index.domain.high))
                 shared = [] if ends >= NONZERO else [(Poly.of(atom(index.var)), ends)]
                 inner.bounds = {**self.bounds, atom(index.var): shared}
+            self._children[index, closed] = inner
         return self._children[index, closed].with_names(self.names | {index.var})
 
     # Questions

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, substitute
+from symbolic_it.core.budget import OutOfWork
 from symbolic_it.core.node import Node
 from symbolic_it.kernel.algebra import multiply, power
 from symbolic_it.kernel.errors import Rejected
@@ -106,7 +107,11 @@ def distances(context: Context, domain: t.Range | t.Interval, value: Poly) -> li
 def facts_about(context: Context, base: Atom) -> list[tuple[Poly, Signs]]:
     if base not in context.instances:
         context.instances[base] = []  # checking a premise may ask again
-        found = [*context.bounds.get(base, []), *_instances(context, base), *_built_in(context, base)]
+        try:
+            found = [*context.bounds.get(base, []), *_instances(context, base), *_built_in(context, base)]
+        except OutOfWork:
+            del context.instances[base]  # so that a longer search asks again
+            raise
         context.instances[base] = list(dict.fromkeys(found))
     return context.instances[base]
 

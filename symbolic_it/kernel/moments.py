@@ -188,15 +188,9 @@ def _affine(poly: Poly, x: t.Var) -> tuple[t.Term, Rational] | None:
     )
 
 
-def _inner_atoms(atoms: list[Atom]) -> list[Atom]:
-    return [found for base in atoms for found in (base, *_inner_atoms(base.inner.atoms))]
-
-
 def _rearranged(context: Context, x: t.Var, domain: t.Interval, summand: Poly) -> Poly | None:
     """An integral split where `|x - m|` or `[x > m]` changes its form, or moved so that `ln(x - m)` becomes `ln x`."""
-    curved = [
-        base for base in _inner_atoms(summand.atoms) if x in base.free and base.kind not in (Kind.PLAIN, Kind.EXP)
-    ]
+    curved = [base for base in summand.nested_atoms if x in base.free and base.kind not in (Kind.PLAIN, Kind.EXP)]
     lines = [_affine(base.inner, x) for base in curved]
     for base, line in zip(curved, lines, strict=True):
         if line and base.kind in (Kind.ABS, Kind.INDICATOR) and context.contains(domain, line[0]):

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from fractions import Fraction
+from operator import attrgetter
 from typing import TypeAlias
 from weakref import WeakValueDictionary
 
@@ -55,12 +56,13 @@ def order(part: object) -> str:
 class Atom:
     """A term that the normal form does not take apart. Equal terms share one atom."""
 
-    __slots__ = ("__weakref__", "free", "inner", "key", "kind", "term")
+    __slots__ = ("__weakref__", "alone", "free", "inner", "key", "kind", "term")
 
     def __init__(self, term: Term, kind: Kind, inner: Poly) -> None:
         self.term, self.kind, self.inner = term, kind, inner
         self.key = order(term)
         self.free = free_vars(term)
+        self.alone = Poly({((self, 1),): 1})
 
     def __lt__(self, other: Atom) -> bool:
         return self.key < other.key
@@ -70,6 +72,7 @@ class Atom:
 
 
 _ATOMS: WeakValueDictionary[Term, Atom] = WeakValueDictionary()
+_KEY = attrgetter("key")
 Monomial: TypeAlias = tuple[tuple[Atom, Rational], ...]
 
 
@@ -89,7 +92,11 @@ def nonzero_indicator(of: Atom) -> Atom:
 
 def exact(number: Rational) -> Rational:
     """Integers stay `int`, which is many times faster than `Fraction`."""
-    return number.numerator if number.denominator == 1 else number
+    return number if type(number) is int or number.denominator != 1 else number.numerator
+
+
+def quotient(top: Rational, bottom: Rational) -> Rational:
+    return top * bottom if bottom in (1, -1) else exact(Fraction(top, bottom))
 
 
 def _times(left: Monomial, right: Monomial) -> Monomial:
@@ -104,18 +111,20 @@ def _times(left: Monomial, right: Monomial) -> Monomial:
             del powers[factor]
             if factor.kind is not Kind.EXP:
                 powers[nonzero_indicator(factor)] = 1  # p * (q/p) is not q where p is 0
-    return tuple(sorted(powers.items(), key=lambda power: power[0].key))
+    return tuple([(factor, powers[factor]) for factor in sorted(powers, key=_KEY)])
 
 
 class Poly:
     """An immutable sum of rational multiples of monomials."""
 
-    __slots__ = ("_hash", "_term", "terms")
+    __slots__ = ("_atoms", "_hash", "_nested", "_term", "terms")
 
     def __init__(self, terms: dict[Monomial, Rational]) -> None:
         self.terms = terms
         self._term: Term | None = None
         self._hash: int | None = None
+        self._atoms: tuple[Atom, ...] | None = None
+        self._nested: tuple[Atom, ...] | None = None
 
     @staticmethod
     def number(value: Rational) -> Poly:
@@ -123,35 +132,37 @@ class Poly:
 
     @staticmethod
     def of(base: Atom, exponent: Rational = 1) -> Poly:
-        return Poly({((base, exact(exponent)),) if exponent else (): 1})
+        return base.alone if exponent == 1 else Poly({((base, exact(exponent)),) if exponent else (): 1})
 
     @staticmethod
     def sum(parts: Iterable[Poly]) -> Poly:
         terms: dict[Monomial, Rational] = {}
         for part in parts:
             for monomial, coefficient in part.terms.items():
-                terms[monomial] = terms.get(monomial, 0) + coefficient
+                terms[monomial] = terms[monomial] + coefficient if monomial in terms else coefficient
         return Poly({monomial: exact(c) for monomial, c in terms.items() if c})
 
     def __add__(self, other: Poly | Rational) -> Poly:
         return Poly.sum((self, other if isinstance(other, Poly) else Poly.number(other)))
 
     def __neg__(self) -> Poly:
-        return self * -1
+        return Poly({monomial: -c for monomial, c in self.terms.items()})
 
     def __sub__(self, other: Poly | Rational) -> Poly:
         return self + -other
 
     def __mul__(self, other: Poly | Rational) -> Poly:
         if not isinstance(other, Poly):
-            return Poly({monomial: exact(c * other) for monomial, c in self.terms.items()} if other else {})
+            if (scale := exact(other)) == 1:
+                return self
+            return Poly({monomial: exact(c * scale) for monomial, c in self.terms.items()} if scale else {})
         if len(self.terms) * len(other.terms) > MAX_PRODUCT_TERMS:
             raise LimitError(f"a product expands to more than {MAX_PRODUCT_TERMS:,} terms")
         terms: dict[Monomial, Rational] = {}
         for left, a in self.terms.items():
             for right, b in other.terms.items():
                 monomial = _times(left, right)
-                terms[monomial] = terms.get(monomial, 0) + a * b
+                terms[monomial] = terms[monomial] + a * b if monomial in terms else a * b
         return Poly({monomial: exact(c) for monomial, c in terms.items() if c})
 
     def __bool__(self) -> bool:
@@ -179,24 +190,35 @@ class Poly:
     @property
     def single(self) -> Atom | None:
         """The atom that the polynomial is, if it is just one."""
-        match list(self):
-            case [(((found, 1),), 1)]:
-                return found
-        return None
+        atoms = self.atoms
+        return atoms[0] if len(atoms) == 1 and self.terms == atoms[0].alone.terms else None
 
     @property
-    def atoms(self) -> list[Atom]:
-        return list(dict.fromkeys(factor for monomial in self.terms for factor, _ in monomial))
+    def atoms(self) -> tuple[Atom, ...]:
+        if self._atoms is None:
+            self._atoms = tuple({factor: None for monomial in self.terms for factor, _ in monomial})
+        return self._atoms
+
+    @property
+    def nested_atoms(self) -> tuple[Atom, ...]:
+        """The atoms, each followed by those of its argument."""
+        if self._nested is None:
+            self._nested = tuple({found: None for base in self.atoms for found in (base, *base.inner.nested_atoms)})
+        return self._nested
 
     def depends_on(self, var: Var) -> bool:
-        return any(var in factor.free for monomial in self.terms for factor, _ in monomial)
+        return any(var in factor.free for factor in self.atoms)
 
     def powers_of(self, base: Atom) -> dict[Rational, Poly]:
         """The coefficient of each power of `base`."""
         groups: dict[Rational, dict[Monomial, Rational]] = {}
-        for monomial, coefficient in self:
-            rest = tuple(power for power in monomial if power[0] is not base)
-            groups.setdefault(dict(monomial).get(base, 0), {})[rest] = coefficient
+        for monomial, coefficient in self.terms.items():
+            for place, (factor, exponent) in enumerate(monomial):
+                if factor is base:
+                    groups.setdefault(exponent, {})[monomial[:place] + monomial[place + 1 :]] = coefficient
+                    break
+            else:
+                groups.setdefault(0, {})[monomial] = coefficient
         return {exponent: Poly(terms) for exponent, terms in groups.items()}
 
     def in_order(self) -> list[tuple[Monomial, Rational]]:
@@ -222,7 +244,7 @@ def rational_power(base: Rational, exponent: int) -> Rational:
     size = max(base.numerator.bit_length(), base.denominator.bit_length()) - 1
     if size * abs(exponent) > MAX_NUMBER_BITS:
         raise LimitError(f"a number has more than {MAX_NUMBER_BITS:,} bits")
-    return exact(Fraction(base) ** exponent)
+    return base if exponent == 1 else exact(Fraction(base) ** exponent)
 
 
 UNIT = Poly.number(1)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from fractions import Fraction
 from functools import reduce
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from symbolic_it.core import terms as t
+from symbolic_it.core.budget import OutOfWork
 from symbolic_it.core.claims import Relation
 from symbolic_it.core.errors import LimitError
 from symbolic_it.kernel import balls
@@ -15,7 +16,7 @@ from symbolic_it.kernel.algebra import factor, multiply, power, primitive_part
 from symbolic_it.kernel.axioms import Axiom
 from symbolic_it.kernel.errors import Rejected
 from symbolic_it.kernel.facts import facts_about
-from symbolic_it.kernel.polynomial import Atom, Kind, Monomial, Poly, Rational
+from symbolic_it.kernel.polynomial import Atom, Kind, Monomial, Poly, Rational, quotient
 from symbolic_it.kernel.powers import LARGE, exponential, logarithm, magnitude
 from symbolic_it.kernel.signset import (
     ANY,
@@ -30,6 +31,7 @@ from symbolic_it.kernel.signset import (
     raised,
     times,
 )
+from symbolic_it.kernel.witnesses import witnessed
 
 if TYPE_CHECKING:
     from symbolic_it.kernel.context import Context
@@ -63,6 +65,9 @@ def sign(context: Context, poly: Poly, depth: int) -> Signs:
                 break
     except (Rejected, LimitError):
         pass
+    except OutOfWork:
+        memo[poly] = (reached, signs)  # so that a longer search asks again
+        raise
     return signs
 
 
@@ -78,15 +83,26 @@ def _estimates(context: Context, poly: Poly, depth: int) -> Iterator[Signs]:
         known = [(base, fact) for base, fact in known if not _only_masses(fact[0]) and not fact[0].single]
     if not depth or (len(poly.terms) == 1 and not known):
         return
-    if len(poly.terms) > 1:
-        yield _by_factors(context, poly, depth)
-        yield _through_exp_or_log(context, poly, depth - 1)
-    if len(poly.terms) <= MAX_TERMS_FOR_BOUNDS:
-        for gap, signs in dict.fromkeys(fact for _, fact in known):
-            yield from _by_difference(context, poly, gap, signs, depth - 1)
-        # Bounding one atom leads on to the others, so a few starting points are enough.
-        for base in sorted(poly.atoms, key=lambda base: isinstance(base.term, t.Mass))[:MAX_BOUNDED_ATOMS]:
-            yield from _by_bounds(context, poly, base, depth - 1)
+    # Most questions have no better answer, and a few numbers show that sooner than the dear methods do.
+    seen = witnessed(context, poly, context.signs[poly][1])
+    dear = _by_shape(context, poly, depth) if len(poly.terms) > 1 else iter(())
+    if len(poly.terms) <= MAX_TERMS_FOR_BOUNDS and not seen >= NONZERO:
+        dear = chain(dear, _by_facts(context, poly, [fact for _, fact in known], depth - 1))
+    while not context.signs[poly][1] <= seen and (found := next(dear, None)) is not None:
+        yield found
+
+
+def _by_shape(context: Context, poly: Poly, depth: int) -> Iterator[Signs]:
+    yield _by_factors(context, poly, depth)
+    yield _through_exp_or_log(context, poly, depth - 1)
+
+
+def _by_facts(context: Context, poly: Poly, known: list[tuple[Poly, Signs]], depth: int) -> Iterator[Signs]:
+    for gap, signs in dict.fromkeys(known):
+        yield from _by_difference(context, poly, gap, signs, depth)
+    # Bounding one atom leads on to the others, so a few starting points are enough.
+    for base in sorted(poly.atoms, key=lambda base: isinstance(base.term, t.Mass))[:MAX_BOUNDED_ATOMS]:
+        yield from _by_bounds(context, poly, base, depth)
 
 
 def _only_masses(gap: Poly) -> bool:
@@ -100,9 +116,10 @@ def _only_masses(gap: Poly) -> bool:
 def _termwise(context: Context, poly: Poly) -> Signs:
     """Terms that differ only in a numeric factor, such as `x ln 2` and `x`, are taken together."""
     groups: dict[Monomial, dict[Monomial, Rational]] = {}
+    numbers = [base for base in poly.atoms if balls.is_numeric(base)]
     for monomial, coefficient in poly:
-        symbolic = tuple(item for item in monomial if not balls.is_numeric(item[0]))
-        groups.setdefault(symbolic, {})[tuple(item for item in monomial if item not in symbolic)] = coefficient
+        symbolic = tuple(item for item in monomial if item[0] not in numbers) if numbers else monomial
+        groups.setdefault(symbolic, {})[tuple([item for item in monomial if item[0] in numbers])] = coefficient
     if list(groups) != [((LARGE, 1),)] and ((LARGE, 1),) in groups:
         parts = poly.powers_of(LARGE)
         if set(parts) == {0, 1} and context.sign(parts[1]) <= NONZERO and all(map(context.is_finite, parts.values())):
@@ -172,9 +189,9 @@ def of_sum(outer: Context, inner: Context, indices: list[Index], body: Poly, sig
 
 def _by_difference(context: Context, poly: Poly, gap: Poly, signs: Signs, depth: int) -> Iterator[Signs]:
     """`poly` is a multiple of a known `gap`, plus a rest."""
-    ratios = [Fraction(poly.terms[monomial]) / c for monomial, c in gap if monomial and monomial in poly.terms]
+    ratios = [quotient(poly.terms[monomial], c) for monomial, c in gap if monomial and monomial in poly.terms]
     for ratio in dict.fromkeys(ratios):
-        rest = poly - gap * ratio
+        rest = poly + gap * -ratio
         if not rest or signs != NONZERO:
             yield plus(times(signs, of_number(ratio)), context.sign(rest, depth))
 
@@ -212,7 +229,7 @@ def _by_bounds(context: Context, poly: Poly, base: Atom, depth: int) -> Iterator
     for gap, signs in facts_about(context, base):
         parts = gap.powers_of(base)
         if set(parts) <= {0, 1} and (scale := parts.get(1, Poly({})).constant) and not signs >= NONZERO:
-            bound, side = parts.get(0, Poly({})) * (-1 / Fraction(scale)), times(signs, of_number(scale))
+            bound, side = parts.get(0, Poly({})) * quotient(-1, scale), times(signs, of_number(scale))
             value, slope = Poly({}), Poly({})
             for k in range(int(max(powers)), -1, -1):  # Horner's scheme gives the value and the divided difference
                 slope = multiply(context, slope, itself) + value

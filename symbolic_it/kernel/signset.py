@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import TypeAlias
 
 from symbolic_it.core.claims import Op
@@ -22,10 +23,12 @@ SIGNS_OF: dict[Op, Signs] = {
 }
 
 
+@cache
 def times(left: Signs, right: Signs) -> Signs:
     return frozenset([a * b for a in left for b in right])
 
 
+@cache
 def plus(left: Signs, right: Signs) -> Signs:
     if (1 in left and -1 in right) or (-1 in left and 1 in right):
         return ANY

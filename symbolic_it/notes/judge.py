@@ -175,8 +175,10 @@ def text_of(given: Given) -> str:
 
 
 class _Brief(verdict.Case):
+    efforts = (Effort.GLANCE,)
+
     def allowance(self, attempt: Attempt, effort: Effort) -> float:
-        return SIDE_PROOF if effort is Effort.GLANCE else 0
+        return SIDE_PROOF
 
 
 @dataclass(frozen=True)
@@ -221,11 +223,11 @@ class Judge:
             result = Result(verdict=Verdict.OPEN, reason=f"it does not hold in general, but {gap.cause}")
         return case, result
 
-    def _decided(self, cases: Sequence[Case], may_refute: bool) -> tuple[Case, Result]:
+    def _decided(self, cases: Sequence[Case], may_refute: bool, is_retry: bool = False) -> tuple[Case, Result]:
         claims = tuple(case.claim for case in cases)
-        if (claims, may_refute) not in self._known:
-            self._known[claims, may_refute] = decide_step(claims, timeout=self.timeout, may_refute=may_refute)
-        number, result = self._known[claims, may_refute]
+        if (key := (claims, may_refute, is_retry)) not in self._known:
+            self._known[key] = decide_step(claims, timeout=self.timeout, may_refute=may_refute, is_retry=is_retry)
+        number, result = self._known[key]
         return self._explained(cases[number], result)
 
     def without_alarm(self, cases: Sequence[Case]) -> tuple[Case, Result]:
@@ -276,7 +278,7 @@ class Judge:
                 )
                 for case in cases
             ]
-            case, found = self._decided(based, may_refute=result.verdict is Verdict.REFUTED)
+            case, found = self._decided(based, may_refute=result.verdict is Verdict.REFUTED, is_retry=True)
             if found.verdict in (Verdict.PROVED, Verdict.CONDITIONAL):
                 condition = r"\log = \ln" if base == E else rf"\log = \log_{{{latex(base)}}}"
                 return cases[based.index(case)], replace(found, provided=(*found.provided, condition))

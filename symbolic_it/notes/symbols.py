@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from symbolic_it.core.binding import expand_definitions, free_vars
 from symbolic_it.core.claims import Claim, Definition, ForAll, HasLaw, Relation
@@ -33,13 +34,14 @@ class Symbols:
     variables: frozenset[str]
     laws: frozenset[Law]
 
-    @classmethod
-    def of(cls, tree: Node) -> Symbols:
+    @staticmethod
+    @lru_cache(maxsize=1024)  # the same hypotheses come up for step after step
+    def of(tree: Node) -> Symbols:
         names = {var.name for var in free_vars(tree)} | {found.name for found in tree.find(Apply)}
         if isinstance(tree, Definition):
             names -= {var.name for var in getattr(tree.head, "args", ())}
         variables = {found.name for found in tree.walk() if isinstance(found, RandomVariable | Block | Alphabet)}
-        return cls(frozenset(names), frozenset(variables), frozenset(tree.find(Law)))
+        return Symbols(frozenset(names), frozenset(variables), frozenset(tree.find(Law)))
 
     def __or__(self, other: Symbols) -> Symbols:
         return Symbols(self.names | other.names, self.variables | other.variables, self.laws | other.laws)

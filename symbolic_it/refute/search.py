@@ -24,6 +24,7 @@ from symbolic_it.refute.values import PRECISION
 
 _TRIAL_WORK = 3000
 _LARGE_TRIAL_WORK = 30_000
+_LARGE_SHARE = 0.75
 _SHRINKING_WORK = 400
 
 
@@ -80,12 +81,23 @@ class Hunt:
             return None  # there is nothing to vary
         if isinstance(goal, Relation) and goal.op in ("<", ">", "!="):
             found = self.trials(islice(small, 8), extra=(Relation(goal.lhs, "=", goal.rhs),))
-        found = found or self.trials(styles.large_styles(self.problem), _LARGE_TRIAL_WORK)
+        found = found or self._on_large_alphabets()
         extreme = styles.extreme_styles(self.problem, self.random)
         if isinstance(goal, Relation) and goal.op == "=":  # an identity that fails at all fails nearly everywhere
             return found or self.trials(islice(extreme, 16)) or self.degenerate
         found = found or self.trials(islice(small, 70)) or self.trials(islice(extreme, 120))
         return found or self._locally() or self.degenerate
+
+    def _on_large_alphabets(self) -> Refutation | None:
+        """They are dear, and must leave something for the trials that follow."""
+        whole = self.budget
+        self.budget = whole.part(whole.left * _LARGE_SHARE)
+        try:
+            return self.trials(styles.large_styles(self.problem), _LARGE_TRIAL_WORK)
+        except OutOfWork:
+            return None
+        finally:
+            self.budget = whole
 
     def _locally(self) -> Refutation | None:
         goal = self.goal
@@ -96,6 +108,7 @@ class Hunt:
             ranked = sorted(starts, key=lambda start: slack(goal, start[1]))
             # The closest calls are often mere near-ties, so the first, plain models get a turn as well.
             for model, outcome in ranked[:2] + starts[:3]:
+                model.budget = self.budget
                 if found := descend(goal, model, outcome, slack):
                     return found
         return None
@@ -128,6 +141,13 @@ class Refuter:
                 if hunt.degenerate:
                     return hunt.degenerate
         return None
+
+
+def fails_plainly(claim: Claim, budget: Budget) -> bool:
+    """Of a claim without connectives, by a few trials. Never raises `OutOfWork`."""
+    with ctx.workprec(PRECISION), suppress(OutOfWork):
+        return Hunt(claim, budget).trials(styles.TELLING) is not None
+    return False
 
 
 def presented(found: Refutation) -> tuple[Refutation, Counterexample]:

@@ -34,6 +34,13 @@ _FIRST = (
     Style(UNIT, (3,), (1, 9, 30)),
     Style(_POSITIVE + UNIT, links=("alone",), twins=True),
 )
+TELLING = (  # a few that between them break most false claims, whether at ordinary values or only at a zero
+    *_FIRST[:3],
+    Style(_EDGES, (2,), (0, 1)),
+    Style(UNIT, (3,), (0, 1, 9)),
+    Style(_POSITIVE, (2,), (0, 1, 1, 2)),
+    Style(UNIT, (3,), (0, 1, 1, 2)),
+)
 PLAINEST = (  # shared bits and their XORs
     Style((ONE,), links=("copy",), weights=(1,)),
     Style((ONE,), links=("parity",)),

@@ -28,5 +28,6 @@ def _settled(context: Context, tree: Node) -> Any:
 def by_entropies(goal: Goal) -> Iterator[Proof]:
     if goal.source is not None and goal.source.has(t.Entropy, t.Information):
         statement = _settled(goal.context, goal.source)
-        if isinstance(found := find_entropic(Claim(statement, goal.context.props), goal.context.budget), Entropic):
+        claim = Claim(statement, goal.context.props)
+        if isinstance(found := goal.remembered(claim, lambda: find_entropic(claim, goal.context.budget)), Entropic):
             yield by(Shannon(statement, found, shannon_basics()))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.budget import Budget, OutOfWork
@@ -43,21 +44,35 @@ class Unproved:
 
 
 def find_proof(claim: Claim, budget: Budget) -> Proved | Unproved:
-    failure = Unproved("the search ran out of work")
-    with suppress(OutOfWork):
-        entropic = find_entropic(claim, budget)
-        if isinstance(entropic, NotShannon) and (entropic.final or entropic.contradictory):
-            return Unproved(entropic.reason, contradictory=entropic.contradictory)
-        if isinstance(entropic, Entropic) and (outcome := _by_shannon(claim, entropic, budget)) is not None:
-            return outcome
-        for k, variant in enumerate(_variants(claim)):
-            outcome = _attempt(variant, budget.part(min(budget.left, SEARCH_WORK)))
-            if isinstance(outcome, Proved) or outcome.contradictory:
+    return Prover(claim, budget).attempt(budget.left)
+
+
+class Prover:
+    """Keeps what the kernel has worked out about a claim, so that a longer search does not pay for it again."""
+
+    def __init__(self, claim: Claim, budget: Budget) -> None:
+        self.claim, self.budget = claim, budget.part(0)
+        self._variants = [_Variant(variant, self.budget.part(0)) for variant in _variants(claim)]
+
+    def attempt(self, work: float, search_work: float = SEARCH_WORK) -> Proved | Unproved:
+        """Only the linear program over entropies may spend more than `search_work` at a time."""
+        claim, budget = self.claim, self.budget
+        budget.left = work
+        failure = Unproved("the search ran out of work")
+        with suppress(OutOfWork):
+            entropic = find_entropic(claim, budget)
+            if isinstance(entropic, NotShannon) and (entropic.final or entropic.contradictory):
+                return Unproved(entropic.reason, contradictory=entropic.contradictory)
+            if isinstance(entropic, Entropic) and (outcome := _by_shannon(claim, entropic, budget)) is not None:
                 return outcome
-            failure = failure if k else outcome
-        if isinstance(entropic, NotShannon):
-            return replace(failure, tried=f"{failure.tried}; {entropic.reason}")
-    return failure
+            for k, variant in enumerate(self._variants):
+                outcome = variant.attempt(min(budget.left, search_work))
+                if isinstance(outcome, Proved) or outcome.contradictory:
+                    return outcome
+                failure = failure if k else outcome
+            if isinstance(entropic, NotShannon):
+                return replace(failure, tried=f"{failure.tried}; {entropic.reason}")
+        return failure
 
 
 def _by_shannon(claim: Claim, entropic: Entropic, budget: Budget) -> Proved | Unproved | None:
@@ -77,24 +92,35 @@ def _variants(claim: Claim) -> Iterator[Claim]:
         yield Claim(claim.goal, plain)
 
 
-def _attempt(claim: Claim, budget: Budget) -> Proved | Unproved:
-    remainder = None
-    try:
-        sequent, search, proofs = Sequent(claim, budget), Search(), []
-        for context, goal in sequent.obligations:
-            with suppress(Rejected):
-                remainder = context.normal(goal.lhs - goal.rhs).term
-            if (proof := search.prove(context, goal)) is None:
-                context.normal(goal.lhs - goal.rhs)  # if there is no normal form, its refusal says why
-                return Unproved(_TRIED, remainder and respelled(readable(remainder), claim))
-            proofs.append(proof)
-        return _checked(sequent, tuple(proofs), budget)
-    except Contradictory as error:
-        return Unproved(str(error), contradictory=True)
-    except Rejected as error:
-        return Unproved(f"the normal form, but {error}")
-    except OutOfWork:
-        return Unproved(f"{_TRIED}, until the work ran out", remainder and respelled(readable(remainder), claim))
+@dataclass
+class _Variant:
+    claim: Claim
+    budget: Budget
+
+    @cached_property
+    def sequent(self) -> Sequent:
+        return Sequent(self.claim, self.budget)
+
+    def attempt(self, work: float) -> Proved | Unproved:
+        self.budget.left = work
+        remainder = None
+        try:
+            search, proofs = Search(), []
+            for context, goal in self.sequent.obligations:
+                with suppress(Rejected):
+                    remainder = context.normal(goal.lhs - goal.rhs).term
+                if (proof := search.prove(context, goal)) is None:
+                    context.normal(goal.lhs - goal.rhs)  # if there is no normal form, its refusal says why
+                    return Unproved(_TRIED, remainder and respelled(readable(remainder), self.claim))
+                proofs.append(proof)
+            return _checked(self.sequent, tuple(proofs), self.budget)
+        except Contradictory as error:
+            return Unproved(str(error), contradictory=True)
+        except Rejected as error:
+            return Unproved(f"the normal form, but {error}")
+        except OutOfWork:
+            tried = f"{_TRIED}, until the work ran out"
+            return Unproved(tried, remainder and respelled(readable(remainder), self.claim))
 
 
 def _checked(sequent: Sequent, proofs: tuple[Proof, ...], budget: Budget) -> Proved | Unproved:

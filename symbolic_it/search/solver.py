@@ -16,11 +16,13 @@ from symbolic_it.kernel.certificates import EVIDENT, By, Have, Proof, Squaring, 
 from symbolic_it.kernel.context import Context
 from symbolic_it.kernel.errors import Rejected
 from symbolic_it.kernel.rules import conclusion, establish, squared
+from symbolic_it.kernel.signset import NEGATIVE
 from symbolic_it.search import combining, extremes, induction, jensen, monotone, optima, rearranging, tangents, termwise
 from symbolic_it.search.entropic.fano import by_fano
 from symbolic_it.search.entropies import by_entropies
 from symbolic_it.search.goals import Goal, Tactic, over
 from symbolic_it.search.samples import looks_false
+from symbolic_it.search.sieve import has_counterexample
 
 DEPTH = 5
 SHARE = 0.75  # of the remaining work, for one tactic: no single one can starve the rest
@@ -83,7 +85,11 @@ class Search:
         if self._failed.get(key, 0) >= goal.depth or goal.gap.constant is not None:
             return None
         self._failed[key] = goal.depth  # which also stops a tactic from coming back to this goal
+        if goal.source is None and context.sign(goal.gap) <= NEGATIVE:
+            return None
         if looks_false(context, goal.gap) and not (goal.source and _knows_of_sums(context)):
+            return None
+        if goal.source is None and goal.remembered(("false", goal.strict), partial(has_counterexample, goal)):
             return None
         proof = first_valid(context, stated, [partial(tactic, goal) for tactic in SAFE_TACTICS], share=SAFE_SHARE)
         proof = proof or first_valid(context, stated, [partial(tactic, goal) for tactic in TACTICS])

@@ -26,10 +26,11 @@ from symbolic_it.kernel.sums import Index
 from symbolic_it.lemmas.logarithm import weighted_log
 from symbolic_it.search.frames import Frame, open_frame
 from symbolic_it.search.goals import Goal, in_nats, over, total
-from symbolic_it.search.linear import span
+from symbolic_it.search.linear import cone, span
 
 MAX_COLUMNS = 60
 MAX_SHARERS = 2
+MAX_PARTS = 4
 
 
 @dataclass(frozen=True)
@@ -99,9 +100,14 @@ def _weights(frame: Frame) -> list[_Weight]:
             if coefficient and (signs <= NONNEGATIVE or signs <= NONPOSITIVE) and not coefficient.term.has(t.Log):
                 size = abs(Fraction(coefficient.in_order()[0][1]))
                 found.append(_Weight(indices, coefficient * ((1 if signs <= NONNEGATIVE else -1) / size)))
-    return sorted(
-        dict.fromkeys(found), key=lambda w: (-len(w.indices), w.value.constant is not None, len(w.value.terms))
-    )
+    found = list(dict.fromkeys(found))
+
+    def rank(weight: _Weight) -> tuple[int, bool, bool, int]:
+        others = [other.value.terms for other in found if other.indices == weight.indices and other != weight]
+        is_sum = 2 <= len(others) <= MAX_PARTS and cone(others, weight.value.terms, frame.context.budget) is not None
+        return -len(weight.indices), is_sum, weight.value.constant is not None, len(weight.value.terms)
+
+    return sorted(found, key=rank)
 
 
 def _exponents(

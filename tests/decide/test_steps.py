@@ -37,3 +37,8 @@ def test_prove_takes_them_literally(text):
 def test_a_side_that_is_never_defined_is_an_error():
     result = step(r"\ln \frac{1}{1 + x^2} = \ln(-1 - x^2)")
     assert (result.verdict, result.counterexample.rhs) == ("refuted", r"\text{undefined}")
+
+
+def test_a_step_gets_enough_work_for_convexity():
+    text = r"D(t p_1 + (1-t) p_2 \| t q_1 + (1-t) q_2) \le t D(p_1 \| q_1) + (1-t) D(p_2 \| q_2)"
+    assert decide_step(read_claim(text, [r"0 \le t \le 1"]), timeout=60, may_refute=False)[1].verdict == "proved"

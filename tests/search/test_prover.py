@@ -7,7 +7,7 @@ import pytest
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.latex import latex
 from symbolic_it.read.claims import read_claim
-from symbolic_it.search.prover import Proved, find_proof
+from symbolic_it.search.prover import Proved, Prover, find_proof
 
 TRUE_CLAIMS = Path(__file__).with_name("true_claims.txt").read_text(encoding="utf-8").splitlines()
 
@@ -69,3 +69,11 @@ def test_a_hypothesis_that_a_theorem_denies_is_contradictory():
 def test_what_is_left_of_an_open_claim_is_in_the_author_s_letters():
     next(attempts(r"\sum_x p(x)^2 = \sum_x p(x)^3 + a", 2000))
     assert latex(next(attempts(r"\sum_x P(x)^2 + 1 = 1 + a", 2000)).remainder) == r"\sum_x P(x)^2 - a"
+
+
+@pytest.mark.parametrize("cut", [5, 60, 200, 450, 900])
+def test_a_search_that_was_cut_short_leaves_nothing_in_the_way_of_a_longer_one(cut):
+    [claim, *_] = read_claim(r"\sum_x p(x) \ln \frac{q(x)}{p(x)} \le \ln \sum_x q(x) f(x)", ["f(x) = 1", "q(x) > 0"])
+    prover = Prover(claim, Budget())
+    prover.attempt(cut)
+    assert isinstance(prover.attempt(20_000), Proved)

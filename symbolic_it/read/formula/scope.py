@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from symbolic_it.core.claims import Definition
@@ -225,6 +226,7 @@ def is_unknown(term: Term) -> bool:
     return isinstance(term, Var | Apply) and term.name.startswith(_UNKNOWN)
 
 
+@lru_cache(maxsize=1024)
 def core(name: str) -> str:
     r"""The letter under a name's fonts, accents and scripts: `y` for `\hat{\mathbf{y}}_1`."""
     found = _LETTER.fullmatch(name)
@@ -236,6 +238,7 @@ def _with_core(name: str, letter: str) -> str:
     return found[1] + letter + found[3] if found else name
 
 
+@lru_cache(maxsize=1024)
 def is_capital(name: str) -> bool:
     letter = core(name)
     return letter.isupper() if len(letter) == 1 else letter[1:].lower() in _CAPITAL_GREEK and letter[1].isupper()
@@ -253,6 +256,7 @@ def small(name: str) -> str:
     return _with_core(name, core(name).lower()) if is_capital(name) else name
 
 
+@lru_cache(maxsize=1024)
 def unbold(name: str) -> str:
     """The letter of a vector's entries."""
     return re.sub(r"\\(?:mathbf|vec)\{((?:[^{}]|\{[^{}]*\})*)\}", r"\1", name)

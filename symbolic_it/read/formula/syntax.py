@@ -172,9 +172,11 @@ def replaced(tree: Syntax, changes: Mapping[Syntax, Syntax]) -> Syntax:
 
 def spelling(tree: Syntax) -> str:
     """LaTeX for a name or a label."""
+    if isinstance(tree, Scripted) and tree.sub is None and tree.sup is None and not tree.primes:
+        tree = tree.base  # by far the commonest call
+    if isinstance(tree, Sym):
+        return tree.name
     match tree:
-        case Sym(name):
-            return name
         case Number(digits):
             return digits
         case Scripted(base, sub, sup, primes):

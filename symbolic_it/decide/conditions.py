@@ -13,7 +13,7 @@ from symbolic_it.core.latex import latex
 from symbolic_it.core.node import Node
 from symbolic_it.core.terms import BASE, Const, E, Law, Prop, RandomVariable, Term
 from symbolic_it.decide import usual
-from symbolic_it.decide.attempts import LONG_PROOF, SIDE_PROOF, Allowances, Attempt, proof_of_guess
+from symbolic_it.decide.attempts import FIRST_PROOF, LONG_PROOF, Allowances, Attempt, proof_of_guess
 from symbolic_it.decide.usual import Guess
 from symbolic_it.refute.evaluate import agree, sampled, varies
 from symbolic_it.refute.trials import Refutation
@@ -95,7 +95,7 @@ def find_condition(claim: Claim, found: Refutation | None, budget: Budget, allow
         attempt = Attempt(_assuming(claim, guess), budget, allowances)
         if not attempt.is_plausible() or _collapses(claim, attempt, budget):
             continue
-        if proof := attempt.prove(SIDE_PROOF):
+        if proof := attempt.prove(FIRST_PROOF):
             return _weakened(claim, guess, proof, budget)
         unproved.append((guess, attempt))
         if len(unproved) == _MOST_PROOFS:

@@ -40,6 +40,7 @@ if TYPE_CHECKING:
 DEPTH = 3  # facts that one answer may chain
 MAX_TERMS_FOR_BOUNDS = 12
 MAX_BOUNDED_ATOMS = 3
+MIN_FACTS_FOR_WITNESSES = 4  # with fewer, the methods cost less than the numbers
 MAX_LOG_COEFFICIENT = 4
 
 
@@ -84,7 +85,7 @@ def _estimates(context: Context, poly: Poly, depth: int) -> Iterator[Signs]:
     if not depth or (len(poly.terms) == 1 and not known):
         return
     # Most questions have no better answer, and a few numbers show that sooner than the dear methods do.
-    seen = witnessed(context, poly, context.signs[poly][1])
+    seen = witnessed(context, poly, context.signs[poly][1]) if len(known) >= MIN_FACTS_FOR_WITNESSES else frozenset()
     dear = _by_shape(context, poly, depth) if len(poly.terms) > 1 else iter(())
     if len(poly.terms) <= MAX_TERMS_FOR_BOUNDS and not seen >= NONZERO:
         dear = chain(dear, _by_facts(context, poly, [fact for _, fact in known], depth - 1))

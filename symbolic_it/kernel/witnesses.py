@@ -21,7 +21,7 @@ from symbolic_it.kernel.signset import ANY, NONZERO, SIGNS_OF, Signs
 if TYPE_CHECKING:
     from symbolic_it.kernel.context import Context
 
-POINTS = 12
+POINTS = 8
 MAX_MOVES = 6  # of one letter, towards where its facts hold
 MAX_ATOMS = 40
 _LARGE = 1e5
@@ -73,22 +73,22 @@ class Region:
             if used := [places[base] for base in gap.nested_atoms if base in places]:
                 self._facts[max(used)].append((gap, signs))
         self._points: list[Point | None] = []
-        self._random = Random(0)
+        self._random, self._work = Random(0), 1 + len(facts) // 2
 
     def point(self, number: int, budget: Budget) -> Point | None:
         if number == len(self._points):
+            budget.spend(self._work)
             self._points.append(None)
             with suppress(ArithmeticError, ValueError):
-                self._points[number] = self._drawn(budget)
+                self._points[number] = self._drawn()
         return self._points[number]
 
-    def _drawn(self, budget: Budget) -> Point | None:
+    def _drawn(self) -> Point | None:
         values, random = dict[Atom, float](), self._random.random
         for letter, facts in zip(self._letters, self._facts, strict=True):
             x = (0.0, random(), random(), random() ** 4, 1 + 4 * random(), 30 * random())[int(6 * random())]
             x = -x if random() < 0.3 else x
             for _ in range(MAX_MOVES):
-                budget.spend(1 + len(facts) // 2)
                 values[letter] = x
                 point = Point(values)
                 unmet = next((fact for fact in facts if point.sign(fact[0]) not in fact[1]), None)
@@ -111,13 +111,13 @@ def _region(context: Context, poly: Poly) -> Region | None:
         if base.kind in _LETTERS and base is not LARGE and not balls.is_numeric(base):
             letters.append(base)
             known = [(Poly.of(base), context.sign(Poly.of(base), 0)), *known]
-        context.budget.spend(1 + len(known) // 2)
         for gap, signs in known:
             if gap not in facts:
                 atoms += [other for other in gap.nested_atoms if other not in atoms]
             facts[gap] = facts.get(gap, ANY) & signs
         if len(atoms) > MAX_ATOMS or not all(facts.values()):
             return None
+    context.budget.spend(1 + len(facts) // 2)
     key, shared = frozenset(facts.items()), context.blank.regions
     if key not in shared:
         shared[key] = Region(letters, {gap: signs for gap, signs in facts.items() if signs != ANY})
@@ -143,5 +143,4 @@ def witnessed(context: Context, poly: Poly, wanted: Signs) -> Signs:
                 seen.add(0)
             if seen >= wanted:
                 break
-    context.budget.spend(len(poly.terms))
     return frozenset(seen)

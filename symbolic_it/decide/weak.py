@@ -6,19 +6,31 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from symbolic_it.core.binding import free_vars
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import And, Claim, Relation, relation
 from symbolic_it.core.results import Result, Verdict
-from symbolic_it.core.terms import Add, Mass, Neg, Num, Prop, Sort, Term
+from symbolic_it.core.terms import (
+    Add,
+    CrossEntropy,
+    Divergence,
+    Integral,
+    Law,
+    LawEntropy,
+    Log,
+    Neg,
+    Num,
+    Prop,
+    Sum,
+    Term,
+)
 from symbolic_it.decide.attempts import FIRST_PROOF, LONG_PROOF, SHORT_PROOF, Allowances, Attempt
 from symbolic_it.decide.nowhere import undefined_side
 from symbolic_it.decide.verdict import Case, proved
 from symbolic_it.refute.search import Effort
 
 # A document has many steps, so each gets less than a claim on its own. Equations seldom gain from a long search.
-_EQUATION = Allowances((1000, 1500, 7000), search=6000, repair=5000)
-_INEQUALITY = _EQUATION._replace(search=12_000)
+_EQUATION = Allowances((1000, 1500, 7000), search=4000, repair=5000)
+_INEQUALITY = _EQUATION._replace(search=7000)
 _CONVEXITY = _EQUATION._replace(search=LONG_PROOF)
 
 
@@ -35,11 +47,14 @@ def decide_step(
 
 
 def _mixes_laws(goal: Prop) -> bool:
-    """As `t p(x) + (1 - t) q(x)` does. A proof then has cases for the weight and for the zeros, and is long."""
-    return any(
-        all(part.has(Mass) for part in total.terms) and any(var.sort is Sort.REAL for var in free_vars(total))
-        for total in goal.find(Add)
+    """As `log(t p(x) + (1 - t) q(x))` does. A proof then has cases for the weights and for the zeros, and is long."""
+    inside = (
+        total
+        for part in goal.walk()
+        if isinstance(part, Log | LawEntropy | CrossEntropy | Divergence)
+        for total in part.find(Add)
     )
+    return any(len(total.find(Law)) > 1 and not total.has(Sum, Integral) for total in inside)
 
 
 class _Step(Case):

@@ -188,7 +188,7 @@ class Judge:
     bases: tuple[Term, ...]  # those that the document names
     has_exponentials: bool
     # By the readings, and by whether they may be refuted (None for a brief search). Retries often come to the same.
-    _known: dict[tuple[tuple[Claim, ...], bool | None], tuple[int, Result]] = field(default_factory=dict)
+    _known: dict[tuple[object, ...], tuple[int, Result]] = field(default_factory=dict)
 
     def verdict(self, cases: Sequence[Case], gap: Gap | None) -> tuple[Case, Result]:
         """`gap` is what the words around the step leave open."""
@@ -225,7 +225,8 @@ class Judge:
 
     def _decided(self, cases: Sequence[Case], may_refute: bool, is_retry: bool = False) -> tuple[Case, Result]:
         claims = tuple(case.claim for case in cases)
-        if (key := (claims, may_refute, is_retry)) not in self._known:
+        digits = tuple(part.decimal for part in claims[0].goal.walk() if isinstance(part, Num))  # 0.69 is not 0.690
+        if (key := (claims, digits, may_refute, is_retry)) not in self._known:
             self._known[key] = decide_step(claims, timeout=self.timeout, may_refute=may_refute, is_retry=is_retry)
         number, result = self._known[key]
         return self._explained(cases[number], result)

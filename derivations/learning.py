@@ -80,7 +80,7 @@ def sigmoid_derivative() -> Derivation:
         .eq(r"\frac{1}{1 + e^{-z}} \cdot \frac{e^{-z}}{1 + e^{-z}}", "split the fraction")
         .eq(r"\frac{1}{1 + e^{-z}} \left(1 - \frac{1}{1 + e^{-z}}\right)", "add and subtract 1 above")
         .eq(r"\sigma(z) (1 - \sigma(z))", "definition of the sigmoid")
-        .example({"z": 0})
+        .example({"z": 1})
     )
 
 

@@ -67,7 +67,9 @@ class Printer:
     def __init__(self, root: Node, unit: t.Term, among: Iterable[Node] = ()) -> None:
         self.unit = unit
         # With a second variable in sight, `D(p \| q)` would not say which marginals it compares.
-        self.one_variable = len({found for tree in (root, *among) for found in tree.find(t.RandomVariable)}) <= 1
+        self.one_variable = (
+            len({(v.name, v.index) for tree in (root, *among) for v in tree.find(t.RandomVariable)}) <= 1
+        )
         self.implied: tuple[t.Var, ...] = ()
 
     def fence(self, inner: str, left: str = "(", right: str = ")") -> str:

@@ -10,8 +10,9 @@ from symbolic_it.core import terms as t
 from symbolic_it.core.latex import SIGNS
 from symbolic_it.core.node import Node
 from symbolic_it.handout_kit import model as m
-from symbolic_it.handout_kit.wording import listed, math
+from symbolic_it.handout_kit.wording import math
 
+_FOR_ALL = " for all\xa0"
 _ORDERS = ("<", "<=", ">", ">=")
 
 
@@ -26,8 +27,13 @@ def clauses(props: Sequence[t.Prop], tex: Callable[[Node], str]) -> list[m.Inlin
                 shown.append((math(tex(plain)), " under\xa0", math(tex(part.law))))
             else:
                 shown.append((math(part if isinstance(part, str) else tex(part)),))
-        found += [(*m.joined(shown), " for all\xa0", *listed(sorted(map(tex, letters))))] if letters else shown
+        found += [(*m.joined(shown), _FOR_ALL, math(", ".join(sorted(map(tex, letters)))))] if letters else shown
     return found
+
+
+def in_one_sentence(stated: list[m.Inlines]) -> m.Inlines:
+    """A comma marks where a "for all" ends."""
+    return m.joined(stated, last=", and " if any(_FOR_ALL in clause for clause in stated[:-1]) else " and ")
 
 
 def _unquantified(prop: t.Prop) -> tuple[tuple[t.Var, ...], t.Prop]:

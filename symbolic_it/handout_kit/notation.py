@@ -100,5 +100,5 @@ def notation(trees: Iterable[Node], base: m.Base | None) -> m.Blocks:
     if any(getattr(node, "base", t.BASE) != t.BASE and _name(node) for node in nodes):
         sentences.append("A subscript on a measure, as in $H_2(X)$, is the base of its logs.")
     blocks: list[m.Block] = [m.Paragraph(sentence(" ".join(sentences)))] if sentences else []
-    blocks += [m.Table((("Symbol",), ("Name",), ("Definition",)), tuple(rows), (0.2, 0.37, 0.43))] if rows else []
+    blocks += [m.Table((("Symbol",), ("Name",), ("Definition",)), tuple(rows), (0.215, 0.36, 0.425))] if rows else []
     return (m.Heading(1, ("Notation",)), *blocks) if blocks else ()

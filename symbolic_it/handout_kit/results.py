@@ -18,7 +18,7 @@ from symbolic_it.handout_kit.drawing import BASES, CAPTIONS
 from symbolic_it.handout_kit.examples import Calculation
 from symbolic_it.handout_kit.exercises import Sheet
 from symbolic_it.handout_kit.formulas.parse import parse
-from symbolic_it.handout_kit.hypotheses import clauses
+from symbolic_it.handout_kit.hypotheses import clauses, in_one_sentence
 from symbolic_it.handout_kit.notation import notation
 from symbolic_it.handout_kit.planting import plant_error
 from symbolic_it.handout_kit.wording import counterexample, listed, math, sentence, spaced
@@ -105,7 +105,7 @@ def _runs_on(part: w.Part) -> bool:
 
 
 def _is_in(head: t.Term, terms: Sequence[t.Term]) -> bool:
-    return isinstance(head, t.Var) and any(head in term.walk() for term in terms)
+    return isinstance(head, t.Var) and any(head in term.walk() and not term.has(t.Derivative) for term in terms)
 
 
 @dataclass
@@ -152,7 +152,7 @@ class _Result:
                 yield m.Items(tuple((m.Paragraph(clause),) for clause in stated))
                 lead, opening = (), []
             elif stated:
-                opening += [f"{verb} ", *m.joined(stated), ". "]
+                opening += [f"{verb} ", *in_one_sentence(stated), ". "]
         if worked.statement is None:
             yield from [m.Paragraph((*lead, *opening))] if opening else []
         else:
@@ -167,7 +167,7 @@ class _Result:
         worked, sheet = self.worked, self.book.sheet
         hypotheses = (*worked.definitions, *worked.hypotheses, *(case.hypotheses if case else ()))
         if case:
-            assumed = m.joined(clauses(case.hypotheses, self.tex))
+            assumed = in_one_sentence(clauses(case.hypotheses, self.tex))
             title = m.Styled("strong", sentence(case.title.rstrip(".") + "."))
             yield m.Paragraph((title, " Assume ", *assumed, ".") if assumed else (title,))
         chains = [part for part in parts if isinstance(part, w.Chain) and part.lines]

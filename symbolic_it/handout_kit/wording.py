@@ -15,6 +15,7 @@ from symbolic_it.handout_kit.formulas.parse import parse
 
 # As in Markdown, a price is no formula: "$5 and $6".
 _MATH = re.compile(r"(?<!\\)\$(?=\S)([^$]+?)(?<=\S)\$(?!\d)")
+_WORDS = re.compile(r"\\text\{([\w ]+)\}")
 
 
 def spaced(node: Node, unit: Term = BASE, among: Iterable[Node] = ()) -> str:
@@ -32,18 +33,22 @@ def sentence(text: str) -> m.Inlines:
 
 
 def listed(formulas: list[str] | tuple[str, ...]) -> m.Inlines:
-    return m.joined([(math(tex),) for tex in formulas])
+    """A formula that is all words is set as prose."""
+    return m.joined([(words[1] if (words := _WORDS.fullmatch(tex)) else math(tex),) for tex in formulas])
+
+
+def _assigned(name: str, value: str) -> m.Inlines:
+    if plain(name) == "log base":
+        return "logs to base\xa0", math(value)
+    if "<" in name:  # a density on an interval, where an equals sign would extend the inequalities
+        return math(name), " equal to\xa0", math(value)
+    return (math(f"{name} = {value}"),)
 
 
 def counterexample(example: Counterexample, sides: tuple[str, str] = ("the left side", "the right side")) -> m.Inlines:
     # A table of outcomes and masses needs braces, to stand apart in a sentence.
     shown = {name: rf"\{{{value}\}}" if ":" in value else value for name, value in example.values.items()}
-    values = m.joined(
-        [
-            ("logs to base\xa0", math(value)) if plain(name) == "log base" else (math(f"{name} = {value}"),)
-            for name, value in shown.items()
-        ]
-    )
+    values = m.joined([_assigned(name, value) for name, value in shown.items()])
     if not (example.lhs or example.rhs):
         return ("It fails for ", *values, ".")
     opening = ("For ", *values, f", {sides[0]}") if values else (sides[0].capitalize(),)

@@ -40,6 +40,13 @@ def test_the_catalogue_prints(course, name, layout, tmp_path, printed):
     assert not re.search(r"\\[a-zA-Z]|\$", words)
 
 
+@pytest.mark.parametrize("name", ["sheet.tex", "sheet.pdf"])
+def test_every_kind_of_exercise_goes_on_slides(split, name, tmp_path, printed):
+    handout(split, output=tmp_path / name, layout="slides", solutions=True)
+    words = printed(tmp_path / name)
+    assert "find the error" in words and "Solution 4" in words
+
+
 def test_the_catalogue_fits_a_phone_and_fetches_nothing(course, tmp_path, run):
     page = written(course, tmp_path / "all.html").read_text()
     assert not re.search(r"\\[a-zA-Z]|\$|https?:|<script", page)

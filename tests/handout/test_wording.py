@@ -28,6 +28,7 @@ def page(tmp_path):
         (["a < 0", "0 < b"], "Assume a < 0 and 0 < b."),
         (["a < b", "a < t"], "Assume a < b and a < t."),
         (["a_i > 0", "b_i > 0"], "Assume a_i, b_i > 0 for all i."),
+        (["a_i > 0", "t < 1"], "Assume a_i > 0 for all i, and t < 1."),
     ],
 )
 def test_hypotheses_are_worded_as_on_a_board(assume, words, page):
@@ -97,3 +98,9 @@ def test_a_derivation_gets_a_slide_of_its_own_before_it_is_cut(split, tmp_path):
 def test_a_disproof_is_printed_with_its_counterexample(page):
     shown = page(Derivation(title="A myth").disprove("H(X,Y) = H(X) + H(Y)"))
     assert "logs to base 2, the left side is 1 and the right side is 2" in shown
+
+
+def test_a_full_stop_cannot_leave_its_formula_in_a_browser(tmp_path):
+    handout(Derivation().say("It grows with $n$. So <b> does $m$ too"), output=tmp_path / "page.html")
+    shown = re.sub(r"<math.*?</math>", "M", (tmp_path / "page.html").read_text())
+    assert 'It grows with <span class="held">M.</span> So &lt;b&gt; does M too' in shown

@@ -141,9 +141,9 @@ def _break_costs(row: t.Row) -> list[float]:
         elif before == "punct" or (isinstance(previous, t.Space) and previous.em >= 1):
             cost = 0.5
         elif before in ("ord", "close") and _starts_factor(item):
-            cost = 7
+            cost = 14 if isinstance(previous, t.Atom) and previous.text[-1:].isdigit() else 7  # a coefficient stays
         else:
             cost = 14 if before == "large" else 30
-        costs.append(cost + _DEPTH_COST * depth if costs else 0)
+        costs.append(cost + _DEPTH_COST * depth**2 if costs else 0)
         depth = max(0, depth + (kind == "open") - (kind == "close"))
     return costs

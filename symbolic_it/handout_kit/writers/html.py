@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from base64 import b64encode
 from html import escape
 
@@ -17,6 +18,7 @@ from symbolic_it.handout_kit.writers.text import SIGNS, all_text, leads_in, visi
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _PHONE_LINE, _DESK_LINE = 18.0, 40.0  # em
 _PIXELS_PER_POINT = 1.55
+_TIED, _STOP = re.compile(r"\b[a-zA-Z]{1,8}\xa0$"), re.compile(r"[.,;:!?)，。；：！？]{1,2}")
 
 
 def write_html(handout: m.Handout) -> bytes:
@@ -106,7 +108,21 @@ class _Writer:
         return "<wbr>".join(math if scale == 1 else f'<span class="wide">{math}</span>' for math, scale in shown)
 
     def inlines(self, content: m.Inlines) -> str:
-        return "".join(map(self.inline, content))
+        """A browser may end a line on either side of a formula, so its punctuation and tied word are held to it."""
+        parts, shown = list(content), []
+        for place, part in enumerate(parts):
+            before, after = parts[place - 1] if place else "", parts[place + 1] if parts[place + 1 :] else ""
+            if not isinstance(part, m.Math) or len(self.setter.inline(part.row, _PHONE_LINE)) > 1:
+                shown.append(self.inline(part))
+                continue
+            word = stop = ""
+            if isinstance(before, str) and (tied := _TIED.search(before)):
+                word, shown[-1] = tied[0], _text(before[: tied.start()])
+            if isinstance(after, str) and (closing := _STOP.match(after)):
+                stop, parts[place + 1] = closing[0], after[closing.end() :]
+            held = f"{_text(word)}{self.inline(part)}{_text(stop)}"
+            shown.append(f'<span class="held">{held}</span>' if word or stop else held)
+        return "".join(shown)
 
     def inline(self, part: m.Inline) -> str:
         match part:

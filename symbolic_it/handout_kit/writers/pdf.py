@@ -11,6 +11,7 @@ import typst
 
 from symbolic_it.handout_kit import model as m
 from symbolic_it.handout_kit.drawing import picture
+from symbolic_it.handout_kit.formulas.tree import Grid
 from symbolic_it.handout_kit.formulas.typst import string, typst_math
 from symbolic_it.handout_kit.writers import fonts
 from symbolic_it.handout_kit.writers.engine import compiler, template
@@ -88,7 +89,9 @@ class _Writer:
             case m.Paragraph(content):
                 # Formulas do not stretch, so with many of them the few spaces would gape.
                 formulas = sum(self.setter.breaker.width(part.row) for part in content if isinstance(part, m.Math))
-                return f"par({'justify: false, ' * (formulas > room / 3)}{self.inlines(content, room)})"
+                style = "justify: false, " * (formulas > room / 3)
+                style += "leading: 1.1em, " * any(m.find(content, Grid))
+                return f"par({style}{self.inlines(content, room)})"
             case m.Display(row, tag):
                 rows = self.setter.display(row, room - 2 * TAG_ROOM * bool(tag))
                 return f"shown({_tag(tag)}, {', '.join(map(self.formula, rows))})"

@@ -110,7 +110,9 @@ class Setter:
         """Wide enough for the longest verdict, and narrower than usual if every formula then fits beside it."""
         least = _VERDICT_ROOM / max(room, _PHONE)
         usual = steps.reason_share and round(max(steps.reason_share, least), 2)
-        widest = max(self.breaker.width((_QUAD, NOTHING, *link.row)) for link in steps.links)
+        left = self.breaker.width(steps.start)
+        widest = max(self.breaker.width((NOTHING, *link.row)) for link in steps.links)
+        widest += left if left <= _SHORT_LEFT_SIDE else _QUAD.em
         spare = math.floor(100 * (1 - (widest / _SLACK + TAG_ROOM + _MARGIN + _GUTTER) / room)) / 100
         return spare if max(least, _LEAST_SHARE) <= spare < usual else usual
 

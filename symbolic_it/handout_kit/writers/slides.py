@@ -12,7 +12,7 @@ from symbolic_it.handout_kit.writers.setting import INSET, Setter
 from symbolic_it.handout_kit.writers.text import leads_in
 
 # In em. They are estimates: what does not fit after all runs on to a further slide.
-_LINE, _LETTER, _PARAGRAPH_GAP, _ROW_GAP, _DISPLAY_GAP = 1.2, 0.47, 0.5, 0.45, 1.5
+_LINE, _LETTER, _PARAGRAPH_GAP, _ROW_GAP, _DISPLAY_GAP = 1.2, 0.47, 0.5, 0.55, 1.5
 _REASON_SIZE = 0.8
 
 
@@ -92,7 +92,7 @@ def _row(row: Row, setter: Setter) -> float:
 
 
 def _lines(content: m.Inlines, setter: Setter, room: float) -> int:
-    return math.ceil(_width(content, setter) / room)
+    return math.ceil(_width(content, setter) / max(room, 1))
 
 
 def _width(content: m.Inlines, setter: Setter) -> float:

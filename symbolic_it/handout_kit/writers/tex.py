@@ -82,7 +82,7 @@ class _Writer:
             if not slide.blocks:
                 frames.append(_environment("frame", rf"{label}\centering\Large\structure{{{title}}}"))
                 continue
-            options = "" if isinstance(slide.blocks[0], m.Figure) else "[allowframebreaks, t]"
+            options = "" if isinstance(slide.blocks[0], m.Figure) else "[allowframebreaks=0.99, t]"
             frames.append(
                 _environment("frame", label + self.blocks(tuple(slide.blocks), room), f"{options}{{{title}}}")
             )
@@ -188,6 +188,9 @@ class _Writer:
             place in (0, len(rows) - 2) or line.wide or not (line.reason or line.tag) for place, line in enumerate(rows)
         ]
         ends = [" \\\\*\n" if hold and len(rows) < _MAX_HELD_ROWS else " \\\\\n" for hold in held[:-1]]
+        for place, line in enumerate(rows[1:]):
+            if not line.right.row:  # a reason that moved down stays nearer to its own line than to the next
+                ends[place] = " \\\\*[-1.5ex]\n"
         return _environment("flalign", r"  \quad" + "".join(map(str.__add__, lines, [*ends, ""]))[1:])
 
     def table(self, table: m.Table, room: float) -> str:

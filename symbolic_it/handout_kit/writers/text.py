@@ -33,4 +33,6 @@ def leads_in(blocks: m.Blocks, place: int) -> bool:
     match blocks[place : place + 2]:
         case (m.Paragraph(content), m.Steps() | m.Display() | m.Table() | m.Box("statement" | "warning")):
             return sum(len(part) for part in content if isinstance(part, str)) < 300
+        case (m.Paragraph((m.Styled("strong", ("Derivation.",)), *_)), m.Box("example")):
+            return True
     return False

@@ -16,6 +16,7 @@ from symbolic_it.core import claims as c
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import expand_definitions, free_vars, substitute
 from symbolic_it.core.families import FAMILIES
+from symbolic_it.core.node import Node
 from symbolic_it.kernel.assumptions import conjuncts
 from symbolic_it.kernel.entropic_indices import at_most, position
 from symbolic_it.kernel.entropic_space import SUMMED_UNIT, UNIT, Frame, Rational, Space, Vector, add_information
@@ -211,12 +212,12 @@ def _vanishing(information: tuple[int, int, int], source: t.Prop, origin: str, m
 def _dependences(variable: t.Transformed, known: list[t.Variable], law: t.Law | None) -> Iterator[c.FunctionOf]:
     """A term is a function of its parts, and the sum `a X + rest` gives `X` back once the rest is known."""
 
-    def sources(term: t.Term, stop: bool) -> tuple[t.Variable, ...]:
+    def sources(term: Node, stop: bool) -> tuple[t.Variable, ...]:
         if isinstance(term, t.RandomVariable):
             return (term,)
-        if stop and term is not variable.body and t.Transformed(term) in known:
+        if stop and isinstance(term, t.Term) and term is not variable.body and t.Transformed(term) in known:
             return (t.Transformed(term),)
-        return tuple(v for child in term.children if isinstance(child, t.Term) for v in sources(child, stop))
+        return tuple(v for child in term.children for v in sources(child, stop))
 
     law = law or t.MAIN_LAW
     for given in dict.fromkeys([sources(variable.body, False), sources(variable.body, True)]):

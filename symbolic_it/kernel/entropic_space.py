@@ -61,6 +61,9 @@ def is_finite(term: t.Term, random: bool = False) -> bool:
             return all(isinstance(child, t.Term) and is_finite(child, random) for child in term.children)
         case t.Sum(outcomes, t.Alphabet(), body) | t.Expectation(outcomes, t.Mass(), body) if not random:
             return all(isinstance(x.sort, t.Alphabet) and not x.sort.continuous for x in outcomes) and is_finite(body)
+        case t.Indicator() | t.Cases() if random:
+            parts = [child.children if isinstance(child, Relation) else (child,) for child in term.children]
+            return all(isinstance(part, t.Term) and is_finite(part, random) for group in parts for part in group)
         case t.Mass() | t.Indicator():
             return not random
         case t.RandomVariable():

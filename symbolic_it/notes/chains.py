@@ -21,7 +21,7 @@ from symbolic_it.notes.forms import (
     link_of,
     names_entries,
 )
-from symbolic_it.notes.judge import ALARMS, Case, ChainReadings, Goal, Judge, is_borne_out
+from symbolic_it.notes.judge import ALARMS, Case, ChainReadings, Goal, Judge, is_borne_out, text_of
 from symbolic_it.notes.lean import indispensable, inside_extrema
 from symbolic_it.notes.passages import Passage
 from symbolic_it.notes.shapes import shape_of
@@ -71,6 +71,7 @@ class ChainCheck:
     def __post_init__(self) -> None:
         self.stated: list[Given] = []
         self._agreed: Prop | None = None
+        self._read_with: dict[tuple[Given, ...], ChainReadings] = {}
 
     @property
     def trees(self) -> list[Syntax]:
@@ -86,8 +87,8 @@ class ChainCheck:
             if found is not None:
                 self._state(step, Shape.DEFINITION, found)
         out = [self._definition(step) if fresh[step] else self._result(step) for step in range(len(names))]
-        if "readings" in self.__dict__:
-            self.context.learn(self.readings.scope)
+        if (readings := self.__dict__.get("readings") or self.__dict__.get("lean_readings")) is not None:
+            self.context.learn(readings.scope)
         return out
 
     def _goal(self, step: int, scope: Scope) -> Prop:
@@ -107,19 +108,24 @@ class ChainCheck:
         givens = [given for given in givens if not given.is_exclusive or newest[given.subject] is given]
         return [*givens, *(g for g in extra if g.shape is Shape.RESULT)]
 
-    def _read(self, extra: Sequence[Given] = (), goals: Sequence[Goal] = ()) -> ChainReadings:
-        return ChainReadings(goals or self.goals, self._givens(extra), self.context.conventions)
+    def _read(self, givens: Sequence[Given]) -> ChainReadings:
+        if (key := tuple(givens)) not in self._read_with:
+            self._read_with[key] = ChainReadings(self.goals, givens, self.context.conventions)
+        return self._read_with[key]
 
     @cached_property
     def readings(self) -> ChainReadings:
-        return self._read()
+        return self._read(self._givens())
 
     @cached_property
-    def lean_readings(self) -> ChainReadings | None:
-        """The chain with only those givens that fix its meaning; None if all do."""
-        givens = self._givens()
-        needed = indispensable(givens, self.trees)
-        return ChainReadings(self.goals, needed, self.context.conventions) if len(needed) < len(givens) else None
+    def lean_readings(self) -> ChainReadings:
+        """The chain with only those givens that fix its meaning."""
+        return self._read(indispensable(self._givens(), self.trees))
+
+    @cached_property
+    def _ahead(self) -> list[Given]:
+        ahead = self.later()
+        return [given for given in self.context.relevant(self.trees, ahead) if given in ahead]
 
     def _on_its_own(self, step: int) -> tuple[Case, Result] | None:
         """The verdict without the rest of the document, whose leftovers often hide a proof and always slow it."""
@@ -131,7 +137,7 @@ class ChainCheck:
             definitions = [given for given in self._givens() if given.defines and given.shape is Shape.DEFINITION]
             goal = partial(link, left=bodies[0], sign=sign, right=bodies[1])
             readings, step = ChainReadings([goal], definitions, self.context.conventions), 0
-        if readings is None or readings.error(step) is not None:
+        if readings.error(step) is not None:
             return None
         cases = self._agreeing(readings.cases(step))
         return None if cases[0].claim.goal == TRUE else self.judge.briefly(cases)
@@ -160,7 +166,7 @@ class ChainCheck:
         has_measure = any(
             v.measure_letter(name) in ("H", "h", "I", "D", "KL") for tree in self.trees for name in letters_in(tree)
         )
-        base = self.readings.scope.measure_base if has_measure and found is None else None
+        base = self.lean_readings.scope.measure_base if has_measure and found is None else None
         assumption = Assumption(chain, conditions, base, may_define=found is not None)
         self.stated.append(Given(assumption, shape, self.passage.formula.place(chain.signs[0].start), found))
         return Result(verdict=Verdict.GIVEN, reason=_REASONS[shape] if found is None else f"defines `{found.name}`")
@@ -168,14 +174,14 @@ class ChainCheck:
     def _definition(self, step: int) -> Result:
         found = defined_by(self.chain, step)
         assert found is not None
-        error = self.readings.error(step)
+        error = self.lean_readings.error(step) and self.readings.error(step)
         if error is not None and (not isinstance(error, Unmodelled) or v.MATRIX_ALGEBRA in error.cause):
             return self._unread(error)
         return Result(verdict=Verdict.GIVEN, reason=f"defines `{found.name}`")
 
     def _whole_statement(self) -> Result:
         if self.is_concluded:
-            readings = self._read(goals=[lambda scope: statement(scope, self.chain)])
+            readings = ChainReadings([partial(statement, chain=self.chain)], self._givens(), self.context.conventions)
             error = readings.error(0)
             return self._unread(error) if error else self.judge.verdict(readings.cases(0), self.gap)[1]
         place = self.passage.formula.place(self.chain.signs[0].start)
@@ -228,6 +234,8 @@ class ChainCheck:
         if cases[0].claim.goal == TRUE:  # it only says what its letters are, as `\mathcal{X} = \{1, \ldots, n\}` does
             return self._state(step, Shape.RANGE)
         shape = None if sign in LOOSE else self._shape(step, cases[0])
+        if shape is None and alone is not None and self._shape(step, alone[0]) is Shape.CONSTRAINT:
+            shape = Shape.CONSTRAINT  # on letters that had a value in passing
         gap = (
             Gap(f"it is only {LOOSE[sign]}")
             if sign in LOOSE
@@ -261,7 +269,7 @@ class ChainCheck:
         self._agreed = case.claim.goal if result.reading else None
         sign = self.chain.signs[step]
         if is_kept and result.evidence == "certificate" and not self.local and sign.name in COMPARISONS:
-            kept = Assumption(link_of(self.chain, step), (), self.readings.scope.measure_base, may_define=False)
+            kept = Assumption(link_of(self.chain, step), (), self.lean_readings.scope.measure_base, may_define=False)
             place = self.passage.formula.place(sign.start)
             self.stated.append(Given(kept, Shape.RESULT, place, provided=result.provided))
         return result
@@ -282,8 +290,7 @@ class ChainCheck:
         old = None if found is None else self.context.definition_of(found)
         if found is not None and old is not None and step == 0 and not self.is_concluded:
             return None if self._restates(found, old) else Shape.DEFINITION
-        # A value that a name had in passing does not make a later constraint on it a claim.
-        defined = {found.name for found in case.findings.abbreviations if letters_in(found.body)}
+        defined = {found.name for found in case.findings.abbreviations}
         first = self.readings.readings[0].goals[0].value
         shape = shape_of(
             goal,
@@ -327,7 +334,7 @@ class ChainCheck:
             return Gap("it is one of two alternatives")
         letters = {head_name(entry) for tree in self.trees for entry in tree.find(Scripted) if entry.sub is not None}
         if unsettled := sorted(letters & self.context.unsettled.keys()):
-            return Gap(f"what line {self.context.unsettled[unsettled[0]]} says of `{unsettled[0]}` is not understood")
+            return Gap(f"`{text_of(self.context.unsettled[unsettled[0]])}` is not taken into account")
         if cues.is_qualified or (
             "if" in self.chain.remark.split() and "equality" not in self.chain.remark and not self.local
         ):
@@ -369,11 +376,10 @@ class ChainCheck:
             return case, result
         # More hypotheses help a step that fails without them; earlier results help one that seems true.
         may_fail = result.verdict in ALARMS or result.remainder is None or "no numeric" in result.reason
-        ahead = self.later() if may_fail and result.reason else []
-        later = [given for given in self.context.relevant(self.trees, ahead) if given in ahead] if ahead else []
+        later = self._ahead if may_fail and result.reason else []
         earlier = self.context.results_about(self.trees[step : step + 2]) if result.remainder is not None else []
         for extra in filter(None, (later, earlier)):
-            readings = self._read(extra)
+            readings = self._read(self._givens(extra))
             if readings.error(step) is None and (cases := readings.cases(step))[0].claim != case.claim:
                 other, found = self.judge.verdict(cases, gap) if extra is later else self.judge.briefly(cases)
                 if found.verdict is Verdict.PROVED or (

@@ -89,12 +89,12 @@ class Context:
     level: int = 0
     # The ranges written beside earlier statements. The lines that prove those statements rarely repeat them.
     side_conditions: list[Given] = field(default_factory=list)
-    # The letters of which this section has said something that could not be taken up, each with its line.
-    unsettled: dict[str, int] = field(default_factory=dict)
+    # The letters of which the text has said something that could not be taken up.
+    unsettled: dict[str, Given] = field(default_factory=dict)
 
     def enter_section(self, level: int) -> None:
         self.side_conditions = [given for given in self.side_conditions if (given.level or 0) < level]
-        self.unsettled.clear()
+        self.unsettled = {letter: given for letter, given in self.unsettled.items() if given.level is None}
         self.givens = [given for given in self.givens if given.level is None or given.level < level]
         for given in self.givens:
             given.is_stale |= given.level is None and not given.is_binding
@@ -119,6 +119,8 @@ class Context:
             # What was proved of a name says nothing of its next meaning.
             return old.shape is Shape.RESULT and not old.symbols.isdisjoint(given.symbols)
 
+        if given.defines is not None and given.defines.indices:
+            self.unsettled.pop(given.defines.stem, None)
         self.givens = [*(old for old in self.givens if not ends(old)), given]
 
     def add_side_condition(self, given: Given) -> None:

@@ -115,7 +115,6 @@ def unsettled_by(chain: Chain, results: Sequence[Result | None]) -> str | None:
     if not is_letter(left) or chain.signs[0].name not in EQUALS or first is None:
         return None
     name = head_name(left)
-    if first.verdict is Verdict.GIVEN:
-        is_vector = unbold(name) != name and parts_of(left).sub is None
-        return unbold(name) if is_vector and not is_list(chain.members[1].tree) else None
+    if unbold(name) != name and parts_of(left).sub is None:
+        return None if first.verdict is Verdict.PROVED or is_list(chain.members[1].tree) else unbold(name)
     return unbold(name) if first.verdict in (Verdict.OPEN, Verdict.UNREAD) and parts_of(left).sub is not None else None

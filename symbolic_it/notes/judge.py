@@ -120,7 +120,7 @@ class ChainReadings:
         for assumption, given in self._givens.items():
             stated_here = reading.hypotheses.get(assumption)
             if not given.is_readable or (stated_here is not None and stated_here.error is not None):
-                if given.is_binding or _may_bear_on(given, symbols):
+                if given.is_binding or _may_bear_on(given, outcome.value, symbols):
                     findings.doubts.append(f"the hypothesis `{text_of(given)}` is not understood")
             elif stated_here is not None and any(sources[prop] is given for prop in hypotheses if prop in sources):
                 findings.doubts += stated_here.findings.doubts
@@ -130,11 +130,13 @@ class ChainReadings:
         return Case(Claim(outcome.value, (*hypotheses, *implied)), sources, implied, written_out, findings)
 
 
-def _may_bear_on(given: Given, symbols: Symbols) -> bool:
+def _may_bear_on(given: Given, goal: Prop, symbols: Symbols) -> bool:
     """Whether a statement that is not understood could restrict a step that has these symbols."""
     stems = {small(unbold(core(name))) for name in (*symbols.names, *symbols.variables)}
     if [sign.name for sign in given.chain.signs] == [r"\sim"]:
-        subjects = symbols_of([given.chain.members[0].tree]) - INDEX_LETTERS
+        # It also gives the ranges of its parameters, on which an inequality may depend.
+        is_equation = isinstance(goal, Relation) and goal.op == "="
+        subjects = (symbols_of([given.chain.members[0].tree]) if is_equation else given.symbols) - INDEX_LETTERS
         return bool(symbols.laws) or not subjects or not stems.isdisjoint(map(core, subjects))
     if given.shape is Shape.RANGE:
         return not given.symbols.isdisjoint(symbols.names)

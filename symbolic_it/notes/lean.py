@@ -6,10 +6,20 @@ from collections.abc import Sequence
 
 from symbolic_it.notes.context import Given, Shape, symbols_of
 from symbolic_it.read.formula import vocabulary as v
-from symbolic_it.read.formula.syntax import Sym, Syntax, head_name, items_of, run_of
+from symbolic_it.read.formula.syntax import (
+    Group,
+    Related,
+    Scripted,
+    Sym,
+    Syntax,
+    head_name,
+    items_of,
+    letters_in,
+    run_of,
+)
 
 _CONSTANTS = ("e", r"\pi")
-_BINDERS = v.BIG_OPERATORS | {"d", r"\partial", r"\nabla"}
+_BINDERS = v.BIG_OPERATORS | {"d", r"\partial", r"\nabla", r"\at", r"\Sigma", r"\Pi", r"\ldots"}
 
 
 def indispensable(givens: Sequence[Given], trees: Sequence[Syntax]) -> list[Given]:
@@ -17,24 +27,25 @@ def indispensable(givens: Sequence[Given], trees: Sequence[Syntax]) -> list[Give
 
     To drop any other given only makes a step more general.
     """
-    written = {found.name for tree in trees for found in tree.find(Sym)}
-    binds = any(name in _BINDERS or v.measure_letter(name) in ("E", "Var", "Cov") for name in written)
+    functions = [given.defines.body for given in givens if given.defines is not None and given.defines.parameters]
+    binds = any(map(_may_bind, (*trees, *functions)))
     reached = set(symbols_of(trees))
 
     def matters(given: Given) -> bool:
         found = given.defines
         if found is None or given in needed:
             return False
-        if found.parameters or found.name in _CONSTANTS:
+        if (found.parameters and letters_in(found.body)) or found.arguments or found.name in _CONSTANTS:
             return True
         # A letter that is defined by others of the chain moves with them, under a sum or a derivative.
-        return not reached.isdisjoint(symbols_of([found.body])) if given.is_readable else binds
+        return binds and not (given.is_readable and reached.isdisjoint(symbols_of([found.body])))
 
     needed: list[Given] = []
     while more := list(filter(matters, givens)):
         needed += more
         reached.update(*(given.symbols for given in more))
-    has_entropy = any(v.measure_letter(name) == "H" for name in written)  # which a density makes differential
+    # A family with a density makes `H` differential.
+    has_entropy = any(v.measure_letter(name) == "H" for tree in trees for name in letters_in(tree))
     return [
         given
         for given in givens
@@ -43,6 +54,15 @@ def indispensable(givens: Sequence[Given], trees: Sequence[Syntax]) -> list[Give
         or (given.shape is Shape.RANGE and given.is_readable)
         or (has_entropy and given.chain.signs[0].name == r"\sim")
     ]
+
+
+def _may_bind(tree: Syntax) -> bool:
+    """Whether a formula may have an operator that moves a letter, such as a sum, a prime or `[F]_a^b`."""
+    names = {found.name for found in tree.find(Sym)}
+    if any(name in _BINDERS or v.measure_letter(name) in ("E", "Var", "Cov") for name in names):
+        return True
+    is_evaluated = any(part.primes or (part.sub and isinstance(part.base, Group)) for part in tree.find(Scripted))
+    return is_evaluated or tree.has(Related) or any(group.bracket == r"\langle" for group in tree.find(Group))
 
 
 def inside_extrema(left: Syntax, sign: str, right: Syntax) -> tuple[Syntax, Syntax] | None:

@@ -33,6 +33,7 @@ from symbolic_it.read.formula.syntax import (
     is_sign,
     items_of,
     letters_in,
+    parts_of,
     spelling,
 )
 from symbolic_it.read.formula.texts import assumptions_in, read_expressions
@@ -261,7 +262,10 @@ class _Walk:
             if not is_concluded or given.shape in (Shape.DEFINITION, Shape.RESULT):
                 self.keep(given, passage)
         if letter := unsettled_by(chain, results):
-            self.context.unsettled[letter] = place.line
+            # A formula for every entry lasts, as a definition would.
+            is_general = isinstance(parts_of(chain.members[0].tree).sub, Sym) and not passage.is_inline
+            level = None if is_general else self.context.level
+            self.context.unsettled[letter] = Given(Assumption(chain), Shape.HYPOTHESIS, place, level=level)
         self.last = chain, results, place
         return results
 
@@ -286,13 +290,16 @@ class _Walk:
             ):
                 return
             is_passing = given.shape in (Shape.VALUE, Shape.HYPOTHESIS) and not cues.sets
+            # `y_i = 1` in a sentence is about one entry.
+            is_passing |= given.shape is Shape.VALUE and given.defines is not None and bool(given.defines.indices)
             # In a sentence, a second formula for a name is as a rule a special case of the first.
             is_passing |= not (cues.sets or cues.defines) and self.context.definition_of(given.defines) is not None
             if cues.supposes or is_passing or not given.is_readable:
                 given.paragraph = passage.paragraph
         # `X` and `Y` are any random variables again once the example that defined them is over.
         is_example = given.defines is not None and given.defines.name in USUAL_VARIABLES
-        if given.shape not in (Shape.DEFINITION, Shape.RANGE) or given.paragraph is not None or is_example:
+        lasts = given.shape is Shape.DEFINITION or (given.shape is Shape.RANGE and _is_domain(given.chain))
+        if not lasts or given.paragraph is not None or is_example:
             given.level = self.context.level
         self.context.add(given)
 

@@ -82,6 +82,12 @@ def verdicts(text, **options):
         (r"Take $x = 3$. $$\frac{d}{dx} x^2 = 2x$$", "given proved"),
         (r"$$y = x^2$$ $$\frac{d}{dx} (x y) = y$$", "given refuted"),
         (r"$$y = \foo(x)$$ $$\frac{d}{dx} (x y) = y$$", "unread open"),
+        (r"$$E = \begin{cases} 1 & X \ne Y \\ 0 & X = Y \end{cases}$$ $$H(X|Y) = H(X|Y) + H(E|X,Y)$$", "given proved"),
+        (
+            r"$$E = \begin{cases} 1 & X \ne Y \\ 0 & X = Y \end{cases}$$ $$H(X|Y) + H(E|Y) = H(X|Y)$$",
+            "given conditional",
+        ),
+        (r"$$y = x^2$$ $$[x y]_{x=0}^{1} + 1 = y + 1$$", "given open"),
         # How long a statement lasts
         ("$$f(t) = t^2 + c$$ At zero this is $f(t) = t^2$.\n\nSo $$2 f(1) = 2 + 2c$$", "given given proved"),
         ("$$f(t) = t^2 + c$$ Now let $f(t) = t^2$.\n\nSo $$2 f(1) = 2$$", "given given proved"),

@@ -44,3 +44,16 @@ def test_a_false_claim_has_a_counterexample(claim):
 @pytest.mark.parametrize("entry", channel_coding.TOPIC.entries, ids=lambda entry: entry.name)
 def test_every_line_of_the_channel_coding_converse_is_checked(entry):
     assert entry.derivation.worked.parts
+
+
+@pytest.mark.parametrize(
+    ("claim", "holds"),
+    [
+        (r"H(1[X \ne Y] | X, Y) = 0", True),
+        (r"H(1[X \ne Y] | X) = 0", False),
+        (r"H(1[X \ne Y]) = 0", False),
+        (r"H(X | X + 1[X \ne Y], Y) = 0", False),
+    ],
+)
+def test_an_indicator_is_a_function_of_all_that_it_compares(claim, holds):
+    assert (prove(claim).verdict == "proved") is holds

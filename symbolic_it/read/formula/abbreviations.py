@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from symbolic_it.core.terms import Term
 from symbolic_it.read.formula import vocabulary as v
@@ -72,6 +72,15 @@ class Abbreviation:
 
     def instance(self, values: Sequence[Syntax]) -> Syntax:
         """The body with `values` for the parameters. The body's own indices step aside for letters of the values."""
+        if (key := tuple(values)) not in self._instances:
+            self._instances[key] = self._instance(values)
+        return self._instances[key]
+
+    @cached_property
+    def _instances(self) -> dict[tuple[Syntax, ...], Syntax]:
+        return {}
+
+    def _instance(self, values: Sequence[Syntax]) -> Syntax:
         changes: dict[Syntax, Syntax] = {}
         for parameter, value in zip(self.parameters, values, strict=True):
             if parameter != value:
@@ -119,10 +128,11 @@ def bound_letters(tree: Syntax) -> set[str]:
     return found
 
 
-def free_letters(tree: Syntax) -> list[str]:
+@lru_cache(1024)
+def free_letters(tree: Syntax) -> tuple[str, ...]:
     """The letters that no operator binds; one that is bound in a sum and free beside it counts as free."""
     bound = bound_letters(tree)
-    return [letter for letter in letters_in(tree) if letter not in bound or _stands_outside(letter, tree)]
+    return tuple(letter for letter in letters_in(tree) if letter not in bound or _stands_outside(letter, tree))
 
 
 def _stands_outside(letter: str, tree: Syntax) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 from symbolic_it.core.terms import (
     MAIN_LAW,
@@ -42,6 +43,7 @@ from symbolic_it.read.formula.variables import entries_of, event_of, sole_variab
 _FOLDED = {"P": "p", r"\Pr": "p", "Q": "q", "R": "r", "M": "m"}
 
 
+@cache
 def law_key(stem: str) -> str:
     """`p`, `P` and `\\Pr` name one law."""
     stem = unbold(v.measure_letter(stem))

@@ -54,6 +54,8 @@ class Name:
 
 def name_of(scope: Scope, tree: Syntax, applied: bool = False) -> Name:
     """The primes of an `applied` letter are derivatives, and no part of its name."""
+    if isinstance(tree, Sym):
+        return Name(tree.name, tree.name, (), None, tree)
     parts, stem = parts_of(tree), head_name(tree)
     upper = upper_index(parts.sup, stem)
     lower = index_parts(parts.sub) if parts.sub is not None else []
@@ -70,10 +72,10 @@ def name_of(scope: Scope, tree: Syntax, applied: bool = False) -> Name:
 
 def _are_indices(scope: Scope, stem: str, parts: list[Syntax], applied: bool, tree: Syntax) -> bool:
     known = scope.known
-    defined = [found for found in scope.run.abbreviations if found.stem == stem]
-    is_family = unbold(stem) in known.families or unbold(stem) in known.vectors
     if not parts or not all(items_of(part) and not isinstance(part, Row | Related) for part in parts):
         return False
+    defined = [found for found in scope.run.abbreviations if found.stem == stem]
+    is_family = unbold(stem) in known.families or unbold(stem) in known.vectors
     plain = spelling(Scripted(parts_of(tree).base, parts_of(tree).sub))
     if plain in scope.bound or (any(found.name == plain for found in defined) and not is_family):
         return False

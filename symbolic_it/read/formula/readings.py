@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Generic, TypeVar
 
 from symbolic_it.core.errors import LimitError, ReadError
@@ -18,7 +19,7 @@ from symbolic_it.read.formula.members import family_member
 from symbolic_it.read.formula.mixtures import is_law
 from symbolic_it.read.formula.scope import Choice, Findings, Pass, Scope, is_capital
 from symbolic_it.read.formula.statements import generalised, is_function_of, read_condition, statement
-from symbolic_it.read.formula.syntax import DOTS, Group, Number, Row, head_name, is_letter, items_of, parts_of
+from symbolic_it.read.formula.syntax import DOTS, Group, Number, Row, Syntax, head_name, is_letter, items_of, parts_of
 
 T = TypeVar("T")
 MAX_PASSES = 7
@@ -31,6 +32,15 @@ class Assumption:
     conditions: tuple[Chain, ...] = ()
     base: Term | None = None  # of its measures, if not that of the goals
     may_define: bool = True
+
+    @cached_property
+    def sides(self) -> list[Syntax]:
+        """Of an equation, with the name first."""
+        return [member.tree for member in self.chain.members[:: -1 if self.chain.signs[0].name == "=:" else 1]]
+
+    @cached_property
+    def abbreviation(self) -> Abbreviation | None:
+        return abbreviation(self.sides[0], self.sides[1], self.base, self)
 
 
 @dataclass(frozen=True)
@@ -111,8 +121,7 @@ def _defined_by(scope: Scope, assumption: Assumption) -> Abbreviation | None:
         return None
     if any(member.error for member in chain.members) or any(other.signs for other in assumption.conditions):
         return None
-    head, body = (member.tree for member in chain.members[:: -1 if chain.signs[0].name == "=:" else 1])
-    found = abbreviation(head, body, assumption.base, assumption)
+    (head, body), found = assumption.sides, assumption.abbreviation
     if found is None or family_member(body, is_letter(head) and is_law(scope, head)) is not None:
         return None
     if (DOTS in items_of(body) and len(items_of(body)) == 3) or is_function_of(scope, head, body):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from symbolic_it.core.claims import Definition
@@ -227,6 +227,7 @@ def is_unknown(term: Term) -> bool:
 
 
 @lru_cache(maxsize=1024)
+@cache
 def core(name: str) -> str:
     r"""The letter under a name's fonts, accents and scripts: `y` for `\hat{\mathbf{y}}_1`."""
     found = _LETTER.fullmatch(name)
@@ -239,11 +240,13 @@ def _with_core(name: str, letter: str) -> str:
 
 
 @lru_cache(maxsize=1024)
+@cache
 def is_capital(name: str) -> bool:
     letter = core(name)
     return letter.isupper() if len(letter) == 1 else letter[1:].lower() in _CAPITAL_GREEK and letter[1].isupper()
 
 
+@cache
 def capital(name: str) -> str:
     """The variable of which `name` is the usual value. A letter with no capital names both."""
     letter = core(name)
@@ -252,11 +255,13 @@ def capital(name: str) -> str:
     return _with_core(name, letter.upper()) if len(letter) == 1 else name
 
 
+@cache
 def small(name: str) -> str:
     return _with_core(name, core(name).lower()) if is_capital(name) else name
 
 
 @lru_cache(maxsize=1024)
+@cache
 def unbold(name: str) -> str:
     """The letter of a vector's entries."""
     return re.sub(r"\\(?:mathbf|vec)\{((?:[^{}]|\{[^{}]*\})*)\}", r"\1", name)

@@ -6,7 +6,7 @@ import itertools
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from symbolic_it.core.node import Node, node
 from symbolic_it.read.formula import vocabulary as v
@@ -170,6 +170,7 @@ def replaced(tree: Syntax, changes: Mapping[Syntax, Syntax]) -> Syntax:
     return made
 
 
+@lru_cache(4096)
 def spelling(tree: Syntax) -> str:
     """LaTeX for a name or a label."""
     if isinstance(tree, Scripted) and tree.sub is None and tree.sup is None and not tree.primes:

@@ -20,10 +20,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from symbolic_it.core.claims import Claim, Relation
+from symbolic_it.core.latex import latex
 from symbolic_it.core.results import Result, Step, Verdict
-from symbolic_it.notes.judge import Case, Judge
+from symbolic_it.decide.verdict import Case
+from symbolic_it.notes.chains import ChainCheck
 from symbolic_it.notes.steps import check_document
-from symbolic_it.notes.symbols import Gap
 from symbolic_it.read.document.load import load_document
 from symbolic_it.read.document.model import Document, Formula
 from symbolic_it.read.formula.layout import Member, chains_of
@@ -51,7 +52,7 @@ def slips(formula: Formula, member: Member, end: int) -> Iterator[tuple[str, For
 
 
 def mutants(document: Document, step: Step) -> list[tuple[str, Document]]:
-    """The document, up to a little past the step, with one slip in the step's right side."""
+    """The document with one slip in the step's right side."""
     for number, item in enumerate(document.items):
         for chain in chains_of(item.text) if isinstance(item, Formula) else ():
             for sign, member in zip(chain.signs, chain.members[1:], strict=True):
@@ -75,23 +76,27 @@ def is_false(claim: Claim) -> bool:
 
 
 class Recorder:
-    """Keeps the readings behind each verdict, and spares the mutants the searches that the original has done."""
+    """Keeps the readings of each step, and spares the mutants the searches that the original has done."""
 
     def __init__(self) -> None:
-        self.known: dict[object, tuple[int, Result]] = {}
-        self.new: list[list[Claim]] = []
-        decide = Judge.verdict
+        self.claims: dict[tuple[int | None, int, int], list[Claim]] = {}
+        known: dict[object, tuple[int, Result]] = {}
+        decided, result = Case.decided, ChainCheck._result
 
-        def verdict(judge: Judge, cases: list[Case], gap: Gap | None) -> tuple[Case, Result]:
-            key = (*(case.claim for case in cases), gap)
-            if key not in self.known:
-                case, result = decide(judge, cases, gap)
-                self.known[key] = next((n for n, other in enumerate(cases) if other is case), 0), result
-                self.new.append([case.claim for case in cases])
-            number, result = self.known[key]
-            return cases[number], result
+        def remembered(case: Case) -> tuple[int, Result]:
+            key = (type(case), case.may_refute, *case.readings, latex(case.readings[0].goal))
+            if key not in known:
+                known[key] = decided(case)
+            return known[key]
 
-        Judge.verdict = verdict
+        def recorded(check: ChainCheck, step: int) -> Result | None:
+            found = result(check, step)
+            if found is not None and check.readings.error(step) is None:
+                place = check.passage.formula.place(check.chain.signs[step].start)
+                self.claims[place.cell, place.line, place.column] = [case.claim for case in check.readings.cases(step)]
+            return found
+
+        Case.decided, ChainCheck._result = remembered, recorded
 
 
 def main() -> int:
@@ -103,16 +108,18 @@ def main() -> int:
     chance, recorder, counts = random.Random(arguments.seed), Recorder(), Counter()
 
     def checked(document: Document) -> list[Step]:
-        recorder.new.clear()
+        recorder.claims.clear()
         return check_document(document, settings=Settings(), assume=(), timeout=TIMEOUT)
 
     for path in arguments.documents:
         document = load_document(path)
-        for number, step in enumerate(checked(document)):
+        for step in checked(document):
             found = mutants(document, step) if step.evidence == "certificate" and step.verdict == "proved" else []
             for kind, mutant in chance.sample(found, min(arguments.each, len(found))):
-                after = checked(mutant)[number]
-                if recorder.new and all(map(is_false, recorder.new[0])):
+                place = step.cell, step.line, step.column
+                after = next((s for s in checked(mutant) if (s.cell, s.line, s.column) == place), None)
+                claims = recorder.claims.get(place)
+                if after and claims and all(map(is_false, claims)):
                     counts[after.verdict] += 1
                     if after.verdict not in (Verdict.REFUTED, Verdict.CONDITIONAL):
                         print(f"{after.verdict} {kind} {path.name}:{step.line}: {after.rhs[:70]}: {after.reason}")

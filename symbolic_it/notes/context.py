@@ -124,7 +124,8 @@ class Context:
         self.givens = [*(old for old in self.givens if not ends(old)), given]
 
     def add_side_condition(self, given: Given) -> None:
-        others = [old for old in self.side_conditions if old.symbols.isdisjoint(given.symbols)]
+        subject = _bounded(given)
+        others = [old for old in self.side_conditions if _bounded(old) != subject]
         self.side_conditions = [*others[-MAX_HYPOTHESES:], replace(given, level=self.level)]
 
     def end(self, given: Given) -> None:
@@ -172,6 +173,10 @@ class Context:
             indexed_laws=(old.indexed_laws | seen.indexed_laws) - seen.bare,
             measure_base=base if isinstance(base, Const | Num) else BASE,
         )
+
+
+def _bounded(given: Given) -> list[Syntax]:
+    return [member.tree for member in given.chain.members if letters_in(member.tree)][:1]
 
 
 @cache

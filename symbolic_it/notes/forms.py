@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from symbolic_it.core.claims import Relation
 from symbolic_it.core.results import Result, Verdict
@@ -18,6 +19,7 @@ from symbolic_it.read.formula.syntax import (
     EMPTY,
     Number,
     Row,
+    Run,
     Scripted,
     Sym,
     Syntax,
@@ -25,6 +27,7 @@ from symbolic_it.read.formula.syntax import (
     is_letter,
     items_of,
     parts_of,
+    spelling,
     split,
     unbraced,
 )
@@ -102,6 +105,14 @@ def defined_by(chain: Chain, step: int) -> Abbreviation | None:
         ):
             return None
     return found
+
+
+def deviations_in(chain: Chain) -> list[str]:
+    r"""The `\sigma` of each `\mathcal{N}(\mu, \sigma^2)`, which people take to be positive."""
+    runs = [run.items for member in chain.members for run in member.tree.find(Run)]
+    laws = [family_member(Run(pair), after_tilde=True) for items in runs for pair in pairwise(items)]
+    variances = [parts_of(law.parameters[-1]) for law in laws if law is not None and law.family == "normal"]
+    return [spelling(replace(part, sup=None)) for part in variances if is_letter(part) and part.sup == Number("2")]
 
 
 def unsettled_by(chain: Chain, results: Sequence[Result | None]) -> str | None:

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from symbolic_it.core.binding import free_vars
 from symbolic_it.core.budget import Budget
-from symbolic_it.core.claims import Claim, Definition, HasLaw, Relation, relation
+from symbolic_it.core.claims import Claim, Definition, ForAll, HasLaw, Relation, relation
 from symbolic_it.core.errors import ReadError
 from symbolic_it.core.latex import latex
 from symbolic_it.core.node import Node
@@ -124,6 +124,8 @@ class ChainReadings:
                     findings.doubts.append(f"the hypothesis `{text_of(given)}` is not understood")
             elif stated_here is not None and any(sources[prop] is given for prop in hypotheses if prop in sources):
                 findings.doubts += stated_here.findings.doubts
+                if not given.is_binding and stated_here.value and _fixes_every_conditional(stated_here.value):
+                    findings.doubts.append(f"`{text_of(given)}` may be about particular outcomes")
                 findings.functions += stated_here.findings.functions
         origins = [found.origin for found in outcome.findings.abbreviations]
         written_out = tuple(self._givens[origin] for origin in origins if isinstance(origin, Assumption))
@@ -143,6 +145,16 @@ def _may_bear_on(given: Given, goal: Prop, symbols: Symbols) -> bool:
     named = set(map(core, given.symbols - INDEX_LETTERS))
     is_about_laws = not named.isdisjoint(("p", "q", *(core(law.name) for law in symbols.laws)))
     return not named or not stems.isdisjoint(named) or (is_about_laws and bool(symbols.laws))
+
+
+def _fixes_every_conditional(prop: Prop) -> bool:
+    """`p(x | y) = 1/4`, which for all outcomes would make the variables independent."""
+    inner = prop
+    while isinstance(inner, ForAll):
+        inner = inner.body
+    if inner is prop or not isinstance(inner, Relation) or inner.op != "=":
+        return False
+    return isinstance(inner.lhs, Mass) and bool(inner.lhs.given) and is_closed(inner.rhs)
 
 
 def _distinct(cases: list[Case]) -> list[Case]:

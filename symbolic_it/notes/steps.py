@@ -13,7 +13,7 @@ from symbolic_it.core.terms import BASE, TWO, E, Term, as_term
 from symbolic_it.notes.chains import ChainCheck
 from symbolic_it.notes.context import Context, Given, Shape
 from symbolic_it.notes.cues import FORMULA, bases_named, says_continuous
-from symbolic_it.notes.forms import defined_by, link_of, unsettled_by
+from symbolic_it.notes.forms import defined_by, deviations_in, link_of, unsettled_by
 from symbolic_it.notes.hints import hint_for
 from symbolic_it.notes.judge import ALARMS, Judge
 from symbolic_it.notes.passages import Passage, passages_of
@@ -261,6 +261,9 @@ class _Walk:
         for given in check.stated if not is_premise and not premises else ():
             if not is_concluded or given.shape in (Shape.DEFINITION, Shape.RESULT):
                 self.keep(given, passage)
+        for deviation in deviations_in(chain):
+            positive = Assumption(chains_of(f"{deviation} > 0")[0], may_define=False)
+            self.context.add_side_condition(Given(positive, Shape.RANGE, place))
         if letter := unsettled_by(chain, results):
             # A formula for every entry lasts, as a definition would.
             is_general = isinstance(parts_of(chain.members[0].tree).sub, Sym) and not passage.is_inline

@@ -85,9 +85,11 @@ def verdicts(text, **options):
         (r"$$E = \begin{cases} 1 & X \ne Y \\ 0 & X = Y \end{cases}$$ $$H(X|Y) = H(X|Y) + H(E|X,Y)$$", "given proved"),
         (
             r"$$E = \begin{cases} 1 & X \ne Y \\ 0 & X = Y \end{cases}$$ $$H(X|Y) + H(E|Y) = H(X|Y)$$",
-            "given conditional",
+            "given refuted",
         ),
         (r"$$y = x^2$$ $$[x y]_{x=0}^{1} + 1 = y + 1$$", "given open"),
+        (r"$$X \sim \mathcal{N}(0, s^2)$$ $$\sqrt{s^2} + s = 2s$$", "given proved"),
+        (r"$$p(x|y) = 1/4$$ $$\log_2 p(x|y) - \log_2 p(x) = 3 - 2$$", "given open"),
         # How long a statement lasts
         ("$$f(t) = t^2 + c$$ At zero this is $f(t) = t^2$.\n\nSo $$2 f(1) = 2 + 2c$$", "given given proved"),
         ("$$f(t) = t^2 + c$$ Now let $f(t) = t^2$.\n\nSo $$2 f(1) = 2$$", "given given proved"),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 from symbolic_it.core.claims import Definition
@@ -13,6 +14,7 @@ from symbolic_it.core.terms import Apply, Binder, Derivative, Evaluated, Extremu
 
 N = TypeVar("N", bound=Node)
 _UNBOUND_FIELDS = ("domain", "point", "values", "base")
+_NONE: frozenset[Var] = frozenset()
 MAX_DEFINITION_DEPTH = 40
 
 
@@ -35,9 +37,12 @@ def free_vars(tree: Node) -> frozenset[Var]:
             for part in _unbound_parts(tree).values():
                 found = found.union(*map(free_vars, part if isinstance(part, tuple) else (part,)))
         else:
-            found = frozenset().union(*map(free_vars, tree.children))
+            found = _NONE.union(*map(free_vars, tree.children))
         tree.__dict__["_free"] = found
     return found
+
+
+shared_var = lru_cache(maxsize=1024)(Var)  # one object for a much used name, as comparing it with itself is free
 
 
 def fresh(var: Var, taken: Iterable[Var]) -> Var:
@@ -65,6 +70,8 @@ def substitute(tree: N, values: Mapping[Var, Term]) -> N:
     """Put `values` for free letters, all at once."""
     changes = {var: value for var, value in values.items() if value != var}
     letters = frozenset(changes)
+    # Sums are opened and closed again and again under the same few names, so each part keeps its renamings.
+    renaming = frozenset(changes.items()) if all(type(value) is Var for value in changes.values()) else None
 
     def visit(part: Node) -> Node:
         free = free_vars(part)
@@ -72,9 +79,13 @@ def substitute(tree: N, values: Mapping[Var, Term]) -> N:
             return part
         if isinstance(part, Var):
             return changes[part]
-        if isinstance(part, Binder | Derivative):
-            return _substitute_under(part, {var: value for var, value in changes.items() if var in free})
-        return part.map(visit)
+        known: dict[object, Node] = part.__dict__.setdefault("_renamed", {}) if renaming else {}
+        if renaming not in known:
+            if isinstance(part, Binder | Derivative):
+                known[renaming] = _substitute_under(part, {var: new for var, new in changes.items() if var in free})
+            else:
+                known[renaming] = part.map(visit)
+        return known[renaming]
 
     return cast(N, visit(tree))
 

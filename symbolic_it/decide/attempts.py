@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import NEGATED, Claim, Op, Relation
+from symbolic_it.core.latex import latex
 from symbolic_it.core.results import Counterexample
 from symbolic_it.core.terms import (
     Add,
@@ -76,6 +77,7 @@ class Attempt:
     def __init__(self, claim: Claim, budget: Budget, allowances: Allowances = AMPLE) -> None:
         self.claim, self.budget, self.allowances = claim, budget, allowances
         self.unproved: Unproved | None = None
+        self._remainder: str | None = None
         self.is_equation = isinstance(claim.goal, Relation) and claim.goal.op == "="
         self._proof_was_cut, self._searched = True, False
         self._variables = len({v for prop in (claim.goal, *claim.hypotheses) for v in prop.find(RandomVariable)})
@@ -92,6 +94,11 @@ class Attempt:
     @property
     def models_tried(self) -> int:
         return self.refuter.models_tried if self._searched else 0
+
+    def remainder(self) -> str | None:
+        if self._remainder is None and self.unproved and (term := self.unproved.remainder):
+            self._remainder = latex(term)
+        return self._remainder
 
     def prove(self, work: float) -> Proved | None:
         if not self._proof_was_cut or not work:

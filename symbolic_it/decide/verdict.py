@@ -59,6 +59,7 @@ class Case:
     """The readings of one claim. `best` is always the verdict to give if a limit stops the work now."""
 
     efforts: Sequence[Effort] = tuple(Effort)
+    is_retry = False  # of a claim that was searched in another form; a refutation is then not shown
 
     def __init__(self, readings: Sequence[Claim], timeout: float, may_refute: bool) -> None:
         self.readings, self.timeout, self.may_refute = readings, timeout, may_refute
@@ -100,8 +101,8 @@ class Case:
                 if proof or (attempt.unproved and attempt.unproved.contradictory):
                     self.best = number, proved(proof) if proof and self._is_consistent(attempt) else _CONTRADICTION
                     return
-                if attempt.unproved and attempt.unproved.remainder and self.best[0] in (number, *self._disproved):
-                    self.best = number, replace(self.best[1], remainder=latex(attempt.unproved.remainder))
+                if self.best[0] in (number, *self._disproved) and (remainder := attempt.remainder()):
+                    self.best = number, replace(self.best[1], remainder=remainder)
         if len(self._disproved) == len(self.attempts) and self.may_refute:
             self._explain()
         else:
@@ -124,17 +125,14 @@ class Case:
         if self.may_refute and not self._is_consistent(attempt):
             self.best = number, _CONTRADICTION
             return
-        tried, remainder = (attempt.unproved.tried, attempt.unproved.remainder) if attempt.unproved else ("", None)
+        tried = attempt.unproved.tried if attempt.unproved else ""
         numbers = (
             f"no counterexample in {attempt.models_tried} trials"
             if attempt.models_tried
             else "no numeric trial was possible"
         )
         reason = "; ".join(filter(None, [tried, numbers]))
-        self.best = (
-            number,
-            Result(verdict=Verdict.OPEN, reason=reason, remainder=latex(remainder) if remainder else None),
-        )
+        self.best = number, Result(verdict=Verdict.OPEN, reason=reason, remainder=attempt.remainder())
 
     def _explain(self) -> None:
         """Every reading is false: look for a missing hypothesis, and for a slip."""
@@ -143,6 +141,8 @@ class Case:
             if self._make_conditional(number, claim):
                 break
         number, result = self.best
+        if self.is_retry and result.verdict is Verdict.REFUTED:
+            return
         budget = self.budget.part(self.attempts[number].allowances.repair)
         with suppress(OutOfWork):
             if repair := find_repair(self.readings[number], self._disproved[number], budget):

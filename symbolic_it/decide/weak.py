@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from symbolic_it.core.budget import Budget
+from symbolic_it.core.budget import Budget, OutOfWork
 from symbolic_it.core.claims import And, Claim, Relation, relation
 from symbolic_it.core.results import Result, Verdict
 from symbolic_it.core.terms import (
@@ -32,6 +33,7 @@ from symbolic_it.refute.search import Effort
 _EQUATION = Allowances((1000, 1500, 7000), search=4000, repair=5000)
 _INEQUALITY = _EQUATION._replace(search=7000)
 _CONVEXITY = _EQUATION._replace(search=LONG_PROOF)
+_UNDEFINED_WORK = 3000
 
 
 def decide_step(
@@ -42,7 +44,8 @@ def decide_step(
     A retry, of a step that was searched in another form, gets no last round.
     """
     step = _Step(readings, timeout, may_refute)
-    step.efforts = step.efforts[:-1] if is_retry else step.efforts
+    if is_retry:
+        step.is_retry, step.efforts = True, step.efforts[:-1]
     return step.decided()
 
 
@@ -65,7 +68,7 @@ class _Step(Case):
 
     def allowance(self, attempt: Attempt, effort: Effort) -> float:
         """A long search is kept for a step that the numeric trials bear out."""
-        if effort is Effort.GLANCE or attempt.is_large:
+        if effort is Effort.GLANCE or (attempt.is_large and not (attempt.is_equation and effort is Effort.QUICK)):
             return super().allowance(attempt, effort)
         return 0 if not attempt.models_tried else FIRST_PROOF if effort is Effort.QUICK else attempt.allowances.search
 
@@ -78,9 +81,10 @@ class _Step(Case):
                     return
         super().run()
         if self.may_refute and self.best[1].verdict is Verdict.OPEN and not any(a.models_tried for a in self.attempts):
-            errors = [undefined_side(claim, self.budget) for claim in self.readings]
-            if all(errors) and errors[0]:
-                self.best = 0, errors[0]
+            with suppress(OutOfWork):
+                errors = [undefined_side(claim, self.budget.part(_UNDEFINED_WORK)) for claim in self.readings]
+                if all(errors) and errors[0]:
+                    self.best = 0, errors[0]
 
 
 def witness(claim: Claim, budget: Budget, may_refute: bool = True) -> Result | None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from symbolic_it.core import terms as t
-from symbolic_it.core.binding import free_vars, substitute
+from symbolic_it.core.binding import free_vars, shared_var, substitute
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import And, ForAll, HasLaw, Implies, Independent, Markov, Or, Relation, relation
 from symbolic_it.core.node import Node
@@ -99,7 +99,7 @@ class Context:
 
     def new_var(self, sort: t.Sort | t.Alphabet) -> t.Var:
         taken = {var.name for var in self.names}
-        return next(t.Var(name, sort) for k in count() if (name := f"@{k}") not in taken)
+        return next(shared_var(name, sort) for k in count() if (name := f"@{k}") not in taken)
 
     def enter(self, domain: t.Domain, scope: Node) -> tuple[Context, Index]:
         """The context with a new variable on `domain`, which is not free in `scope`."""

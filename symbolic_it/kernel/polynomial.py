@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from fractions import Fraction
+from functools import lru_cache
 from operator import attrgetter
 from typing import TypeAlias
 from weakref import WeakValueDictionary
@@ -233,10 +234,14 @@ class Poly:
         return self._term
 
 
+_numeral = lru_cache(maxsize=256)(as_term)
+
+
+@lru_cache(maxsize=4096)  # the same term again has its hash and its free letters ready
 def _monomial_term(monomial: Monomial, coefficient: Rational) -> Term:
-    factors = [base.term if exponent == 1 else Pow(base.term, as_term(exponent)) for base, exponent in monomial]
+    factors = [base.term if exponent == 1 else Pow(base.term, _numeral(exponent)) for base, exponent in monomial]
     if coefficient != 1:
-        factors.insert(0, as_term(coefficient))
+        factors.insert(0, _numeral(coefficient))
     return Mul(tuple(factors)) if len(factors) > 1 else factors[0] if factors else ONE
 
 
@@ -244,7 +249,7 @@ def rational_power(base: Rational, exponent: int) -> Rational:
     size = max(base.numerator.bit_length(), base.denominator.bit_length()) - 1
     if size * abs(exponent) > MAX_NUMBER_BITS:
         raise LimitError(f"a number has more than {MAX_NUMBER_BITS:,} bits")
-    return base if exponent == 1 else exact(Fraction(base) ** exponent)
+    return base if base == 1 or exponent == 1 else exact(Fraction(base) ** exponent)
 
 
 UNIT = Poly.number(1)

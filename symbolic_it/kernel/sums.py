@@ -14,7 +14,7 @@ from itertools import product as choices
 from typing import TYPE_CHECKING
 
 from symbolic_it.core import terms as t
-from symbolic_it.core.binding import free_vars, substitute
+from symbolic_it.core.binding import free_vars, shared_var, substitute
 from symbolic_it.core.claims import relation
 from symbolic_it.core.families import FAMILIES
 from symbolic_it.kernel.algebra import as_fraction, cancel, factor, multiply, power
@@ -283,7 +283,7 @@ def canonical_names(variables: list[t.Var], scope: t.Term) -> dict[t.Var, t.Var]
     height = 1 + max((int(name[1:].partition(".")[0]) for name in bound), default=0)
     while any(var.name.startswith(f"#{height}.") for var in free):
         height += 1
-    return {var: t.Var(f"#{height}.{place}", var.sort) for place, var in enumerate(variables)}
+    return {var: shared_var(f"#{height}.{place}", var.sort) for place, var in enumerate(variables)}
 
 
 def _canonical(context: Context, indices: list[Index], body: Poly) -> Poly:

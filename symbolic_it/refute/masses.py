@@ -69,8 +69,12 @@ def _family_mass(term: FamilyMass, scope: Scope) -> Value:
     return family_mass(term.family, term.parameters, scope.finite(term.at), scope)
 
 
-def _spelt(name: str) -> str:
-    return name.replace("{", "").replace("}", "")
+@lru_cache(maxsize=256)
+def _plain_column(variable: RandomVariable) -> Column:
+    name = variable.name
+    return Column(
+        name.replace("{", "").replace("}", "") if name[-1:] == "}" and "_{" in name else name, variable.alphabet
+    )
 
 
 def columns_of(variable: Variable, scope: Scope) -> list[Column]:
@@ -82,12 +86,7 @@ def columns_of(variable: Variable, scope: Scope) -> list[Column]:
         if len(indices) > _LONGEST_BLOCK:
             raise Unsure
     elif variable.index is None:
-        return [
-            Column(
-                _spelt(variable.name) if variable.name[-1:] == "}" and "_{" in variable.name else variable.name,
-                variable.alphabet,
-            )
-        ]
+        return [_plain_column(variable)]
     else:
         indices = range(start := integer(scope.finite(variable.index)), start + 1)
     return [Column(f"{variable.name}_{index}", variable.alphabet) for index in indices]

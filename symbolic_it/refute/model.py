@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from random import Random
 from typing import Any, Literal, NamedTuple
 
@@ -174,5 +175,6 @@ def _admits(knob: Knob, value: Value) -> bool:
     return bool(value > 0 if knob.kind == "width" else value >= 0 if knob.kind == "weight" else True)
 
 
+@lru_cache(maxsize=256)
 def knob_of(var: Var) -> Knob:
     return Knob("outcome" if isinstance(var.sort, Alphabet) else "letter", var)

@@ -13,6 +13,7 @@ from symbolic_it.core.claims import NEGATED, Claim, FunctionOf, Independent, Mar
 from symbolic_it.kernel.certificates import EVIDENT, Proof, Shannon
 from symbolic_it.kernel.entropic import Entropic
 from symbolic_it.kernel.errors import Contradictory, Rejected
+from symbolic_it.kernel.polynomial import Poly
 from symbolic_it.kernel.theorem import Sequent, Theorem, verify
 from symbolic_it.lemmas.measures import shannon_basics
 from symbolic_it.search.entropic import NotShannon, find_entropic
@@ -39,8 +40,13 @@ class Proved:
 @dataclass(frozen=True)
 class Unproved:
     tried: str
-    remainder: t.Term | None = None
+    claim: Claim | None = None
+    gap: Poly | None = None  # the normal form of the left side minus the right
     contradictory: bool = False
+
+    @property
+    def remainder(self) -> t.Term | None:
+        return None if self.claim is None or self.gap is None else respelled(readable(self.gap.term), self.claim)
 
 
 def find_proof(claim: Claim, budget: Budget) -> Proved | Unproved:
@@ -103,15 +109,15 @@ class _Variant:
 
     def attempt(self, work: float) -> Proved | Unproved:
         self.budget.left = work
-        remainder = None
+        gap = None
         try:
             search, proofs = Search(), []
             for context, goal in self.sequent.obligations:
                 with suppress(Rejected):
-                    remainder = context.normal(goal.lhs - goal.rhs).term
+                    gap = context.normal(goal.lhs - goal.rhs)
                 if (proof := search.prove(context, goal)) is None:
                     context.normal(goal.lhs - goal.rhs)  # if there is no normal form, its refusal says why
-                    return Unproved(_TRIED, remainder and respelled(readable(remainder), self.claim))
+                    return Unproved(_TRIED, self.claim, gap)
                 proofs.append(proof)
             return _checked(self.sequent, tuple(proofs), self.budget)
         except Contradictory as error:
@@ -119,8 +125,7 @@ class _Variant:
         except Rejected as error:
             return Unproved(f"the normal form, but {error}")
         except OutOfWork:
-            tried = f"{_TRIED}, until the work ran out"
-            return Unproved(tried, remainder and respelled(readable(remainder), self.claim))
+            return Unproved(f"{_TRIED}, until the work ran out", self.claim, gap)
 
 
 def _checked(sequent: Sequent, proofs: tuple[Proof, ...], budget: Budget) -> Proved | Unproved:

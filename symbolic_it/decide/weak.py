@@ -30,9 +30,10 @@ from symbolic_it.decide.verdict import Case, proved
 from symbolic_it.refute.search import Effort
 
 # A document has many steps, so each gets less than a claim on its own. Equations seldom gain from a long search.
-_EQUATION = Allowances((1000, 1500, 7000), search=4000, repair=5000)
-_INEQUALITY = _EQUATION._replace(search=7000)
-_CONVEXITY = _EQUATION._replace(search=LONG_PROOF)
+_REFUTATION = (1000, 1500, 5000)
+SCREENING = (600, 600, 0)  # where a counterexample only saves the search for a proof
+_LAST_FOR_INEQUALITY = 7000
+_REPAIR = 5000
 _UNDEFINED_WORK = 3000
 
 
@@ -62,15 +63,19 @@ def _mixes_laws(goal: Prop) -> bool:
 
 class _Step(Case):
     def allowances(self, claim: Claim) -> Allowances:
-        if isinstance(claim.goal, Relation) and claim.goal.op == "=":
-            return _EQUATION
-        return _CONVEXITY if _mixes_laws(claim.goal) else _INEQUALITY
+        is_equation = isinstance(claim.goal, Relation) and claim.goal.op == "="
+        search = FIRST_PROOF if is_equation else LONG_PROOF if _mixes_laws(claim.goal) else _LAST_FOR_INEQUALITY
+        return Allowances(_REFUTATION if self.may_refute else SCREENING, search, _REPAIR)
 
     def allowance(self, attempt: Attempt, effort: Effort) -> float:
-        """A long search is kept for a step that the numeric trials bear out."""
+        """A longer search is kept for a step that the numeric trials bear out."""
         if effort is Effort.GLANCE or (attempt.is_large and not (attempt.is_equation and effort is Effort.QUICK)):
             return super().allowance(attempt, effort)
-        return 0 if not attempt.models_tried else FIRST_PROOF if effort is Effort.QUICK else attempt.allowances.search
+        if not attempt.models_tried:
+            return 0
+        if effort is Effort.QUICK:
+            return FIRST_PROOF
+        return attempt.allowances.search if self.may_refute or attempt.allowances.search == LONG_PROOF else 0
 
     def run(self) -> None:
         weak = [witness(claim, self.budget, self.may_refute) or rounding(claim, self.budget) for claim in self.readings]
@@ -126,7 +131,7 @@ def rounding(claim: Claim, budget: Budget) -> Result | None:
         if (half := _half_a_digit(decimal)) is None:
             continue
         within = And((relation(other, ">=", decimal - half), relation(other, "<=", decimal + half)))
-        attempt = Attempt(Claim(within, claim.hypotheses), budget, _EQUATION)
+        attempt = Attempt(Claim(within, claim.hypotheses), budget, Allowances(SCREENING))
         if attempt.fails() or not (proof := attempt.prove(FIRST_PROOF if attempt.models_tried else SHORT_PROOF)):
             continue
         if not Attempt(claim, budget).prove(FIRST_PROOF):

@@ -38,8 +38,8 @@ from symbolic_it.core.terms import (
 )
 from symbolic_it.core.text import plain as plain_text
 from symbolic_it.decide import verdict
-from symbolic_it.decide.attempts import SIDE_PROOF, Attempt
-from symbolic_it.decide.weak import decide_step
+from symbolic_it.decide.attempts import SIDE_PROOF, Allowances, Attempt
+from symbolic_it.decide.weak import SCREENING, decide_step
 from symbolic_it.notes.context import Given, Shape, symbols_of
 from symbolic_it.notes.symbols import Gap, Symbols, bearing_on, gap_in, is_closed
 from symbolic_it.read.formula.abbreviations import INDEX_LETTERS
@@ -190,6 +190,9 @@ def text_of(given: Given) -> str:
 
 class _Brief(verdict.Case):
     efforts = (Effort.GLANCE,)
+
+    def allowances(self, claim: Claim) -> Allowances:
+        return Allowances(SCREENING)
 
     def allowance(self, attempt: Attempt, effort: Effort) -> float:
         return SIDE_PROOF

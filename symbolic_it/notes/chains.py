@@ -10,6 +10,8 @@ from symbolic_it.core.claims import Relation
 from symbolic_it.core.errors import ReadError
 from symbolic_it.core.results import Result, Verdict
 from symbolic_it.core.terms import Add, Derivative, Extremum, Integral, Law, Limit, Neg, Prop, Sum
+from symbolic_it.core.unfold import MEASURES
+from symbolic_it.notes.alarms import ALARMS, is_borne_out
 from symbolic_it.notes.context import Context, Given, Shape, symbols_of
 from symbolic_it.notes.forms import (
     EQUALS,
@@ -21,7 +23,7 @@ from symbolic_it.notes.forms import (
     link_of,
     names_entries,
 )
-from symbolic_it.notes.judge import ALARMS, Case, ChainReadings, Goal, Judge, is_borne_out, text_of
+from symbolic_it.notes.judge import Case, ChainReadings, Goal, Judge, text_of
 from symbolic_it.notes.lean import indispensable, inside_extrema
 from symbolic_it.notes.passages import Passage
 from symbolic_it.notes.shapes import shape_of
@@ -312,6 +314,7 @@ class ChainCheck:
         is_measure = v.measure_letter(
             head_name(getattr(self.trees[step], "items", [Number("0")])[0])
         ) in v.PROBABILISTIC | {"KL"}
+        is_measure |= isinstance(goal, Relation) and goal.lhs.has(*MEASURES) and goal.rhs.has(*MEASURES)
         return shape or (Shape.HYPOTHESIS if chain.signs[step].name in (":=", "=:") and not is_measure else None)
 
     def _restates(self, found: Abbreviation, old: Given) -> bool:
@@ -338,14 +341,16 @@ class ChainCheck:
         if cues.is_qualified or (
             "if" in self.chain.remark.split() and "equality" not in self.chain.remark and not self.local
         ):
-            return Gap("its sentence says more about when it holds", allows_conditional=not self.passage.is_inline)
+            is_display = not self.passage.is_inline
+            return Gap(
+                "its sentence says more about when it holds", is_display, allows_slip=is_display and not cues.denies
+            )
         # Words about a distribution do not excuse a slip in the algebra that follows.
         goal = case.claim.goal
         is_algebra = isinstance(goal, Relation) and goal.op == "=" and not goal.has(Law) and len(self.chain.signs) > 1
         if (word := cues.unwritten_hypothesis) is not None and not is_algebra:
-            return Gap(
-                f"its sentence has a hypothesis in words ({word}...)", allows_conditional=not self.passage.is_inline
-            )
+            cause = f"its sentence has a hypothesis in words ({word}...)"
+            return Gap(cause, allows_conditional=not self.passage.is_inline, allows_slip=True)
         if self.passage.is_inline and isinstance(goal, Relation) and len(self.chain.signs) == 1 and goal.has(Law):
             is_remark = not any(isinstance(side, Add | Neg | Sum | Integral) for side in (goal.lhs, goal.rhs))
             if is_remark and (cues.is_wordy or goal.op in ("<", ">")):

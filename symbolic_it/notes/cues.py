@@ -83,17 +83,22 @@ class Cues:
 
     @property
     def unwritten_hypothesis(self) -> str | None:
-        is_same_sentence = not self.after[:1].isupper()
-        found = _UNWRITTEN.search(f"{self.before} {self.after if is_same_sentence else ''}".replace("nequality", ""))
+        found = _UNWRITTEN.search(f"{self.before} {self._rest}".replace("nequality", ""))
         return found[0].lower() if found else None
+
+    @property
+    def denies(self) -> bool:
+        return bool(_DENIED.search(self._rest[:40]) or _DENIED.search(self.before[-50:]))
 
     @property
     def is_qualified(self) -> bool:
         """The sentence denies the formula, or goes on to say when it holds."""
-        is_same_sentence = not self.after[:1].isupper()
-        return (is_same_sentence and bool(_CONDITIONED.search(self.after) or _DENIED.search(self.after[:40]))) or bool(
-            _DENIED.search(self.before[-50:])
-        )
+        return self.denies or bool(_CONDITIONED.search(self._rest))
+
+    @property
+    def _rest(self) -> str:
+        """What follows the formula, unless that starts a new sentence."""
+        return "" if self.after[:1].isupper() else self.after
 
 
 def bases_named(prose: str) -> list[Term]:

@@ -123,7 +123,7 @@ def unsettled_by(chain: Chain, results: Sequence[Result | None]) -> str | None:
     if chain.label is not None and is_letter(chain.label.tree) and chain.signs[0].name == r"\to":
         return head_name(chain.label.tree) if parts_of(chain.label.tree).sub is not None else None
     left, first = chain.members[0].tree, results[0]
-    if not is_letter(left) or chain.signs[0].name not in EQUALS or first is None:
+    if not is_letter(left) or parts_of(left).sup is not None or chain.signs[0].name not in EQUALS or first is None:
         return None
     name = head_name(left)
     if unbold(name) != name and parts_of(left).sub is None:

@@ -9,7 +9,6 @@ from operator import or_
 from typing import TypeVar
 
 from symbolic_it.core.binding import free_vars
-from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import Claim, Definition, ForAll, HasLaw, Relation, relation
 from symbolic_it.core.errors import ReadError
 from symbolic_it.core.latex import latex
@@ -17,29 +16,21 @@ from symbolic_it.core.node import Node
 from symbolic_it.core.results import Result, Verdict
 from symbolic_it.core.terms import (
     BASE,
-    ONE,
     TWO,
-    ZERO,
     Derivative,
-    Div,
     E,
-    Expectation,
-    Integral,
-    Law,
-    Log,
     Mass,
     Num,
     Pow,
     Prop,
     Sort,
-    Sum,
     Term,
     as_term,
 )
-from symbolic_it.core.text import plain as plain_text
 from symbolic_it.decide import verdict
 from symbolic_it.decide.attempts import SIDE_PROOF, Allowances, Attempt
 from symbolic_it.decide.weak import SCREENING, decide_step
+from symbolic_it.notes.alarms import held_back, is_false_as_read
 from symbolic_it.notes.context import Given, Shape, symbols_of
 from symbolic_it.notes.symbols import Gap, Symbols, bearing_on, gap_in, is_closed
 from symbolic_it.read.formula.abbreviations import INDEX_LETTERS
@@ -47,11 +38,9 @@ from symbolic_it.read.formula.facts import Conventions
 from symbolic_it.read.formula.readings import Assumption, Reading, attempt, read_scope
 from symbolic_it.read.formula.scope import Findings, Scope, core, small, unbold
 from symbolic_it.read.formula.statements import conjuncts
-from symbolic_it.refute.evaluate import sampled, varies
 from symbolic_it.refute.search import Effort
 
 N = TypeVar("N", bound=Node)
-ALARMS = (Verdict.REFUTED, Verdict.CONDITIONAL)
 Goal = Callable[[Scope], Prop]
 
 
@@ -210,35 +199,18 @@ class Judge:
     def verdict(self, cases: Sequence[Case], gap: Gap | None) -> tuple[Case, Result]:
         """`gap` is what the words around the step leave open."""
         doubts = [doubt for case in cases for doubt in case.findings.doubts]
-        gaps = [
-            gap,
-            *(Gap(doubt) for doubt in doubts[:1]),
-            gap_in(cases[0].claim, cases[0].findings.functions, self.parameters),
-        ]
-        gap = min(filter(None, gaps), key=lambda found: found.allows_conditional, default=None)
+        unknowns = gap_in(cases[0].claim, cases[0].findings.functions, self.parameters)
+        gaps = [found for found in (gap, *map(Gap, doubts[:1]), unknowns) if found is not None]
         # A proof that needs no hypothesis is the better one, and does not depend on which are still in force.
         plain = [case.without_constraints() for case in cases]
         if [case.claim for case in plain] != [case.claim for case in cases]:
             case, result = self.briefly(plain)
             if result.verdict is Verdict.PROVED:
                 return case, result
-        case, result = self._decided(cases, may_refute=gap is None or gap.allows_conditional)
+        case, result = self._decided(cases, may_refute=all(g.allows_conditional or g.allows_slip for g in gaps))
         if result.verdict is not Verdict.PROVED:
             case, result = self._in_a_base(cases, result) or (case, result)
-        if result.verdict is Verdict.CONDITIONAL and _needs_only_its_divisors(case.claim.goal, result.holds_if):
-            reason = f"it holds if {' and '.join(map(plain_text, result.holds_if))}, and divides by zero otherwise"
-            return case, Result(verdict=Verdict.OPEN, reason=reason, holds_if=result.holds_if)
-        if result.verdict is Verdict.REFUTED and _evaluates_an_example(case.claim):
-            gap = Gap("the formulas do not give all the numbers of this example")
-        if result.verdict is Verdict.REFUTED and _is_lost_in_rounding(case.claim):
-            return case, Result(verdict=Verdict.OPEN, reason="the sides differ by no more than their decimals allow")
-        if (
-            gap is not None
-            and result.verdict is not Verdict.PROVED
-            and (result.verdict is Verdict.REFUTED or is_false_as_read(result))
-        ):
-            result = Result(verdict=Verdict.OPEN, reason=f"it does not hold in general, but {gap.cause}")
-        return case, result
+        return case, held_back(case.claim, result, gaps)
 
     def _decided(self, cases: Sequence[Case], may_refute: bool, is_retry: bool = False) -> tuple[Case, Result]:
         claims = tuple(case.claim for case in cases)
@@ -301,45 +273,6 @@ class Judge:
                 condition = r"\log = \ln" if base == E else rf"\log = \log_{{{latex(base)}}}"
                 return cases[based.index(case)], replace(found, provided=(*found.provided, condition))
         return None
-
-
-def is_false_as_read(result: Result) -> bool:
-    """Whether an open verdict stands for a counterexample that may not be reported."""
-    return result.reason.startswith("not proved; it fails")
-
-
-def is_borne_out(result: Result) -> bool:
-    """Whether an open step has passed numeric trials."""
-    return "no counterexample in" in result.reason
-
-
-def _evaluates_an_example(claim: Claim) -> bool:
-    """Whether a measure that the hypotheses do not fix is equated with a number, other than the 0 or 1 of a theorem."""
-    goal = claim.goal
-    if not isinstance(goal, Relation) or goal.op != "=" or not goal.has(Law):
-        return False
-    for quantity, number in ((goal.lhs, goal.rhs), (goal.rhs, goal.lhs)):
-        if is_closed(number) and number not in (ZERO, ONE):
-            return varies(sampled([quantity], claim.hypotheses, Budget())[0])
-    return False
-
-
-def _is_lost_in_rounding(claim: Claim) -> bool:
-    """Whether an equation fails only in the last digit of a long decimal, as after truncating or rounding twice."""
-    goal = claim.goal
-    places = [len(number.decimal.partition(".")[2]) for number in goal.find(Num) if number.decimal]
-    if not isinstance(goal, Relation) or goal.op != "=" or len(places) < 2 or max(places) < 3:
-        return False
-    differences = sampled([goal.lhs - goal.rhs], claim.hypotheses, Budget())[0]
-    return bool(differences) and all(abs(difference) <= 2 * 10 ** -max(places) for difference in differences)
-
-
-def _needs_only_its_divisors(goal: Prop, conditions: Sequence[str]) -> bool:
-    """Whoever cancels `p(x) / p(x)` outside a log takes that mass to be positive, and need not be told off for it."""
-    inside_logs = [part for log in goal.find(Log) if not log.has(Sum, Integral, Expectation) for part in log.find(Div)]
-    divisors = [mass for part in goal.find(Div) if part not in inside_logs for mass in part.bottom.find(Mass)]
-    tests = [f"{latex(mass)} > 0" for mass in divisors]
-    return all(any(condition.startswith(test) for test in tests) for condition in conditions)
 
 
 def _rebased(tree: N, base: Term) -> N:

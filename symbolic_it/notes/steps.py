@@ -10,12 +10,13 @@ from functools import partial
 from symbolic_it.core.errors import LimitError, ReadError
 from symbolic_it.core.results import Result, Step, Verdict
 from symbolic_it.core.terms import BASE, TWO, E, Term, as_term
+from symbolic_it.notes.alarms import ALARMS
 from symbolic_it.notes.chains import ChainCheck
 from symbolic_it.notes.context import Context, Given, Shape
 from symbolic_it.notes.cues import FORMULA, bases_named, says_continuous
 from symbolic_it.notes.forms import defined_by, deviations_in, link_of, unsettled_by
 from symbolic_it.notes.hints import hint_for
-from symbolic_it.notes.judge import ALARMS, Judge
+from symbolic_it.notes.judge import Judge
 from symbolic_it.notes.passages import Passage, passages_of
 from symbolic_it.notes.symbols import Gap
 from symbolic_it.read.document.model import Declaration, Directive, Document, Formula, Item, Place, Prose, Section
@@ -41,6 +42,7 @@ from symbolic_it.read.formula.variables import USUAL_VARIABLES
 from symbolic_it.read.settings import Settings
 
 _FOLLOWS = ("implies", "iff")
+_BELOW_ALL_HEADINGS = 7
 _LOOK_AHEAD = 60  # items
 
 
@@ -304,6 +306,9 @@ class _Walk:
         lasts = given.shape is Shape.DEFINITION or (given.shape is Shape.RANGE and _is_domain(given.chain))
         if not lasts or given.paragraph is not None or is_example:
             given.level = self.context.level
+        is_number = given.defines is None and not letters_in(given.chain.members[-1].tree)
+        if passage.is_inline and not passage.is_given and given.shape is Shape.DISTRIBUTION and is_number:
+            given.level = _BELOW_ALL_HEADINGS  # the data of an example
         self.context.add(given)
 
     def stated_nearby(self, chain: Chain, position: int) -> list[Given]:

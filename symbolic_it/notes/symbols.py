@@ -18,6 +18,7 @@ from symbolic_it.core.terms import (
     Entropy,
     Information,
     Law,
+    Log,
     Mass,
     Prop,
     RandomVariable,
@@ -86,6 +87,7 @@ class Gap:
 
     cause: str
     allows_conditional: bool = False
+    allows_slip: bool = False  # a step that one sign, number or index would mend is refuted all the same
 
 
 def gap_in(claim: Claim, functions: Collection[str], parameters: Collection[str]) -> Gap | None:
@@ -112,7 +114,8 @@ def gap_in(claim: Claim, functions: Collection[str], parameters: Collection[str]
         is_lone = (law in left.laws) != (law in right.laws)
         is_tied = any(law in prop.find(Law) for prop in claim.hypotheses)
         if is_lone and not is_tied and len(laws) > 1 and (law.parameters or law.name not in ("p", "q")):
-            return Gap(f"no formula says how the law `{law.name}` on one side is related to those on the other")
+            cause = f"no formula says how the law `{law.name}` on one side is related to those on the other"
+            return Gap(cause, allows_slip=law.name[-1].isdigit())
     if (
         left.variables
         and right.variables
@@ -145,6 +148,7 @@ def _lone_letters(goal: Relation, hypotheses: Sequence[Prop], parameters: Collec
     if unindexed := next((name for name in sorted(present) if any(o.startswith(f"{name}_") for o in outcomes)), None):
         return Gap(f"`{unindexed}` may be short for an outcome with an index")
     # A stray index or outcome is a slip, not an abbreviation.
+    tied |= {var.name for log in goal.find(Log) for var in free_vars(log.base)}
     tied |= {var.name for var in goal.find(Var) if var.sort == Sort.INTEGER or isinstance(var.sort, Alphabet)}
     left, right = Symbols.of(goal.lhs), Symbols.of(goal.rhs)
     lone = [sorted(a.names - b.names - tied) for a, b in ((left, right), (right, left))]

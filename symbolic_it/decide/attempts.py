@@ -37,6 +37,7 @@ FIRST_PROOF = 4000
 LONG_PROOF = 45_000
 LAST_PROOF = 400_000
 SIDE_PROOF = 2000  # of a claim that we made up: a repair, or the claim under a further hypothesis
+_WORK_PER_PART = 5  # of a goal, so that a long one gets at least its normal form
 _MODEL_SEARCH = 3000
 _MANY_VARIABLES = 4
 _MOST_TABLED = 7
@@ -103,12 +104,14 @@ class Attempt:
     def prove(self, work: float) -> Proved | None:
         if not self._proof_was_cut or not work:
             return None
-        found = self._prover.attempt(work, self.allowances.search)
+        least = _WORK_PER_PART * sum(1 for _ in self.claim.goal.walk())
+        work, search = max(work, least), max(self.allowances.search, least)
+        found = self._prover.attempt(work, search)
         if isinstance(found, Proved):
             return found
         # The search shares out its allowance, so a part of it can run dry while some is left.
         spent = work - self._prover.budget.left
-        self.unproved, self._proof_was_cut = found, spent > min(work, self.allowances.search) * 0.2
+        self.unproved, self._proof_was_cut = found, spent > min(work, search) * 0.2
         return None
 
     def refute(self, effort: Effort) -> Disproved | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from flint import fmpq, fmpq_mpoly_ctx
@@ -173,11 +174,24 @@ def _factor_numerator(context: Context, poly: Poly) -> tuple[Rational, list[tupl
     for root in poly.atoms:  # beside its own root, a nonnegative atom counts as a power of that root
         if root.kind is Kind.ABS and (whole := root.inner.single) and context.sign(root.inner) <= NONNEGATIVE:
             poly = Poly.sum(rest * Poly.of(root, k) for k, rest in poly.powers_of(whole).items())
+    context.budget.spend(5 + len(poly.terms) * len(poly.atoms) // 2)
+    coefficient, parts = _irreducible_parts(poly)
+    factors = []
+    for part, multiplicity in parts:
+        if not (tidied := tidy(context, part)):
+            return 0, []
+        scale, primitive = primitive_part(tidied)
+        coefficient *= scale**multiplicity
+        factors += [] if primitive == UNIT else [(primitive, multiplicity)]
+    return exact(coefficient), sorted(factors, key=lambda item: repr(item[0].in_order())) if factors[1:] else factors
+
+
+@lru_cache(maxsize=4096)  # no hypothesis bears on this
+def _irreducible_parts(poly: Poly) -> tuple[Rational, tuple[tuple[Poly, int], ...]]:
     # An atom and its reciprocal are separate unknowns, as their product is not 1 at 0.
     steps: dict[tuple[Atom, bool], int] = {}
     for base, k in sorted(item for monomial in poly.terms for item in monomial):
         steps[base, k > 0] = math.lcm(steps.get((base, k > 0), 1), k.denominator)
-    context.budget.spend(5 + len(poly.terms) * len(steps) // 2)
     rows = {}
     for monomial, c in poly:
         degrees = {(base, k > 0): max(k, -k) for base, k in monomial}
@@ -185,17 +199,9 @@ def _factor_numerator(context: Context, poly: Poly) -> tuple[Rational, list[tupl
     if max(map(sum, rows), default=0) > MAX_FACTORED_DEGREE:
         raise LimitError(f"a polynomial has a degree above {MAX_FACTORED_DEGREE}")
     content, parts = fmpq_mpoly_ctx.get(("x", len(steps))).from_dict(rows).factor()
-    coefficient = quotient(int(content.p), int(content.q))
     units = [(base, quotient(1 if positive else -1, step)) for (base, positive), step in steps.items()]
-    factors = []
-    for part, multiplicity in parts:
-        tidied = tidy(context, Poly.sum(_from_row(units, *row) for row in part.to_dict().items()))
-        if not tidied:
-            return 0, []
-        scale, primitive = primitive_part(tidied)
-        coefficient *= scale ** int(multiplicity)
-        factors += [] if primitive == UNIT else [(primitive, int(multiplicity))]
-    return exact(coefficient), sorted(factors, key=lambda item: repr(item[0].in_order()))
+    found = [(Poly.sum(_from_row(units, *row) for row in part.to_dict().items()), int(k)) for part, k in parts]
+    return quotient(int(content.p), int(content.q)), tuple(found)
 
 
 def _from_row(units: list[tuple[Atom, Rational]], row: tuple[int, ...], coefficient: fmpq) -> Poly:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from copy import copy
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -62,8 +61,13 @@ class Context:
         self.finite: dict[Poly, bool] = {}
         self.regions: dict[object, Region | None] = {}
 
+    def _twin(self) -> Context:
+        other = object.__new__(Context)  # `copy` is many times slower
+        other.__dict__.update(self.__dict__)
+        return other
+
     def child(self) -> Context:
-        other = copy(self)
+        other = self._twin()
         other.forget()
         return other
 
@@ -90,7 +94,7 @@ class Context:
     def with_names(self, names: frozenset[t.Var]) -> Context:
         if names <= self.names:
             return self
-        other = copy(self)
+        other = self._twin()
         other.names = self.names | names
         return other
 

@@ -29,6 +29,8 @@ class General:
     cues: tuple[Atom, ...]  # the masses in the premises, from which to guess the variables that a match leaves open
 
     def values_for(self, context: Context, pattern: Atom, target: Atom) -> dict[t.Var, t.Term] | None:
+        if type(pattern.term) is not type(target.term):
+            return None
         values: dict[t.Var, t.Term] = {}
         variables = [var for var, _ in self.bound]
         if pattern.term in variables or not _match(pattern.term, target.term, variables, values):

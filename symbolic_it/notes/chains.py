@@ -247,7 +247,8 @@ class ChainCheck:
         )
         is_bare_given = shape is not None and not cases[0].claim.hypotheses
         case, result = self.judge.briefly(cases) if is_bare_given else self.judge.verdict(cases, gap)
-        if alone is not None and shape is None and is_borne_out(alone[1]) and not is_borne_out(result):
+        is_hidden = shape is None and result.verdict is not Verdict.PROVED and not is_borne_out(result)
+        if is_hidden and alone is not None and is_borne_out(alone[1]) and alone[0].claim != case.claim:
             found = self.judge.without_alarm([alone[0]])
             case, result = found if found[1].verdict is Verdict.PROVED else (case, result)
         if result.verdict is not Verdict.PROVED and shape is None:

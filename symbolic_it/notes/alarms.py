@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from symbolic_it.core.binding import free_vars
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import Claim, Relation
 from symbolic_it.core.latex import latex
@@ -21,6 +22,7 @@ from symbolic_it.core.terms import (
     Num,
     Prop,
     Sum,
+    Var,
 )
 from symbolic_it.core.text import plain as plain_text
 from symbolic_it.notes.symbols import Gap, is_closed
@@ -39,7 +41,7 @@ def held_back(claim: Claim, result: Result, gaps: Sequence[Gap]) -> Result:
         return Result(verdict=Verdict.OPEN, reason=reason, holds_if=result.holds_if)
     if result.verdict is Verdict.REFUTED and _is_lost_in_rounding(claim):
         return Result(verdict=Verdict.OPEN, reason="the sides differ by no more than their decimals allow")
-    if _is_slip(claim.goal, result):
+    if result.verdict in ALARMS and (_is_slip(claim.goal, result) or _has_stray_outcome(claim.goal)):
         return result
     if result.verdict is Verdict.REFUTED and _evaluates_an_example(claim):
         gaps = [Gap("the formulas do not give all the numbers of this example")]
@@ -53,6 +55,18 @@ def _is_slip(goal: Prop, result: Result) -> bool:
     """Whether the step is proved with another sign, number or index. No hypothesis in words looks like that."""
     written, repaired = (_SIGNS_NUMBERS_AND_INDICES.sub("", text) for text in (latex(goal), result.repair or "?"))
     return written == repaired
+
+
+def _has_stray_outcome(goal: Prop) -> bool:
+    r"""The `p(y)` of `\sum_x p(y) \log p(x)`, whose variable is nowhere else in the step."""
+    masses, free = goal.find(Mass), free_vars(goal)
+    summed = {mass for part in goal.walk() if isinstance(part, Sum | Integral) for mass in part.find(Mass)}
+    for mass in summed:
+        (variable, value), *others = (*mass.at, *mass.given)
+        uses = sum(part == variable for part in goal.walk())
+        if not others and isinstance(value, Var) and value in free and uses == 1 and len(masses) > 1:
+            return True
+    return False
 
 
 def is_false_as_read(result: Result) -> bool:

@@ -342,10 +342,8 @@ class ChainCheck:
         if cues.is_qualified or (
             "if" in self.chain.remark.split() and "equality" not in self.chain.remark and not self.local
         ):
-            is_display = not self.passage.is_inline
-            return Gap(
-                "its sentence says more about when it holds", is_display, allows_slip=is_display and not cues.denies
-            )
+            is_asserted = not self.passage.is_inline and not cues.denies
+            return Gap("its sentence says more about when it holds", allows_conditional=is_asserted)
         # Words about a distribution do not excuse a slip in the algebra that follows.
         goal = case.claim.goal
         is_algebra = isinstance(goal, Relation) and goal.op == "=" and not goal.has(Law) and len(self.chain.signs) > 1

@@ -42,6 +42,8 @@ _DENIED = _words(
 _CONDITIONED = _words(r"^[\s,，(]*(?:\w+\s+){0,3}?(if|iff|when|whenever|only|unless|for some)\b|^[\s,，]*(当|當|时|時)")
 _BITS = _words(rf"base[- ](2|two)\b|\bbits?\b|以\s*(2|{FORMULA})\s*[为為]底|比特|位元|밑이 2")
 _NATS = _words(r"natural log|\bnats?\b|base[- ]e\b|自然[对對][数數]|자연\s*로그")
+# Chinese and Korean have no capitals to show that a sentence starts after a display.
+_NEW_SENTENCE = re.compile(r"[\s>]*(?!其中|当|當|时|時|不)[\u3400-\u9fff\uac00-\ud7af]")
 _CONTINUOUS = _words(r"\b(continuous|discrete)\b|连续|連續|离散|離散")
 
 
@@ -53,7 +55,9 @@ class Cues:
     after: str = ""
 
     @classmethod
-    def around(cls, before: str, after: str) -> Cues:
+    def around(cls, before: str, after: str, is_display: bool) -> Cues:
+        if is_display and _NEW_SENTENCE.match(after):
+            after = ""
         head = _SENTENCE_END.split(_LINK.sub("", before[-1200:]).rstrip())[-1]
         paragraphs = re.split(r"\n\s*\n", _SENTENCE_END.split(_LINK.sub("", after[:600]).lstrip())[0])
         return cls(re.split(r"\n\s*\n(?=\s*[A-Z])", head)[-1][-400:], paragraphs[0])

@@ -36,7 +36,7 @@ def passages_of(document: Document) -> list[Passage | Item]:
         if isinstance(item, Directive) and item.kind != "assume":
             directive = item.kind
         elif isinstance(item, Formula):
-            cues = Cues.around("".join(texts[max(i - 30, 0) : i]), "".join(texts[i + 1 : i + 12]))
+            cues = Cues.around("".join(texts[max(i - 30, 0) : i]), "".join(texts[i + 1 : i + 12]), item.display)
             passage = replace(_split(item, cues), is_given=directive == "given", paragraph=paragraph)
             adjacent = i > 0 and not re.search(r"\w", texts[i - 1])
             is_prominent = item.display or adjacent or item.source.text.startswith("$$", item.span[0])

@@ -113,7 +113,15 @@ def gap_in(claim: Claim, functions: Collection[str], parameters: Collection[str]
     for law in laws:
         is_lone = (law in left.laws) != (law in right.laws)
         is_tied = any(law in prop.find(Law) for prop in claim.hypotheses)
-        if is_lone and not is_tied and len(laws) > 1 and (law.parameters or law.name not in ("p", "q")):
+        # With `p_1` on both sides, `p_2` is one more of the same kind.
+        has_sibling = law.name[-1].isdigit() and any(o.name[:-1] == law.name[:-1] for o in left.laws & right.laws)
+        if (
+            is_lone
+            and not is_tied
+            and not has_sibling
+            and len(laws) > 1
+            and (law.parameters or law.name not in ("p", "q"))
+        ):
             cause = f"no formula says how the law `{law.name}` on one side is related to those on the other"
             return Gap(cause, allows_slip=law.name[-1].isdigit())
     if (
@@ -122,7 +130,7 @@ def gap_in(claim: Claim, functions: Collection[str], parameters: Collection[str]
         and left.variables.isdisjoint(right.variables)
         and not all(side.has(Entropy, Information) for side in (goal.lhs, goal.rhs))
     ):
-        return Gap("the two sides name different variables")
+        return Gap("the two sides name different variables", allows_slip=True)
     sequences = {block.name for block in goal.find(Block)}
     if any(found.index is None and found.name in sequences for found in goal.find(RandomVariable)):
         return Gap("no formula says how the members of the sequence are distributed", allows_conditional=True)

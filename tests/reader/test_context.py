@@ -94,6 +94,9 @@ def verdicts(text, **options):
         (r"For a uniform source, $$H(X) + H(Y) = 2 H(X)$$", "open"),
         (r"$$D(p_1 \| q) + H(p_1) = H(p_2, q)$$", "refuted"),
         (r"$$\sum_x p(x) \log_b p(x) = -\sum_x p(x) \ln p(x)$$", "refuted"),
+        (r"For a uniform source, $$H(X) = -\sum_x p(y) \log p(x)$$", "refuted"),
+        ("$$I(X;Y) = H(X) - H(Y|X) + 0$$\n\n若信道是无噪的，且两者独立：", "refuted"),
+        (r"$$\begin{aligned} H(X) &\ge 0 \text{ if it is discrete} \\ H(X) &= -H(X) \end{aligned}$$", "proved refuted"),
         # How long a statement lasts
         ("$$f(t) = t^2 + c$$ At zero this is $f(t) = t^2$.\n\nSo $$2 f(1) = 2 + 2c$$", "given given proved"),
         ("$$f(t) = t^2 + c$$ Now let $f(t) = t^2$.\n\nSo $$2 f(1) = 2$$", "given given proved"),

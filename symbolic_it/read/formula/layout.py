@@ -189,7 +189,9 @@ class _Splitter:
         if following is not None and following.matches("SYM", *v.PRODUCT_SIGNS, "+") and meaning is None:
             return False
         (current if current.tokens else self.main).remark += f" {token.text}"
-        if following is None or following.kind != "REL":
+        if following is None and meaning in CONDITIONS and len(token.text.split()) > 2:
+            self.begin()  # the condition is in the words, and the next row is a statement of its own
+        elif following is None or following.kind != "REL":
             stays = meaning in ("and", "or") and current.lead in (*CONDITIONS, "implies") and meaning == "and"
             self.begin(current.lead if stays else meaning or ("remark" if current.tokens else None))
         return True

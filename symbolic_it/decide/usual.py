@@ -72,9 +72,15 @@ def of_numbers(claim: Claim) -> Iterator[Guess]:
     if normalised:
         yield from ((*positive, prop) for prop in normalised[:3])
         yield (*positive, *normalised)
+    if ranges := as_probabilities(goal):
+        yield ranges
+
+
+def as_probabilities(goal: Prop) -> Guess:
+    """That the letters are nonnegative and the `p` of each `1 - p` is at most 1; nothing if there is no such `p`."""
     complements = [part.terms[1] for part in goal.find(t.Add) if len(part.terms) == 2 and part.terms[0] == t.ONE]
-    if probabilities := [part.arg for part in complements if isinstance(part, t.Neg)]:  # the `p` of `1 - p`
-        yield (*_bounds(goal, ">=", 0), *_bounds(goal, "<=", 1, probabilities))
+    probabilities = [part.arg for part in complements if isinstance(part, t.Neg)]
+    return (*_bounds(goal, ">=", 0), *_bounds(goal, "<=", 1, probabilities)) if probabilities else ()
 
 
 def _variables(goal: Prop) -> list[t.RandomVariable]:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from symbolic_it.core.binding import free_vars
+from symbolic_it.core.binding import expand_definitions, free_vars
 from symbolic_it.core.budget import Budget
-from symbolic_it.core.claims import Claim, Relation
+from symbolic_it.core.claims import Claim, Definition, Relation
 from symbolic_it.core.latex import latex
 from symbolic_it.core.results import Result, Verdict
 from symbolic_it.core.terms import (
@@ -25,6 +25,8 @@ from symbolic_it.core.terms import (
     Var,
 )
 from symbolic_it.core.text import plain as plain_text
+from symbolic_it.decide.attempts import Attempt
+from symbolic_it.decide.usual import as_probabilities
 from symbolic_it.notes.symbols import Gap, is_closed
 from symbolic_it.refute.evaluate import sampled, varies
 
@@ -45,6 +47,8 @@ def held_back(claim: Claim, result: Result, gaps: Sequence[Gap]) -> Result:
         return result
     if result.verdict is Verdict.REFUTED and _evaluates_an_example(claim):
         gaps = [Gap("the formulas do not give all the numbers of this example")]
+    if result.verdict is Verdict.REFUTED and _may_lack_only_ranges(claim):
+        gaps = [Gap("it seems to hold where its letters are probabilities")]
     strict = [gap for gap in gaps if not gap.allows_conditional]
     if not (gaps := strict if result.verdict is Verdict.CONDITIONAL else [*strict, *gaps]):
         return result
@@ -88,6 +92,15 @@ def _evaluates_an_example(claim: Claim) -> bool:
         if is_closed(number) and number not in (ZERO, ONE):
             return varies(sampled([quantity], claim.hypotheses, Budget())[0])
     return False
+
+
+def _may_lack_only_ranges(claim: Claim) -> bool:
+    """Whether an inequality in some `p` and `1 - p` survives the trials in which `p` is a probability."""
+    if not isinstance(claim.goal, Relation) or claim.goal.op in ("=", "!="):
+        return False
+    definitions = [prop for prop in claim.hypotheses if isinstance(prop, Definition)]
+    ranges = as_probabilities(expand_definitions(claim.goal, definitions))
+    return bool(ranges) and Attempt(Claim(claim.goal, (*claim.hypotheses, *ranges)), Budget()).is_plausible()
 
 
 def _is_lost_in_rounding(claim: Claim) -> bool:

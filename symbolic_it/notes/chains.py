@@ -354,11 +354,12 @@ class ChainCheck:
             is_remark = not any(isinstance(side, Add | Neg | Sum | Integral) for side in (goal.lhs, goal.rhs))
             if is_remark and (cues.is_wordy or goal.op in ("<", ">")):
                 return Gap("its sentence may be about a particular case")
-        stale = [
-            given for given in case.written_out if given.is_stale and given.defines and not given.defines.parameters
-        ]
-        if stale and stale[0].defines is not None:
-            return Gap(f"`{stale[0].defines.name}` may no longer mean what an earlier section said")
+        for given in case.written_out:
+            found = given.defines
+            # A function that has had one meaning keeps it. A plain letter or a family is soon used for something else.
+            if found is not None and given.is_stale and (found.arguments is None or given.is_redefinition):
+                cause = f"`{found.name}` may no longer mean what an earlier section said"
+                return Gap(cause, allows_conditional=bool(found.indices) and not given.is_redefinition)
         return None
 
     def _retried(self, step: int, case: Case, result: Result, gap: Gap | None) -> tuple[Case, Result]:

@@ -44,6 +44,7 @@ class Given:
     paragraph: int | None = None  # or with this paragraph
     is_binding: bool = False  # the author asked for it, so no later statement ends it
     is_stale: bool = False  # its section has ended
+    is_redefinition: bool = False
     provided: tuple[str, ...] = ()
 
     @property
@@ -119,6 +120,8 @@ class Context:
             # What was proved of a name says nothing of its next meaning.
             return old.shape is Shape.RESULT and not old.symbols.isdisjoint(given.symbols)
 
+        old = self.definition_of(given.defines)
+        given.is_redefinition = old is not None and (old.is_redefinition or old.symbols != given.symbols)
         if given.defines is not None and given.defines.indices:
             self.unsettled.pop(given.defines.stem, None)
         self.givens = [*(old for old in self.givens if not ends(old)), given]

@@ -115,13 +115,8 @@ def gap_in(claim: Claim, functions: Collection[str], parameters: Collection[str]
         is_tied = any(law in prop.find(Law) for prop in claim.hypotheses)
         # With `p_1` on both sides, `p_2` is one more of the same kind.
         has_sibling = law.name[-1].isdigit() and any(o.name[:-1] == law.name[:-1] for o in left.laws & right.laws)
-        if (
-            is_lone
-            and not is_tied
-            and not has_sibling
-            and len(laws) > 1
-            and (law.parameters or law.name not in ("p", "q"))
-        ):
+        is_usual = has_sibling or (law.name in ("p", "q") and not law.parameters)
+        if is_lone and not is_tied and not is_usual and len(laws) > 1:
             cause = f"no formula says how the law `{law.name}` on one side is related to those on the other"
             return Gap(cause, allows_slip=law.name[-1].isdigit())
     if (

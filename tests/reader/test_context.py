@@ -97,6 +97,10 @@ def verdicts(text, **options):
         (r"For a uniform source, $$H(X) = -\sum_x p(y) \log p(x)$$", "refuted"),
         ("$$I(X;Y) = H(X) - H(Y|X) + 0$$\n\n若信道是无噪的，且两者独立：", "refuted"),
         (r"$$\begin{aligned} H(X) &\ge 0 \text{ if it is discrete} \\ H(X) &= -H(X) \end{aligned}$$", "proved refuted"),
+        (r"$$\delta_i^{(l)} + 1 = 1 + \delta_l^{(i)}$$", "refuted"),
+        (r"$$L = \sum_{i=1}^m \|x_i - c\|^2$$ $$\frac{\partial L}{\partial x_i} = 2 (x_i - c)$$", "given open"),
+        ("$$f(t) = t$$ $$f(t) = c t$$\n# B\n$$2 f(t) = 2 t$$", "given given open"),
+        ("$$f(t) = t$$\n# B\n$$2 f(t) = 3 t$$", "given refuted"),
         # How long a statement lasts
         ("$$f(t) = t^2 + c$$ At zero this is $f(t) = t^2$.\n\nSo $$2 f(1) = 2 + 2c$$", "given given proved"),
         ("$$f(t) = t^2 + c$$ Now let $f(t) = t^2$.\n\nSo $$2 f(1) = 2$$", "given given proved"),

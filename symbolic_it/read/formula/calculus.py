@@ -208,7 +208,8 @@ def derivative(scope: Scope, letters: Sequence[Syntax], operand: Syntax, body: B
             term, [definition for definition, _ in scope.run.definitions.values() if definition.head != wrt]
         )
         if isinstance(wrt, Apply):
-            if any(unbold(var.name) == wrt.name for var in free_vars(whole)):
+            has_more_indices = any(a.name == wrt.name and len(a.args) != len(wrt.args) for a in whole.find(Apply))
+            if has_more_indices or any(unbold(var.name) == wrt.name for var in free_vars(whole)):
                 raise Unmodelled(f"no formula says how this depends on the entries of `{wrt.name}`", operand.at)
             is_present = any(found.name == wrt.name for found in whole.find(Apply))
         elif any(found.name == unbold(wrt.name) and found.style != "call" for found in whole.find(Apply)):

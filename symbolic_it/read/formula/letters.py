@@ -183,7 +183,7 @@ def _entry(scope: Scope, name: Name) -> Term:
     ):
         return scope.letter(whole)
     indices = indices_of(scope, family, name.indices)
-    if family == r"\delta" and len(indices) == 2:
+    if family == r"\delta" and len(indices) == 2 and (parts_of(name.tree).sup is None or name.power is not None):
         return Indicator(relation(indices[0], "=", indices[1]))
     scope.seen.bare.add(spelling(Scripted(parts_of(name.tree).base, parts_of(name.tree).sub)))
     is_upper = parts_of(name.tree).sub is None

@@ -78,6 +78,9 @@ def _through_log(context: Context, shape: Poly) -> Poly:
     if len(shape.terms) == 1 and context.is_finite(shape) and not any(a.kind is Kind.LOG for a in shape.atoms):
         for sign in (1, -1):
             if context.sign(shape * sign) <= NONNEGATIVE:
+                single = (shape * sign).single
+                if single and isinstance(single.term, t.Product):
+                    return context.normal(t.ln(single.term)) * sign
                 return logarithm(context, shape) * sign
     return shape
 

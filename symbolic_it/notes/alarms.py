@@ -117,5 +117,5 @@ def _needs_only_its_divisors(goal: Prop, conditions: Sequence[str]) -> bool:
     """Whoever cancels `p(x) / p(x)` outside a log takes that mass to be positive, and need not be told off for it."""
     inside_logs = [part for log in goal.find(Log) if not log.has(Sum, Integral, Expectation) for part in log.find(Div)]
     divisors = [mass for part in goal.find(Div) if part not in inside_logs for mass in part.bottom.find(Mass)]
-    tests = [f"{latex(mass)} > 0" for mass in divisors]
-    return all(any(condition.startswith(test) for test in tests) for condition in conditions)
+    heads = tuple(latex(mass).partition("(")[0] + "(" for mass in divisors)
+    return all(condition.startswith(heads) and ") > 0" in condition for condition in conditions)

@@ -221,6 +221,7 @@ class ChainCheck:
             return given if error is None else self._unread(error)
         if sign in EQUALS and is_letter(members[0].tree) and is_list(members[1].tree) and self._is_opaque(step):
             self._state(step, Shape.DISTRIBUTION)
+            self.context.write_out(members[0].tree, members[1].tree)
             return Result(verdict=Verdict.GIVEN, reason="lists the entries of a vector or a set")
         alone = None if self.is_supposed or sign == "!=" else self._on_its_own(step)
         if alone is not None and alone[1].verdict is Verdict.PROVED:

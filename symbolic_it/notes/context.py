@@ -16,7 +16,7 @@ from symbolic_it.read.formula.laws import law_key
 from symbolic_it.read.formula.layout import Chain, chains_of
 from symbolic_it.read.formula.readings import Assumption
 from symbolic_it.read.formula.scope import Scope, small, unbold
-from symbolic_it.read.formula.syntax import Syntax, letters_in, spelling
+from symbolic_it.read.formula.syntax import Group, Row, Syntax, head_name, items_of, letters_in, spelling
 
 MAX_HYPOTHESES = 24
 _HEADS = ("H", "h", "I", "D", "KL", "CE", "E", "Var", "Cov")
@@ -65,6 +65,11 @@ class Given:
         """Whether it takes the place of an earlier statement of its subject."""
         return self.defines is not None or [sign.name for sign in self.chain.signs] == [r"\sim"]
 
+    @property
+    def is_list(self) -> bool:
+        last = self.chain.members[-1].tree
+        return isinstance(last, Group) and isinstance(last.body, Row)
+
     @cached_property
     def symbols(self) -> frozenset[str]:
         return symbols_of(member.tree for member in self.chain.members)
@@ -99,6 +104,8 @@ class Context:
         self.givens = [given for given in self.givens if given.level is None or given.level < level]
         for given in self.givens:
             given.is_stale |= given.level is None and not given.is_binding
+        if level <= self.level:
+            self.conventions = replace(self.conventions, written_out={})
         self.level = level
 
     def enter_paragraph(self, paragraph: int) -> None:
@@ -120,11 +127,21 @@ class Context:
             # What was proved of a name says nothing of its next meaning.
             return old.shape is Shape.RESULT and not old.symbols.isdisjoint(given.symbols)
 
+        if given.shape in (Shape.DISTRIBUTION, Shape.DEFINITION, Shape.VALUE) and not given.is_list:
+            # A later formula for a law takes the place of its list.
+            heads = [law_key(head_name(item)) for item in items_of(given.chain.members[0].tree)[:1]]
+            kept = {name: row for name, row in self.conventions.written_out.items() if law_key(name) not in heads}
+            self.conventions = replace(self.conventions, written_out=kept)
         old = self.definition_of(given.defines)
         given.is_redefinition = old is not None and (old.is_redefinition or old.symbols != given.symbols)
         if given.defines is not None and given.defines.indices:
             self.unsettled.pop(given.defines.stem, None)
         self.givens = [*(old for old in self.givens if not ends(old)), given]
+
+    def write_out(self, name: Syntax, entries: Syntax) -> None:
+        if isinstance(entries, Group):
+            written_out = {**self.conventions.written_out, spelling(name): entries}
+            self.conventions = replace(self.conventions, written_out=written_out)
 
     def add_side_condition(self, given: Given) -> None:
         subject = _bounded(given)
@@ -167,8 +184,9 @@ class Context:
     def learn(self, scope: Scope) -> None:
         """Keep what a chain showed of the letters and of the base."""
         seen, old = scope.seen, self.conventions
-        for letter in sorted(seen.counts & {"n", "N", "m", "M", "K"}):
-            self.add_side_condition(Given(Assumption(_at_least_one(letter), may_define=False), Shape.RANGE, None))
+        ranges = [rf"{letter} \ge 1" for letter in sorted(seen.counts & {"n", "N", "m", "M", "K"})]
+        for text in (*ranges, *(rf"0 \le {letter} \le 1" for letter in sorted(seen.probabilities))):
+            self.add_side_condition(Given(Assumption(_chain_of(text), may_define=False), Shape.RANGE, None))
         base = scope.but(is_goal=True).measure_base if seen.has_measure else old.measure_base
         self.conventions = replace(
             old,
@@ -183,8 +201,8 @@ def _bounded(given: Given) -> list[Syntax]:
 
 
 @cache
-def _at_least_one(letter: str) -> Chain:
-    return chains_of(rf"{letter} \ge 1")[0]
+def _chain_of(text: str) -> Chain:
+    return chains_of(text)[0]
 
 
 def _bears(given: Given, written: set[str], symbols: set[str], free: set[str]) -> bool:

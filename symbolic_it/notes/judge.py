@@ -19,6 +19,7 @@ from symbolic_it.core.terms import (
     TWO,
     Derivative,
     E,
+    FamilyMass,
     Mass,
     Num,
     Pow,
@@ -38,6 +39,7 @@ from symbolic_it.read.formula.facts import Conventions
 from symbolic_it.read.formula.readings import Assumption, Reading, attempt, read_scope
 from symbolic_it.read.formula.scope import Findings, Scope, core, small, unbold
 from symbolic_it.read.formula.statements import conjuncts
+from symbolic_it.read.formula.syntax import spelling
 from symbolic_it.refute.search import Effort
 
 N = TypeVar("N", bound=Node)
@@ -108,6 +110,8 @@ class ChainReadings:
         symbols = reduce(or_, map(Symbols.of, definitions), Symbols.of(outcome.value))
         for assumption, given in self._givens.items():
             stated_here = reading.hypotheses.get(assumption)
+            if given.is_list and spelling(given.chain.members[0].tree) in outcome.findings.lists:
+                continue
             if not given.is_readable or (stated_here is not None and stated_here.error is not None):
                 if given.is_binding or _may_bear_on(given, outcome.value, symbols):
                     findings.doubts.append(f"the hypothesis `{text_of(given)}` is not understood")
@@ -254,7 +258,8 @@ class Judge:
         uses_calculus = (
             self.has_exponentials or claim.goal.has(Derivative) or any(p.base == E for p in claim.goal.find(Pow))
         )
-        if not bases and uses_calculus:
+        has_family = any(prop.has(HasLaw, FamilyMass) for prop in (claim.goal, *claim.hypotheses))
+        if not bases and (uses_calculus or has_family):
             bases = [E]
         if any(number.decimal for number in claim.goal.find(Num)):
             bases = list(dict.fromkeys([*bases, E, TWO, as_term(10)]))

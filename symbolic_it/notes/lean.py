@@ -15,9 +15,12 @@ from symbolic_it.read.formula.syntax import (
     head_name,
     items_of,
     letters_in,
+    parts_of,
+    replaced,
     run_of,
 )
 
+_PARAMETER = Sym(r"\vartheta")
 _CONSTANTS = ("e", r"\pi")
 _BINDERS = v.BIG_OPERATORS | {"d", r"\partial", r"\nabla", r"\at", r"\Sigma", r"\Pi", r"\ldots"}
 
@@ -66,9 +69,27 @@ def _may_bind(tree: Syntax) -> bool:
 
 
 def inside_extrema(left: Syntax, sign: str, right: Syntax) -> tuple[Syntax, Syntax] | None:
-    r"""The `a` and `b` of `\max_p a = \max_p b`, which holds if they are so related everywhere."""
+    r"""The `a` and `b` of `\max_p a = \max_p b`, which holds if they are so related everywhere.
+
+    Where it is an `\arg\min` over a law, the result is the same extrema over a parameter of that law.
+    """
     (head, *first), (other, *second) = (items_of(side) or (side,) for side in (left, right))
     signs = ("=", "<=", ">=") if head_name(head) in (r"\min", r"\max") else ("=",)
     if head != other or head_name(head) not in v.EXTREMA or sign not in signs or not first or not second:
         return None
+    law = next(iter(items_of(parts_of(head).sub or head)), head)
+    if head_name(head) in (r"\argmin", r"\argmax") and law in (Sym("q"), Sym("Q")) and _is_plain(law, left, right):
+        # The laws on an alphabet are as many as the real numbers, so one parameter can run through them all.
+        operator = Scripted(parts_of(head).base, _PARAMETER)
+        changes = {law: Scripted(law, _PARAMETER)}
+        first, second = ([operator, *(replaced(item, changes) for item in side)] for side in (first, second))
     return run_of(first), run_of(second)
+
+
+def _is_plain(law: Syntax, *sides: Syntax) -> bool:
+    """Whether a law is always written as one letter with no scripts."""
+    name = head_name(law)
+    letters = {letter for side in sides for letter in letters_in(side)}
+    has_scripts = any(part.base == law for side in sides for part in side.find(Scripted))
+    is_constrained = any(parts_of(items_of(side)[0]).has(Related) for side in sides)
+    return not has_scripts and not is_constrained and letters.isdisjoint((name.swapcase(), _PARAMETER.name))

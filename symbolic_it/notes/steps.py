@@ -14,6 +14,7 @@ from symbolic_it.notes.alarms import ALARMS
 from symbolic_it.notes.chains import ChainCheck
 from symbolic_it.notes.context import Context, Given, Shape
 from symbolic_it.notes.cues import FORMULA, bases_named, says_continuous
+from symbolic_it.notes.densities import with_family_named
 from symbolic_it.notes.forms import defined_by, deviations_in, link_of, unsettled_by
 from symbolic_it.notes.hints import hint_for
 from symbolic_it.notes.judge import Judge
@@ -263,9 +264,6 @@ class _Walk:
         for given in check.stated if not is_premise and not premises else ():
             if not is_concluded or given.shape in (Shape.DEFINITION, Shape.RESULT):
                 self.keep(given, passage)
-        for deviation in deviations_in(chain):
-            positive = Assumption(chains_of(f"{deviation} > 0")[0], may_define=False)
-            self.context.add_side_condition(Given(positive, Shape.RANGE, place))
         if letter := unsettled_by(chain, results):
             # A formula for every entry lasts, as a definition would.
             is_general = isinstance(parts_of(chain.members[0].tree).sub, Sym) and not passage.is_inline
@@ -288,7 +286,11 @@ class _Walk:
 
     def keep(self, given: Given, passage: Passage) -> None:
         """Put a statement in force, for as long as the text seems to mean it."""
-        cues = passage.cues
+        cues, named = passage.cues, with_family_named(given)
+        given = named if given.defines is None else given  # a function keeps its formula
+        for deviation in deviations_in(named.chain):
+            positive = Assumption(chains_of(f"{deviation} > 0")[0], may_define=False)
+            self.context.add_side_condition(Given(positive, Shape.RANGE, given.place))
         if passage.is_inline and not passage.is_given:
             if cues.is_equality_case or (
                 cues.is_qualified and given.shape is not Shape.RESULT and given.shape is not Shape.DEFINITION

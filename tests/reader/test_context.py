@@ -101,6 +101,30 @@ def verdicts(text, **options):
         (r"$$L = \sum_{i=1}^m \|x_i - c\|^2$$ $$\frac{\partial L}{\partial x_i} = 2 (x_i - c)$$", "given open"),
         ("$$f(t) = t$$ $$f(t) = c t$$\n# B\n$$2 f(t) = 2 t$$", "given given open"),
         ("$$f(t) = t$$\n# B\n$$2 f(t) = 3 t$$", "given refuted"),
+        (r"$P = (0.5, 0.25, 0.25)$ $$H(P) = 1.5 \text{ bits}$$ $$H(P) = 1.7 \text{ bits}$$", "given proved refuted"),
+        (r"$P = (0.5, 0.6)$ $$H(P) = 1.7 \text{ bits}$$", "given given"),
+        (r"$P = (1/2, 1/2)$ $$H(P) = -\sum_x P(x) \log P(x)$$", "given proved"),
+        (
+            r"$A = \{x : p(x) > 0\}$ $$\sum_{x \in A} p(x) \frac{q(x)}{p(x)} = \sum_{x \in A} q(x) \le 1$$",
+            "given proved proved",
+        ),
+        (r"$$\arg\min_q D(p\|q) = \arg\min_q H(p,q)$$ $$\arg\min_q D(q\|p) = \arg\min_q H(q,p)$$", "proved open"),
+        (r"$$M = (P + Q)/2$$ $$D(P\|M) + D(Q\|M) = 2 H(M) - H(P) - H(Q)$$", "given proved"),
+        (r"$$H(X,Y) = -\sum_{i,j} p_{ij} \log p_{ij}$$", "proved"),
+        (r"$$H(Y|X) = \sum_{i=1}^n p_i H(Y|X=x_i)$$", "proved"),
+        (r"$$D(\mathcal{N}(m, 1) \| \mathcal{N}(0, 1)) = m^2 / 2$$", "proved"),
+        (
+            r"$$p(x) = \frac{1}{\sigma\sqrt{2\pi}} e^{-x^2 / (2\sigma^2)}$$ $$2 E[X^2] = 2 \sigma^2$$",
+            "given proved",
+        ),
+        (r"$$\arg\max_w \prod_{i=1}^n p(x_i | w) = \arg\max_w \sum_{i=1}^n \log p(x_i | w)$$", "proved"),
+        (r"$$\arg\min_w \prod_{i=1}^n p(x_i | w) = \arg\max_w \sum_{i=1}^n \log p(x_i | w)$$", "open"),
+        (r"$$\arg\max_w \prod_{i=1}^n (x_i - w) = \arg\max_w \sum_{i=1}^n \log |x_i - w|$$", "open"),
+        (
+            r"$$H(p) = -p \log_2 p - (1-p) \log_2 (1-p)$$ $$H''(p) = \frac{-1}{p (1-p) \ln 2} < 0$$",
+            "proved proved proved",
+        ),
+        (r"$$H(0) = H(1)$$ $$H_b(X) = (\log_b a) H_a(X)$$", "proved proved"),
         # How long a statement lasts
         ("$$f(t) = t^2 + c$$ At zero this is $f(t) = t^2$.\n\nSo $$2 f(1) = 2 + 2c$$", "given given proved"),
         ("$$f(t) = t^2 + c$$ Now let $f(t) = t^2$.\n\nSo $$2 f(1) = 2$$", "given given proved"),
@@ -127,6 +151,11 @@ def test_a_defect_of_ours_costs_one_formula(monkeypatch):
     failed, checked = steps("$$k = 2 m$$ $$2 + 2 = 4$$")
     assert (failed.verdict, checked.verdict) == ("unread", "proved")
     assert "failed on this formula" in failed.reason
+
+
+def test_a_formula_that_is_nearly_the_normal_density_is_not_taken_for_it():
+    text = r"$$p(x) = \frac{1}{\sigma\sqrt{2\pi}} e^{-x^2 / \sigma^2}$$ $$2 E[X^2] = 2 \sigma^2$$"
+    assert steps(text)[1].verdict != "proved"
 
 
 def test_a_step_cites_its_given():

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from symbolic_it.core.terms import BASE, Term
 from symbolic_it.read.document.model import LetterKind
-from symbolic_it.read.formula.syntax import Syntax
+from symbolic_it.read.formula.syntax import Group, Syntax
 
 T = TypeVar("T")
 
@@ -24,6 +24,7 @@ class Conventions:
     kinds: Mapping[str, LetterKind] = field(default_factory=dict)
     laws: frozenset[str] = frozenset()
     indexed_laws: frozenset[str] = frozenset()  # those whose masses are written `p_i`
+    written_out: Mapping[str, Group] = field(default_factory=dict)  # `P = (1/2, 1/2)` and `A = \{x : p(x) > 0\}`
     continuous: bool | None = None  # what the prose last said of the variables
 
 
@@ -43,6 +44,7 @@ class Facts:
     bare: set[str] = field(default_factory=set)  # letters used as numbers
     outside: set[str] = field(default_factory=set)  # those so used outside every expectation
     counts: set[str] = field(default_factory=set)
+    probabilities: set[str] = field(default_factory=set)  # the `p` of the binary entropy `H(p)`
     integers: set[str] = field(default_factory=set)
     constants_shadowed: set[str] = field(default_factory=set)  # `\pi` as a probability
     vectors: set[str] = field(default_factory=set)

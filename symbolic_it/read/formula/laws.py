@@ -151,6 +151,14 @@ def _takes_outcomes(scope: Scope, group: Group) -> bool:
     return (scope.in_log or "f" in scope.known.logged) and all(map(is_letter, split(group.body, ",")))
 
 
+def _is_parameter(scope: Scope, letter: str) -> bool:
+    r"""The `\theta` of `p(x | \theta)` is no outcome if it is varied, unless it has a mass of its own, as a prior."""
+    if letter in scope.known.differentiated:
+        return True
+    subjects = {name for shapes in scope.known.shapes.values() for shape in shapes for _, name in shape.at}
+    return scope.binders.get(letter) == "extremum" and letter not in subjects and core(letter) not in "xyzck"
+
+
 def mass(scope: Scope, head: Syntax, inside: Syntax) -> Term:
     """`p(x | y; \\theta)`, without a power on its head."""
     if scope.in_log:
@@ -160,7 +168,7 @@ def mass(scope: Scope, head: Syntax, inside: Syntax) -> Term:
     if len(sides) > 2 or any("|" in getattr(part, "separators", ()) for part in parameters):
         raise Unmodelled("a probability has one bar", inside.at)
     at, given = (entries_of(side) if items_of(side) else [] for side in (*sides, Run(()))[:2])
-    varied = [entry for entry in given if is_letter(entry) and head_name(entry) in scope.known.differentiated]
+    varied = [entry for entry in given if is_letter(entry) and _is_parameter(scope, head_name(entry))]
     given = [entry for entry in given if entry not in varied]
     law = law_of(scope, head, [*varied, *(entry for part in parameters for entry in split(part, ","))])
     named_at, named_given = subscript_variables(parts_of(head).sub) or ([], [])
@@ -183,7 +191,10 @@ def is_indexed_mass(scope: Scope, tree: Syntax) -> bool:
     r"""Whether `p_i` is a mass: it is where `p` is a whole law too, as in `H(p) = -\sum_i p_i \log p_i`."""
     parts, known = parts_of(tree), scope.known
     key = law_key(head_name(tree))
-    if not isinstance(parts.sub, Sym) or parts.primes or not name_of(scope, tree).indices:
+    indices = () if parts.primes or parts.sub is None else name_of(scope, tree).indices
+    if len(indices) == len(set(indices)) == len(known.variables) == 2 and all(isinstance(i, Sym) for i in indices):
+        return key == "p" and known.has_measure and abbreviation_for(scope, name_of(scope, tree), None) is None
+    if not isinstance(parts.sub, Sym) or not indices:
         return False
     if "categorical" in known.distributed.values() or key in known.bare or scope.kind(key) == LetterKind.REAL:
         return False
@@ -193,15 +204,23 @@ def is_indexed_mass(scope: Scope, tree: Syntax) -> bool:
         return True
     if scope.kind(head_name(tree)) == LetterKind.DISTRIBUTION:
         return True
-    return (key == "p" and len(known.variables) == 1 and known.has_measure) or (
-        key == "q" and "p" in known.indexed_laws
-    )
+    has_variable = len(known.variables) == 1 or parts.sub.name in known.pointers
+    return (key == "p" and has_variable and known.has_measure) or (key == "q" and "p" in known.indexed_laws)
 
 
 def indexed_mass(scope: Scope, tree: Syntax) -> Term:
     parts = parts_of(tree)
-    assert isinstance(parts.sub, Sym)
+    if not isinstance(parts.sub, Sym):
+        scope.doubt(f"`{spelling(tree)}` is read as a joint mass")
+        letters = [head_name(index) for index in name_of(scope, tree).indices]
+        pairs = list(zip(sorted(scope.known.variables), letters, strict=True))
+        for name, letter in pairs:
+            scope.seen.outcomes.setdefault(letter, name)
+        if any(scope.known.outcomes.get(letter, name) != name for name, letter in pairs):
+            raise Unmodelled("it is not clear which variable each index belongs to", tree.at)
+        return Mass(law_of(scope, parts.base), tuple((scope.variable(name), scope.letter(i)) for name, i in pairs))
     scope.seen.indexed_laws.add(law_key(head_name(tree)))
-    variable = sole_variable(scope)
+    is_pointer = parts.sub.name in scope.known.pointers
+    variable = (is_pointer and scope.known.outcomes.get(parts.sub.name)) or sole_variable(scope)
     scope.seen.outcomes.setdefault(parts.sub.name, variable)
     return Mass(law_of(scope, parts.base), ((scope.variable(variable), scope.letter(parts.sub.name)),))

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from symbolic_it.core.binding import free_vars, fresh
 from symbolic_it.core.terms import (
+    BASE,
     ONE,
     ZERO,
     Add,
     CrossEntropy,
+    Derivative,
     Divergence,
     E,
     Entropy,
@@ -23,6 +26,7 @@ from symbolic_it.core.terms import (
     Mass,
     Mul,
     Neg,
+    Num,
     RandomVariable,
     Term,
     Var,
@@ -36,6 +40,7 @@ from symbolic_it.read.formula.mixtures import is_law, law_at, law_letters, shape
 from symbolic_it.read.formula.scope import Choice, Scope, Unmodelled, capital, core, is_capital, small
 from symbolic_it.read.formula.syntax import (
     DOTS,
+    Command,
     Group,
     Number,
     Related,
@@ -86,11 +91,27 @@ def measure(scope: Scope, head: Syntax, group: Group) -> Term | None:
     return _entropy(scope, head, inside)
 
 
+def binary_slope(scope: Scope, head: Syntax, group: Group) -> Term | None:
+    """`H'(p)` and `H''(p)`, in the base that the binary entropy was last given in."""
+    parts, letter = parts_of(head), group.body
+    if v.measure_letter(head_name(head)) != "H" or not isinstance(letter, Sym) or is_capital(letter.name):
+        return None
+    var, earlier = Var(letter.name), scope.conventions.measure_base
+    inner = scope.binding({letter.name: var}, "derivative").but(base=scope.base if earlier == BASE else earlier)
+    term = None if letter.name in scope.bound else measure(inner, replace(parts, primes=0), group)
+    if term is None or term.has(Law):
+        return None
+    scope.doubt(f"`{head_name(head)}` is read as the binary entropy")
+    for _ in range(parts.primes):
+        term = Derivative(term, var)
+    return term
+
+
 def _marks(scope: Scope, label: Syntax | None) -> tuple[Term, Law | None]:
     """The base and the law that a subscript names, as in `H_2(X)` and `H_q(X)`."""
     base, law = scope.measure_base, None
     for mark in [] if label is None else split(label, ","):
-        if mark in (Number("2"), Number("10"), Sym("b"), Sym("e")):
+        if mark in (Number("2"), Number("10"), Sym("a"), Sym("b"), Sym("e")):
             base = E if mark == Sym("e") else scope.conventions.base_letters.get(spelling(mark)) or scope.term(mark)
         elif is_letter(mark) and law_key(head_name(mark)) in ("p", "q", "r"):
             law = law_of(scope, mark)
@@ -136,7 +157,8 @@ def _entropy(scope: Scope, head: Syntax, inside: Syntax) -> Term | None:
     ):
         base = _marks(scope, label if label == Number("2") else None)[0]
         masses = [scope.term(entry) for entry in entries]
-        masses = [masses[0], ONE - masses[0]] if len(masses) == 1 else masses
+        scope.seen.probabilities.update(entry.name for entry in entries if isinstance(entry, Sym))
+        masses = [masses[0], ONE - masses[0]] if len(masses) == 1 and masses != [ONE] else masses
         return Add(tuple(Neg(Mul((p, Log(p, base)))) for p in masses if p != ZERO))
     if (
         not rest
@@ -160,6 +182,8 @@ def _entropy(scope: Scope, head: Syntax, inside: Syntax) -> Term | None:
         ):
             return None
         base, law = _marks(scope, label)
+        if entries == [Sym("p")] and len(scope.known.variables) > 1:
+            scope.doubt("`H(p)` may be the binary entropy of a number")
         if law is not None and label is not None and len(entries) == 1:
             scope.doubt("authors differ on which law of `H_p(q)` gives the weights")
             entries = [label, *entries]
@@ -310,7 +334,34 @@ def _averaged_over(scope: Scope, letter: str, laws: Sequence[Syntax], weights: S
     return Expectation(tuple(value for _, value in at if isinstance(value, Var)), law_at(inner, weights, at), body)
 
 
+def _listed_masses(scope: Scope, laws: Sequence[Syntax]) -> list[tuple[Term, ...]]:
+    """Outcome by outcome over the first law's support, if all were given as lists that sum to 1 and cover it."""
+    groups = [scope.conventions.written_out.get(spelling(law)) for law in laws]
+    lists = [split(group.body, ",") for group in groups if group is not None]
+    if len(lists) < len(laws) or len(set(map(len, lists))) > 1:
+        return []
+    values = [[_fraction(entry) for entry in entries] for entries in lists]
+    if any(None in masses or sum(filter(None, masses)) != 1 for masses in values):
+        return []
+    rows = [masses for masses in zip(*values, strict=True) if masses[0]]
+    return [tuple(Num(mass) for mass in masses if mass) for masses in rows] if all(map(all, rows)) else []
+
+
+def _fraction(tree: Syntax) -> Fraction | None:
+    match tree:
+        case Number(digits):
+            return Fraction(digits)
+        case Run((Number(top), Sym("/"), Number(bottom))) | Command(r"\frac", (Number(top), Number(bottom))):
+            return Fraction(top) / Fraction(bottom) if Fraction(bottom) else None
+    return None
+
+
 def _of_laws(scope: Scope, letter: str, laws: Sequence[Syntax], base: Term, continuous: bool = False) -> Term:
+    if scope.in_example and (rows := _listed_masses(scope, laws)):
+        scope.findings.lists += map(spelling, laws)
+        ratios = [masses[0] / masses[1] if letter == "D" else ONE / masses[-1] for masses in rows]
+        terms: list[Term] = [Mul((p, Log(ratio, base))) for (p, *_), ratio in zip(rows, ratios, strict=True)]
+        return Add(tuple(terms))
     if letter == "D" and all(_is_number(scope, law) for law in laws):
         p, q = map(scope.term, laws)
         return Add((Mul((p, Log(p / q, base))), Mul((ONE - p, Log((ONE - p) / (ONE - q), base)))))

@@ -98,6 +98,9 @@ def is_law(scope: Scope, tree: Syntax) -> bool:
             )
         if scope.kind(stem) is not None:
             return scope.kind(stem) == LetterKind.DISTRIBUTION
+        mixture = abbreviation_for(scope, name_of(scope, head), None) if is_capital(stem) else None
+        if mixture is not None and mixture.arguments is None and stem not in "PQ":
+            return is_law(scope.but(expanding=(*scope.expanding, mixture)), mixture.body)
         if (stem in scope.known.variables and stem not in "PQ") or (
             spelling(head) in scope.known.bare and not is_capital(stem)
         ):

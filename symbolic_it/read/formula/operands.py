@@ -32,7 +32,7 @@ from symbolic_it.read.formula import calculus, laws, letters
 from symbolic_it.read.formula import vocabulary as v
 from symbolic_it.read.formula.abbreviations import SEPARATORS
 from symbolic_it.read.formula.expectations import covariance, expectation, probability
-from symbolic_it.read.formula.measures import measure
+from symbolic_it.read.formula.measures import binary_slope, measure
 from symbolic_it.read.formula.members import family_mass, family_member
 from symbolic_it.read.formula.mixtures import law_letters
 from symbolic_it.read.formula.scope import Scope, Unmodelled, core, fail, is_capital, unbold
@@ -321,7 +321,7 @@ def _standard(scope: Scope, item: Syntax, group: Group) -> Term | None:
         ):
             return probability(scope, item, group.body)
         return laws.mass(scope, item, group.body)
-    if not parts.primes and (found := measure(scope, item, group)) is not None:
+    if (found := (binary_slope if parts.primes else measure)(scope, item, group)) is not None:
         return found
     member = family_member(Run((item, group), item.at))
     if member is not None:

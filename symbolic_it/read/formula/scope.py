@@ -56,6 +56,7 @@ class Findings:
     doubts: list[str] = field(default_factory=list)  # guesses, on which nothing may be refuted
     abbreviations: list[Abbreviation] = field(default_factory=list)  # those that it uses
     functions: list[str] = field(default_factory=list)  # those that it applies, and that nothing defines
+    lists: list[str] = field(default_factory=list)  # the laws and sets that it takes from `Conventions.written_out`
 
     def extend(self, other: Findings) -> None:
         self.doubts += [doubt for doubt in other.doubts if doubt not in self.doubts]
@@ -92,6 +93,7 @@ class Scope:
     in_expectation: bool = False
     in_log: bool = False
     in_measure: bool = False  # random variables stand for themselves, as in `H(g(X))`
+    in_example: bool = False  # a law that was given as a list of numbers stands for those
     component: Var | None = None  # vectors stand for this entry
     varying: tuple[Term, ...] = ()  # the letters of the derivatives around it
     expanding: tuple[Abbreviation, ...] = ()

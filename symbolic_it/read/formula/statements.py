@@ -137,6 +137,8 @@ def link(scope: Scope, left: Syntax, sign: str, right: Syntax, law: Law | None =
     op = cast(Op, "=" if sign in (":=", "=:") else sign)
     if op == "=" and (found := _equation(scope, left, right)) is not None:
         return found
+    if op == "=" and any(not letters_in(side) and side != Number("0") for side in (left, right)):
+        scope = scope.but(in_example=True)
     if op == "=" and isinstance(left, Row) and letters_in(right):
         scope.doubt("the equation may be about the last of the listed expressions only")
     return conjunction([Relation(scope.term(a), op, scope.term(b)) for a in _subjects(left) for b in _subjects(right)])

@@ -41,6 +41,7 @@ from symbolic_it.read.formula.syntax import (
     items_of,
     letters_in,
     parts_of,
+    replaced,
     run_of,
     spelling,
     split,
@@ -254,6 +255,13 @@ def _subset(scope: Scope, index: Index, variable: str) -> Callable[[Var], Prop] 
     if head_name(items[0]) == r"\mathrm{supp}" and len(items) == 2 and is_law(scope, items[1]):
         return lambda var: relation(law_at(scope, items[1], ((scope.variable(variable), var),)), ">", 0)
     name = spelling(tree)
+    if (builder := scope.conventions.written_out.get(name)) is not None and builder.bracket == r"\{":
+        subject, *tests = split(builder.body, ":", "|")
+        subject = subject.members[0] if isinstance(subject, Related) and subject.signs == (r"\in",) else subject
+        if len(tests) == 1 and isinstance(tests[0], Related) and isinstance(subject, Sym):
+            scope.findings.lists.append(name)
+            test = replaced(tests[0], {subject: index.tree})
+            return lambda var: scope.binding({index.letter: var}, "sum").condition(test)
     if (
         core(name) in (variable, core(variable))
         or name in _WHOLE_SETS

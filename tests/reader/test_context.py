@@ -121,7 +121,7 @@ def verdicts(text, **options):
         (r"$$\arg\min_w \prod_{i=1}^n p(x_i | w) = \arg\max_w \sum_{i=1}^n \log p(x_i | w)$$", "open"),
         (r"$$\arg\max_w \prod_{i=1}^n (x_i - w) = \arg\max_w \sum_{i=1}^n \log |x_i - w|$$", "open"),
         (
-            r"$$H(p) = -p \log_2 p - (1-p) \log_2 (1-p)$$ $$H''(p) = \frac{-1}{p (1-p) \ln 2} < 0$$",
+            r"$$H(p) = -p\log_2 p - (1-p)\log_2(1-p)$$ $$H''(p) = \frac{-1}{p(1-p)\ln 2} < 0$$",
             "proved proved proved",
         ),
         (r"$$H(0) = H(1)$$ $$H_b(X) = (\log_b a) H_a(X)$$", "proved proved"),

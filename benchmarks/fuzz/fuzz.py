@@ -22,6 +22,7 @@ with atheris.instrument_imports(include=["symbolic_it"]):
     from symbolic_it.read.document.model import Formula
 
     if "grammar" in sys.argv:
+        import symbolic_it.read.formula.texts  # noqa: F401  `read_claim` would import it too late to be instrumented
         from symbolic_it.read.claims import read_claim
 
 # Instrumented code is slow, and most random macros are endless. With lower limits the time goes to new inputs.

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from symbolic_it.notes.context import Given, Shape, symbols_of
 from symbolic_it.read.formula import vocabulary as v
+from symbolic_it.read.formula.members import family_member
 from symbolic_it.read.formula.syntax import (
     Group,
     Related,
@@ -47,16 +48,21 @@ def indispensable(givens: Sequence[Given], trees: Sequence[Syntax]) -> list[Give
     while more := list(filter(matters, givens)):
         needed += more
         reached.update(*(given.symbols for given in more))
-    # A family with a density makes `H` differential.
-    has_entropy = any(v.measure_letter(name) == "H" for tree in trees for name in letters_in(tree))
+    # A family may have a density, which makes `H` differential and lets `p(x)` exceed 1. A sum or an integral tells.
+    names = {found.name for tree in trees for found in tree.find(Sym)}
+    needs_family = "H" in map(v.measure_letter, names) or names.isdisjoint((r"\sum", *v.INTEGRALS))
     return [
         given
         for given in givens
         if given in needed
         or given.is_binding
         or (given.shape is Shape.RANGE and given.is_readable)
-        or (has_entropy and given.chain.signs[0].name == r"\sim")
+        or (needs_family and _names_a_family(given))
     ]
+
+
+def _names_a_family(given: Given) -> bool:
+    return given.chain.signs[0].name == r"\sim" or family_member(given.chain.members[-1].tree) is not None
 
 
 def _may_bind(tree: Syntax) -> bool:

@@ -205,7 +205,7 @@ class _Walk:
             for given in stated:
                 if chain.lead == "where":
                     self.keep(given, passage)
-                elif chain.lead == "for" and given.shape is Shape.RANGE:
+                elif chain.lead == "for" and given.shape is Shape.RANGE and _is_domain(chain):
                     self.context.add_side_condition(given)
         for i, chain in enumerate(chains):
             for step, found in enumerate(results[i]):

@@ -125,6 +125,8 @@ def verdicts(text, **options):
             "proved proved proved",
         ),
         (r"$$H(0) = H(1)$$ $$H_b(X) = (\log_b a) H_a(X)$$", "proved proved"),
+        (r"$$\pi = 0.3$$ $$\pi + 0.7 = 1 < 2 \pi$$", "given proved proved"),
+        (r"$$\pi = 3.14$$ $$\pi = 3.41$$", "proved refuted"),
         # How long a statement lasts
         ("$$f(t) = t^2 + c$$ At zero this is $f(t) = t^2$.\n\nSo $$2 f(1) = 2 + 2c$$", "given given proved"),
         ("$$f(t) = t^2 + c$$ Now let $f(t) = t^2$.\n\nSo $$2 f(1) = 2$$", "given given proved"),
@@ -151,6 +153,27 @@ def test_a_defect_of_ours_costs_one_formula(monkeypatch):
     failed, checked = steps("$$k = 2 m$$ $$2 + 2 = 4$$")
     assert (failed.verdict, checked.verdict) == ("unread", "proved")
     assert "failed on this formula" in failed.reason
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$X \sim \mathcal{N}(0, s^2)$$ $$2 p(x) \le 2 + 0 \cdot p(x)$$",
+        r"$$p(x) = \mathcal{N}(x; 0, s^2)$$ $$1 - E[\log p(X)] \ge 1$$",
+        r"$$X \sim \mathcal{N}(0, s^2)$$ $$H(X) + 1 \ge 1$$",
+        r"$$\int p \log p \, dp + 1 = 1 - h(P)$$",
+        r"$$a_i a_j \ge 0 \text{ for } i = j$$ $$\delta_{ij} + 1 = 2$$",
+        r"$$\delta_{ij} + 1 = 1 \text{ for } i \ne j$$ $$\delta_{ij} + 2 = 2$$",
+        r"$$u = 2t$$ $$f(t) = u t$$ $$f'(t) + 1 = u + 1$$",
+        r"$$u = 2t$$ $$\lim_{t \to 0} (u + t) + 1 = u + 1$$",
+        r"$$Y = X^2$$ $$\mathrm{Var}(Y + X) = \mathrm{Var}(X)$$",
+        r"$$y = x^2$$ $$z = 3 y$$ $$\frac{d}{dx} (z x) = z$$",
+        r"$$a_i = i$$ $$b = a_i$$ $$\sum_{i=1}^n b + 1 = n b + 1$$",
+        r"$$\pi = 0.3$$ $$\pi + 1 > 4$$",
+    ],
+)
+def test_a_step_is_not_proved_by_forgetting_its_context(text):
+    assert steps(text)[-1].verdict != "proved"
 
 
 def test_a_formula_that_is_nearly_the_normal_density_is_not_taken_for_it():

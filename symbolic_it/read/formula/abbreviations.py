@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -203,7 +204,9 @@ def abbreviation(head: Syntax, body: Syntax, base: Term | None = None, origin: o
             return None
         if _is_standard(parts, arguments, body):
             return None
-    elif (stem in ("e", r"\pi") and parts.sub is None) or stem.startswith((r"\mathcal{X", r"\mathcal{Y", r"\mathbb")):
+    elif stem.startswith((r"\mathcal{X", r"\mathcal{Y", r"\mathbb")) or (
+        parts.sub is None and (stem == "e" or (stem == r"\pi" and not _may_be_a_probability(body)))
+    ):
         return None
     upper = upper_index(parts.sup, stem)
     if parts.sup is not None and upper is None and not is_mark(parts.sup):
@@ -230,6 +233,13 @@ def abbreviation(head: Syntax, body: Syntax, base: Term | None = None, origin: o
     if len(set(indices)) < len(indices) or _refers_to(body, items[0], bool(indices)):
         return None
     return Abbreviation(stem, name, indices, arguments, body, base, origin)
+
+
+def _may_be_a_probability(tree: Syntax) -> bool:
+    r"""Whether `\pi = ...` names a mixing weight, rather than saying something of the circle's constant."""
+    return bool(
+        set(free_letters(tree)) - {"e", "d"} or re.fullmatch(r"0\.\d+|1/\d+|\\frac\{1\}\{\d+\}", spelling(tree))
+    )
 
 
 def _is_parameter(tree: Syntax) -> bool:

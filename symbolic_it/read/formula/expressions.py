@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from symbolic_it.core.errors import ReadError
-from symbolic_it.core.terms import BASE, TWO, ZERO, Add, Div, E, Fn, Log, Mul, Neg, Pow, Term
+from symbolic_it.core.terms import BASE, PI, TWO, ZERO, Add, Div, E, Fn, Log, Mul, Neg, Pow, Term
 from symbolic_it.read.formula import calculus, operands, sums
 from symbolic_it.read.formula import vocabulary as v
 from symbolic_it.read.formula.abbreviations import free_letters
@@ -126,6 +126,9 @@ class _Run:
                 factors.append(self.signed(scope, self.factor))
             elif self.sees(r"\bits", r"\nats"):
                 factors += operands.unit(scope, head_name(self.take()))
+            elif self.sees(r"\pi") and factors == [TWO] and any(a.name == r"\pi" for a in scope.run.abbreviations):
+                self.take()
+                factors.append(PI)  # the `2 \pi` of a normal density, beside a `\pi` that is a weight
             elif isinstance(self.peek(), Number) and isinstance(self.items[self.next - 1], Number):
                 raise fail("two numbers stand side by side", self.items[self.next])
             else:

@@ -26,7 +26,8 @@ def with_outcomes(scope: Scope, body: Syntax, outcome: Syntax) -> Syntax:
     """`body` with `p(x)` for each `p`, if all of its letters are such laws. Any other body is left as it is."""
     letters = set(letters_in(body))
     are_laws = all(is_bare_law(Sym(name)) and name not in scope.bound and not scope.kind(name) for name in letters)
-    if not letters or not are_laws or not letters.isdisjoint(found.name for found in scope.run.abbreviations):
+    numbers = {*letters_in(outcome), *(found.name for found in scope.run.abbreviations)}
+    if not letters or not are_laws or not letters.isdisjoint(numbers):
         return body
     applied: list[Syntax] = []
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields
-from operator import is_
+from operator import attrgetter, is_
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast, dataclass_transform
 
 T = TypeVar("T")
@@ -15,8 +15,15 @@ def node(cls: type[T]) -> type[T]:
     """Declare a node. Fields with `compare=False` only say how it was spelt, and play no part in its meaning."""
     made: Any = dataclass(frozen=True, eq=False)(cls)
     made._all_fields = tuple(f.name for f in fields(made))
-    made._compared_fields = tuple(f.name for f in fields(made) if f.compare)
+    made._read_all = _reader(made._all_fields)
+    made._read_compared = _reader(tuple(f.name for f in fields(made) if f.compare))
     return cls
+
+
+def _reader(names: tuple[str, ...]) -> Any:
+    """From a node to the tuple of these fields."""
+    read = attrgetter(*names) if names else lambda _: ()
+    return staticmethod(read if len(names) != 1 else lambda tree: (read(tree),))
 
 
 class _remembered(Generic[T]):
@@ -52,12 +59,13 @@ class Node:
     """Two nodes are equal when they are the same tree; bound names count."""
 
     _all_fields: ClassVar[tuple[str, ...]]
-    _compared_fields: ClassVar[tuple[str, ...]]
+    _read_all: ClassVar[Any]
+    _read_compared: ClassVar[Any]
 
     @_remembered
     def parts(self) -> tuple[Any, ...]:
         """The fields that carry meaning."""
-        return tuple([getattr(self, name) for name in self._compared_fields])
+        return cast("tuple[Any, ...]", self._read_compared(self))
 
     @_remembered
     def children(self) -> tuple[Node, ...]:
@@ -75,13 +83,13 @@ class Node:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The cached hash must not travel: it differs from one process to the next.
-        return type(self), tuple(getattr(self, name) for name in self._all_fields)
+        return type(self), self._read_all(self)
 
     def map(self, change: Callable[[Any], Node]) -> Self:
         """The same node with `change` applied to each child. It knows nothing of binding: see `core.binding`."""
         if not self.children:
             return self
-        old = tuple([getattr(self, name) for name in self._all_fields])
+        old = self._read_all(self)
         return self if (new := _mapped(old, change)) is old else type(self)(*new)
 
     def walk(self) -> Iterator[Node]:

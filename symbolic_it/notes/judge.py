@@ -43,6 +43,7 @@ from symbolic_it.read.formula.syntax import spelling
 from symbolic_it.refute.search import Effort
 
 N = TypeVar("N", bound=Node)
+_UNTRIED_PROOF = 1500  # for a step of which no numeric trial was possible
 Goal = Callable[[Scope], Prop]
 
 
@@ -188,7 +189,7 @@ class _Brief(verdict.Case):
         return Allowances(SCREENING)
 
     def allowance(self, attempt: Attempt, effort: Effort) -> float:
-        return SIDE_PROOF
+        return SIDE_PROOF if attempt.models_tried else _UNTRIED_PROOF
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ _UNIT: Monomial = frozenset()
 _ONE: Polynomial = {_UNIT: Fraction(1)}
 _NO_ATOM: Atom = ("", None)
 _MOST_PRODUCTS = 2000
+_MOST_EXPANDED = 200  # of two sums: this work is not counted, and swells where equations are solved in turn
 _LARGEST_EXPONENT = 4096
 
 
@@ -61,14 +62,14 @@ def _term(coefficient: Fraction, exponents: dict[Atom, Fraction | int]) -> tuple
 
 
 def _accumulate(total: Polynomial, monomial: Monomial, coefficient: Fraction) -> None:
-    if coefficient := coefficient + total.pop(monomial, 0):
+    if coefficient := coefficient + total.pop(monomial) if monomial in total else coefficient:
         total[monomial] = coefficient
 
 
 def _times(left: Polynomial, right: Polynomial) -> Polynomial:
     if left is _ONE or right is _ONE:
         return right if left is _ONE else left
-    if len(left) * len(right) > _MOST_PRODUCTS:
+    if len(left) * len(right) > (_MOST_PRODUCTS if 1 in (len(left), len(right)) else _MOST_EXPANDED):
         raise Unsure
     product: Polynomial = {}
     for first, a in left.items():

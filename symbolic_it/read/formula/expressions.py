@@ -39,6 +39,7 @@ from symbolic_it.read.formula.variables import sole_variable
 
 _BRACKETS = ("(", "[", r"\{", "{")
 _DOTS = (r"\cdot", r"\times")
+_ONE_MINUS_PI = (Number("1"), Sym("-"), Sym(r"\pi"))
 
 
 def read_term(scope: Scope, tree: Syntax) -> Term:
@@ -98,7 +99,7 @@ class _Run:
     def sum(self, scope: Scope) -> Term:
         terms = []
         while self.peek() is not None:
-            if self.items[self.next : self.next + 3] == (Number("1"), Sym("-"), Sym(r"\pi")):
+            if self.items[self.next : self.next + 3] == _ONE_MINUS_PI:
                 scope.seen.constants_shadowed.update([r"\pi"] if self.peek(3) is None else [])
             terms.append(self.signed(scope, self.product))
         return terms[0] if len(terms) == 1 else Add(tuple(terms))

@@ -25,7 +25,6 @@ from symbolic_it.read.formula.syntax import (
     Number,
     Related,
     Row,
-    Scripted,
     Sym,
     Syntax,
     head_name,
@@ -35,6 +34,7 @@ from symbolic_it.read.formula.syntax import (
     letters_in,
     parts_of,
     spelling,
+    spelling_of,
     unbraced,
 )
 
@@ -65,7 +65,7 @@ def name_of(scope: Scope, tree: Syntax, applied: bool = False) -> Name:
         upper, mark = None, parts.sup
     else:
         mark = parts.sup if is_mark(parts.sup) else None
-    text = spelling(Scripted(parts.base, None if lower else parts.sub, mark, 0 if applied else parts.primes))
+    text = spelling_of(parts.base, None if lower else parts.sub, mark, 0 if applied else parts.primes)
     power = None if upper is not None or mark is not None else parts.sup
     return Name(stem, text, (*([upper] if upper is not None else []), *lower), power, tree)
 
@@ -76,7 +76,7 @@ def _are_indices(scope: Scope, stem: str, parts: list[Syntax], applied: bool, tr
         return False
     defined = [found for found in scope.run.abbreviations if found.stem == stem]
     is_family = unbold(stem) in known.families or unbold(stem) in known.vectors
-    plain = spelling(Scripted(parts_of(tree).base, parts_of(tree).sub))
+    plain = spelling_of(parts_of(tree).base, parts_of(tree).sub)
     if plain in scope.bound or (any(found.name == plain for found in defined) and not is_family):
         return False
     if any(len(found.indices) >= len(parts) for found in defined):
@@ -128,7 +128,7 @@ def component_of(scope: Scope) -> Term | None:
 def number(scope: Scope, name: Name) -> Term:
     """A letter that is not applied to anything, without its power."""
     stem, text, seen = name.stem, name.text, scope.seen
-    whole = spelling(Scripted(parts_of(name.tree).base, parts_of(name.tree).sub, None, parts_of(name.tree).primes))
+    whole = spelling_of(parts_of(name.tree).base, parts_of(name.tree).sub, None, parts_of(name.tree).primes)
     if whole in scope.bound and (scope.component is None or not is_vector(scope, stem)):
         seen.bare.update([whole] if not name.indices else [])
         return scope.bound[whole]
@@ -185,7 +185,7 @@ def _entry(scope: Scope, name: Name) -> Term:
     indices = indices_of(scope, family, name.indices)
     if family == r"\delta" and len(indices) == 2 and (parts_of(name.tree).sup is None or name.power is not None):
         return Indicator(relation(indices[0], "=", indices[1]))
-    scope.seen.bare.add(spelling(Scripted(parts_of(name.tree).base, parts_of(name.tree).sub)))
+    scope.seen.bare.add(spelling_of(parts_of(name.tree).base, parts_of(name.tree).sub))
     is_upper = parts_of(name.tree).sub is None
     return _dependent(scope, family, indices) or Apply(family, indices, "super" if is_upper else "sub")
 
@@ -210,7 +210,7 @@ def multiplies(scope: Scope, name: Name, group: Group) -> bool:
     for found in scope.run.abbreviations:
         if found.name == name.text and len(found.indices) == len(name.indices):
             return found.arguments is None and not (is_letter(group.body) and head_name(group.body) in found.mentions)
-    whole = spelling(Scripted(parts_of(name.tree).base, parts_of(name.tree).sub))
+    whole = spelling_of(parts_of(name.tree).base, parts_of(name.tree).sub)
     known = scope.known
     if name.text in known.depends and group.body in known.depends[name.text]:
         return False

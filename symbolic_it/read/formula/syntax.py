@@ -193,6 +193,12 @@ def spelling(tree: Syntax) -> str:
     return _joined(map(spelling, items_of(tree)))
 
 
+@lru_cache(4096)
+def spelling_of(base: Syntax, sub: Syntax | None, sup: Syntax | None = None, primes: int = 0) -> str:
+    """Of a base with these scripts. It saves building and hashing a tree for every mention of a letter."""
+    return spelling(Scripted(base, sub, sup, primes))
+
+
 def _joined(texts: Iterable[str]) -> str:
     out = ""
     for text in texts:

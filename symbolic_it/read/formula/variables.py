@@ -39,6 +39,7 @@ from symbolic_it.read.formula.syntax import (
     parts_of,
     run_of,
     spelling,
+    spelling_of,
     split,
     unbraced,
 )
@@ -67,7 +68,8 @@ def entries_of(tree: Syntax) -> list[Syntax]:
 def is_random(scope: Scope, tree: Syntax) -> bool:
     """Whether a letter, where a number is expected, is a random variable."""
     stem = head_name(tree)
-    name = spelling(replace(parts_of(tree), sup=None))
+    parts = parts_of(tree)
+    name = spelling_of(parts.base, parts.sub, None, parts.primes)
     kind = scope.kind(name) or scope.kind(stem)
     if kind is not None:
         return kind in (LetterKind.RANDOM, LetterKind.CONTINUOUS)

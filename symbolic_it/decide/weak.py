@@ -34,6 +34,7 @@ _REFUTATION = (1000, 1500, 5000)
 SCREENING = (600, 600, 0)  # where a counterexample only saves the search for a proof
 _LAST_FOR_INEQUALITY = 7000
 _REPAIR = 5000
+_FEW_HYPOTHESES = 2  # more, on a step whose meaning is in doubt, are mostly leftovers of the document
 _UNDEFINED_WORK = 3000
 
 
@@ -75,7 +76,8 @@ class _Step(Case):
             return 0
         if effort is Effort.QUICK:
             return FIRST_PROOF
-        return attempt.allowances.search if self.may_refute or attempt.allowances.search == LONG_PROOF else 0
+        is_lean = len(attempt.claim.hypotheses) <= _FEW_HYPOTHESES
+        return attempt.allowances.search if self.may_refute or is_lean or _mixes_laws(attempt.claim.goal) else 0
 
     def run(self) -> None:
         weak = [witness(claim, self.budget, self.may_refute) or rounding(claim, self.budget) for claim in self.readings]

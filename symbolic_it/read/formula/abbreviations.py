@@ -204,9 +204,7 @@ def abbreviation(head: Syntax, body: Syntax, base: Term | None = None, origin: o
             return None
         if _is_standard(parts, arguments, body):
             return None
-    elif stem.startswith((r"\mathcal{X", r"\mathcal{Y", r"\mathbb")) or (
-        parts.sub is None and (stem == "e" or (stem == r"\pi" and not _may_be_a_probability(body)))
-    ):
+    elif stem.startswith((r"\mathcal{X", r"\mathcal{Y", r"\mathbb")) or _is_constant(parts, body):
         return None
     upper = upper_index(parts.sup, stem)
     if parts.sup is not None and upper is None and not is_mark(parts.sup):
@@ -235,11 +233,11 @@ def abbreviation(head: Syntax, body: Syntax, base: Term | None = None, origin: o
     return Abbreviation(stem, name, indices, arguments, body, base, origin)
 
 
-def _may_be_a_probability(tree: Syntax) -> bool:
-    r"""Whether `\pi = ...` names a mixing weight, rather than saying something of the circle's constant."""
-    return bool(
-        set(free_letters(tree)) - {"e", "d"} or re.fullmatch(r"0\.\d+|1/\d+|\\frac\{1\}\{\d+\}", spelling(tree))
-    )
+def _is_constant(name: Scripted, body: Syntax) -> bool:
+    r"""Whether `name = body` says something of `e` or `\pi`, rather than naming a mixing weight."""
+    is_probability = re.fullmatch(r"0\.\d+|1/\d+|\\frac\{1\}\{\d+\}", spelling(body))
+    is_weight = is_probability or set(free_letters(body)) - {"e", "d"}
+    return name.sub is None and (head_name(name) == "e" or (head_name(name) == r"\pi" and not is_weight))
 
 
 def _is_parameter(tree: Syntax) -> bool:

@@ -220,7 +220,7 @@ def indexed_mass(scope: Scope, tree: Syntax) -> Term:
             raise Unmodelled("it is not clear which variable each index belongs to", tree.at)
         return Mass(law_of(scope, parts.base), tuple((scope.variable(name), scope.letter(i)) for name, i in pairs))
     scope.seen.indexed_laws.add(law_key(head_name(tree)))
-    is_pointer = parts.sub.name in scope.known.pointers
+    is_pointer = len(scope.known.variables) > 1 and parts.sub.name in scope.known.pointers
     variable = (is_pointer and scope.known.outcomes.get(parts.sub.name)) or sole_variable(scope)
     scope.seen.outcomes.setdefault(parts.sub.name, variable)
     return Mass(law_of(scope, parts.base), ((scope.variable(variable), scope.letter(parts.sub.name)),))

@@ -80,7 +80,8 @@ Monomial: TypeAlias = tuple[tuple[Atom, Rational], ...]
 def atom(term: Term, kind: Kind = Kind.PLAIN, inner: Poly | None = None) -> Atom:
     found = _ATOMS.get(term)
     if found is None:
-        found = _ATOMS[term] = Atom(term, kind, Poly({}) if inner is None else inner)
+        # In order, as an atom outlives its claim, and the work on a later one must not depend on who made it.
+        found = _ATOMS[term] = Atom(term, kind, Poly(dict(inner.in_order()) if inner else {}))
     return found
 
 

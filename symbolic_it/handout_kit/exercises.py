@@ -45,12 +45,19 @@ class Sheet:
         self.key += [m.led_by(f"Solution {self.count}.", *answer), *working]
         return m.led_by(f"Exercise {self.count} ({kind}).", *question)
 
-    def gaps(self, steps: m.Steps, chance: random.Random, ask_reason: bool = True, lead: m.Blocks = ()) -> m.Blocks:
+    def gaps(
+        self,
+        steps: m.Steps,
+        chance: random.Random,
+        ask_reason: bool = True,
+        lead: m.Blocks = (),
+        missing: int | None = None,
+    ) -> m.Blocks:
         """A derivation with one line left out, and the reason of another."""
         steps = _lettered(steps)
         links, questions = list(steps.links), []
         # The last line is in the statement, where there is more than one.
-        missing = chance.randrange(max(len(links) - 1, 1))
+        missing = chance.randrange(max(len(links) - 1, 1)) if missing is None else missing
         others = [place for place, link in enumerate(links) if link.reason and place != missing]
         # A reason cannot be named for a line that follows a blank, unless there is no other.
         unexplained = chance.choice([place for place in others if place != missing + 1] or others or [-1])

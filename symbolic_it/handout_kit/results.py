@@ -215,7 +215,8 @@ class _Result:
         planted = plant_error(chain, hypotheses, chance) if wanted else None
         book.errors_due = planted is None
         if planted is None or book.alone:
-            yield from sheet.gaps(self.steps(chain), chance, lead=lead)
+            # The line that is wrong in one problem is the blank of the other, or each would answer the other.
+            yield from sheet.gaps(self.steps(chain), chance, lead=lead, missing=planted.wrong if planted else None)
         if planted:
             yield from sheet.error(planted, self.steps(planted.chain), self.link(planted.correct), lead)
 

@@ -1,3 +1,4 @@
+import os
 import random
 import re
 import sys
@@ -52,7 +53,9 @@ def test_the_catalogue_fits_a_phone_and_fetches_nothing(course, tmp_path, run):
     assert not re.search(r"\\[a-zA-Z]|\$|https?:|<script", page)
     (tmp_path / "probe.html").write_text(PROBE)
     offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND", "--hide-scrollbars"]
-    flags = ["--headless", "--no-sandbox", "--allow-file-access-from-files", f"--user-data-dir={tmp_path / 'profile'}"]
+    flags = ["--headless", "--allow-file-access-from-files", f"--user-data-dir={tmp_path / 'profile'}"]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        flags.append("--no-sandbox")  # Chromium will not start as root without it
     assert "<title>360,0,true</title>" in run(
         "chromium", *flags, *offline, "--dump-dom", (tmp_path / "probe.html").as_uri()
     )
@@ -103,6 +106,13 @@ def test_exercises_vary_with_the_seed_alone(split, tmp_path):
     assert first == sheet(seed=1) != sheet(seed=2)
     assert "Solution" not in first
     assert sheet(seed=1, solutions=True).startswith(first)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_two_problems_on_one_chain_do_not_answer_each_other(split, seed, tmp_path):
+    handout(split, output=tmp_path / "a.md", solutions=True, seed=seed)
+    sheet = (tmp_path / "a.md").read_text().replace("\\", "")
+    assert re.search(r"Complete line \((\w)\)", sheet)[1] == re.search(r"Line \((\w)\) is wrong", sheet)[1]
 
 
 @pytest.mark.parametrize("seed", range(4))

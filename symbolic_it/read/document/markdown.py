@@ -72,7 +72,7 @@ class _Page:
                 position = self._block(block)
         if self.strays:
             cause = "this relation is in no formula that can be made out"
-            more = f", nor are those on {len(self.strays) - 1} more lines" if len(self.strays) > 1 else ""
+            more = f" ({len(self.strays)} lines have such a one)" if len(self.strays) > 1 else ""
             self.collector.problem(f"{cause}{more}; formulas may have been lost in saving", self.source, self.strays[0])
 
     def _front_matter(self) -> int:

@@ -33,7 +33,7 @@ from symbolic_it.decide.attempts import SIDE_PROOF, Allowances, Attempt
 from symbolic_it.decide.weak import SCREENING, decide_step
 from symbolic_it.notes.alarms import held_back, is_false_as_read
 from symbolic_it.notes.context import Given, Shape, symbols_of
-from symbolic_it.notes.symbols import Gap, Symbols, bearing_on, gap_in, is_closed
+from symbolic_it.notes.symbols import Gap, Symbols, bearing_on, gap_in, has_loose_symbol, is_closed
 from symbolic_it.read.formula.abbreviations import INDEX_LETTERS
 from symbolic_it.read.formula.facts import Conventions
 from symbolic_it.read.formula.readings import Assumption, Reading, attempt, read_scope
@@ -212,7 +212,10 @@ class Judge:
             case, result = self.briefly(plain)
             if result.verdict is Verdict.PROVED:
                 return case, result
-        case, result = self._decided(cases, may_refute=all(g.allows_conditional or g.allows_slip for g in gaps))
+        blocking = [found for found in gaps if not found.allows_conditional and not found.allows_slip]
+        if blocking and all(has_loose_symbol(case.claim) for case in cases):
+            return cases[0], Result(verdict=Verdict.OPEN, reason=f"it cannot be checked, as {blocking[0].cause}")
+        case, result = self._decided(cases, may_refute=not blocking)
         if result.verdict is not Verdict.PROVED:
             case, result = self._in_a_base(cases, result) or (case, result)
         return case, held_back(case.claim, result, gaps)
@@ -233,6 +236,8 @@ class Judge:
     def briefly(self, cases: Sequence[Case]) -> tuple[Case, Result]:
         """A short search for a proof alone."""
         claims = tuple(case.claim for case in cases)
+        if all(map(has_loose_symbol, claims)):
+            return cases[0], Result(verdict=Verdict.OPEN, reason="one side has a symbol that nothing else mentions")
         if (claims, None) not in self._known:
             self._known[claims, None] = _Brief(claims, self.timeout, may_refute=False).decided()
         number, result = self._known[claims, None]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,13 +12,21 @@ from symbolic_it.core.claims import Claim, Definition, ForAll, HasLaw, Relation
 from symbolic_it.core.errors import LimitError
 from symbolic_it.core.node import Node
 from symbolic_it.core.terms import (
+    INFINITY,
+    ZERO,
     Alphabet,
     Apply,
     Block,
+    Cases,
+    Covariance,
     Derivative,
     Entropy,
+    Extremum,
+    FamilyMass,
     Information,
+    Integral,
     Law,
+    Limit,
     Log,
     Mass,
     Prop,
@@ -51,6 +60,26 @@ class Symbols:
 def is_closed(tree: Node) -> bool:
     """Whether it is a plain number."""
     return not free_vars(tree) and not tree.has(Apply, Law, Size)
+
+
+def has_loose_symbol(claim: Claim) -> bool:
+    """Whether an equation has a symbol just once, which no hypothesis mentions. No search for a proof is worth it."""
+    goal = claim.goal
+    if not isinstance(goal, Relation) or goal.op != "=" or goal.has(Derivative, Extremum, Limit, Covariance, Cases):
+        return False
+    parts = [part for side in (goal.lhs, goal.rhs) for part in side.walk() if part is not side or part != ZERO]
+    if ZERO in parts or INFINITY in parts:  # these swallow what stands beside them
+        return False
+    uses = Counter(part.name for part in parts if isinstance(part, Apply) or _is_real(part))  # type: ignore[attr-defined]
+    # A base, a law's parameter and a shift under an integral may all drop out.
+    shelters = [log.base for log in goal.find(Log)] + [p for p in parts if isinstance(p, Law | FamilyMass | Integral)]
+    sheltered = {var.name for part in shelters for var in free_vars(part)}
+    loose = {name for name in Symbols.of(goal).names - sheltered if uses[name] == 1}
+    return bool(loose.difference(*(Symbols.of(prop).names for prop in claim.hypotheses)))
+
+
+def _is_real(part: Node) -> bool:
+    return isinstance(part, Var) and part.sort == Sort.REAL
 
 
 def bearing_on(goal: Prop, hypotheses: Sequence[Prop]) -> list[Prop]:

@@ -127,6 +127,7 @@ def verdicts(text, **options):
         (r"$$H(0) = H(1)$$ $$H_b(X) = (\log_b a) H_a(X)$$", "proved proved"),
         (r"$$\pi = 0.3$$ $$\pi + 0.7 = 1 < 2 \pi$$", "given proved proved"),
         (r"$$\pi = 3.14$$ $$\pi = 3.41$$", "proved refuted"),
+        (r"$$\sum_x p_w(x) = 1$$ $$\int \mathcal{N}(x; m, 1) \, dx = 1$$ $$\log_b 1 + 2 = 2$$", "proved proved proved"),
         # How long a statement lasts
         ("$$f(t) = t^2 + c$$ At zero this is $f(t) = t^2$.\n\nSo $$2 f(1) = 2 + 2c$$", "given given proved"),
         ("$$f(t) = t^2 + c$$ Now let $f(t) = t^2$.\n\nSo $$2 f(1) = 2$$", "given given proved"),

@@ -246,8 +246,8 @@ class ChainCheck:
             if shape
             else self._gap(cases[0])
         )
-        # Most givens cannot be proved. A value may be the result of a computation, though.
-        is_plain_given = shape is not None and (shape is not Shape.VALUE or not cases[0].claim.hypotheses)
+        # Ranges and constraints are seldom the result of a computation.
+        is_plain_given = shape in (Shape.RANGE, Shape.CONSTRAINT) or (shape and not cases[0].claim.hypotheses)
         case, result = self.judge.briefly(cases) if is_plain_given else self.judge.verdict(cases, gap)
         is_hidden = shape is None and result.verdict is not Verdict.PROVED and not is_borne_out(result)
         if is_hidden and alone is not None and is_borne_out(alone[1]) and alone[0].claim != case.claim:

@@ -5,6 +5,7 @@
 NOTES are the files or folders on which throughput and `--jobs` are measured. It exits with 1 if a target is missed.
 """
 
+import gc
 import json
 import multiprocessing
 import os
@@ -89,6 +90,7 @@ def identities():
     prove(Eq(*warm_up, evaluate=False))
     ours = theirs = 0
     for lhs, rhs in pairs:
+        gc.collect()  # or a collection of what came before would fall on one of the two
         start = time.process_time()
         simplified = simplify(lhs - rhs)
         middle = time.process_time()

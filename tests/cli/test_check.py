@@ -153,7 +153,7 @@ def test_a_closed_pipe_ends_it_silently():
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="it holds the workers with named pipes")
-@pytest.mark.parametrize(("ending", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, -signal.SIGTERM)])
+@pytest.mark.parametrize(("ending", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
 def test_an_interruption_ends_the_workers_too(tmp_path, ending, status):
     paths = [tmp_path / "a.md", tmp_path / "b.md"]
     for path in paths:

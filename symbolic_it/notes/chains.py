@@ -22,6 +22,7 @@ from symbolic_it.notes.forms import (
     is_list,
     link_of,
     names_entries,
+    restates_a_measure,
 )
 from symbolic_it.notes.judge import Case, ChainReadings, Goal, Judge, text_of
 from symbolic_it.notes.lean import indispensable, inside_extrema
@@ -228,6 +229,7 @@ class ChainCheck:
             return self._proved(step, *alone)
         if (error := self.readings.error(step)) is not None:
             is_statement = step == 0 and sign in COMPARISONS and (self.is_supposed or len(self.chain.signs) == 1)
+            is_statement &= self.is_supposed or not restates_a_measure(self.chain)
             if is_statement and (self.is_supposed or isinstance(error, Unmodelled) or len(members[0].text) < 20):
                 given = self._state(step, Shape.DISTRIBUTION if sign in EQUALS else Shape.RANGE)
                 if isinstance(error, Unmodelled) and v.MATRIX_ALGEBRA not in error.cause and len(members[0].text) < 20:

@@ -9,6 +9,7 @@ from itertools import pairwise
 from symbolic_it.core.claims import Relation
 from symbolic_it.core.results import Result, Verdict
 from symbolic_it.core.terms import Prop
+from symbolic_it.read.formula import vocabulary as v
 from symbolic_it.read.formula.abbreviations import INDEX_LETTERS, Abbreviation, abbreviation
 from symbolic_it.read.formula.laws import law_key
 from symbolic_it.read.formula.layout import Chain
@@ -105,6 +106,13 @@ def defined_by(chain: Chain, step: int) -> Abbreviation | None:
         ):
             return None
     return found
+
+
+def restates_a_measure(chain: Chain) -> bool:
+    r"""`H(X) = \sum ...`, which says nothing of the variable, even where the sum cannot be read."""
+    heads = [v.measure_letter(head_name(item)) for item in items_of(chain.members[0].tree)]
+    is_measure = len(heads) == 2 and heads[0] in ("H", "h", "I", "D", "KL")
+    return is_measure and any(sign in chain.members[1].text for sign in (r"\sum", r"\int"))
 
 
 def deviations_in(chain: Chain) -> list[str]:

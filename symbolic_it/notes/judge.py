@@ -20,6 +20,7 @@ from symbolic_it.core.terms import (
     Derivative,
     E,
     FamilyMass,
+    Law,
     Mass,
     Num,
     Pow,
@@ -31,7 +32,7 @@ from symbolic_it.core.terms import (
 from symbolic_it.decide import verdict
 from symbolic_it.decide.attempts import SIDE_PROOF, Allowances, Attempt
 from symbolic_it.decide.weak import SCREENING, decide_step
-from symbolic_it.notes.alarms import held_back, is_false_as_read
+from symbolic_it.notes.alarms import held_back, is_borne_out, is_false_as_read
 from symbolic_it.notes.context import Given, Shape, symbols_of
 from symbolic_it.notes.symbols import Gap, Symbols, bearing_on, gap_in, has_loose_symbol, is_closed
 from symbolic_it.read.formula.abbreviations import INDEX_LETTERS
@@ -265,7 +266,9 @@ class Judge:
             self.has_exponentials or claim.goal.has(Derivative) or any(p.base == E for p in claim.goal.find(Pow))
         )
         has_family = any(prop.has(HasLaw, FamilyMass) for prop in (claim.goal, *claim.hypotheses))
-        if not bases and (uses_calculus or has_family):
+        if not bases and any(power.base == TWO and power.exponent.has(Law) for power in claim.goal.find(Pow)):
+            bases = [TWO]
+        elif not bases and (uses_calculus or has_family):
             bases = [E]
         if any(number.decimal for number in claim.goal.find(Num)):
             bases = list(dict.fromkeys([*bases, E, TWO, as_term(10)]))
@@ -280,7 +283,8 @@ class Judge:
                 for case in cases
             ]
             case, found = self._decided(based, may_refute=result.verdict is Verdict.REFUTED, is_retry=True)
-            if found.verdict in (Verdict.PROVED, Verdict.CONDITIONAL):
+            seems_true = result.verdict is Verdict.REFUTED and is_borne_out(found)
+            if found.verdict in (Verdict.PROVED, Verdict.CONDITIONAL) or seems_true:
                 condition = r"\log = \ln" if base == E else rf"\log = \log_{{{latex(base)}}}"
                 return cases[based.index(case)], replace(found, provided=(*found.provided, condition))
         return None

@@ -44,7 +44,9 @@ def pair(tokens: Sequence[Token], depth: int = 0) -> list[Token]:
                 opener, *inside = levels.pop()
                 levels[-1].append(Token("NEST", bracket, opener.start, token.end, items=_inner(inside)))
         elif token.kind == "NEST":
-            levels[-1].append(replace(token, items=_inner(pair(token.items, depth + len(levels)))))
+            is_quantified = i and tokens[i - 1].kind == "SUB" and token.items and token.items[0].matches("LOGIC", "for")
+            inside = list(token.items[1:] if is_quantified else token.items)  # `\sum_{\forall x}`
+            levels[-1].append(replace(token, items=_inner(pair(inside, depth + len(levels)))))
         else:
             levels[-1].append(token)
     while len(levels) > 1:

@@ -194,6 +194,8 @@ class _Run:
 
     def is_sum_sign(self, item: Syntax) -> bool:
         sub = parts_of(item).sub
+        if sub is None and head_name(item) == r"\Sigma" and is_bare_law(self.peek() or item):
+            return is_bracket(self.peek(1) or item, "(")
         if sub is None or self.peek() is None or self.sees(*v.INFIX):
             return False
         return isinstance(sub, Related) or (

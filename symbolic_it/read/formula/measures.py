@@ -37,7 +37,7 @@ from symbolic_it.read.formula.facts import Shape
 from symbolic_it.read.formula.laws import default_law, law_key, law_of, mass, subscript_variables
 from symbolic_it.read.formula.members import family_member
 from symbolic_it.read.formula.mixtures import is_law, law_at, law_letters, shape_of
-from symbolic_it.read.formula.scope import Choice, Scope, Unmodelled, capital, core, is_capital, small
+from symbolic_it.read.formula.scope import Choice, Scope, Unmodelled, capital, core, is_capital, small, unbold
 from symbolic_it.read.formula.syntax import (
     DOTS,
     Command,
@@ -167,6 +167,11 @@ def _entropy(scope: Scope, head: Syntax, inside: Syntax) -> Term | None:
     ):
         entries = [parts_of(entries[0]).base]
     has_variable = any(is_random(scope.but(in_measure=True), Sym(name)) for name in letters_in(of))
+    # `H(y, \hat{y})` beside `y_i` and `\hat{y}_i` is of two vectors of probabilities.
+    with_entries = scope.known.families | scope.known.indexed_laws
+    are_vectors = all(isinstance(e, Sym) and core(e.name) in "yt" and unbold(e.name) in with_entries for e in entries)
+    if len(entries) == 2 and not rest and letter == "H" and are_vectors and label is None:
+        return _of_laws(scope, "H", entries, _marks(scope, None)[0])
     if (
         len(entries) <= 2
         and not rest
@@ -221,6 +226,10 @@ def _information(scope: Scope, head: Syntax, inside: Syntax) -> Term | None:
     groups = split(of, ";", ":")
     groups = split(of, ",") if len(groups) == 1 else groups
     are_values = not _has_capital(of) and not all(found.upright for found in of.find(Sym))
+    is_pair = len(groups) == 2 and isinstance(of, Row) and of.separators == (",",) and all(map(is_letter, groups))
+    if are_values and is_pair and parts_of(head).sub is None and scope.takes(Choice.JOINT_SELF_INFORMATION):
+        scope.seen.has_measure = True
+        return Neg(Log(mass(scope, Sym("p", head.at), inside), scope.measure_base))
     is_pointwise = are_values and (
         any(isinstance(group, Scripted) for group in groups)
         or scope.in_expectation

@@ -156,8 +156,11 @@ def _size(scope: Scope, tree: Syntax) -> Term | None:
         return Size(scope.alphabet(spelling(parts.sub)))
     if name in (r"\chi", r"\Omega"):
         return Size(scope.alphabet(sole_variable(scope)))
-    if name.startswith(r"\mathcal") and parts.sup is None:
-        return Size(scope.alphabet(spelling(replace(parts, base=Sym(core(name))))))
+    if name.startswith(r"\mathcal"):
+        size = Size(scope.alphabet(spelling(replace(parts, base=Sym(core(name)), sup=None))))
+        if parts.sup is not None and not isinstance(parts.sup, Sym | Number):
+            raise Unmodelled("the size of this set is not modelled", tree.at)
+        return raised(scope, size, parts.sup)
     if (
         (name in known.variables or name in known.outcomes.values())
         and not scope.in_expectation

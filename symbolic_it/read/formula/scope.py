@@ -41,6 +41,7 @@ class Choice(Enum):
     PRODUCT_REACH = r"\prod_i a_i c"
     DERIVATIVE_REACH = r"\frac{d}{dx} f g"
     RELATIVE_ENTROPY = r"H(p \| q)"
+    JOINT_SELF_INFORMATION = "I(x, y)"
     EXPECTATION_POWER = "E(X)^2"
     CONDITIONAL_DIVERGENCE = r"D(p(y|x) \| q(y|x))"
 

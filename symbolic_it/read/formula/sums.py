@@ -80,7 +80,8 @@ def indices_under(scope: Scope, sign: Syntax, body: Sequence[Syntax]) -> list[In
         return [Index(first.members[0], first.members[1], entries[-1], conditions=tuple(conditions))]
     for entry in entries:
         if not isinstance(entry, Related):
-            waiting += entries_of(entry)
+            items = items_of(entry)
+            waiting += entries_of(run_of(items[1:]) if items[1:] and is_sign(items[0], r"\mathrm{all}") else entry)
         elif entry.signs in (("=",), (r"\in",)) and not any(index.tree == entry.members[0] for index in out):
             letters, value = [*waiting, *entries_of(entry.members[0])], entry.members[1]
             is_range = entry.signs == ("=",)
@@ -101,6 +102,8 @@ def indices_under(scope: Scope, sign: Syntax, body: Sequence[Syntax]) -> list[In
     out += [Index(letter, Number("1") if parts.sup else None, parts.sup) for letter in waiting]
     if not out or not all(is_letter(index.tree) for index in out):
         raise fail("it is not clear what this sum runs over", parts.sub)
+    if any(index.letter.startswith((r"\mathrm", r"\text")) for index in out):
+        scope.doubt("words say what a sum runs over")
     last = out[-1]
     return [*out[:-1], Index(last.tree, last.low, last.high, last.within, tuple(conditions))]
 
@@ -166,6 +169,14 @@ def _domain(scope: Scope, index: Index, body: Syntax) -> tuple[Domain, dict[str,
         return Points(values), {letter: Var(letter)}, None
     variable = _picked_variable(scope, letter, body)
     is_whole = variable is not None and variable not in known.distributed and letter not in known.bare
+    if is_whole and low == Number("1") and isinstance(high, Group) and high.bracket == "|" and is_letter(high.body):
+        low, high = (None, None) if core(spelling(high.body)) == variable else (low, high)
+    if is_whole and low == Number("0") and high is not None and is_letter(size := next(iter(items_of(high)), high)):
+        if items_of(high)[1:] == (Sym("-"), Number("1")):  # outcomes that are numbered from 0
+            low, high = Number("1"), size
+        elif high == size and letter in known.pointers:
+            scope.doubt(f"no formula says how many values `{variable}` takes")
+            low = high = None
     if low is not None and high is not None:
         if not (is_whole and low == Number("1") and is_letter(high)):
             return _range(scope, letter, low, high), {letter: Var(letter, Sort.INTEGER)}, None

@@ -319,6 +319,8 @@ def _outcome(scope: Scope, tree: Syntax, is_alone: bool) -> tuple[RandomVariable
             raise Unmodelled("the masses of indexed random variables are not modelled", tree.at)
         tree = replace(parts, base=Sym(small(stem), tree.at))
     is_label = parts.sub is not None and not name.indices and not isinstance(parts.sub, Number)
+    if is_label and scope.binders.get(spelling(tree)) == "sum" and is_sign(parts.sub or tree, *"ijk"):
+        is_label = capital(stem) in known.sequences  # `\sum_{x_i} p(x_i)` runs over the alphabet of `X`
     owner = whole if stem in known.joint or whole in known.variables or is_label else capital(stem)
     if isinstance(scope.bound.get(spelling(tree)), Var) and scope.binders[spelling(tree)] in ("expectation", "measure"):
         owner = known.outcomes.get(spelling(tree), owner)

@@ -45,6 +45,7 @@ from symbolic_it.read.formula.syntax import (
     items_of,
     letters_in,
     parts_of,
+    replaced,
     run_of,
     spelling,
     split,
@@ -200,6 +201,8 @@ def derivative(scope: Scope, letters: Sequence[Syntax], operand: Syntax, body: B
         ):
             scope.seen.gradient = True
             scope.seen.integers.add(COMPONENT)
+    if len(letters) == 1 and (found := _in_a_defined_entry(scope, letters[0], operand)) is not None:
+        return found
     _note_dependence(scope, operand, letters)
     variables = [_wrt(scope, letter) for letter in letters]
     term = body(scope.but(varying=(*scope.varying, *variables)))
@@ -224,6 +227,19 @@ def derivative(scope: Scope, letters: Sequence[Syntax], operand: Syntax, body: B
             scope.doubt(f"no formula says how this depends on `{wrt.name}`")
         term = Derivative(term, wrt)
     return term
+
+
+def _in_a_defined_entry(scope: Scope, entry: Syntax, operand: Syntax) -> Term | None:
+    r"""`\partial \log p_k / \partial p_k` in a chain rule, where `p_k` is defined and the operand has nothing else."""
+    name, stand_in = name_of(scope, entry), Sym("u^*")
+    if not name.indices or abbreviation_for(scope, name, None) is None:
+        return None
+    changed = replaced(operand, {entry: stand_in})
+    if set(letters_in(changed)) != {stand_in.name}:
+        return None
+    var = Var(stand_in.name)
+    body = scope.binding({var.name: var}, "derivative").term(changed)
+    return Evaluated((var,), (scope.term(entry),), Derivative(body, var))
 
 
 def _note_dependence(scope: Scope, operand: Syntax, letters: Sequence[Syntax]) -> None:

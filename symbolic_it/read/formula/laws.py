@@ -138,6 +138,8 @@ def is_mass(scope: Scope, head: Syntax, group: Group) -> bool:
     if isinstance(group.body, Row | Related) or stem == r"\Pr" or subscript_variables(parts_of(head).sub):
         return True
     is_number = spelling(replace(parts_of(head), sup=None)) in known.bare or stem in scope.bound
+    if parts_of(head).sub is not None and abbreviation_for(scope, name_of(scope, head), None) is not None:
+        return False  # `p_i (1 - y)` after a formula for `p_i`
     if name_of(scope, head).power is not None and not isinstance(parts_of(head).sup, Number):
         return False
     if all(is_letter(item) or is_sign(item, r"\cap", r"\ldots") for item in items_of(group.body)):

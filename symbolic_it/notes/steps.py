@@ -14,7 +14,7 @@ from symbolic_it.notes.alarms import ALARMS
 from symbolic_it.notes.chains import ChainCheck
 from symbolic_it.notes.context import Context, Given, Shape
 from symbolic_it.notes.cues import FORMULA, bases_named, says_continuous
-from symbolic_it.notes.densities import with_family_named
+from symbolic_it.notes.families import bernoulli_law, with_family_named
 from symbolic_it.notes.forms import defined_by, deviations_in, link_of, unsettled_by
 from symbolic_it.notes.hints import hint_for
 from symbolic_it.notes.judge import Judge
@@ -311,7 +311,10 @@ class _Walk:
         is_number = given.defines is None and not letters_in(given.chain.members[-1].tree)
         if passage.is_inline and not passage.is_given and given.shape is Shape.DISTRIBUTION and is_number:
             given.level = _BELOW_ALL_HEADINGS  # the data of an example
+        law = bernoulli_law(given, self.context.givens)
         self.context.add(given)
+        if law is not None:
+            self.context.add(law)
 
     def stated_nearby(self, chain: Chain, position: int) -> list[Given]:
         """What else a step may have been written under."""

@@ -1,7 +1,8 @@
-"""Knows the normal density when it is written out, so that later steps have the family's moments."""
+"""Knows the normal and Bernoulli laws when they are written out, so that later steps can use the family."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from symbolic_it.core.budget import Budget
@@ -9,9 +10,22 @@ from symbolic_it.core.errors import LimitError, ReadError
 from symbolic_it.decide.attempts import proof_of_guess
 from symbolic_it.notes.context import Given, Shape
 from symbolic_it.read.claims import read_claim
+from symbolic_it.read.formula.laws import law_key
 from symbolic_it.read.formula.layout import chains_of
+from symbolic_it.read.formula.readings import Assumption
 from symbolic_it.read.formula.scope import core
-from symbolic_it.read.formula.syntax import Group, Scripted, Sym, Syntax, is_letter, items_of, letters_in, spelling
+from symbolic_it.read.formula.syntax import (
+    Group,
+    Number,
+    Related,
+    Scripted,
+    Sym,
+    Syntax,
+    is_letter,
+    items_of,
+    letters_in,
+    spelling,
+)
 
 
 def with_family_named(given: Given) -> Given:
@@ -41,3 +55,33 @@ def _only(tree: Syntax, letter: str) -> str | None:
     indexed = [Scripted(found.base, found.sub) for found in tree.find(Scripted) if found.sub and is_letter(found)]
     names = map(spelling, (*indexed, *tree.find(Sym)))
     return next((name for name in names if core(name) == letter), None)
+
+
+def bernoulli_law(given: Given, earlier: Sequence[Given]) -> Given | None:
+    r"""`X \sim \mathrm{Bern}(p)`, if this statement completes `P(X = 1) = p` and `P(X = 0) = 1 - p`."""
+    if (found := _binary_mass(given)) is None:
+        return None
+    law, variable, outcome, _ = found
+    for other in filter(None, map(_binary_mass, reversed(earlier))):
+        if other[:2] == (law, variable) and other[2] != outcome:
+            zero, one = (other[3], found[3]) if outcome == "1" else (found[3], other[3])
+            try:
+                claim = read_claim(f"({zero}) + ({one}) = 1")[0]
+            except (ReadError, LimitError):
+                return None
+            if not proof_of_guess(claim, Budget()):
+                return None
+            chain = chains_of(rf"{law}: {variable} \sim \mathrm{{Bern}}({one})")[0]
+            return replace(given, assumption=Assumption(chain))
+    return None
+
+
+def _binary_mass(given: Given) -> tuple[str, str, str, str] | None:
+    """The law, the variable, the outcome and the mass of `P(X = 1) = p`."""
+    chain = given.chain
+    if given.shape is not Shape.DISTRIBUTION or not given.is_readable or [s.name for s in chain.signs] != ["="]:
+        return None
+    match items_of(chain.members[0].tree):
+        case (Sym(law), Group(_, Related((Sym(variable), Number("0" | "1" as outcome)), ("=",)))):
+            return law_key(law), variable, outcome, chain.members[1].text
+    return None

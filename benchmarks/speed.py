@@ -149,11 +149,10 @@ def cost(build, size, traced):
 def scaling():
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as fresh:
         for build, size in ((document, 50), (chain, 50), (long_sum, 20)):
-            for resource, traced, rounds in (("time", False, 3), ("memory", True, 1)):
-                short, long = (
-                    min(fresh.submit(cost, build, length, traced).result() for _ in range(rounds))
-                    for length in (size, 10 * size)
-                )
+            for resource, traced, rounds in (("time", False, 5), ("memory", True, 1)):
+                # The two lengths alternate, so that a change in the machine's load falls on both.
+                costs = [fresh.submit(cost, build, length, traced).result() for length in (size, 10 * size) * rounds]
+                short, long = min(costs[::2]), min(costs[1::2])
                 yield Figure(f"{build.__name__} of {10 * size} / of {size}, {resource}", long / short, "<=", 12)
 
 

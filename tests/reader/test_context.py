@@ -144,6 +144,7 @@ def verdicts(text, **options):
         (r"$$p_k = e^{a_k}$$ $$p_k (y + a) \frac{\partial \ln p_k}{\partial p_k} = y + a$$", "given proved"),
         (r"$$P(X=1) = a, P(X=0) = 1-a$$ $$H(X) = -a \log a - (1-a) \log(1-a)$$", "given given proved"),
         (r"$$P(X=1) = 1/2, P(X=0) = 1/4$$ $$E[X] + 1 = 3/2$$", "given given open"),
+        (r"$$2 a_{\quad} + b^{\quad} = a + a + b$$", "proved"),
         # How long a statement lasts
         ("$$f(t) = t^2 + c$$ At zero this is $f(t) = t^2$.\n\nSo $$2 f(1) = 2 + 2c$$", "given given proved"),
         ("$$f(t) = t^2 + c$$ Now let $f(t) = t^2$.\n\nSo $$2 f(1) = 2$$", "given given proved"),

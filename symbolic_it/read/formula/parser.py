@@ -87,6 +87,8 @@ def _parser() -> lark.Lark:
 
 
 def _script(base: Syntax, mark: lark.Token, **script: Any) -> Syntax:
+    if EMPTY in script.values():  # it held only spacing
+        return base
     if isinstance(base, Group) and is_letter(unbraced(base)) and parts_of(unbraced(base)).sup is None:
         base = unbraced(base)  # `{a}_k` and `{x_i}^2`
     parts = parts_of(base)

@@ -199,6 +199,10 @@ def test_a_formula_that_is_nearly_the_normal_density_is_not_taken_for_it():
     assert steps(text)[1].verdict != "proved"
 
 
+def test_an_empty_bracket_in_a_sum_of_bare_laws_is_named():
+    assert "missing" in steps(r"$$H(X) = \sum p \log p \cdot ()$$")[0].reason
+
+
 def test_a_step_cites_its_given():
     assert "`k = 2 m` (line 1)" in steps("$$k = 2 m$$\n\n$$k^2 = 4 m^2$$")[1].reason
 

@@ -2,6 +2,8 @@ r"""Masses whose outcome is left out, as in `-\sum p \log p` and `E_q[\log q - \
 
 from __future__ import annotations
 
+from itertools import zip_longest
+
 from symbolic_it.read.formula import vocabulary as v
 from symbolic_it.read.formula.scope import Scope
 from symbolic_it.read.formula.syntax import (
@@ -39,7 +41,7 @@ def with_outcomes(scope: Scope, body: Syntax, outcome: Syntax) -> Syntax:
         if not isinstance(tree, Run) and not is_bare_law(tree):
             return tree
         items, out = items_of(tree), list[Syntax]()
-        for item, after in zip(items, (*items[1:], None), strict=True):
+        for item, after in zip_longest(items, items[1:]):
             is_factor = after is None or not is_bracket(after, "(") or any(map(is_bare_law, after.walk()))  # type: ignore[arg-type]
             if is_bare_law(item) and is_factor:
                 applied.append(item)

@@ -148,6 +148,10 @@ class Context:
         others = [old for old in self.side_conditions if _bounded(old) != subject]
         self.side_conditions = [*others[-MAX_HYPOTHESES:], replace(given, level=self.level)]
 
+    def add_implied_range(self, text: str, place: Place | None = None) -> None:
+        """One that the notation implies, and no formula states."""
+        self.add_side_condition(Given(Assumption(_chain_of(text), may_define=False), Shape.RANGE, place))
+
     def end(self, given: Given) -> None:
         self.givens = [old for old in self.givens if old is not given and old.shape is not Shape.RESULT]
 
@@ -186,7 +190,7 @@ class Context:
         seen, old = scope.seen, self.conventions
         ranges = [rf"{letter} \ge 1" for letter in sorted(seen.counts & {"n", "N", "m", "M", "K"})]
         for text in (*ranges, *(rf"0 \le {letter} \le 1" for letter in sorted(seen.probabilities))):
-            self.add_side_condition(Given(Assumption(_chain_of(text), may_define=False), Shape.RANGE, None))
+            self.add_implied_range(text)
         base = scope.but(is_goal=True).measure_base if seen.has_measure else old.measure_base
         self.conventions = replace(
             old,

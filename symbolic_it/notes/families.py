@@ -40,14 +40,18 @@ def with_family_named(given: Given) -> Given:
         return given
     mean, deviation = _only(formula.tree, r"\mu"), _only(formula.tree, r"\sigma")
     named = rf"\mathcal{{N}}({spelling(call[1].body)}; {mean or 0}, {f'{deviation}^2' if deviation else 1})"
-    try:
-        readings = read_claim(f"{formula.text} = {named}", [f"{deviation} > 0"] if deviation else [])
-    except (ReadError, LimitError):
-        return given
-    if not proof_of_guess(readings[0], Budget()):
+    if not _is_proved(f"{formula.text} = {named}", [f"{deviation} > 0"] if deviation else []):
         return given
     members = (chain.members[0], replace(formula, tree=chains_of(named)[0].members[0].tree))
     return replace(given, assumption=replace(given.assumption, chain=replace(chain, members=members)))
+
+
+def _is_proved(text: str, assume: Sequence[str] = ()) -> bool:
+    try:
+        claim = read_claim(text, assume)[0]
+    except (ReadError, LimitError):
+        return False
+    return proof_of_guess(claim, Budget()) is not None
 
 
 def _only(tree: Syntax, letter: str) -> str | None:
@@ -65,11 +69,7 @@ def bernoulli_law(given: Given, earlier: Sequence[Given]) -> Given | None:
     for other in filter(None, map(_binary_mass, reversed(earlier))):
         if other[:2] == (law, variable) and other[2] != outcome:
             zero, one = (other[3], found[3]) if outcome == "1" else (found[3], other[3])
-            try:
-                claim = read_claim(f"({zero}) + ({one}) = 1")[0]
-            except (ReadError, LimitError):
-                return None
-            if not proof_of_guess(claim, Budget()):
+            if not _is_proved(f"({zero}) + ({one}) = 1"):
                 return None
             chain = chains_of(rf"{law}: {variable} \sim \mathrm{{Bern}}({one})")[0]
             return replace(given, assumption=Assumption(chain))

@@ -289,8 +289,7 @@ class _Walk:
         cues, named = passage.cues, with_family_named(given)
         given = named if given.defines is None else given  # a function keeps its formula
         for deviation in deviations_in(named.chain):
-            positive = Assumption(chains_of(f"{deviation} > 0")[0], may_define=False)
-            self.context.add_side_condition(Given(positive, Shape.RANGE, given.place))
+            self.context.add_implied_range(f"{deviation} > 0", given.place)
         if passage.is_inline and not passage.is_given:
             if cues.is_equality_case or (
                 cues.is_qualified and given.shape is not Shape.RESULT and given.shape is not Shape.DEFINITION

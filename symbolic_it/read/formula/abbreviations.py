@@ -29,6 +29,7 @@ from symbolic_it.read.formula.syntax import (
     parts_of,
     replaced,
     spelling,
+    spelling_of,
     split,
     unbraced,
 )
@@ -197,7 +198,7 @@ def abbreviation(head: Syntax, body: Syntax, base: Term | None = None, origin: o
         arguments = tuple(split(call.base.body, *SEPARATORS))
         if DOTS in arguments and not parts.primes and core(stem) not in v.PROBABILISTIC and parts.sup is None:
             # `L(x_1, \ldots, x_n) = ...` can be used again only as it is written.
-            name = spelling(Scripted(parts.base, parts.sub))
+            name = spelling_of(parts.base, parts.sub)
             is_circular = stem in letters_in(body)
             return None if is_circular else Abbreviation(stem, name, (), None, body, base, origin, arguments)
         if parts.primes or not all(map(_is_parameter, arguments)) or len(set(arguments)) < len(arguments):

@@ -22,7 +22,7 @@ from psitip_problems import problems
 from symbolic_it import prove
 from symbolic_it.core import terms as t
 from symbolic_it.core.claims import Markov, Relation
-from symbolic_it.read.itip import read_itip_statement
+from symbolic_it.meaning.itip import read_itip_statement
 
 
 def weighted(term: t.Term, weight: float = 1.0) -> list[Any]:

@@ -19,17 +19,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from symbolic_it.checker.chains import ChainCheck
+from symbolic_it.checker.steps import check_document
 from symbolic_it.core.claims import Claim, Relation
-from symbolic_it.core.latex import latex
 from symbolic_it.core.results import Result, Step, Verdict
 from symbolic_it.decide.verdict import Case
-from symbolic_it.notes.chains import ChainCheck
-from symbolic_it.notes.steps import check_document
-from symbolic_it.read.document.load import load_document
-from symbolic_it.read.document.model import Document, Formula
-from symbolic_it.read.formula.layout import Member, chains_of
-from symbolic_it.read.settings import Settings
 from symbolic_it.refute.evaluate import random_values
+from symbolic_it.render.latex import latex
+from symbolic_it.syntax.document.load import load_document
+from symbolic_it.syntax.document.model import Document, Formula
+from symbolic_it.syntax.formula.layout import Member, chains_of
+from symbolic_it.syntax.settings import Settings
 
 SLIPS = {
     "sign": [(r"\+", "-"), (r"-", "+")],

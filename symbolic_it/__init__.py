@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from symbolic_it.api.proving import prove
     from symbolic_it.core.errors import ReadError
     from symbolic_it.core.results import Result, Step, Verdict
-    from symbolic_it.core.symbolic.laws import Distribution, Log, RandomVariable
-    from symbolic_it.core.symbolic.measures import (
+    from symbolic_it.symbolic.laws import Distribution, Log, RandomVariable
+    from symbolic_it.symbolic.measures import (
         KL,
         CrossEntropy,
         Entropy,
@@ -52,15 +52,15 @@ _MODULE_OF = {
     "Derivation": "api.derivation",
     "DerivationError": "api.drafts",
     "evaluate": "api.evaluating",
-    "RandomVariable": "core.symbolic.laws",
-    "Distribution": "core.symbolic.laws",
-    "Log": "core.symbolic.laws",
-    "Entropy": "core.symbolic.measures",
-    "CrossEntropy": "core.symbolic.measures",
-    "KL": "core.symbolic.measures",
-    "MutualInformation": "core.symbolic.measures",
-    "SelfInformation": "core.symbolic.measures",
-    "Expectation": "core.symbolic.measures",
+    "RandomVariable": "symbolic.laws",
+    "Distribution": "symbolic.laws",
+    "Log": "symbolic.laws",
+    "Entropy": "symbolic.measures",
+    "CrossEntropy": "symbolic.measures",
+    "KL": "symbolic.measures",
+    "MutualInformation": "symbolic.measures",
+    "SelfInformation": "symbolic.measures",
+    "Expectation": "symbolic.measures",
     "Derived": "api.deriving",
     "ReadError": "core.errors",
     "Result": "core.results",

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, get_args
 
 from symbolic_it.core.chain import FigureName
-from symbolic_it.handout_kit.extra import require_extra
-from symbolic_it.handout_kit.model import Base, chosen
+from symbolic_it.handouts.extra import require_extra
+from symbolic_it.handouts.model import Base, chosen
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -19,6 +19,6 @@ NAMES: tuple[str, ...] = get_args(FigureName)
 def draw(name: str, *, base: int | str = 2) -> Figure:
     """A new matplotlib figure. `name` is one of `NAMES`, and `base` is 2, 10 or "e"."""
     require_extra()
-    from symbolic_it.handout_kit import drawing
+    from symbolic_it.handouts import drawing
 
     return drawing.draw(chosen("figure", name, FigureName), chosen("base", base, Base))

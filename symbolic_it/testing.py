@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from symbolic_it.api.checking import check
 from symbolic_it.core.reports import Report
-from symbolic_it.write.report_text import check_text
+from symbolic_it.render.report_text import check_text
 
 __all__ = ["assert_checks"]
 

@@ -15,15 +15,14 @@ LAYERS = [
     {"derivations", "figures"},
     {"__init__"},
     {"api"},
-    {"handout_kit"},
-    {"notes"},
-    {"read", "write"},
-    {"moves"},
+    {"checker", "handouts"},
+    {"moves", "symbolic"},
     {"decide"},
     {"search"},
     {"refute"},
     {"lemmas"},
-    {"kernel"},
+    {"kernel", "meaning"},
+    {"syntax", "render"},
     {"core"},
 ]
 DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
@@ -52,7 +51,7 @@ def imported_layers(path):
 @pytest.mark.parametrize("layer", sorted(DEPTH))
 def test_imports_run_downward(layer):
     used = {name for path in SOURCES if layer_of(path) == layer for name in imported_layers(path)} - {layer}
-    allowed = {"refute": {"core"}, "derivations": {"__init__"}}.get(
+    allowed = {"refute": {"render", "core"}, "derivations": {"__init__"}}.get(
         layer, {n for n in DEPTH if DEPTH[n] > DEPTH[layer]}
     )
     assert used <= allowed

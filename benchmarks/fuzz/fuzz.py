@@ -15,15 +15,15 @@ import atheris
 
 with atheris.instrument_imports(include=["symbolic_it"]):
     from symbolic_it.core.errors import LimitError, ReadError
-    from symbolic_it.core.latex import latex
-    from symbolic_it.read.document import limits
-    from symbolic_it.read.document.files import DocumentError
-    from symbolic_it.read.document.load import MARKUP, scan_text
-    from symbolic_it.read.document.model import Formula
+    from symbolic_it.render.latex import latex
+    from symbolic_it.syntax.document import limits
+    from symbolic_it.syntax.document.files import DocumentError
+    from symbolic_it.syntax.document.load import MARKUP, scan_text
+    from symbolic_it.syntax.document.model import Formula
 
     if "grammar" in sys.argv:
-        import symbolic_it.read.formula.texts  # noqa: F401  `read_claim` would import it too late to be instrumented
-        from symbolic_it.read.claims import read_claim
+        import symbolic_it.meaning.formula.texts  # noqa: F401  `read_claim` would import it too late to be instrumented
+        from symbolic_it.meaning.claims import read_claim
 
 # Instrumented code is slow, and most random macros are endless. With lower limits the time goes to new inputs.
 limits.CALL_TOKENS, limits.DOCUMENT_TOKENS = 1_000, 10_000

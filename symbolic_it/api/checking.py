@@ -8,16 +8,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from symbolic_it.api.workers import in_parallel
+from symbolic_it.checker.steps import check_document
 from symbolic_it.core.errors import ReadError
 from symbolic_it.core.memory import rare_collections
 from symbolic_it.core.reports import FileReport, Notice, Report
 from symbolic_it.core.results import Step, Verdict
-from symbolic_it.notes.steps import check_document
-from symbolic_it.read.document.discovery import documents
-from symbolic_it.read.document.files import DocumentError
-from symbolic_it.read.document.load import load_document, scan_text
-from symbolic_it.read.document.model import Document, Place, Problem
-from symbolic_it.read.settings import Settings, find_settings
+from symbolic_it.syntax.document.discovery import documents
+from symbolic_it.syntax.document.files import DocumentError
+from symbolic_it.syntax.document.load import load_document, scan_text
+from symbolic_it.syntax.document.model import Document, Place, Problem
+from symbolic_it.syntax.settings import Settings, find_settings
 
 _TIMEOUT = 10
 

@@ -12,11 +12,11 @@ from symbolic_it.api.sources import Source, as_list, read_as_written, read_terms
 from symbolic_it.core.binding import expand_definitions, free_vars, substitute
 from symbolic_it.core.chain import Case, Chain, Disproof, Fact, FigureName, Part, Prose, Worked
 from symbolic_it.core.claims import MIRRORED, Claim, Definition, Op, Relation
-from symbolic_it.core.latex import latex
 from symbolic_it.core.results import Verdict
-from symbolic_it.core.tables import key
 from symbolic_it.core.terms import Num, Prop, Sort, Term, Var
-from symbolic_it.write.chain import Format, render
+from symbolic_it.refute.tables import key
+from symbolic_it.render.chain import Format, render
+from symbolic_it.render.latex import latex
 
 PLACEHOLDER = r"\square"
 

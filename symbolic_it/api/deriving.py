@@ -10,15 +10,15 @@ from symbolic_it.api.sources import Source, as_list, read_terms
 from symbolic_it.core.chain import Worked
 from symbolic_it.core.claims import Claim, Definition, Op, Relation
 from symbolic_it.core.errors import ReadError
-from symbolic_it.core.latex import latex
 from symbolic_it.core.results import Counterexample, Result, Verdict
-from symbolic_it.core.text import plain
 from symbolic_it.decide.attempts import Attempt, are_contradictory
 from symbolic_it.decide.verdict import CONVERGENCE, Case, decide_readings, proved
 from symbolic_it.kernel.certificates import Shannon
+from symbolic_it.meaning.claims import read_claim
 from symbolic_it.moves.chains import STRICT, find_chain
-from symbolic_it.read.claims import read_claim
 from symbolic_it.refute.search import Effort, find_counterexample
+from symbolic_it.render.latex import latex
+from symbolic_it.render.text import plain
 from symbolic_it.search.prover import Proved, find_proof
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class Derived(Result):
 
     def render(self, format: Literal["text", "latex", "markdown"] = "text") -> str:
         """The chain, typeset. Raises `ValueError` if there is none."""
-        from symbolic_it.write.chain import render
+        from symbolic_it.render.chain import render
 
         if self.worked is None:
             raise ValueError(f"there is no chain to show, as the claim is {self.verdict}: {self.reason}")

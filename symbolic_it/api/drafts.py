@@ -11,11 +11,11 @@ from symbolic_it.api.sources import Source, read_as_written, read_terms
 from symbolic_it.core.binding import free_vars
 from symbolic_it.core.chain import Chain, Example, Line, Part
 from symbolic_it.core.claims import And, Claim, Definition, Implies, Op, Relation
-from symbolic_it.core.latex import latex
-from symbolic_it.core.numeric import evaluate
 from symbolic_it.core.results import Result, Verdict
 from symbolic_it.core.terms import Apply, Derivative, Prop, Term, Var
-from symbolic_it.core.text import plain, text
+from symbolic_it.refute.numeric import evaluate
+from symbolic_it.render.latex import latex
+from symbolic_it.render.text import plain, text
 
 _value = lru_cache(maxsize=512)(evaluate)  # an integral takes tenths of a second
 

@@ -10,13 +10,13 @@ from fractions import Fraction
 from typing import Any
 
 from symbolic_it.api.sources import Source, as_list, read_terms
-from symbolic_it.core import numeric
 from symbolic_it.core.chain import Example, NamedLaw, Value
 from symbolic_it.core.claims import Definition, HasLaw
-from symbolic_it.core.latex import latex
-from symbolic_it.core.tables import entries, key
 from symbolic_it.core.terms import Apply, E, Prop, as_term
-from symbolic_it.core.text import text
+from symbolic_it.refute import numeric
+from symbolic_it.refute.tables import entries, key
+from symbolic_it.render.latex import latex
+from symbolic_it.render.text import text
 
 
 def evaluate(
@@ -38,7 +38,7 @@ def evaluate(
     if not isinstance(expression, str):
         import sympy
 
-        from symbolic_it.core.symbolic.laws import strict
+        from symbolic_it.symbolic.laws import strict
 
         if floats := strict(expression).atoms(sympy.Float):
             exact = expression.xreplace({number: sympy.Rational(number) for number in floats})
@@ -47,7 +47,7 @@ def evaluate(
     require(example, hypotheses)
     if any(isinstance(leaf, float) for _, value in example.values for _, leaf in entries(value)):
         return numeric.evaluate(term, example, hypotheses)
-    from symbolic_it.core.symbolic.exact import evaluate_exactly
+    from symbolic_it.symbolic.exact import evaluate_exactly
 
     return evaluate_exactly(term, example, hypotheses)
 
@@ -86,8 +86,8 @@ def _name(letter: Any) -> str:
         return letter
     import sympy
 
-    from symbolic_it.core.symbolic.bridge import from_sympy
-    from symbolic_it.core.symbolic.laws import Distribution, RandomVariable
+    from symbolic_it.symbolic.bridge import from_sympy
+    from symbolic_it.symbolic.laws import Distribution, RandomVariable
 
     if isinstance(letter, RandomVariable | tuple):
         letter = Distribution("p", *as_list(letter))

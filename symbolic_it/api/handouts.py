@@ -14,9 +14,9 @@ from symbolic_it.api.checking import checked_document
 from symbolic_it.api.derivation import Derivation
 from symbolic_it.api.sources import require_text
 from symbolic_it.core.chain import Worked
-from symbolic_it.handout_kit.extra import require_extra
-from symbolic_it.handout_kit.model import Base, HandoutError, Layout, Paper, chosen
-from symbolic_it.handout_kit.saving import check_target, save
+from symbolic_it.handouts.extra import require_extra
+from symbolic_it.handouts.model import Base, HandoutError, Layout, Paper, chosen
+from symbolic_it.handouts.saving import check_target, save
 
 if TYPE_CHECKING:
     from symbolic_it.api.deriving import Derived
@@ -60,8 +60,8 @@ def handout(
         raise HandoutError("a handout needs at least one source")
     found = [part for source in sources for part in resolved(source)]
     paths = list(dict.fromkeys(source for source in found if isinstance(source, Path)))
-    from symbolic_it.handout_kit.assembly import assemble, render
-    from symbolic_it.handout_kit.exercises import Sheet
+    from symbolic_it.handouts.assembly import assemble, render
+    from symbolic_it.handouts.exercises import Sheet
 
     notes = [checked_document(path) for path in paths]
     check_target(output, [*paths, *(Path(source.path) for document, _ in notes for source in document.sources)])
@@ -93,7 +93,7 @@ def resolved(source: object) -> list[Derivation | CatalogueEntry | Worked | Path
 
 def draw_ahead(results: Iterable[Worked], output: Path, base: int | str | None) -> None:
     """Puts the figures in their cache, for a caller who is waiting for other proofs."""
-    from symbolic_it.handout_kit.drawing import picture
+    from symbolic_it.handouts.drawing import picture
 
     for result in results:
         if result.figure:

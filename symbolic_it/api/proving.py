@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from symbolic_it.core.claims import Claim
 from symbolic_it.core.results import Result
 from symbolic_it.decide.verdict import decide_readings
-from symbolic_it.read.itip import read_itip
+from symbolic_it.meaning.itip import read_itip
 
 if TYPE_CHECKING:
     from sympy import Basic

@@ -10,10 +10,10 @@ from typing import Any, TypeAlias, TypeVar
 from symbolic_it.core.binding import free_vars
 from symbolic_it.core.claims import Claim, Definition, ForAll, Relation
 from symbolic_it.core.errors import ReadError
-from symbolic_it.core.latex import latex
 from symbolic_it.core.node import Node
 from symbolic_it.core.terms import ZERO, Add, Alphabet, Apply, Binder, Prop, Sort, Term, Var
-from symbolic_it.read.claims import read_claim, read_together
+from symbolic_it.meaning.claims import read_claim, read_together
+from symbolic_it.render.latex import latex
 
 Source: TypeAlias = Any  # LaTeX, a SymPy object, or a term that a move made
 N = TypeVar("N", bound=Node)
@@ -136,7 +136,7 @@ def _without_sympy(
         return list(subjects), list(assume)
     from sympy import Basic  # late: text alone does not pay for SymPy
 
-    from symbolic_it.core.symbolic.bridge import Converter
+    from symbolic_it.symbolic.bridge import Converter
 
     for source in foreign:
         if not isinstance(source, Basic | Number) and not hasattr(source, "_sympy_"):

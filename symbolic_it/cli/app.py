@@ -52,7 +52,7 @@ def main() -> None:
     try:
         app(prog_name="symbolic-it")
     except Exception as error:  # Python would end with status 1, which says that a claim is false
-        from symbolic_it.write.report_text import error_text
+        from symbolic_it.render.report_text import error_text
 
         print(error_text(error), file=sys.stderr)
         sys.exit(2)

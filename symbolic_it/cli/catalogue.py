@@ -39,6 +39,6 @@ def show(
 ) -> None:
     """Print a derivation, with a reason for each line."""
     from symbolic_it.derivations import load
-    from symbolic_it.write.chain import render
+    from symbolic_it.render.chain import render
 
     emit(render([entry.derivation.worked for entry in load(name)], format.value))

@@ -42,9 +42,9 @@ def check(
     Exit status: 0 if nothing is refuted, 1 if a step is, 2 for a bad call or a file that cannot be opened.
     """
     from symbolic_it.api.checking import Task, run
-    from symbolic_it.read.document.discovery import documents
-    from symbolic_it.write.report_data import check_github, check_json
-    from symbolic_it.write.report_text import check_text, problems_text
+    from symbolic_it.render.report_data import check_github, check_json
+    from symbolic_it.render.report_text import check_text, problems_text
+    from symbolic_it.syntax.document.discovery import documents
 
     named = [Path(path) for path in paths if path != "-"]
     tasks = [Task(path, settings) for path, settings in documents(named, force_exclude)]
@@ -68,8 +68,8 @@ def check(
 
 def _standard_input(name: Path) -> Task:
     from symbolic_it.api.checking import Task
-    from symbolic_it.read.document.files import DocumentError, read_stream, size_limit
-    from symbolic_it.read.settings import find_settings
+    from symbolic_it.syntax.document.files import DocumentError, read_stream, size_limit
+    from symbolic_it.syntax.settings import find_settings
 
     try:
         return Task(name, find_settings(name.parent), read_stream(sys.stdin.buffer, size_limit(name)))

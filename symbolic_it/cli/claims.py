@@ -37,16 +37,16 @@ def prove(
     Exit status: 0 if it is proved, 1 if it is refuted or conditional, 2 if it cannot be read, 3 if it stays open.
     """
     from symbolic_it.api import proving
-    from symbolic_it.write.report_data import result_json
-    from symbolic_it.write.report_text import result_text
+    from symbolic_it.render.report_data import result_json
+    from symbolic_it.render.report_text import result_text
 
     result = proving.prove(claim, assume or (), timeout)
     if format is Format.JSON:
         emit(result_json(claim, assume or [], result))
     elif format is Format.LATEX:
         from symbolic_it.api.sources import read_claims
-        from symbolic_it.read.itip import read_itip
-        from symbolic_it.write.report_latex import result_latex
+        from symbolic_it.meaning.itip import read_itip
+        from symbolic_it.render.report_latex import result_latex
 
         read = read_itip(claim, assume or []) or read_claims(claim, assume or [])[0]
         emit(result_latex(read, result, axioms=axioms))
@@ -67,7 +67,7 @@ def derive(
     Each line comes with its reason. The exit status is as for prove.
     """
     from symbolic_it.api import deriving
-    from symbolic_it.write.report_text import result_text
+    from symbolic_it.render.report_text import result_text
 
     result = deriving.derive(expression, to=to, assume=assume or (), timeout=timeout)
     emit(result.render(format.value) if result.worked else result_text(result.claim, result))

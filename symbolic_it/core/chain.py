@@ -35,7 +35,7 @@ Value: TypeAlias = "Fraction | float | NamedLaw | tuple[Value, ...]"
 
 @dataclass(frozen=True)
 class Example:
-    """Numbers for `core.numeric.evaluate`, by the name of a letter, an indexed family, a function or a law.
+    """Numbers for `refute.numeric.evaluate`, by the name of a letter, an indexed family, a function or a law.
 
     Tuples count from 1, and so do outcomes. A joint law has one level of nesting for each of its variables, and its
     name lists them: `p(x, y)`.

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import NEGATED, Claim, Op, Relation
-from symbolic_it.core.latex import latex
 from symbolic_it.core.results import Counterexample
 from symbolic_it.core.terms import (
     Add,
@@ -29,6 +28,7 @@ from symbolic_it.refute.entropic import find_entropic_counterexample
 from symbolic_it.refute.evaluate import samples
 from symbolic_it.refute.search import Effort, Refuter, presented
 from symbolic_it.refute.trials import Refutation
+from symbolic_it.render.latex import latex
 from symbolic_it.search.prover import SEARCH_WORK, Proved, Prover, Unproved
 
 # In units of `Budget`.

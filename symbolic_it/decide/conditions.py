@@ -9,7 +9,6 @@ from typing import NamedTuple
 from symbolic_it.core.binding import expand_definitions
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import Claim, Definition, FunctionOf, Relation
-from symbolic_it.core.latex import latex
 from symbolic_it.core.node import Node
 from symbolic_it.core.terms import BASE, Const, E, Law, Prop, RandomVariable, Term
 from symbolic_it.decide import usual
@@ -17,6 +16,7 @@ from symbolic_it.decide.attempts import FIRST_PROOF, LONG_PROOF, Allowances, Att
 from symbolic_it.decide.usual import Guess
 from symbolic_it.refute.evaluate import agree, sampled, varies
 from symbolic_it.refute.trials import Refutation
+from symbolic_it.render.latex import latex
 from symbolic_it.search.prover import Proved
 
 _MOST_PROOFS = 4

@@ -10,8 +10,8 @@ from itertools import count
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars
 from symbolic_it.core.claims import Relation
-from symbolic_it.core.latex import latex
 from symbolic_it.core.node import Node
+from symbolic_it.render.latex import latex
 
 Change = Callable[[Node], Iterator[Node]]
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import NEGATED, Claim, Relation
 from symbolic_it.core.results import Counterexample, Result, Verdict
-from symbolic_it.core.text import text
 from symbolic_it.decide.attempts import Attempt, proof_of_guess
 from symbolic_it.kernel.definedness import conditions
 from symbolic_it.refute.search import Effort
+from symbolic_it.render.text import text
 
 _UNDEFINED = r"\text{undefined}"
 _MOST_CONDITIONS = 6

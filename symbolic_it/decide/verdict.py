@@ -9,10 +9,8 @@ from dataclasses import replace
 from symbolic_it.core.budget import Budget, OutOfTime, OutOfWork
 from symbolic_it.core.claims import Claim, Relation
 from symbolic_it.core.errors import LimitError
-from symbolic_it.core.latex import latex
 from symbolic_it.core.memory import rare_collections
 from symbolic_it.core.results import Result, Verdict
-from symbolic_it.core.text import plain
 from symbolic_it.decide.attempts import (
     AMPLE,
     FIRST_PROOF,
@@ -27,6 +25,8 @@ from symbolic_it.decide.conditions import find_condition
 from symbolic_it.decide.deadline import deadline
 from symbolic_it.decide.repairs import find_repair
 from symbolic_it.refute.search import Effort
+from symbolic_it.render.latex import latex
+from symbolic_it.render.text import plain
 from symbolic_it.search.prover import Proved
 
 CONVERGENCE = r"\text{the sums and integrals converge absolutely}"

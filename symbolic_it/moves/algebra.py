@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, permutations
 
-from symbolic_it.core.latex import latex
 from symbolic_it.core.terms import ONE, TWO, ZERO, Add, Div, E, Fn, Log, Mul, Neg, Num, Pow, Term
 from symbolic_it.moves.keys import key, outline
 from symbolic_it.moves.move import Rewrite, move
@@ -35,6 +34,7 @@ from symbolic_it.moves.shape import (
     unsigned,
     without,
 )
+from symbolic_it.render.latex import latex
 
 HALF = Div(ONE, TWO)
 _LONGEST_EXPANSION = 16

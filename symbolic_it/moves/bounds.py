@@ -10,7 +10,6 @@ from typing import TypeVar
 
 from symbolic_it.core.binding import free_vars
 from symbolic_it.core.claims import MIRRORED, Op
-from symbolic_it.core.latex import latex
 from symbolic_it.core.terms import (
     ONE,
     TWO,
@@ -64,6 +63,7 @@ from symbolic_it.moves.shape import (
     wrap,
 )
 from symbolic_it.moves.sums import constant_sum, depends
+from symbolic_it.render.latex import latex
 
 M = TypeVar("M", Log, Pow)
 _CONSTANT = {Num, Const, Div}

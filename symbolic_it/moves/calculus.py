@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from symbolic_it.core.binding import free_vars, rename_apart, substitute
 from symbolic_it.core.claims import relation
-from symbolic_it.core.latex import latex
 from symbolic_it.core.terms import (
     INFINITY,
     ONE,
@@ -54,6 +53,7 @@ from symbolic_it.moves.shape import (
     wrap,
 )
 from symbolic_it.moves.sums import sift
+from symbolic_it.render.latex import latex
 
 
 def _varies(term: Term, wrt: Var | Apply, scope: Scope) -> bool:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 
 from symbolic_it.core.binding import fresh, substitute
 from symbolic_it.core.claims import ForAll, Relation
-from symbolic_it.core.latex import latex
 from symbolic_it.core.terms import ONE, ZERO, Integral, Interval, Prop, Term, Var
 from symbolic_it.core.unfold import MEASURES
 from symbolic_it.moves.algebra import common_denominator
@@ -16,6 +15,7 @@ from symbolic_it.moves.scope import Scope
 from symbolic_it.moves.search import Link, Why
 from symbolic_it.moves.settle import settled
 from symbolic_it.moves.shape import TOTALS, add, summands, tidy, times, unsigned
+from symbolic_it.render.latex import latex
 
 _BY_CALCULUS = Why("integrate", "fundamental theorem of calculus", "")
 _AS_JOINT = Why("joint entropies", "write each measure in joint entropies", "")

@@ -10,7 +10,6 @@ from typing import TypeVar
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.chain import Chain, Line
 from symbolic_it.core.claims import Claim, Op, Relation
-from symbolic_it.core.latex import latex
 from symbolic_it.core.terms import ZERO, Add, Derivative, Information, Mass, Prop, Term
 from symbolic_it.core.unfold import MEASURES
 from symbolic_it.moves.certified import by_joint_entropies, by_slopes
@@ -23,6 +22,7 @@ from symbolic_it.moves.settle import settled
 from symbolic_it.moves.shannon import variables_in
 from symbolic_it.moves.shape import add, negate, summands
 from symbolic_it.moves.term_space import TermSpace
+from symbolic_it.render.latex import latex
 from symbolic_it.search.prover import Proved, find_proof
 
 S = TypeVar("S")

@@ -12,7 +12,6 @@ from typing import TypeAlias
 
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import FunctionOf, Independent, Markov, Op, Relation
-from symbolic_it.core.latex import latex
 from symbolic_it.core.terms import Block, Entropy, Information, Num, Prop, Size, Term
 from symbolic_it.core.unfold import MEASURES
 from symbolic_it.moves.bounds import uniform_bound
@@ -22,6 +21,7 @@ from symbolic_it.moves.scope import Scope
 from symbolic_it.moves.search import Why
 from symbolic_it.moves.shannon import Measure, Variables, joint_entropies, variables_in
 from symbolic_it.moves.shape import add, factors, numeral, summands, times, unsigned, without
+from symbolic_it.render.latex import latex
 
 # Whole coefficients, in units of `1 / scale`. A term that is no measure has an empty `left`, and its number in `given`.
 Linear: TypeAlias = tuple[tuple[Measure, int], ...]

@@ -7,13 +7,13 @@ from functools import lru_cache
 
 from symbolic_it.core.binding import substitute
 from symbolic_it.core.claims import MIRRORED, Definition, Op, Relation
-from symbolic_it.core.latex import latex
 from symbolic_it.core.terms import INFINITY, ONE, ZERO, Add, Apply, Derivative, Div, Mul, Term, Var
 from symbolic_it.moves.algebra import factor_places
 from symbolic_it.moves.keys import key, outline
 from symbolic_it.moves.move import Rewrite, move
 from symbolic_it.moves.scope import Fact, Scope
 from symbolic_it.moves.shape import add, edit, factors, negate, number, places_of, signed, splice, summands, unsigned
+from symbolic_it.render.latex import latex
 
 
 def _replaced(term: Term, old: Term, new: Term, scope: Scope) -> Iterator[tuple[Term, int]]:

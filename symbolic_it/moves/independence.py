@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 from symbolic_it.core.claims import FunctionOf, Independent, Markov, Relation
-from symbolic_it.core.latex import latex
 from symbolic_it.core.terms import ZERO, Entropy, Information, Law, Num, Prop, Variable
+from symbolic_it.render.latex import latex
 
 Group: TypeAlias = frozenset[Variable]
 

@@ -8,7 +8,6 @@ from itertools import combinations
 
 from symbolic_it.core.binding import free_vars, rename_apart, substitute
 from symbolic_it.core.claims import Relation
-from symbolic_it.core.latex import latex
 from symbolic_it.core.terms import (
     INFINITY,
     ONE,
@@ -59,6 +58,7 @@ from symbolic_it.moves.shape import (
     without,
     wrap,
 )
+from symbolic_it.render.latex import latex
 
 _MOST_TERMS = 8
 _NOUNS = {Sum: "sum", Integral: "integral", Expectation: "expectation"}

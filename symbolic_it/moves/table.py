@@ -7,12 +7,12 @@ from difflib import get_close_matches
 
 from symbolic_it.core.claims import Op
 from symbolic_it.core.terms import Prop, Term
-from symbolic_it.core.text import text
 from symbolic_it.moves import algebra, bounds, calculus, families, hypotheses, logs, masses, measures, sums
 from symbolic_it.moves.keys import key, outline
 from symbolic_it.moves.move import Move, Rewrite
 from symbolic_it.moves.places import anywhere, everywhere
 from symbolic_it.moves.scope import Scope
+from symbolic_it.render.text import text
 
 MOVES: dict[str, Move] = {
     value.name: value

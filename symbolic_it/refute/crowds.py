@@ -9,10 +9,10 @@ from typing import cast
 from symbolic_it.core import terms as t
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import Claim
-from symbolic_it.core.latex import latex
 from symbolic_it.core.node import Node
 from symbolic_it.core.results import Counterexample
 from symbolic_it.refute.search import Effort, Refuter, presented
+from symbolic_it.render.latex import latex
 
 _BITS = (14, 20, 32, 64, 128, 1024, 2**20)
 _WORK = 1000

@@ -11,7 +11,6 @@ from flint import fmpq
 
 from symbolic_it.core.binding import substitute
 from symbolic_it.core.claims import ForAll
-from symbolic_it.core.latex import latex
 from symbolic_it.core.node import Node
 from symbolic_it.core.terms import (
     BASE,
@@ -34,6 +33,7 @@ from symbolic_it.refute.laws import Column, Joint
 from symbolic_it.refute.model import Model
 from symbolic_it.refute.scope import Scope
 from symbolic_it.refute.values import ZERO, Real, Value
+from symbolic_it.render.latex import latex
 
 _DIGITS = 4
 _MOST_LISTED = 8

@@ -4,7 +4,7 @@ import pytest
 
 from symbolic_it import prove
 from symbolic_it.decide.weak import decide_step
-from symbolic_it.read.claims import read_claim
+from symbolic_it.meaning.claims import read_claim
 
 
 def step(text):

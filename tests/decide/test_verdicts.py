@@ -11,7 +11,7 @@ from symbolic_it.core.claims import Claim, relation
 from symbolic_it.core.terms import Neg, Var
 from symbolic_it.decide.deadline import deadline
 from symbolic_it.decide.verdict import decide, decide_readings
-from symbolic_it.read.claims import read_claim
+from symbolic_it.meaning.claims import read_claim
 
 
 @pytest.mark.parametrize(

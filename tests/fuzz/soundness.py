@@ -27,12 +27,12 @@ from symbolic_it.core.binding import free_vars, substitute
 from symbolic_it.core.budget import Budget, OutOfWork
 from symbolic_it.core.claims import Claim, Definition, ForAll, HasLaw, Relation, relation
 from symbolic_it.core.errors import LimitError
-from symbolic_it.core.latex import latex
 from symbolic_it.decide import edits
 from symbolic_it.kernel.errors import Rejected
 from symbolic_it.kernel.theorem import verify
-from symbolic_it.read.claims import read_claim
+from symbolic_it.meaning.claims import read_claim
 from symbolic_it.refute.search import Effort, Refuter, presented
+from symbolic_it.render.latex import latex
 from symbolic_it.search.prover import Proved, find_proof
 
 # Most claims get only the work that a normal form needs; one in `DEEP` gets a real search.

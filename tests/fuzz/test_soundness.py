@@ -4,7 +4,7 @@ import runpy
 from pathlib import Path
 
 from symbolic_it.core.budget import Budget
-from symbolic_it.read.claims import read_claim
+from symbolic_it.meaning.claims import read_claim
 from symbolic_it.refute.search import Effort, Refuter
 
 soundness = runpy.run_path(str(Path(__file__).with_name("soundness.py")))

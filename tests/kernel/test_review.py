@@ -9,7 +9,7 @@ from symbolic_it.core.errors import LimitError, ReadError
 from symbolic_it.kernel import certificates as c
 from symbolic_it.kernel.errors import Rejected
 from symbolic_it.kernel.theorem import verify
-from symbolic_it.read.claims import read_claim
+from symbolic_it.meaning.claims import read_claim
 from symbolic_it.search.prover import Proved, find_proof
 
 BERNOULLI = r"X \sim \mathrm{Bernoulli}(\theta)"

@@ -16,7 +16,7 @@ from symbolic_it.kernel.polynomial import Value
 from symbolic_it.kernel.theorem import Sequent, Theorem, verify
 from symbolic_it.lemmas import logarithm
 from symbolic_it.lemmas.measures import shannon_basics
-from symbolic_it.read.claims import read_claim
+from symbolic_it.meaning.claims import read_claim
 from symbolic_it.refute.evaluate import random_values
 from symbolic_it.refute.search import find_counterexample
 from symbolic_it.search.prover import Proved, find_proof

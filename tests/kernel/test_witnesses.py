@@ -7,7 +7,7 @@ from symbolic_it.kernel import signs
 from symbolic_it.kernel.signset import ANY, NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE
 from symbolic_it.kernel.theorem import Sequent
 from symbolic_it.kernel.witnesses import witnessed
-from symbolic_it.read.claims import read_claim
+from symbolic_it.meaning.claims import read_claim
 
 CASES = [
     ("x - y", [], ANY),

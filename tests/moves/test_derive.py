@@ -8,11 +8,11 @@ import pytest
 from symbolic_it import ReadError, check, derive
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import Claim, Relation
-from symbolic_it.core.latex import latex
+from symbolic_it.meaning.claims import read_claim
 from symbolic_it.moves import chains
 from symbolic_it.moves.move import Rewrite, move
 from symbolic_it.moves.table import MOVES
-from symbolic_it.read.claims import read_claim
+from symbolic_it.render.latex import latex
 from symbolic_it.search.prover import find_proof
 
 SIGMOID = [r"g(z) = \frac{1}{1+e^{-z}}"]

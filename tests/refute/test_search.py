@@ -4,7 +4,7 @@ import pytest
 from flint import ctx
 
 from symbolic_it.core.budget import Budget
-from symbolic_it.read.claims import read_claim
+from symbolic_it.meaning.claims import read_claim
 from symbolic_it.refute.search import find_counterexample
 
 

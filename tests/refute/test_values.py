@@ -5,7 +5,7 @@ import math
 import pytest
 from scipy import special, stats
 
-from symbolic_it.read.claims import read_together
+from symbolic_it.meaning.claims import read_together
 from symbolic_it.refute.evaluate import random_values
 
 

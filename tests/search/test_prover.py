@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from symbolic_it.core.budget import Budget
-from symbolic_it.core.latex import latex
-from symbolic_it.read.claims import read_claim
+from symbolic_it.meaning.claims import read_claim
+from symbolic_it.render.latex import latex
 from symbolic_it.search.prover import Proved, Prover, find_proof
 
 TRUE_CLAIMS = Path(__file__).with_name("true_claims.txt").read_text(encoding="utf-8").splitlines()

@@ -14,7 +14,7 @@ from symbolic_it.kernel.entropic import Combination, Entropic, System, check_ent
 from symbolic_it.kernel.entropic_indices import at_most, known_gaps
 from symbolic_it.kernel.entropic_space import Frame
 from symbolic_it.kernel.errors import Rejected
-from symbolic_it.read.itip import read_itip
+from symbolic_it.meaning.itip import read_itip
 
 from .entropies import MI, A, B, C, H, V, W, X, Y, each, entropy, gap, i, members, n, proves, random_pmf, search, total
 

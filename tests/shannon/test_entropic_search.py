@@ -11,8 +11,8 @@ from scipy.optimize import linprog
 from symbolic_it.core import terms as t
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import Claim, Definition, ForAll, Independent, Markov, relation
-from symbolic_it.core.text import text
-from symbolic_it.read.itip import read_itip
+from symbolic_it.meaning.itip import read_itip
+from symbolic_it.render.text import text
 from symbolic_it.search.entropic import find_entropic
 from symbolic_it.search.entropic.problem import Problem, plus, submodular
 from symbolic_it.search.entropic.program import LazyProgram
@@ -166,7 +166,7 @@ def test_the_facts_add_up_to_the_claim(claim):
 
 def test_the_claims_of_a_first_course_load_no_solver():
     script = (
-        "import sys; from symbolic_it.core.budget import Budget; from symbolic_it.read.itip import read_itip;"
+        "import sys; from symbolic_it.core.budget import Budget; from symbolic_it.meaning.itip import read_itip;"
         "from symbolic_it.search.entropic import find_entropic;"
         "find_entropic(read_itip('I(X;W) <= I(Y;Z)', ['X/Y/Z/W']), Budget()).facts();"
         "print({'numpy', 'highspy', 'sympy'} & set(sys.modules))"

@@ -16,9 +16,9 @@ from symbolic_it import (
     SelfInformation,
     prove,
 )
-from symbolic_it.core.latex import latex
-from symbolic_it.core.symbolic.bridge import claim_from_sympy, from_sympy
-from symbolic_it.core.symbolic.export import to_sympy
+from symbolic_it.render.latex import latex
+from symbolic_it.symbolic.bridge import claim_from_sympy, from_sympy
+from symbolic_it.symbolic.export import to_sympy
 
 X, Y, Z = RandomVariable("X"), RandomVariable("Y"), RandomVariable("Z", continuous=True)
 x, y, z = X.outcome, Y.outcome, Z.outcome

@@ -8,9 +8,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from symbolic_it.core import terms as t
-from symbolic_it.core.latex import latex
 from symbolic_it.refute.entropic.linear import Form
 from symbolic_it.refute.entropic.sources import Logs, Source, in_bits
+from symbolic_it.render.latex import latex
 
 
 class Part(NamedTuple):

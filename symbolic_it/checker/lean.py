@@ -1,0 +1,101 @@
+"""Simpler claims from which a step follows: the step without most of its context, or inside its extrema."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from symbolic_it.checker.context import Given, Shape, symbols_of
+from symbolic_it.meaning.formula.members import family_member
+from symbolic_it.syntax.formula import vocabulary as v
+from symbolic_it.syntax.formula.tree import (
+    Group,
+    Related,
+    Scripted,
+    Sym,
+    Syntax,
+    head_name,
+    items_of,
+    letters_in,
+    parts_of,
+    replaced,
+    run_of,
+)
+
+_PARAMETER = Sym(r"\vartheta")
+_CONSTANTS = ("e", r"\pi")
+_BINDERS = v.BIG_OPERATORS | {"d", r"\partial", r"\nabla", r"\at", r"\Sigma", r"\Pi", r"\ldots"}
+
+
+def indispensable(givens: Sequence[Given], trees: Sequence[Syntax]) -> list[Given]:
+    """The ranges, and the givens without which these formulas would mean something else.
+
+    To drop any other given only makes a step more general.
+    """
+    functions = [given.defines.body for given in givens if given.defines is not None and given.defines.parameters]
+    binds = any(map(_may_bind, (*trees, *functions)))
+    reached = set(symbols_of(trees))
+
+    def matters(given: Given) -> bool:
+        found = given.defines
+        if found is None or given in needed:
+            return False
+        if (found.parameters and letters_in(found.body)) or found.arguments or found.name in _CONSTANTS:
+            return True
+        # A letter that is defined by others of the chain moves with them, under a sum or a derivative.
+        return binds and not (given.is_readable and reached.isdisjoint(symbols_of([found.body])))
+
+    needed: list[Given] = []
+    while more := list(filter(matters, givens)):
+        needed += more
+        reached.update(*(given.symbols for given in more))
+    # A family may have a density, which makes `H` differential and lets `p(x)` exceed 1. A sum or an integral tells.
+    names = {found.name for tree in trees for found in tree.find(Sym)}
+    needs_family = "H" in map(v.measure_letter, names) or names.isdisjoint((r"\sum", *v.INTEGRALS))
+    return [
+        given
+        for given in givens
+        if given in needed
+        or given.is_binding
+        or (given.shape is Shape.RANGE and given.is_readable)
+        or (needs_family and _names_a_family(given))
+    ]
+
+
+def _names_a_family(given: Given) -> bool:
+    return given.chain.signs[0].name == r"\sim" or family_member(given.chain.members[-1].tree) is not None
+
+
+def _may_bind(tree: Syntax) -> bool:
+    """Whether a formula may have an operator that moves a letter, such as a sum, a prime or `[F]_a^b`."""
+    names = {found.name for found in tree.find(Sym)}
+    if any(name in _BINDERS or v.measure_letter(name) in ("E", "Var", "Cov") for name in names):
+        return True
+    is_evaluated = any(part.primes or (part.sub and isinstance(part.base, Group)) for part in tree.find(Scripted))
+    return is_evaluated or tree.has(Related) or any(group.bracket == r"\langle" for group in tree.find(Group))
+
+
+def inside_extrema(left: Syntax, sign: str, right: Syntax) -> tuple[Syntax, Syntax] | None:
+    r"""The `a` and `b` of `\max_p a = \max_p b`, which holds if they are so related everywhere.
+
+    Where it is an `\arg\min` over a law, the result is the same extrema over a parameter of that law.
+    """
+    (head, *first), (other, *second) = (items_of(side) or (side,) for side in (left, right))
+    signs = ("=", "<=", ">=") if head_name(head) in (r"\min", r"\max") else ("=",)
+    if head != other or head_name(head) not in v.EXTREMA or sign not in signs or not first or not second:
+        return None
+    law = next(iter(items_of(parts_of(head).sub or head)), head)
+    if head_name(head) in (r"\argmin", r"\argmax") and law in (Sym("q"), Sym("Q")) and _is_plain(law, left, right):
+        # The laws on an alphabet are as many as the real numbers, so one parameter can run through them all.
+        operator = Scripted(parts_of(head).base, _PARAMETER)
+        changes = {law: Scripted(law, _PARAMETER)}
+        first, second = ([operator, *(replaced(item, changes) for item in side)] for side in (first, second))
+    return run_of(first), run_of(second)
+
+
+def _is_plain(law: Syntax, *sides: Syntax) -> bool:
+    """Whether a law is always written as one letter with no scripts."""
+    name = head_name(law)
+    letters = {letter for side in sides for letter in letters_in(side)}
+    has_scripts = any(part.base == law for side in sides for part in side.find(Scripted))
+    is_constrained = any(parts_of(items_of(side)[0]).has(Related) for side in sides)
+    return not has_scripts and not is_constrained and letters.isdisjoint((name.swapcase(), _PARAMETER.name))

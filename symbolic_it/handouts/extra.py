@@ -1,0 +1,12 @@
+"""The check that the libraries of the `handout` extra are there."""
+
+from __future__ import annotations
+
+from importlib.util import find_spec
+
+from symbolic_it.handouts.model import HandoutError
+
+
+def require_extra() -> None:
+    if missing := [name for name in ("matplotlib", "pylatexenc", "typst") if find_spec(name) is None]:
+        raise HandoutError(f"handouts and figures need {', '.join(missing)}: pip install 'symbolic-it[handout]'")

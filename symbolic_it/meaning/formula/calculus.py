@@ -1,0 +1,330 @@
+"""Integrals, derivatives, limits and extrema."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Literal, TypeAlias
+
+from symbolic_it.core.binding import expand_definitions, free_vars
+from symbolic_it.core.claims import And
+from symbolic_it.core.terms import (
+    INFINITY,
+    REAL_LINE,
+    Add,
+    Alphabet,
+    Apply,
+    Derivative,
+    Evaluated,
+    Extremum,
+    FamilyMass,
+    Integral,
+    Interval,
+    Limit,
+    Mass,
+    Neg,
+    Sort,
+    Term,
+    Var,
+)
+from symbolic_it.meaning.formula.facts import note
+from symbolic_it.meaning.formula.laws import law_key
+from symbolic_it.meaning.formula.letters import COMPONENT, abbreviation_for, is_vector, name_of
+from symbolic_it.meaning.formula.mixtures import is_law
+from symbolic_it.meaning.formula.scope import Scope, Unmodelled, capital, core, fail, is_capital, small, unbold
+from symbolic_it.meaning.formula.variables import entries_of
+from symbolic_it.syntax.formula import vocabulary as v
+from symbolic_it.syntax.formula.tree import (
+    Number,
+    Related,
+    Scripted,
+    Sym,
+    Syntax,
+    head_name,
+    is_letter,
+    is_sign,
+    items_of,
+    letters_in,
+    parts_of,
+    replaced,
+    run_of,
+    spelling,
+    split,
+    unbraced,
+    with_scripts,
+)
+
+Body: TypeAlias = Callable[[Scope], Term]
+MAX_ORDER = 12
+
+
+def differentials(sign: Syntax, items: Sequence[Syntax]) -> tuple[int, int] | None:
+    """Where the differentials of the integral `sign` start and end among the `items` after it."""
+    inner = 0
+    i = 0
+    while i < len(items):
+        inner += v.INTEGRALS.get(head_name(items[i]), 0)
+        if not _is_differential(items, i):
+            i += 1
+        elif inner:
+            inner, i = inner - 1, i + 2
+        else:
+            end = i
+            while _is_differential(items, end):
+                end += 2
+            return i, end
+    return None
+
+
+def _is_differential(items: Sequence[Syntax], i: int) -> bool:
+    return i + 1 < len(items) and is_sign(items[i], "d") and is_letter(items[i + 1])
+
+
+def unstated_letters(scope: Scope, sign: Syntax, body: Syntax) -> list[Syntax]:
+    """The variables of an integral that has no differential."""
+    parts = parts_of(sign)
+    if parts.sub is not None and parts.sup is None and all(map(is_letter, entries := entries_of(parts.sub))):
+        return [Sym(small(core(head_name(entry))), entry.at) for entry in entries]
+    found = [name for name in letters_in(body) if name in ("x", "y", "z") and name not in scope.bound]
+    if len(found) != 1:
+        raise fail("this integral has no differential, such as `dx`", sign)
+    return [Sym(found[0], sign.at)]
+
+
+def integral(scope: Scope, sign: Syntax, letters: Sequence[Syntax], body: Body) -> Term:
+    if not letters:
+        return body(scope.but(in_log=False))
+    parts, name, known = parts_of(sign), spelling(letters[-1]), scope.known
+    letter = small(name)
+    note(scope.seen.integrated, letter)
+    variable = known.outcomes.get(letter, capital(letter))
+    interval = None
+    if parts.sub is not None and parts.sup is not None:
+        interval = Interval(scope.term(parts.sub), scope.term(parts.sup))
+    elif parts.sub is not None and spelling(parts.sub) == r"\mathbb{R}":
+        interval = REAL_LINE
+    elif parts.sub is not None and not _names_an_alphabet(parts.sub):
+        raise Unmodelled("an integral over this set is not modelled", parts.sub.at)
+    if letter in known.outcomes or interval is None:
+        scope.seen.continuous.add(variable)
+
+    def over(sort: Alphabet | Sort) -> tuple[Var, Term]:
+        var = Var(letter, sort)
+        return var, integral(scope.binding({letter: var, name: var}, "integral"), sign, letters[:-1], body)
+
+    is_line = interval is not None and _is_whole_line(interval)
+    if interval is None or (is_line and letter in known.outcomes and variable not in known.distributed):
+        alphabet = Alphabet(variable, continuous=True)
+        var, term = over(alphabet)
+        if letter in known.outcomes or not any(var in free_vars(found) for found in term.find(FamilyMass)):
+            if letter not in known.outcomes:
+                scope.doubt("an integral does not say what it runs over")
+            return Integral((var,), alphabet, term)
+    var, term = over(Sort.REAL)
+    if not is_line and any(var in free_vars(found) for found in term.find(Mass)) and variable not in known.distributed:
+        scope.doubt(f"no formula says which values `{variable}` takes")
+    return Integral((var,), REAL_LINE if is_line or interval is None else interval, term)
+
+
+def _names_an_alphabet(tree: Syntax) -> bool:
+    entries = [
+        entry.members[0] if isinstance(entry, Related) and entry.signs == (r"\in",) else entry
+        for entry in split(tree, ",")
+    ]
+    return all(is_letter(item) or is_sign(item, r"\times") for entry in entries for item in items_of(entry))
+
+
+def _is_whole_line(interval: Interval) -> bool:
+    return interval.low == Neg(INFINITY) and interval.high == INFINITY
+
+
+def between(scope: Scope, tree: Scripted, inside: Syntax, body: Body) -> Term:
+    """`[F(x)]_a^b`, and `F(x) |_{x = a}`."""
+    assert tree.sub is not None
+    points = [entry.members for entry in split(tree.sub, ",") if isinstance(entry, Related) and entry.signs == ("=",)]
+    if points and tree.sup is None:
+        if not all(is_letter(letter) for letter, _ in points):
+            raise fail("a letter is expected before this `=`", tree.sub)
+        variables = tuple(Var(spelling(letter)) for letter, _ in points)
+        inner = scope.binding({var.name: var for var in variables}, "value")
+        return Evaluated(variables, tuple(scope.term(value) for _, value in points), body(inner))
+    letters = [spelling(points[0][0])] if points else [*scope.known.integrated, "x"]
+    letter = next((name for name in letters if name in letters_in(inside)), None)
+    if letter is None or tree.sup is None:
+        raise fail("it is not clear which letter takes these values", tree.sub)
+    var = Var(letter)
+    term = body(scope.binding({letter: var}, "value"))
+
+    def at(end: Syntax) -> Term:
+        point = scope.term(end.members[-1] if isinstance(end, Related) else end)
+        return Limit((var,), point, term) if INFINITY in point.walk() else Evaluated((var,), (point,), term)
+
+    return Add((at(tree.sup), Neg(at(tree.sub))))
+
+
+def derivative_parts(top: Syntax, bottom: Syntax) -> tuple[list[Syntax], tuple[Syntax, ...]] | None:
+    r"""For `\frac{d^2 f}{dx dy}`, the letters in the order of differentiating and the items of `f`."""
+    above, below = items_of(top), items_of(bottom)
+    if not above or len(below) < 2 or len(below) % 2 or head_name(above[0]) not in ("d", r"\partial"):
+        return None
+    if not all(is_sign(mark, "d", r"\partial") for mark in below[::2]) or parts_of(above[0]).sub is not None:
+        return None
+    letters: list[Syntax] = []
+    order = parts_of(above[0]).sup
+    if order is not None and not isinstance(order, Number):
+        raise fail("a derivative of a symbolic order is not modelled", order)
+    for item in below[1::2]:
+        parts = parts_of(unbraced(item))
+        power = parts.sup if order is not None and isinstance(parts.sup, Number) else None
+        if power is not None and not (power.digits.isdigit() and int(power.digits) <= MAX_ORDER):
+            raise fail(f"the order of a derivative is a whole number, of at most {MAX_ORDER}", power)
+        letter = with_scripts(parts, parts.sub, None, parts.primes) if power else unbraced(item)
+        letters += [unbraced(letter, "(")] * (int(power.digits) if power else 1)
+    if order != (Number(str(len(letters))) if len(letters) > 1 else None):
+        raise fail("the orders above and below this derivative's bar differ", top)
+    return letters[::-1], above[1:]
+
+
+def derivative(scope: Scope, letters: Sequence[Syntax], operand: Syntax, body: Body, is_gradient: bool = False) -> Term:
+    for letter in letters:
+        if (
+            not is_letter(letter)
+            or name_of(scope, letter).power is not None
+            or (is_law(scope, letter) and is_capital(head_name(letter)))
+        ):
+            raise Unmodelled("a derivative in anything but a letter is not modelled", letter.at)
+        scope.seen.differentiated.add(head_name(letter))
+        if (
+            is_vector(scope, head_name(letter))
+            and not name_of(scope, letter).indices
+            and unbold(head_name(letter)) in scope.known.vectors
+        ):
+            scope.seen.gradient = True
+            scope.seen.integers.add(COMPONENT)
+    if len(letters) == 1 and (found := _in_a_defined_entry(scope, letters[0], operand)) is not None:
+        return found
+    _note_dependence(scope, operand, letters)
+    variables = [_wrt(scope, letter) for letter in letters]
+    term = body(scope.but(varying=(*scope.varying, *variables)))
+    for wrt in variables:
+        whole = expand_definitions(
+            term, [definition for definition, _ in scope.run.definitions.values() if definition.head != wrt]
+        )
+        if isinstance(wrt, Apply):
+            has_more_indices = any(a.name == wrt.name and len(a.args) != len(wrt.args) for a in whole.find(Apply))
+            if has_more_indices or any(unbold(var.name) == wrt.name for var in free_vars(whole)):
+                raise Unmodelled(f"no formula says how this depends on the entries of `{wrt.name}`", operand.at)
+            is_present = any(found.name == wrt.name for found in whole.find(Apply))
+        elif any(found.name == unbold(wrt.name) and found.style != "call" for found in whole.find(Apply)):
+            raise Unmodelled(f"a derivative in the whole of `{wrt.name}` is not modelled; write one entry", operand.at)
+        elif any(found.law.name == law_key(wrt.name) for found in whole.find(Mass)) and wrt not in free_vars(whole):
+            raise Unmodelled(f"a derivative in the whole law `{wrt.name}` is not modelled", operand.at)
+        else:
+            is_present = wrt in free_vars(whole)
+        if not is_present and any(map(is_letter, operand.walk())):  # type: ignore[arg-type]
+            if scope.conventions.document and (whole.has(Mass) or len(items_of(operand)) <= 2):
+                raise Unmodelled(f"no formula says how this depends on `{wrt.name}`", operand.at)
+            scope.doubt(f"no formula says how this depends on `{wrt.name}`")
+        term = Derivative(term, wrt)
+    return term
+
+
+def _in_a_defined_entry(scope: Scope, entry: Syntax, operand: Syntax) -> Term | None:
+    r"""`\partial \log p_k / \partial p_k` in a chain rule, where `p_k` is defined and the operand has nothing else."""
+    name, stand_in = name_of(scope, entry), Sym("u^*")
+    if not name.indices or abbreviation_for(scope, name, None) is None:
+        return None
+    changed = replaced(operand, {entry: stand_in})
+    if set(letters_in(changed)) != {stand_in.name}:
+        return None
+    var = Var(stand_in.name)
+    body = scope.binding({var.name: var}, "derivative").term(changed)
+    return Evaluated((var,), (scope.term(entry),), Derivative(body, var))
+
+
+def _note_dependence(scope: Scope, operand: Syntax, letters: Sequence[Syntax]) -> None:
+    """Nobody writes `dy/dx` for a constant."""
+    operand = unbraced(operand, "(")
+    if not is_letter(operand):
+        return
+    name = name_of(scope, operand)
+    if name.power is None and abbreviation_for(scope, name, None) is None:
+        for letter in letters:
+            if name.stem != head_name(letter) and not (
+                name.text in ("a", "b", "c", "C") and not scope.conventions.document
+            ):
+                note(scope.seen.depends.setdefault(name.text, []), letter)
+
+
+def _wrt(scope: Scope, letter: Syntax) -> Var | Apply:
+    name = name_of(scope, letter)
+    if name.text in scope.known.depends:
+        raise Unmodelled(f"no formula defines `{name.text}`, which is both a variable and a function here", letter.at)
+    found = scope.term(letter)
+    if not isinstance(found, Var | Apply) or (isinstance(found, Apply) and abbreviation_for(scope, name, None)):
+        raise Unmodelled(f"a derivative in `{name.text}`, which is itself defined, is not modelled", letter.at)
+    if isinstance(found, Var) and found.sort != Sort.REAL:
+        raise Unmodelled(
+            f"a derivative in `{name.text}`, which is an outcome or an integer, is not modelled", letter.at
+        )
+    return found
+
+
+def limit(scope: Scope, sign: Syntax, body: Body) -> Term:
+    sub = parts_of(sign).sub
+    if not isinstance(sub, Related) or len(sub.signs) != 1 or not is_letter(sub.members[0]):
+        raise fail(r"a limit needs a subscript such as `x \to 0`", sign)
+    side: Literal["+", "-", "both"] = (
+        "+" if sub.signs[0] == r"\downarrow" else "-" if sub.signs[0] == r"\uparrow" else "both"
+    )
+    *before, last = items_of(sub.members[1])
+    parts = parts_of(last)
+    mark = parts.sup or parts.sub
+    if mark is not None and is_sign(mark, "+", "-"):
+        side, last = "+" if is_sign(mark, "+") else "-", parts.base
+    elif before and is_sign(last, "+", "-"):
+        side, last = "+" if is_sign(last, "+") else "-", before.pop()
+    letter = spelling(sub.members[0])
+    var = Var(letter, Sort.COUNT if letter in scope.known.counts else Sort.REAL)
+    if letter in ("n", "N", "m") and scope.conventions.document:
+        scope.doubt(f"no formula says what depends on `{letter}`")
+    inner = scope.binding({letter: var}, "limit")
+    term = body(inner.but(varying=(*scope.varying, var)))
+    if var not in free_vars(term) and scope.conventions.document:
+        raise Unmodelled(f"no formula says how this depends on `{letter}`", sign.at)
+    return Limit((var,), scope.term(run_of([*before, last])), term, side)
+
+
+def extremum(scope: Scope, sign: Syntax, body: Body) -> Term:
+    sub = parts_of(sign).sub
+    if sub is None:
+        raise Unmodelled("this extremum does not say what it is over", sign.at)
+    subject, *wheres = split(sub, ":", "|")
+    conditions = [entry for where in wheres for entry in split(where, ",")]
+    letters: list[Syntax] = []
+    for entry in split(subject, ","):
+        if isinstance(entry, Related):
+            conditions.append(entry)
+            entry = entry.members[len(entry.members) == 3]
+        letters.append(entry)
+    if not all(map(is_letter, letters)):
+        raise Unmodelled("an extremum is modelled only over letters", sub.at)
+    bound = {}
+    for letter in letters:
+        found = scope.but(bound={}).letter(spelling(letter))
+        bound[spelling(letter)] = found if isinstance(found, Var) else Var(spelling(letter))
+        ends = scope.range_of(spelling(letter))
+        if ends is not None and not conditions and len(letters) == 1:
+            conditions.append(Related((ends[0], letter, ends[1]), ("<=", "<=")))
+        if is_vector(scope, head_name(letter)) or head_name(letter) in scope.known.families:
+            raise Unmodelled("an extremum over a vector is not modelled", sub.at)
+    inner = scope.binding(bound, "extremum")
+    where = [prop for prop in map(inner.condition, conditions) if prop != And(())]
+    term = body(inner.but(varying=(*scope.varying, *bound.values())))
+    if any(law_key(head_name(letter)) in scope.seen.laws for letter in letters):
+        raise Unmodelled("an extremum over distributions is not modelled", sub.at)
+    if not set(bound.values()) <= free_vars(term):
+        raise Unmodelled(f"no formula says how this depends on `{spelling(subject)}`", sign.at)
+    kind = {r"\min": "min", r"\max": "max", r"\argmin": "argmin", r"\argmax": "argmax"}[head_name(sign)]
+    condition = None if not where else where[0] if len(where) == 1 else And(tuple(where))
+    return replace(Extremum("min", tuple(bound.values()), term, condition), kind=kind)  # type: ignore[arg-type]

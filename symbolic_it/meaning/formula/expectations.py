@@ -1,0 +1,268 @@
+"""Expectations, variances, and the probability of a condition: which letters are random, and under which law."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeAlias
+
+from symbolic_it.core.binding import free_vars, fresh
+from symbolic_it.core.terms import (
+    Add,
+    Alphabet,
+    Apply,
+    Covariance,
+    Event,
+    Expectation,
+    Indicator,
+    Law,
+    Mass,
+    RandomVariable,
+    Term,
+    Var,
+)
+from symbolic_it.meaning.formula.facts import note
+from symbolic_it.meaning.formula.laws import default_law, law_key, law_of
+from symbolic_it.meaning.formula.measures import bind, bind_shape, letters_of, written_shape
+from symbolic_it.meaning.formula.members import family_member
+from symbolic_it.meaning.formula.mixtures import is_law, law_at, law_letters, shape_of
+from symbolic_it.meaning.formula.scope import Scope, Unmodelled, capital, core, is_capital, small
+from symbolic_it.meaning.formula.variables import entries_of, event_of, lowered, sole_variable
+from symbolic_it.syntax.formula import vocabulary as v
+from symbolic_it.syntax.formula.tree import (
+    Group,
+    Related,
+    Row,
+    Sym,
+    Syntax,
+    head_name,
+    is_bracket,
+    is_letter,
+    items_of,
+    parts_of,
+    replaced,
+    spelling,
+    split,
+    unbraced,
+)
+
+Bodies: TypeAlias = Callable[[Scope], list[Term]]
+
+
+def is_expectation(scope: Scope, head: Syntax, following: Syntax | None) -> bool:
+    """An italic `E` may be an energy or an error too."""
+    name, parts = head_name(head), parts_of(head)
+    if v.measure_letter(name) != "E" or following is None or scope.kind(name) is not None:
+        return False
+    if name != "E" or (isinstance(parts.base, Sym) and parts.base.upright):
+        return parts.sub is None or not spelling(parts.sub).startswith(r"\mathrm")
+    if parts.sub is not None and (parts.sub.has(Related, Group) or is_law(scope, parts.sub)):
+        return True
+    if not is_bracket(following, "(", "[", r"\{"):
+        is_random = is_capital(head_name(following) or "x") or head_name(following) in v.LOGS
+        return is_random and "E" not in scope.known.bare
+    if not is_bracket(following, "("):
+        return True
+    return any(is_capital(found.name) or found.name in v.LOGS or found.name in "pq" for found in following.find(Sym))
+
+
+def expectation(scope: Scope, sub: Syntax | None, inside: Syntax | Bodies) -> Term:
+    """`inside` is the bracket's content, which may have a bar, or reads the body of an `E` with no bracket."""
+    outcomes, p, bodies = _averaged(scope, sub, inside)
+    if len(bodies) != 1:
+        raise Unmodelled("an expectation has one argument", getattr(inside, "at", 0))
+    return Expectation(outcomes, p, bodies[0])
+
+
+def covariance(scope: Scope, head: Syntax, inside: Syntax) -> Term:
+    outcomes, p, bodies = _averaged(scope, parts_of(head).sub, inside)
+    if len(bodies) != (1 if v.measure_letter(head_name(head)) == "Var" else 2):
+        raise Unmodelled(v.MATRIX_ALGEBRA, inside.at)
+    return Covariance(outcomes, p, bodies[0], bodies[-1])
+
+
+def probability(scope: Scope, head: Syntax, inside: Syntax) -> Term:
+    """`P(X > a)`, as the expectation of an indicator."""
+    event, *given = split(inside, "|")
+    conditions = event_of(scope, entries_of(given[0])) if given else ()
+
+    def indicator(inner: Scope) -> list[Term]:
+        found = [Indicator(inner.condition(event))]
+        if not inner.captured:
+            raise Unmodelled("this event names no random variable", inside.at)
+        return [*found]
+
+    outcomes, p, bodies = _unnamed(scope, law_of(scope, head), conditions, indicator, inside)
+    return Expectation(outcomes, p, bodies[0])
+
+
+def _averaged(scope: Scope, sub: Syntax | None, inside: Syntax | Bodies) -> tuple[tuple[Var, ...], Term, list[Term]]:
+    given: Event = ()
+    if isinstance(inside, Syntax):
+        body, *bars = split(inside, "|")
+        given = event_of(scope, entries_of(bars[0])) if len(bars) == 1 else ()
+        trees = split(body if len(bars) == 1 else inside, ",")
+
+        read: Bodies = partial(_terms, trees)
+    else:
+        read = inside
+    place = inside if isinstance(inside, Syntax) else sub or Sym("E")
+    scope = scope.but(in_log=False)
+    if sub is None:
+        scope.seen.spellings += (
+            [Sym("p")] if Sym("p") not in scope.seen.spellings and "f" not in scope.known.laws else []
+        )
+        return _unnamed(scope, default_law(scope), given, read, place)
+    if is_letter(sub) and core(head_name(sub)) in (r"\theta", r"\phi") and spelling(sub) not in scope.known.outcomes:
+        raise Unmodelled("no formula says which law this expectation is under", sub.at)
+    if is_letter(sub) and is_law(scope, sub) and parts_of(sub).sub is None:
+        shapes = scope.known.shapes.get(law_key(head_name(sub)), [])
+        if not shapes or (law_key(head_name(sub)) == "p" and len(shapes) > 1) or given:
+            return _unnamed(scope, law_of(scope, sub), given, read, place)
+    inner, outcomes, p = _named(scope, sub, given)
+    return outcomes, p, read(inner.but(in_expectation=True))
+
+
+def _terms(trees: Sequence[Syntax], scope: Scope) -> list[Term]:
+    return [scope.term(tree) for tree in trees]
+
+
+def _named(scope: Scope, sub: Syntax, given: Event) -> tuple[Scope, tuple[Var, ...], Term]:
+    r"""The subscripts `x \sim p`, `q(z | x)`, `q`, `X, Y` and `Y | X`."""
+    draws = _draws(sub)
+    if len(draws) > 1:
+        inner, outcomes, p = _named(scope, draws[0], given)
+        for draw in draws[1:]:
+            inner, more, q = _named(inner, draw, given)
+            outcomes, p = outcomes + more, p * q
+        return inner, outcomes, p
+    letters, law = None, sub
+    if isinstance(sub, Row) and isinstance(last := sub.entries[-1], Related) and set(sub.separators) == {","}:
+        sub = Related((Row((*sub.entries[:-1], last.members[0]), sub.separators), last.members[1]), last.signs)
+    if isinstance(sub, Related) and sub.signs == (r"\sim",):
+        letters, law = sub.members
+    elif not is_law(scope, sub) and not _is_mass_like(sub):
+        letters, *bars = split(sub, "|")
+        inner, at = bind(scope, _drawn(scope, letters), "expectation")
+        given += event_of(scope, entries_of(bars[0])) if bars else ()
+        return inner, _vars(at), Mass(default_law(scope), at, given)
+    items = items_of(law)
+    if len(items) == 2 and isinstance(items[1], Group) and letters is not None:
+        law = _with_subject(law, items[1].body, letters)
+    written = written_shape(scope, law)
+    conditions: Event = ()
+    if written is not None and written[0]:
+        inner, at = bind(scope, letters_of(written[0], law), "expectation")
+    elif letters is not None:
+        inner, at = bind(scope, _drawn(scope, letters), "expectation")
+        conditions = _usual_conditions(scope, law, at)
+    else:
+        inner, at, conditions = bind_shape(scope, shape_of(scope, [law]), "expectation")
+    if is_letter(law) and not is_law(scope, law):
+        scope.doubt(f"`{spelling(law)}` is read as a law of its own")
+    p = law_at(inner, law, at, conditions + given)
+    if given and written is not None:
+        raise Unmodelled("a condition in both the subscript and the bracket is not modelled", sub.at)
+    return inner, _vars(at), p
+
+
+def _draws(sub: Syntax) -> list[Syntax]:
+    entries = split(sub, ",")
+    return entries if all(isinstance(entry, Related) and entry.signs == (r"\sim",) for entry in entries) else [sub]
+
+
+def _with_subject(law: Syntax, arguments: Syntax, letters: Syntax) -> Syntax:
+    r"""`z \sim q(\cdot | x)` is `q(z | x)`."""
+    dot: Syntax = Sym(r"\cdot")
+    return replaced(law, {dot: unbraced(letters, "(")}) if dot in split(arguments, "|", ";") else law
+
+
+def _usual_conditions(scope: Scope, law: Syntax, at: Event) -> Event:
+    r"""In `z \sim q`, the `x` of `q(z | x)`, if `q` is written in no other way."""
+    shapes = scope.known.shapes.get(law_key(head_name(law)), [])
+    names = [variable.name for variable, _ in at]
+    if len(shapes) == 1 and [name for name, _ in shapes[0].at] == names and law_key(head_name(law)) != "p":
+        return bind_shape(scope, shapes[0], "expectation")[2]
+    return ()
+
+
+def _is_mass_like(tree: Syntax) -> bool:
+    found = law_letters(tree)
+    return (
+        not isinstance(tree, Row | Related)
+        and bool(found)
+        and (len(items_of(found[0])) == 2 or family_member(tree) is not None)
+    )
+
+
+def _drawn(scope: Scope, letters: Syntax) -> list[tuple[RandomVariable, str]]:
+    entries = entries_of(letters)
+    if not all(map(is_letter, entries)):
+        raise Unmodelled("it is not clear what this expectation is over", letters.at)
+    names = [spelling(entry) for entry in entries]
+    owners = [scope.known.outcomes.get(name, capital(name)) for name in names]
+    for name, owner in zip(names, owners, strict=True):
+        note(scope.seen.variables, owner) if is_capital(name) else None
+    return [(scope.variable(owner), small(name)) for name, owner in zip(names, owners, strict=True)]
+
+
+def _vars(event: Event) -> tuple[Var, ...]:
+    return tuple(value for _, value in event if isinstance(value, Var))
+
+
+def _unnamed(
+    scope: Scope, law: Law, given: Event, read: Bodies, place: Syntax
+) -> tuple[tuple[Var, ...], Term, list[Term]]:
+    """An expectation over whatever is random in its body."""
+    captured: dict[RandomVariable, Var] = {}
+    bound = {
+        name: value for name, value in scope.bound.items() if not (is_capital(name) and name in scope.known.variables)
+    }
+    bound |= {variable.name: value for variable, value in given}
+    whole: Term = Add(tuple(read(scope.but(captured=captured, in_expectation=True, bound=bound))))
+    fixed = {*scope.bound.values(), *(value for _, value in given), *(scope.captured or {}).values()}
+    free = [
+        var for var in whole.find(Var) if var in free_vars(whole) and var not in fixed and var not in captured.values()
+    ]
+    random = _random_letters(scope, free, bool(captured), whole, place)
+    whole, at = lowered(whole, captured, {var.name for var in [*free_vars(whole), *_vars(given)]})
+    at += tuple(
+        (scope.variable(scope.known.outcomes.get(var.name, capital(var.name))), var)
+        for var in random
+        if isinstance(var.sort, Alphabet)
+    )
+    if not at:
+        variable = scope.variable(sole_variable(scope))
+        at = ((variable, fresh(Var(small(variable.name), variable.alphabet), [*free_vars(whole), *_vars(given)])),)
+    if len({variable for variable, _ in at}) < len(at):
+        raise Unmodelled("it is not clear what this expectation is over", place.at)
+    assert isinstance(whole, Add)
+    return _vars(at), Mass(law, at, given), list(whole.terms)
+
+
+def _random_letters(scope: Scope, free: Sequence[Var], has_capitals: bool, body: Term, place: Syntax) -> list[Var]:
+    """The small letters of a body that are random. A letter that also stands outside every expectation is not."""
+    known = scope.known
+    random = [var for var in free if var.name in known.random]
+    if not has_capitals:
+        random = [var for var in free if var.name in known.outcomes or var in random]
+        inside = [var for var in free if var.name not in known.outside]
+        guessed = [var for var in free if core(var.name) in ("x", "y", "z")] or (inside if len(free) == 1 else [])
+        for var in guessed if all(var.name in known.random or var in guessed for var in random) else []:
+            scope.seen.random.add(var.name)
+            scope.seen.outcomes.setdefault(var.name, capital(var.name))
+        if (
+            not random
+            and not guessed
+            and any(found.args and core(found.name) in "xyzXYZ" for found in body.find(Apply))
+        ):
+            raise Unmodelled("it is not clear what this expectation is over", place.at)
+    for var in random:
+        if var.name in known.random:
+            scope.seen.outcomes.setdefault(var.name, capital(var.name))
+    outcomes = {value for mass in body.find(Mass) for _, value in (*mass.at, *mass.given)}
+    inner = [var for var in free if var.name not in known.outside]
+    are_all_drawn = not has_capitals and set(random) <= outcomes.intersection(inner)
+    if (len(random) > 1 and not are_all_drawn) or not set(inner) <= set(random):
+        scope.doubt("no formula says which letters of this expectation are random")
+    return random

@@ -1,0 +1,228 @@
+"""Laws and their masses: which letter names which law, and which variables a mass is of."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+from symbolic_it.core.terms import (
+    MAIN_LAW,
+    Law,
+    Mass,
+    Term,
+)
+from symbolic_it.meaning.formula.abbreviations import index_parts
+from symbolic_it.meaning.formula.facts import Shape, note
+from symbolic_it.meaning.formula.letters import abbreviation_for, name_of
+from symbolic_it.meaning.formula.scope import Scope, Unmodelled, capital, core, is_capital, unbold
+from symbolic_it.meaning.formula.variables import entries_of, event_of, sole_variable
+from symbolic_it.syntax.document.model import LetterKind
+from symbolic_it.syntax.formula import vocabulary as v
+from symbolic_it.syntax.formula.tree import (
+    DOTS,
+    Group,
+    Number,
+    Related,
+    Row,
+    Run,
+    Scripted,
+    Sym,
+    Syntax,
+    head_name,
+    is_letter,
+    is_sign,
+    items_of,
+    letters_in,
+    parts_of,
+    spelling,
+    split,
+    unbraced,
+)
+
+_FOLDED = {"P": "p", r"\Pr": "p", "Q": "q", "R": "r", "M": "m"}
+
+
+@cache
+def law_key(stem: str) -> str:
+    """`p`, `P` and `\\Pr` name one law."""
+    stem = unbold(v.measure_letter(stem))
+    return stem.replace(core(stem), _FOLDED[core(stem)], 1) if core(stem) in _FOLDED and "mathcal" not in stem else stem
+
+
+def names_a_law(scope: Scope, tree: Syntax) -> bool:
+    """Whether a letter is one that stands for a law, if it is used as one."""
+    stem = head_name(tree)
+    kind = scope.kind(stem)
+    if kind is not None:
+        return kind == LetterKind.DISTRIBUTION
+    key = law_key(stem)
+    return key in ("p", "q") or key in scope.known.laws or key in scope.conventions.laws
+
+
+def subscript_variables(sub: Syntax | None) -> tuple[list[str], list[str]] | None:
+    """The variables of `p_{Y|X}`."""
+    if sub is None:
+        return None
+    sides = [entries_of(side) for side in split(unbraced(sub, "("), "|")]
+    entries = [entry for side in sides for entry in side]
+    if len(sides) > 2 or not all(is_letter(e) and (is_capital(head_name(e)) or _is_upright(e)) for e in entries):
+        return None
+    at, given = ([capital(spelling(entry)) for entry in side] for side in (*sides, [])[:2])
+    return at, given
+
+
+def _is_upright(tree: Syntax) -> bool:
+    return isinstance(tree, Sym) and tree.upright and tree.name in "xyz"
+
+
+def law_of(scope: Scope, tree: Syntax, parameters: Sequence[Syntax] = ()) -> Law:
+    parts, key = parts_of(tree), law_key(head_name(tree))
+    sub = parts.sub
+    if subscript_variables(sub) is not None:
+        scope.seen.f_is_main |= key == "f"
+        key, sub = "p" if key == "f" else key, None
+    elif key == "f" and sub is None and scope.known.f_is_main:
+        key = "p"
+    if sub is not None and sub.has(Related):
+        scope.doubt(f"`{spelling(tree)}` is read as a law of its own")
+    if sub is not None and not isinstance(sub, Number):
+        found = index_parts(sub)
+        if all(is_letter(part) and not head_name(part).startswith((r"\mathrm", r"\text")) for part in found) and (
+            len(found) == 1 or isinstance(sub, Row)
+        ):
+            parameters, sub = [*found, *parameters], None
+    name = spelling(Scripted(Sym(key), sub, parts.sup if name_of(scope, tree).power is None else None, parts.primes))
+    scope.seen.laws.add(key)
+    written = Scripted(Sym(name), Row(tuple(parameters), (",",) * (len(parameters) - 1)) if parameters else None)
+    note(scope.seen.spellings, written)
+    inner = scope.but(in_measure=False)
+    letter = head_name(tree) if name == key and head_name(tree) in ("P", "Q", "R") else None
+    return Law(name, tuple(inner.term(parameter) for parameter in parameters), letter)
+
+
+def default_law(scope: Scope) -> Law:
+    """The law of `H(X)` and of a plain expectation: `p`, or else the only one present."""
+    present = [parts_of(tree) for tree in scope.known.spellings]
+    if len(present) != 1 or (present[0].sub is not None and scope.bound):
+        if present and all(tree.base != Sym("p") or tree.sub for tree in present):
+            scope.doubt("it is not clear which law the variables follow")
+        return MAIN_LAW
+    parameters = () if present[0].sub is None else split(present[0].sub, ",")
+    return Law(head_name(present[0]), tuple(map(scope.but(in_measure=False).term, parameters)))
+
+
+def is_mass(scope: Scope, head: Syntax, group: Group) -> bool:
+    stem, known = head_name(head), scope.known
+    key = law_key(stem)
+    if not items_of(group.body) or scope.kind(stem) not in (None, LetterKind.DISTRIBUTION):
+        return False
+    if v.measure_letter(stem) in ("H", "h", "I", "D") and not isinstance(group.body, Related):
+        return False  # a letter may name both a measure and a law
+    has_bar = isinstance(group.body, Row) and "|" in group.body.separators
+    if key == "f" and subscript_variables(parts_of(head).sub) is not None:
+        return True
+    is_density = key == "f" and (
+        has_bar
+        or (
+            known.f_is_main
+            and scope.conventions.document
+            and parts_of(head).sub is None
+            and _takes_outcomes(scope, group)
+        )
+        or ("f" in known.logged and known.has_measure and "p" not in known.laws)
+    )
+    is_plain = not key.startswith((r"\mathcal", r"\mathrm", r"\ell")) and core(key) not in ("L", "l")
+    if not (names_a_law(scope, head) or is_density or (has_bar and is_plain and core(key) in ("p", "q", "r", r"\pi"))):
+        return False
+    if isinstance(group.body, Row | Related) or stem == r"\Pr" or subscript_variables(parts_of(head).sub):
+        return True
+    is_number = spelling(replace(parts_of(head), sup=None)) in known.bare or stem in scope.bound
+    if parts_of(head).sub is not None and abbreviation_for(scope, name_of(scope, head), None) is not None:
+        return False  # `p_i (1 - y)` after a formula for `p_i`
+    if name_of(scope, head).power is not None and not isinstance(parts_of(head).sup, Number):
+        return False
+    if all(is_letter(item) or is_sign(item, r"\cap", r"\ldots") for item in items_of(group.body)):
+        return not is_number or (len(items_of(group.body)) == 1 and core(head_name(group.body)) not in "pq")
+    is_sum = any(is_sign(item, "+", "-") for item in items_of(group.body))
+    return not is_number and not (is_sum and (stem in letters_in(group.body) or Number("1") in items_of(group.body)))
+
+
+def _takes_outcomes(scope: Scope, group: Group) -> bool:
+    r"""Whether an `f` beside `f_X` is a density too, as in `f(x, y) \log f(x, y)`, rather than the `f` of `E[f(X)]`."""
+    return (scope.in_log or "f" in scope.known.logged) and all(map(is_letter, split(group.body, ",")))
+
+
+def _is_parameter(scope: Scope, letter: str) -> bool:
+    r"""The `\theta` of `p(x | \theta)` is no outcome if it is varied, unless it has a mass of its own, as a prior."""
+    if letter in scope.known.differentiated:
+        return True
+    subjects = {name for shapes in scope.known.shapes.values() for shape in shapes for _, name in shape.at}
+    return scope.binders.get(letter) == "extremum" and letter not in subjects and core(letter) not in "xyzck"
+
+
+def mass(scope: Scope, head: Syntax, inside: Syntax) -> Term:
+    """`p(x | y; \\theta)`, without a power on its head."""
+    if scope.in_log:
+        scope.seen.logged.add(head_name(head))
+    main, *parameters = split(inside, ";")
+    sides = split(main, "|")
+    if len(sides) > 2 or any("|" in getattr(part, "separators", ()) for part in parameters):
+        raise Unmodelled("a probability has one bar", inside.at)
+    at, given = (entries_of(side) if items_of(side) else [] for side in (*sides, Run(()))[:2])
+    varied = [entry for entry in given if is_letter(entry) and _is_parameter(scope, head_name(entry))]
+    given = [entry for entry in given if entry not in varied]
+    law = law_of(scope, head, [*varied, *(entry for part in parameters for entry in split(part, ","))])
+    named_at, named_given = subscript_variables(parts_of(head).sub) or ([], [])
+    if (
+        len(at) == 1
+        and not named_at
+        and not is_letter(at[0])
+        and not isinstance(at[0], Related)
+        and len({*scope.known.distributed, *scope.known.variables}) <= 1
+        and DOTS not in at[0].find(Sym)
+    ):
+        named_at = [sole_variable(scope)]
+    event = event_of(scope, at, named_at, given), event_of(scope, given, named_given, at)
+    shape = Shape(*(tuple((variable.name, getattr(value, "name", "")) for variable, value in side) for side in event))
+    note(scope.seen.shapes.setdefault(law.name, []), shape)
+    return Mass(law, *event)
+
+
+def is_indexed_mass(scope: Scope, tree: Syntax) -> bool:
+    r"""Whether `p_i` is a mass: it is where `p` is a whole law too, as in `H(p) = -\sum_i p_i \log p_i`."""
+    parts, known = parts_of(tree), scope.known
+    key = law_key(head_name(tree))
+    indices = () if parts.primes or parts.sub is None else name_of(scope, tree).indices
+    if len(indices) == len(set(indices)) == len(known.variables) == 2 and all(isinstance(i, Sym) for i in indices):
+        return key == "p" and known.has_measure and abbreviation_for(scope, name_of(scope, tree), None) is None
+    if not isinstance(parts.sub, Sym) or not indices:
+        return False
+    if "categorical" in known.distributed.values() or key in known.bare or scope.kind(key) == LetterKind.REAL:
+        return False
+    if abbreviation_for(scope, name_of(scope, tree), None) is not None:
+        return False
+    if key in known.measured or key in scope.conventions.indexed_laws:
+        return True
+    if scope.kind(head_name(tree)) == LetterKind.DISTRIBUTION:
+        return True
+    has_variable = len(known.variables) == 1 or parts.sub.name in known.pointers
+    return (key == "p" and has_variable and known.has_measure) or (key == "q" and "p" in known.indexed_laws)
+
+
+def indexed_mass(scope: Scope, tree: Syntax) -> Term:
+    parts = parts_of(tree)
+    if not isinstance(parts.sub, Sym):
+        scope.doubt(f"`{spelling(tree)}` is read as a joint mass")
+        letters = [head_name(index) for index in name_of(scope, tree).indices]
+        pairs = list(zip(sorted(scope.known.variables), letters, strict=True))
+        for name, letter in pairs:
+            scope.seen.outcomes.setdefault(letter, name)
+        if any(scope.known.outcomes.get(letter, name) != name for name, letter in pairs):
+            raise Unmodelled("it is not clear which variable each index belongs to", tree.at)
+        return Mass(law_of(scope, parts.base), tuple((scope.variable(name), scope.letter(i)) for name, i in pairs))
+    scope.seen.indexed_laws.add(law_key(head_name(tree)))
+    is_pointer = len(scope.known.variables) > 1 and parts.sub.name in scope.known.pointers
+    variable = (is_pointer and scope.known.outcomes.get(parts.sub.name)) or sole_variable(scope)
+    scope.seen.outcomes.setdefault(parts.sub.name, variable)
+    return Mass(law_of(scope, parts.base), ((scope.variable(variable), scope.letter(parts.sub.name)),))

@@ -1,0 +1,403 @@
+"""Entropy, cross-entropy, divergence and mutual information, in their usual spellings."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from symbolic_it.core.binding import free_vars, fresh
+from symbolic_it.core.terms import (
+    BASE,
+    ONE,
+    ZERO,
+    Add,
+    CrossEntropy,
+    Derivative,
+    Divergence,
+    E,
+    Entropy,
+    Event,
+    Expectation,
+    Information,
+    Law,
+    LawEntropy,
+    Log,
+    Mass,
+    Mul,
+    Neg,
+    Num,
+    RandomVariable,
+    Term,
+    Var,
+    Variable,
+)
+from symbolic_it.meaning.formula.facts import Shape
+from symbolic_it.meaning.formula.laws import default_law, law_key, law_of, mass, subscript_variables
+from symbolic_it.meaning.formula.members import family_member
+from symbolic_it.meaning.formula.mixtures import is_law, law_at, law_letters, shape_of
+from symbolic_it.meaning.formula.scope import Choice, Scope, Unmodelled, capital, core, is_capital, small, unbold
+from symbolic_it.meaning.formula.variables import conditions_of, entries_of, is_random, value_of, variables_of
+from symbolic_it.syntax.formula import vocabulary as v
+from symbolic_it.syntax.formula.tree import (
+    DOTS,
+    Command,
+    Group,
+    Number,
+    Related,
+    Row,
+    Run,
+    Scripted,
+    Sym,
+    Syntax,
+    head_name,
+    is_bracket,
+    is_letter,
+    items_of,
+    letters_in,
+    parts_of,
+    spelling,
+    split,
+    unbraced,
+)
+
+_BINARY_LABELS = ("b", "2", r"\mathrm{bin}", r"\mathrm{binary}", r"\mathrm{bern}", "B")
+
+
+def measure(scope: Scope, head: Syntax, group: Group) -> Term | None:
+    """None if `head` is no measure here, as the `h` of `h(x)` or the `D` of `D(x)`."""
+    letter, inside = v.measure_letter(head_name(head)), group.body
+    if (
+        letter not in ("H", "h", "I", "D", "KL", "CE")
+        or scope.kind(head_name(head)) is not None
+        or not items_of(inside)
+    ):
+        return None
+    label = parts_of(head).sub
+    separators = inside.separators if isinstance(inside, Row) else ()
+    if letter in ("D", "KL"):
+        is_kl = label is not None and spelling(label).replace(r"\mathrm{", "").strip("{}").upper() == "KL"
+        sides = split(inside, "||") if "||" in separators else split(inside, ",", ";", "|", ":")
+        if len(sides) != 2 or ("||" not in separators and not (is_kl or letter == "KL" or is_law(scope, sides[0]))):
+            return None
+        return _of_laws(scope, "D", sides, _marks(scope, None if is_kl else label)[0])
+    if letter == "I":
+        return _information(scope, head, inside)
+    if letter == "CE" or "||" in separators:
+        sides = split(inside, ",", ";", "||")
+        is_cross = len(sides) == 2 and (letter != "CE" or is_law(scope, sides[0]))
+        kind = "D" if is_cross and letter != "CE" and scope.takes(Choice.RELATIVE_ENTROPY) else "H"
+        return _of_laws(scope, kind, sides, _marks(scope, label)[0]) if is_cross else None
+    return _entropy(scope, head, inside)
+
+
+def binary_slope(scope: Scope, head: Syntax, group: Group) -> Term | None:
+    """`H'(p)` and `H''(p)`, in the base that the binary entropy was last given in."""
+    parts, letter = parts_of(head), group.body
+    if v.measure_letter(head_name(head)) != "H" or not isinstance(letter, Sym) or is_capital(letter.name):
+        return None
+    var, earlier = Var(letter.name), scope.conventions.measure_base
+    inner = scope.binding({letter.name: var}, "derivative").but(base=scope.base if earlier == BASE else earlier)
+    term = None if letter.name in scope.bound else measure(inner, replace(parts, primes=0), group)
+    if term is None or term.has(Law):
+        return None
+    scope.doubt(f"`{head_name(head)}` is read as the binary entropy")
+    for _ in range(parts.primes):
+        term = Derivative(term, var)
+    return term
+
+
+def _marks(scope: Scope, label: Syntax | None) -> tuple[Term, Law | None]:
+    """The base and the law that a subscript names, as in `H_2(X)` and `H_q(X)`."""
+    base, law = scope.measure_base, None
+    for mark in [] if label is None else split(label, ","):
+        if mark in (Number("2"), Number("10"), Sym("a"), Sym("b"), Sym("e")):
+            base = E if mark == Sym("e") else scope.conventions.base_letters.get(spelling(mark)) or scope.term(mark)
+        elif is_letter(mark) and law_key(head_name(mark)) in ("p", "q", "r"):
+            law = law_of(scope, mark)
+        else:
+            raise Unmodelled(f"no formula defines this measure, with the subscript `{spelling(mark)}`", mark.at)
+    scope.seen.has_measure = True
+    return base, law
+
+
+def _is_number(scope: Scope, tree: Syntax) -> bool:
+    """Whether an argument of `H` or `D` is a probability, as in `H(1/2)` and in `H(p) = -p \\log p - ...`."""
+    letters = [found for found in law_letters(tree) if not isinstance(found, Number)]
+    if any(is_capital(name) for name in letters_in(tree)) and not any(map(_is_error_rate, letters)):
+        return False
+    known = scope.known
+    return all(
+        _is_error_rate(found)
+        or (
+            is_letter(found)
+            and (spelling(found) in known.bare or spelling(found) in scope.bound or core(head_name(found)) in _RATES)
+            and spelling(found) not in known.outcomes
+            and law_key(spelling(found)) not in known.shapes
+        )
+        for found in letters
+    )
+
+
+_RATES = (r"\epsilon", r"\varepsilon", r"\alpha", r"\delta", r"\lambda")
+
+
+def _is_error_rate(tree: Syntax) -> bool:
+    return head_name(tree) in ("P", "p") and parts_of(tree).sub == Sym("e")
+
+
+def _entropy(scope: Scope, head: Syntax, inside: Syntax) -> Term | None:
+    letter, label = v.measure_letter(head_name(head)), parts_of(head).sub
+    of, *rest = split(inside, "|")
+    entries = split(unbraced(of, "(", "[", r"\{") if not rest else of, ",")
+    is_binary = label is not None and spelling(label) in _BINARY_LABELS
+    are_numbers = not rest and DOTS not in entries and all(_is_number(scope, entry) for entry in entries)
+    if (not rest and len(entries) == 1 and is_binary and not is_capital(head_name(of) or "x")) or (
+        are_numbers and (letter == "H" or is_binary)
+    ):
+        base = _marks(scope, label if label == Number("2") else None)[0]
+        masses = [scope.term(entry) for entry in entries]
+        scope.seen.probabilities.update(entry.name for entry in entries if isinstance(entry, Sym))
+        masses = [masses[0], ONE - masses[0]] if len(masses) == 1 and masses != [ONE] else masses
+        return Add(tuple(Neg(Mul((p, Log(p, base)))) for p in masses if p != ZERO))
+    if (
+        not rest
+        and DOTS in entries
+        and all(law_key(head_name(entry)) in ("p", "q") for entry in entries if entry != DOTS)
+    ):
+        entries = [parts_of(entries[0]).base]
+    has_variable = any(is_random(scope.but(in_measure=True), Sym(name)) for name in letters_in(of))
+    # `H(y, \hat{y})` beside `y_i` and `\hat{y}_i` is of two vectors of probabilities.
+    with_entries = scope.known.families | scope.known.indexed_laws
+    are_vectors = all(isinstance(e, Sym) and core(e.name) in "yt" and unbold(e.name) in with_entries for e in entries)
+    if len(entries) == 2 and not rest and letter == "H" and are_vectors and label is None:
+        return _of_laws(scope, "H", entries, _marks(scope, None)[0])
+    if (
+        len(entries) <= 2
+        and not rest
+        and not are_numbers
+        and (is_law(scope, entries[0]) or (len(entries) == 2 and is_law(scope, entries[1]) and not has_variable))
+    ):
+        if (
+            letter == "h"
+            and is_letter(entries[0])
+            and not is_capital(head_name(entries[0]))
+            and not scope.known.shapes
+            and not scope.known.measured
+        ):
+            return None
+        base, law = _marks(scope, label)
+        if entries == [Sym("p")] and len(scope.known.variables) > 1:
+            scope.doubt("`H(p)` may be the binary entropy of a number")
+        if law is not None and label is not None and len(entries) == 1:
+            scope.doubt("authors differ on which law of `H_p(q)` gives the weights")
+            entries = [label, *entries]
+        return _of_laws(scope, "H", entries, base, continuous=letter == "h")
+    if letter == "h" and (not has_variable or (label is not None and spelling(label) not in ("2", "e", "q"))):
+        return None
+    if len(rest) > 1 or (isinstance(of, Row) and ";" in of.separators):
+        raise Unmodelled("these arguments of an entropy are not understood", inside.at)
+    base, law = _marks(scope, label)
+    variables = variables_of(scope, entries_of(of))
+    given, event = conditions_of(scope, entries_of(rest[0]), _has_capital(of)) if rest else ((), ())
+    names = _names(variables if letter == "H" else (*variables, *given))
+    (scope.seen.continuous if letter == "h" else scope.seen.discrete).update(names)
+    if not _has_capital(of) and not all(found.upright for found in of.find(Sym)):
+        scope.doubt(f"`{spelling(of)}` is read as a random variable") if not scope.known.shapes else None
+    return Entropy(variables, given, event, law or default_law(scope), base)
+
+
+def _has_capital(tree: Syntax) -> bool:
+    return any(map(is_capital, letters_in(tree)))
+
+
+def _names(variables: Sequence[Variable]) -> list[str]:
+    return [
+        name
+        for variable in variables
+        for name in ([found.name for found in variable.find(RandomVariable)] or [getattr(variable, "name", "")])
+    ]
+
+
+def _information(scope: Scope, head: Syntax, inside: Syntax) -> Term | None:
+    of, *rest = split(inside, "|")
+    if isinstance(of, Related) or len(rest) > 1:
+        return None
+    groups = split(of, ";", ":")
+    groups = split(of, ",") if len(groups) == 1 else groups
+    are_values = not _has_capital(of) and not all(found.upright for found in of.find(Sym))
+    is_pair = len(groups) == 2 and isinstance(of, Row) and of.separators == (",",) and all(map(is_letter, groups))
+    if are_values and is_pair and parts_of(head).sub is None and scope.takes(Choice.JOINT_SELF_INFORMATION):
+        scope.seen.has_measure = True
+        return Neg(Log(mass(scope, Sym("p", head.at), inside), scope.measure_base))
+    is_pointwise = are_values and (
+        any(isinstance(group, Scripted) for group in groups)
+        or scope.in_expectation
+        or any(n in scope.bound for n in letters_in(of))
+    )
+    if len(groups) == 1 or is_pointwise:
+        return _pointwise(scope, head, groups, rest) if len(groups) <= 2 and parts_of(head).sub is None else None
+    if not is_letter(items_of(groups[0])[0]) and not _has_capital(of) and not isinstance(groups[0], Row):
+        return None
+    base, law = _marks(scope, parts_of(head).sub)
+    if len(groups) > 2 and ";" not in getattr(of, "separators", ()):
+        raise Unmodelled("write `;` between the two sides of a mutual information", of.at)
+    sides = [variables_of(scope, entries_of(group)) for group in groups]
+    given, event = conditions_of(scope, entries_of(rest[0]), _has_capital(of)) if rest else ((), ())
+    if len(sides) > 6:
+        raise Unmodelled("an interaction information has at most six sides", of.at)
+
+    def among(sides: list[tuple[Variable, ...]], given: tuple[Variable, ...]) -> Term:
+        if len(sides) == 2:
+            return Information(sides[0], sides[1], given, event, law or default_law(scope), base)
+        scope.doubt("authors differ on the sign of an interaction information")
+        return Add((among(sides[:-1], given), Neg(among(sides[:-1], given + sides[-1]))))
+
+    return among(sides, given)
+
+
+def _pointwise(scope: Scope, head: Syntax, groups: list[Syntax], given: list[Syntax]) -> Term | None:
+    """The self-information `I(x)`, or the information `I(x; y)` that one outcome has of another."""
+    if not all(is_letter(group) or isinstance(group, Related) for group in groups) or core(head_name(groups[0])) in (
+        "p",
+        r"\theta",
+    ):
+        return None
+    law = Sym("p", head.at)
+
+    def probability(at: list[Syntax]) -> Term:
+        marks = (",",) * (len(at) - 1) + ("|",) * len(given)
+        return mass(scope, law, Row((*at, *given), marks) if marks else at[0])
+
+    if len(groups) > 1 or head_name(groups[0]) not in ("x", "y"):
+        scope.doubt("`I` of an outcome is read as its self-information")
+    scope.seen.has_measure = True
+    if len(groups) == 1:
+        return Neg(Log(probability(groups), scope.measure_base))
+    return Log(probability(groups) / (probability(groups[:1]) * probability(groups[1:])), scope.measure_base)
+
+
+def written_shape(scope: Scope, law: Syntax) -> tuple[Event, Event] | None:
+    """The outcomes and the conditions of a law that is written as masses: `q(z | x)`, `p(x) p(y)`."""
+    found = law_letters(law)
+    member = family_member(found[0]) if found else None
+    if not found or len(items_of(found[0])) != 2 or (member is not None and member.at is None):
+        return None
+    if member is not None and member.at is not None:
+        law = Run((Sym("p"), Group("(", member.at)))
+    for head, group in (items_of(part) for part in found if len(items_of(part)) == 2 and member is None):
+        if is_letter(head) and is_bracket(group, "("):
+            scope.seen.laws.add(law_key(head_name(head)))
+    masses = scope.but(in_measure=False, captured=None).term(law).find(Mass)
+    at = {variable: value for found in masses for variable, value in found.at}
+    given = {variable: value for found in masses for variable, value in found.given if variable not in at}
+    if not masses and all(law_key(head_name(items_of(part)[0])) in scope.known.laws for part in found):
+        raise Unmodelled("this expression is not read as a distribution", law.at)
+    return tuple(at.items()), tuple(given.items())
+
+
+def bind(scope: Scope, at: Sequence[tuple[RandomVariable, str]], operator: str) -> tuple[Scope, Event]:
+    """A scope in which each variable, and its letter, stands for one bound outcome."""
+    letters: dict[str, Term] = {}
+    event = []
+    for variable, letter in at:
+        var = Var(letter, variable.alphabet)
+        if operator == "measure" and any(name != letter and var == value for name, value in scope.bound.items()):
+            var = fresh(var, [found for found in scope.bound.values() if isinstance(found, Var)])
+        scope.seen.outcomes.setdefault(letter, variable.name)
+        scope.seen.summed.update([letter] if operator == "expectation" else [])
+        letters |= {letter: var, variable.name: var}
+        if (index := letter.partition("_")[2]) in scope.known.pointers:
+            letters[index] = var
+        event.append((variable, var))
+    return scope.binding(letters, operator), tuple(event)
+
+
+def letters_of(event: Event, tree: Syntax) -> list[tuple[RandomVariable, str]]:
+    if not all(isinstance(value, Var) for _, value in event):
+        raise Unmodelled("a distribution is expected here, not its mass at one point", tree.at)
+    return [(variable, value.name) for variable, value in event if isinstance(value, Var)]
+
+
+def bind_shape(scope: Scope, shape: Shape, operator: str) -> tuple[Scope, Event, Event]:
+    inner, at = bind(scope, [(scope.variable(name), letter) for name, letter in shape.at], operator)
+    given = []
+    for name, letter in shape.given:
+        scope.seen.outcomes.setdefault(letter, name)
+        given.append(
+            (
+                scope.variable(name),
+                value_of(scope, scope.variable(name)) if letter == small(name) else scope.letter(letter),
+            )
+        )
+    return inner, at, tuple(given)
+
+
+def _averaged_over(scope: Scope, letter: str, laws: Sequence[Syntax], weights: Syntax, base: Term) -> Term:
+    r"""`D(P_{Y|X} \| Q_{Y|X} | P_X)`."""
+    named = [subscript_variables(parts_of(law).sub) if is_letter(law) else None for law in (*laws, weights)]
+    if named[-1] is None or named[-1][1] or not all(found and found[1] == named[-1][0] for found in named[:-1]):
+        raise Unmodelled("a conditional divergence is read as `D(P_{Y|X} \\| Q_{Y|X} | P_X)` only", weights.at)
+    inner, at, _ = bind_shape(scope, shape_of(scope, [weights]), "expectation")
+    body = _of_laws(inner.but(in_expectation=True), letter, laws, base)
+    return Expectation(tuple(value for _, value in at if isinstance(value, Var)), law_at(inner, weights, at), body)
+
+
+def _listed_masses(scope: Scope, laws: Sequence[Syntax]) -> list[tuple[Term, ...]]:
+    """Outcome by outcome over the first law's support, if all were given as lists that sum to 1 and cover it."""
+    groups = [scope.conventions.written_out.get(spelling(law)) for law in laws]
+    lists = [split(group.body, ",") for group in groups if group is not None]
+    if len(lists) < len(laws) or len(set(map(len, lists))) > 1:
+        return []
+    values = [[_fraction(entry) for entry in entries] for entries in lists]
+    if any(None in masses or sum(filter(None, masses)) != 1 for masses in values):
+        return []
+    rows = [masses for masses in zip(*values, strict=True) if masses[0]]
+    return [tuple(Num(mass) for mass in masses if mass) for masses in rows] if all(map(all, rows)) else []
+
+
+def _fraction(tree: Syntax) -> Fraction | None:
+    match tree:
+        case Number(digits):
+            return Fraction(digits)
+        case Run((Number(top), Sym("/"), Number(bottom))) | Command(r"\frac", (Number(top), Number(bottom))):
+            return Fraction(top) / Fraction(bottom) if Fraction(bottom) else None
+    return None
+
+
+def _of_laws(scope: Scope, letter: str, laws: Sequence[Syntax], base: Term, continuous: bool = False) -> Term:
+    if scope.in_example and (rows := _listed_masses(scope, laws)):
+        scope.findings.lists += map(spelling, laws)
+        ratios = [masses[0] / masses[1] if letter == "D" else ONE / masses[-1] for masses in rows]
+        terms: list[Term] = [Mul((p, Log(ratio, base))) for (p, *_), ratio in zip(rows, ratios, strict=True)]
+        return Add(tuple(terms))
+    if letter == "D" and all(_is_number(scope, law) for law in laws):
+        p, q = map(scope.term, laws)
+        return Add((Mul((p, Log(p / q, base))), Mul((ONE - p, Log((ONE - p) / (ONE - q), base)))))
+    if any(is_letter(law) and capital(head_name(law)) in ("X", "Y", "Z") and not is_law(scope, law) for law in laws):
+        scope.doubt("a divergence of two variables is read as one of their laws")
+    averaged_over = None
+    if isinstance(laws[-1], Row) and laws[-1].separators == ("|",):
+        return _averaged_over(scope, letter, [*laws[:-1], laws[-1].entries[0]], laws[-1].entries[1], base)
+    written = next(filter(None, (written_shape(scope, law) for law in laws)), None)
+    if written is None:
+        inner, at, given = bind_shape(scope, shape_of(scope, laws), "measure")
+    else:
+        inner, at = bind(scope, letters_of(written[0], laws[0]), "measure")
+        given = written[1]
+    if continuous:
+        scope.seen.continuous.update(variable.name for variable, _ in at)
+    terms = [law_at(inner.but(in_log=False), law, at, given) for law in laws]
+    outcomes = tuple(value for _, value in at if isinstance(value, Var))
+    if not outcomes:
+        raise Unmodelled("a distribution is expected here", laws[0].at)
+    if len(terms) == 1:
+        return LawEntropy(outcomes, terms[0], base)
+    result = (Divergence if letter == "D" else CrossEntropy)(outcomes, terms[0], terms[1], base)
+    if isinstance(first := terms[0], Mass) and first.given and not scope.in_expectation:
+        loose = [value for _, value in first.given if isinstance(value, Var) and value not in scope.bound.values()]
+        if len(loose) == len(first.given) and set(loose) <= free_vars(result):
+            averaged_over = tuple(loose)
+    if averaged_over and isinstance(first, Mass) and scope.takes(Choice.CONDITIONAL_DIVERGENCE):
+        return Expectation(averaged_over, replace(first, at=first.given, given=()), result)
+    return result

@@ -1,0 +1,340 @@
+"""One operand: a number, a bracket, a fraction, or a letter with what it is applied to."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import Protocol
+
+from symbolic_it.core.binding import fresh
+from symbolic_it.core.terms import (
+    INFINITY,
+    ONE,
+    TWO,
+    Cases,
+    Div,
+    E,
+    Fn,
+    FunctionName,
+    Indicator,
+    Log,
+    Mul,
+    Num,
+    Pow,
+    Range,
+    Size,
+    Sort,
+    Sum,
+    Term,
+    Var,
+)
+from symbolic_it.meaning.formula import calculus, laws, letters
+from symbolic_it.meaning.formula.abbreviations import SEPARATORS
+from symbolic_it.meaning.formula.expectations import covariance, expectation, probability
+from symbolic_it.meaning.formula.measures import binary_slope, measure
+from symbolic_it.meaning.formula.members import family_mass, family_member
+from symbolic_it.meaning.formula.mixtures import law_letters
+from symbolic_it.meaning.formula.scope import Scope, Unmodelled, core, fail, is_capital, unbold
+from symbolic_it.meaning.formula.variables import is_random, sole_variable, variable_as_term
+from symbolic_it.syntax.formula import vocabulary as v
+from symbolic_it.syntax.formula.tree import (
+    Command,
+    Group,
+    Number,
+    Related,
+    Row,
+    Run,
+    Scripted,
+    Sym,
+    Syntax,
+    head_name,
+    is_bracket,
+    is_letter,
+    is_sign,
+    items_of,
+    letters_in,
+    parts_of,
+    spelling,
+    split,
+    unbraced,
+    with_scripts,
+)
+
+_FENCES: dict[str, FunctionName] = {"|": "abs", r"\lfloor": "floor", r"\lceil": "ceil"}
+_INDICATORS = (r"\mathbb{1}", r"\mathbb{I}", "I", r"\delta", r"\chi", r"\mathbf{I}")
+
+
+class Following(Protocol):
+    """The items after an operand, some of which may belong to it."""
+
+    def peek(self, ahead: int = 0) -> Syntax | None: ...
+
+    def take(self) -> Syntax: ...
+
+    def give_back(self) -> None: ...
+
+
+def renamed(item: Syntax, name: str) -> Syntax:
+    parts = replace(parts_of(item), base=Sym(name, item.at))
+    return with_scripts(parts, parts.sub, parts.sup, parts.primes)
+
+
+def raised(scope: Scope, term: Term, *powers: Syntax | None) -> Term:
+    for power in powers:
+        if power is not None:
+            if is_sign(power, r"\top"):
+                raise fail(v.MATRIX_ALGEBRA, power)
+            term = Pow(term, scope.but(in_log=False).term(power))
+    return term
+
+
+def unit(scope: Scope, name: str) -> list[Term]:
+    """A unit names its chain's base. Only where two units meet is it a factor."""
+    scope.seen.units.add(name)
+    return [Log(TWO if name == r"\bits" else E, scope.log_base)] if len(scope.known.units) > 1 else []
+
+
+def operand(scope: Scope, item: Syntax, following: Following) -> Term:
+    parts = parts_of(item)
+    base = parts.base
+    if (product := _dot_product(scope, parts, following)) is not None:
+        return product
+    if (indicator := _indicator(scope, parts, following)) is not None:
+        return indicator
+    if is_letter(item):
+        return _lettered(scope, item, following)
+    if isinstance(base, Group) and base.bracket in (r"\langle", "||"):
+        return _angled(scope, parts, base)
+    if parts.sub is not None and isinstance(base, Group) and (parts.sup is not None or parts.sub.has(Related)):
+        return calculus.between(scope, parts, base.body, lambda inner: inner.term(base.body))
+    if parts.sub is not None or parts.primes:
+        raise Unmodelled("a subscript or a prime on this expression is not understood", item.at)
+    return raised(scope, _unscripted(scope, base), parts.sup)
+
+
+def _unscripted(scope: Scope, tree: Syntax) -> Term:
+    match tree:
+        case Number(digits):
+            return Num(Fraction(digits), digits if "." in digits else None)
+        case Sym(r"\infty"):
+            return INFINITY
+        case Sym(r"\%"):
+            return Num(Fraction(1, 100))
+        case Group("|", body) if (size := _size(scope, body)) is not None:
+            return size
+        case Group(bracket, body) if bracket in _FENCES:
+            return Fn(_FENCES[bracket], (scope.term(body),))
+        case Group("[", Related() as body):
+            return Indicator(scope.condition(body))
+        case Group("(" | "[" | "{" | r"\{", body):
+            return scope.term(body)
+        case Command(r"\frac", (top, bottom)):
+            return Div(scope.term(top), scope.term(bottom))
+        case Command(r"\sqrt", (degree, radicand)):
+            return Pow(scope.term(radicand), Div(ONE, scope.term(degree)), "root")
+        case Command(r"\binom" | "!" as name, arguments):
+            whole = [letter for tree in arguments if not tree.has(Command) for letter in letters_in(tree)]
+            scope.seen.integers.update(letter for letter in whole if not is_capital(letter) or letter == "N")
+            return Fn("factorial" if name == "!" else "binomial", tuple(map(scope.term, arguments)))
+        case Command("cases", branches):
+            values, conditions = branches[::2], branches[1::2]
+            tests = [scope.condition(tree) if items_of(tree) else None for tree in conditions]
+            return Cases(tuple(zip(map(scope.term, values), tests, strict=True)))
+        case Scripted():
+            return scope.term(tree)
+    raise fail(f"`{spelling(tree)}` is not expected here", tree)
+
+
+def _size(scope: Scope, tree: Syntax) -> Term | None:
+    r"""`|\mathcal{X}|`, and `|X|` outside an expectation."""
+    if not is_letter(tree):
+        return None
+    name, parts, known = spelling(tree), parts_of(tree), scope.known
+    if name in known.set_alphabets:
+        return Size(scope.alphabet(known.set_alphabets[name]))
+    if parts.sub is not None and is_capital(spelling(parts.sub)) and spelling(parts.sub) in known.variables:
+        return Size(scope.alphabet(spelling(parts.sub)))
+    if name in (r"\chi", r"\Omega"):
+        return Size(scope.alphabet(sole_variable(scope)))
+    if name.startswith(r"\mathcal"):
+        size = Size(scope.alphabet(spelling(replace(parts, base=Sym(core(name)), sup=None))))
+        if parts.sup is not None and not isinstance(parts.sup, Sym | Number):
+            raise Unmodelled("the size of this set is not modelled", tree.at)
+        return raised(scope, size, parts.sup)
+    if (
+        (name in known.variables or name in known.outcomes.values())
+        and not scope.in_expectation
+        and not scope.in_measure
+    ):
+        return Size(scope.alphabet(name)) if is_capital(name) else None
+    return None
+
+
+def _indicator(scope: Scope, parts: Scripted, following: Following) -> Term | None:
+    if parts.base != Number("1") and head_name(parts) not in _INDICATORS:
+        return None
+    if parts.sub is not None and isinstance(condition := unbraced(parts.sub, "(", "[", r"\{"), Related):
+        return Indicator(scope.condition(condition))
+    group = following.peek()
+    if (
+        parts.sub is None
+        and isinstance(group, Group)
+        and isinstance(group.body, Related)
+        and (head_name(parts) != "I" or not is_capital(head_name(group.body.members[0]) or "x") or scope.in_expectation)
+    ):
+        following.take()
+        return Indicator(scope.condition(group.body))
+    return None
+
+
+# Vectors
+
+
+def _dot_product(scope: Scope, parts: Scripted, following: Following) -> Term | None:
+    r"""`\theta^T x`, and `\mathbf{w} \cdot \mathbf{x}`."""
+    after = following.peek()
+    is_transposed = parts.sup is not None and is_sign(parts.sup, r"\top", "T") and "T" not in scope.known.bare
+    if is_transposed and head_name(parts) != "e" and after is not None and (is_letter(after) or is_bracket(after, "(")):
+        return _dot(scope, with_scripts(parts, parts.sub, None, parts.primes), following.take())
+    other = following.peek(1)
+    if (
+        after is not None
+        and other is not None
+        and is_sign(after, r"\cdot")
+        and _is_vector(scope, parts)
+        and _is_vector(scope, other)
+    ):
+        following.take()
+        return _dot(scope, parts, following.take())
+    return None
+
+
+def _is_vector(scope: Scope, tree: Syntax) -> bool:
+    stem = head_name(tree)
+    return is_letter(tree) and letters.is_vector(scope, stem) and (unbold(stem) != stem or parts_of(tree).sub is None)
+
+
+def _dot(scope: Scope, left: Syntax, right: Syntax) -> Term:
+    for side in (left, right):
+        for found in law_letters(side):
+            stem = head_name(found)
+            if not is_letter(found):
+                raise Unmodelled("the entries of this vector are not modelled", found.at)
+            if is_capital(stem):
+                raise fail(v.MATRIX_ALGEBRA, found)
+            if stem in scope.known.outcomes or (stem in scope.bound and scope.binders[stem] != "parameter"):
+                raise Unmodelled("the entries of a bound or random vector are not modelled", found.at)
+            scope.seen.vectors.update((stem, unbold(stem)))
+    scope.seen.unranged.add(letters.COMPONENT)
+    ends = scope.range_of(letters.COMPONENT)
+    domain = scope.index_alphabet(letters.COMPONENT) if ends is None else Range(*map(scope.term, ends))
+    taken = [Var(name) for name in (*scope.bound, *scope.known.integers, *scope.known.bare)]
+    index = fresh(Var("k", Sort.INTEGER if isinstance(domain, Range) else domain), taken)
+    inner = scope.but(component=index)
+    return Sum((index,), domain, Mul((inner.term(left), inner.term(right))))
+
+
+def _angled(scope: Scope, parts: Scripted, group: Group) -> Term:
+    if group.bracket == r"\langle":
+        sides = split(group.body, ",")
+        return raised(
+            scope, _dot(scope, *sides) if len(sides) == 2 else expectation(scope, parts.sub, group.body), parts.sup
+        )
+    if parts.sub not in (None, Number("2")):
+        raise Unmodelled("only the Euclidean norm is modelled", group.at)
+    side = Group("(", group.body, group.at)
+    square = _dot(scope, side, side)
+    return square if parts.sup == Number("2") else raised(scope, Pow(square, Div(ONE, TWO), "root"), parts.sup)
+
+
+# Letters
+
+
+def _lettered(scope: Scope, item: Syntax, following: Following) -> Term:
+    after = following.peek()
+    factorial = isinstance(after, Command) and after.name == "!" and is_bracket(after.args[0], "(")
+    if after is not None and not factorial and is_bracket(after, "(", "[", r"\{"):
+        scripts = parts_of(after)
+        assert isinstance(scripts.base, Group)
+        following.take()
+        found = _applied(scope, item, scripts.base, scripts)
+        if found is not None:
+            return found
+        following.give_back()
+    name = letters.name_of(scope, item)
+    if is_sign(name.power or item, r"\top") or (
+        is_capital(name.stem)
+        and name.power is not None
+        and spelling(name.power) in ("T", "-1")
+        and name.stem in (r"\Sigma", "A", "X", "W")
+    ):
+        raise fail(v.MATRIX_ALGEBRA, item)
+    if laws.is_indexed_mass(scope, item):
+        term = laws.indexed_mass(scope, item)
+    elif is_random(scope, item) and letters.abbreviation_for(scope, name, None) is None:
+        term = variable_as_term(scope, item)
+    else:
+        term = letters.number(scope, name)
+    return raised(scope, term, name.power)
+
+
+def _applied(scope: Scope, item: Syntax, group: Group, scripts: Scripted) -> Term | None:
+    """A letter with the bracket after it; None if the two are factors."""
+    name = letters.name_of(scope, item, applied=True)
+    arguments = split(group.body, *SEPARATORS)
+    if scripts.sub is not None:  # `softmax(z)_c`
+        if (scripts.sup is not None and not isinstance(scripts.sub, Sym)) or letters.multiplies(scope, name, group):
+            return None
+        name = replace(name, indices=(*name.indices, scripts.sub))
+    power = name.power
+    if power is not None and spelling(power) == "-1" and not letters.multiplies(scope, name, group):
+        name, power = replace(name, text=name.text + "^{-1}"), None
+        scope.doubt(f"`{name.text}` is read as an unknown function")
+    found = letters.abbreviation_for(scope, name, arguments)
+    term = None if found is not None and found.arguments is not None else _standard(scope, item, group)
+    if term is None:
+        if (
+            group.bracket == r"\{"
+            or letters.multiplies(scope, name, group)
+            or (is_random(scope, item) and not isinstance(group.body, Row))
+        ):
+            return None
+        if any(isinstance(argument, Related) for argument in arguments):
+            raise Unmodelled(f"no formula says what `{name.text}` of an event is", group.at)
+        term = letters.call(scope, name, arguments)
+    return raised(scope, term, power, scripts.sup)
+
+
+def _standard(scope: Scope, item: Syntax, group: Group) -> Term | None:
+    """The calls whose meaning the notation fixes."""
+    stem, parts = head_name(item), parts_of(item)
+    letter = v.measure_letter(stem)
+    if letter in ("Var", "Cov"):
+        return covariance(scope, item, group.body)
+    if laws.is_mass(scope, item, group):
+        events = split(split(group.body, "|")[0], ",")
+        if any(
+            isinstance(e, Related)
+            and (
+                e.signs != ("=",)
+                or not is_letter(e.members[0])
+                or (is_random(scope.but(in_measure=True), e.members[1]) and is_letter(e.members[1]))
+            )
+            for e in events
+        ):
+            return probability(scope, item, group.body)
+        return laws.mass(scope, item, group.body)
+    if (found := (binary_slope if parts.primes else measure)(scope, item, group)) is not None:
+        return found
+    member = family_member(Run((item, group), item.at))
+    if member is not None:
+        if member.at is None:
+            raise Unmodelled("a distribution stands where a number is expected", item.at)
+        return family_mass(scope, member)
+    if isinstance(item, Sym) and scope.kind(stem) is None and not isinstance(group.body, Row):
+        scope.seen.gamma |= stem == r"\Gamma"
+        if stem == r"\Gamma" or (stem == r"\psi" and (scope.known.gamma or not scope.conventions.document)):
+            return Fn("gamma" if stem == r"\Gamma" else "digamma", (scope.term(group.body),))
+        if stem.lower() in (r"\mathrm{sigmoid}", r"\mathrm{expit}"):
+            return Div(ONE, ONE + Pow(E, -scope.term(group.body)))
+    return None

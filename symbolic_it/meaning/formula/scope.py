@@ -1,0 +1,274 @@
+"""Where an expression stands: what is bound around it, and what the reading of its whole scope has found so far."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Any
+
+from symbolic_it.core.claims import Definition
+from symbolic_it.core.errors import LimitError, ReadError
+from symbolic_it.core.terms import BASE, TWO, Alphabet, Apply, E, Prop, RandomVariable, Size, Sort, Term, Var
+from symbolic_it.meaning.formula.facts import Conventions, Facts
+from symbolic_it.syntax.document.model import LetterKind
+from symbolic_it.syntax.formula.tree import Syntax, letters_in, spelling
+
+if TYPE_CHECKING:
+    from symbolic_it.meaning.formula.abbreviations import Abbreviation
+
+MAX_DEPTH = 70
+MAX_WORK = 100_000
+_UNKNOWN = r"\langle\!\langle"
+_CAPITAL_GREEK = ("gamma", "delta", "theta", "lambda", "xi", "pi", "sigma", "upsilon", "phi", "psi", "omega")
+_LETTER = re.compile(
+    r"((?:\\(?:math(?:bf|bb|cal)|hat|tilde|bar|vec|check|dot)\{)*)(\\[A-Za-z]+(?:\{[^}]*\})?|.)(.*)", re.S
+)
+
+
+class Choice(Enum):
+    """Notation with two usual readings. One author keeps to one, so a scope takes each choice once."""
+
+    LOG_POWER = r"\log(x)^a"
+    LOG_PRODUCT = r"\log a b"
+    LOG_DOT = r"\log a \cdot b"
+    LOG_SLASH = r"\log a/b"
+    SLASH = "a/bc"
+    SUM_REACH = r"\sum_i a_i + b_i"
+    SUM_LETTERS = r"\sum p(x, y)"
+    PRODUCT_REACH = r"\prod_i a_i c"
+    DERIVATIVE_REACH = r"\frac{d}{dx} f g"
+    RELATIVE_ENTROPY = r"H(p \| q)"
+    JOINT_SELF_INFORMATION = "I(x, y)"
+    EXPECTATION_POWER = "E(X)^2"
+    CONDITIONAL_DIVERGENCE = r"D(p(y|x) \| q(y|x))"
+
+
+class Unmodelled(ReadError):
+    """Notation that is understood but has no term. A document reads it as an unknown quantity."""
+
+
+@dataclass
+class Findings:
+    """What one goal or hypothesis brought with it."""
+
+    doubts: list[str] = field(default_factory=list)  # guesses, on which nothing may be refuted
+    abbreviations: list[Abbreviation] = field(default_factory=list)  # those that it uses
+    functions: list[str] = field(default_factory=list)  # those that it applies, and that nothing defines
+    lists: list[str] = field(default_factory=list)  # the laws and sets that it takes from `Conventions.written_out`
+
+    def extend(self, other: Findings) -> None:
+        self.doubts += [doubt for doubt in other.doubts if doubt not in self.doubts]
+        self.abbreviations += [found for found in other.abbreviations if found not in self.abbreviations]
+        self.functions += other.functions
+
+
+@dataclass
+class Pass:
+    """One reading of a whole scope."""
+
+    conventions: Conventions
+    known: Facts
+    choices: frozenset[Choice]
+    read_term: Callable[[Scope, Syntax], Term]
+    read_condition: Callable[[Scope, Syntax], Prop]
+    abbreviations: list[Abbreviation] = field(default_factory=list)
+    seen: Facts = field(default_factory=Facts)
+    met: set[Choice] = field(default_factory=set)
+    definitions: dict[Abbreviation, tuple[Definition, Findings]] = field(default_factory=dict)
+    implied: list[Prop] = field(default_factory=list)  # hypotheses that the notation itself makes
+    work: int = 0
+
+
+@dataclass(frozen=True)
+class Scope:
+    run: Pass
+    findings: Findings
+    base: Term | None = None  # of the measures, in a hypothesis that had its own
+    is_goal: bool = True
+    bound: Mapping[str, Term] = field(default_factory=dict)
+    binders: Mapping[str, str] = field(default_factory=dict)  # a bound letter, and its operator
+    captured: dict[RandomVariable, Var] | None = None  # by the nearest expectation that names no variables
+    in_expectation: bool = False
+    in_log: bool = False
+    in_measure: bool = False  # random variables stand for themselves, as in `H(g(X))`
+    in_example: bool = False  # a law that was given as a list of numbers stands for those
+    component: Var | None = None  # vectors stand for this entry
+    varying: tuple[Term, ...] = ()  # the letters of the derivatives around it
+    expanding: tuple[Abbreviation, ...] = ()
+    depth: int = 0
+
+    @property
+    def known(self) -> Facts:
+        return self.run.known
+
+    @property
+    def seen(self) -> Facts:
+        return self.run.seen
+
+    @property
+    def conventions(self) -> Conventions:
+        return self.run.conventions
+
+    def but(self, **changes: Any) -> Scope:
+        changed = object.__new__(Scope)  # `dataclasses.replace` would be a third of the reader's time
+        changed.__dict__.update(self.__dict__, **changes)
+        return changed
+
+    def deeper(self) -> Scope:
+        self.run.work += 1
+        if self.run.work > MAX_WORK:
+            raise LimitError(f"a formula has more than {MAX_WORK} parts, with its definitions written out")
+        if self.depth >= MAX_DEPTH:
+            raise LimitError(f"operators and definitions nest more than {MAX_DEPTH} deep")
+        return self.but(depth=self.depth + 1)
+
+    def term(self, tree: Syntax) -> Term:
+        return self.run.read_term(self, tree)
+
+    def condition(self, tree: Syntax) -> Prop:
+        return self.run.read_condition(self, tree)
+
+    def binding(self, letters: Mapping[str, Term], operator: str) -> Scope:
+        binders = {**self.binders, **dict.fromkeys(letters, operator)}
+        return self.but(bound={**self.bound, **letters}, binders=binders)
+
+    def takes(self, choice: Choice) -> bool:
+        """Whether this reading takes the less usual side of `choice`."""
+        self.run.met.add(choice)
+        return choice in self.run.choices
+
+    def doubt(self, cause: str) -> None:
+        if cause not in self.findings.doubts:
+            self.findings.doubts.append(cause)
+
+    def kind(self, letter: str) -> LetterKind | None:
+        return self.conventions.kinds.get(letter)
+
+    def unknown(self, tree: Syntax, cause: str) -> Term:
+        """`tree` as a quantity of which nothing is known, but that it may depend on the letters bound in it."""
+        if not self.conventions.document or self.in_expectation or self.in_measure:
+            raise Unmodelled(cause, tree.at)
+        self.doubt(cause)
+        mentioned = {name for letter in letters_in(tree) for name in (letter, capital(letter))}
+        mentioned |= {name for name in self.bound if core(name) in map(core, mentioned)}  # a sum over `z_t`
+        if self.bound and any(found.stem in mentioned for found in self.run.abbreviations):
+            mentioned = set(self.bound)
+        arguments = tuple(dict.fromkeys([*(t for name, t in self.bound.items() if name in mentioned), *self.varying]))
+        name = rf"{_UNKNOWN} {spelling(tree)} \rangle\!\rangle"
+        return Apply(name, arguments, "sub") if arguments else Var(name)
+
+    def alphabet(self, variable: str) -> Alphabet:
+        estimated = re.fullmatch(r"\\hat\{(.*)\}", variable)
+        if estimated and estimated[1] in self.known.variables:  # an estimate takes the values of what it estimates
+            return self.alphabet(estimated[1])
+        continuous = variable in self.known.continuous or self.kind(variable) == LetterKind.CONTINUOUS
+        return Alphabet(variable, continuous)
+
+    def variable(self, name: str) -> RandomVariable:
+        return RandomVariable(name, self.alphabet(name))
+
+    def variable_indexed_by(self, letter: str) -> str | None:
+        """The variable over whose alphabet an index runs, because it or its like picks outcomes."""
+        outcomes = self.known.outcomes
+        return next((outcomes[other] for other in self.known.kin(letter) if other in outcomes), None)
+
+    def range_of(self, letter: str) -> tuple[Syntax, Syntax] | None:
+        ranges = self.known.ranges
+        return next((ranges[other] for other in self.known.kin(letter) if other in ranges), None)
+
+    def index_alphabet(self, letter: str) -> Alphabet:
+        """What a sum over `letter` runs over, if no limits say."""
+        kin = [other for other in self.known.kin(letter) if other in self.known.unranged] or [letter]
+        return self.alphabet(self.variable_indexed_by(letter) or capital(min(kin).rstrip("'")))
+
+    def letter(self, name: str) -> Term:
+        """A letter as a number."""
+        known = self.known
+        if name in self.bound:
+            return self.bound[name]
+        self.seen.free.add(name)
+        if name in known.sizes:
+            return Size(self.alphabet(known.sizes[name]))
+        if name in known.outcomes:
+            shown = f"{known.pointers[name]}_{name}" if name in known.pointers else name
+            return Var(shown, self.alphabet(known.outcomes[name]))
+        if name in known.counts:
+            return Var(name, Sort.COUNT)
+        is_index = name in known.integers or name in known.summed
+        if (
+            is_index
+            and name not in known.ranges
+            and self.range_of(name) is None
+            and any(other in known.unranged or other in known.outcomes for other in known.kin(name))
+        ):
+            return Var(name, self.index_alphabet(name))
+        return Var(name, Sort.INTEGER if is_index or self.kind(name) == LetterKind.INTEGER else Sort.REAL)
+
+    @property
+    def log_base(self) -> Term:
+        r"""The base of a plain `\log`."""
+        if self.is_goal and len(self.known.units) == 1:
+            return TWO if r"\bits" in self.known.units else E
+        return self.conventions.log_base
+
+    @property
+    def measure_base(self) -> Term:
+        if self.base is not None:
+            return self.base
+        if self.known.units or not self.conventions.document:
+            return self.log_base
+        bases = self.known.bases
+        return self.log_base if BASE in bases else bases[0] if bases else self.conventions.measure_base
+
+
+def is_unknown(term: Term) -> bool:
+    """Whether it stands for notation that has no term."""
+    return isinstance(term, Var | Apply) and term.name.startswith(_UNKNOWN)
+
+
+@lru_cache(maxsize=1024)
+@cache
+def core(name: str) -> str:
+    r"""The letter under a name's fonts, accents and scripts: `y` for `\hat{\mathbf{y}}_1`."""
+    found = _LETTER.fullmatch(name)
+    return found[2] if found else name
+
+
+def _with_core(name: str, letter: str) -> str:
+    found = _LETTER.fullmatch(name)
+    return found[1] + letter + found[3] if found else name
+
+
+@lru_cache(maxsize=1024)
+@cache
+def is_capital(name: str) -> bool:
+    letter = core(name)
+    return letter.isupper() if len(letter) == 1 else letter[1:].lower() in _CAPITAL_GREEK and letter[1].isupper()
+
+
+@cache
+def capital(name: str) -> str:
+    """The variable of which `name` is the usual value. A letter with no capital names both."""
+    letter = core(name)
+    if letter[1:] in _CAPITAL_GREEK:
+        return _with_core(name, "\\" + letter[1:].capitalize())
+    return _with_core(name, letter.upper()) if len(letter) == 1 else name
+
+
+@cache
+def small(name: str) -> str:
+    return _with_core(name, core(name).lower()) if is_capital(name) else name
+
+
+@lru_cache(maxsize=1024)
+@cache
+def unbold(name: str) -> str:
+    """The letter of a vector's entries."""
+    return re.sub(r"\\(?:mathbf|vec)\{((?:[^{}]|\{[^{}]*\})*)\}", r"\1", name)
+
+
+def fail(cause: str, tree: Syntax) -> ReadError:
+    return ReadError(cause, tree.at)

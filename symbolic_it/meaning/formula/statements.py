@@ -1,0 +1,357 @@
+"""Chains as statements: comparisons, memberships, laws of variables, independence and Markov chains."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import cast
+
+from symbolic_it.core.binding import free_vars
+from symbolic_it.core.claims import (
+    And,
+    ForAll,
+    FunctionOf,
+    HasLaw,
+    Implies,
+    Independent,
+    Markov,
+    Op,
+    Or,
+    Relation,
+    relation,
+)
+from symbolic_it.core.terms import (
+    INFINITY,
+    MAIN_LAW,
+    ONE,
+    Alphabet,
+    Apply,
+    Law,
+    Mass,
+    Neg,
+    Prop,
+    RandomVariable,
+    Range,
+    Size,
+    Sort,
+    Term,
+    Var,
+)
+from symbolic_it.meaning.formula import laws
+from symbolic_it.meaning.formula.factorisations import independences
+from symbolic_it.meaning.formula.facts import note
+from symbolic_it.meaning.formula.letters import abbreviation_for, name_of
+from symbolic_it.meaning.formula.measures import bind_shape
+from symbolic_it.meaning.formula.members import NamedLaw, family_member, family_of
+from symbolic_it.meaning.formula.mixtures import is_law, law_at, law_letters, shape_of
+from symbolic_it.meaning.formula.scope import Scope, Unmodelled, capital, core, fail, is_capital, small
+from symbolic_it.meaning.formula.sums import dotted, listing
+from symbolic_it.meaning.formula.variables import entries_of, is_random, sole_variable, variables_of
+from symbolic_it.syntax.formula import vocabulary as v
+from symbolic_it.syntax.formula.layout import Chain, Member
+from symbolic_it.syntax.formula.tree import (
+    DOTS,
+    Group,
+    Number,
+    Related,
+    Row,
+    Scripted,
+    Sym,
+    Syntax,
+    head_name,
+    is_letter,
+    items_of,
+    letters_in,
+    parts_of,
+    spelling,
+    split,
+    unbraced,
+)
+
+COMPARISONS = ("=", ":=", "=:", "!=", "<", "<=", ">", ">=")
+TRUE = And(())
+
+
+def conjunction(props: Sequence[Prop]) -> Prop:
+    flat = [part for prop in props for part in conjuncts(prop)]
+    return flat[0] if len(flat) == 1 else And(tuple(flat))
+
+
+def conjuncts(prop: Prop) -> list[Prop]:
+    return [part for inner in prop.props for part in conjuncts(inner)] if isinstance(prop, And) else [prop]
+
+
+def tree_of(member: Member) -> Syntax:
+    if member.error is not None:
+        raise member.error
+    if not items_of(member.tree):
+        raise fail("an expression is missing beside this sign", Sym("", member.start))
+    return member.tree
+
+
+def read_condition(scope: Scope, tree: Syntax) -> Prop:
+    """A statement inside a formula: under a sum, in a branch or in an indicator."""
+    tree = unbraced(tree, "(")
+    if isinstance(tree, Row) and set(tree.separators) == {","} and all(isinstance(e, Related) for e in tree.entries):
+        return conjunction([read_condition(scope, entry) for entry in tree.entries])
+    if not isinstance(tree, Related):
+        raise Unmodelled("this condition is not understood", tree.at)
+    return _related(scope, tree.members, tree.signs)
+
+
+def statement(scope: Scope, chain: Chain) -> Prop:
+    trees = [tree_of(member) for member in chain.members]
+    if not chain.signs:
+        if isinstance(inner := unbraced(trees[0], "("), Related):
+            return read_condition(scope, inner)
+        raise fail("a relation sign is missing", trees[0])
+    law = None
+    if (
+        chain.label is not None
+        and is_letter(chain.label.tree)
+        and core(laws.law_key(head_name(chain.label.tree))) in "pqrfgm"
+    ):
+        law = laws.law_of(scope, chain.label.tree)
+    return _related(scope, trees, [sign.name for sign in chain.signs], law)
+
+
+def _related(scope: Scope, trees: Sequence[Syntax], signs: Sequence[str], law: Law | None = None) -> Prop:
+    if set(signs) == {r"\to"} and len(signs) > 1:
+        return Markov(tuple(variables_of(scope, entries_of(tree)) for tree in trees), law or laws.default_law(scope))
+    if set(signs) == {r"\perp"}:
+        last, *given = split(trees[-1], "|")
+        groups = tuple(variables_of(scope, entries_of(tree)) for tree in (*trees[:-1], last))
+        conditions = variables_of(scope, entries_of(given[0])) if given else ()
+        return Independent(groups, conditions, law or laws.default_law(scope))
+    links = zip(trees, signs, trees[1:], strict=False)
+    return conjunction([link(scope, left, sign, right, law) for left, sign, right in links])
+
+
+def link(scope: Scope, left: Syntax, sign: str, right: Syntax, law: Law | None = None) -> Prop:
+    """One sign with its two sides."""
+    if sign == r"\sim":
+        return conjunction([_follows(scope, entry, right, law) for entry in entries_of(left)])
+    if sign == r"\in":
+        return conjunction([_membership(scope, entry, right) for entry in _subjects(left)])
+    if sign not in COMPARISONS:
+        raise fail(f"a statement with `{sign}` is not understood", right)
+    op = cast(Op, "=" if sign in (":=", "=:") else sign)
+    if op == "=" and (found := _equation(scope, left, right)) is not None:
+        return found
+    if op == "=" and any(not letters_in(side) and side != Number("0") for side in (left, right)):
+        scope = scope.but(in_example=True)
+    if op == "=" and isinstance(left, Row) and letters_in(right):
+        scope.doubt("the equation may be about the last of the listed expressions only")
+    return conjunction([Relation(scope.term(a), op, scope.term(b)) for a in _subjects(left) for b in _subjects(right)])
+
+
+def _subjects(tree: Syntax) -> list[Syntax]:
+    r"""`a, b > 0` speaks of each entry, and `a_1, \ldots, a_n > 0` of `a_i`."""
+    entries = split(tree, ",")
+    if DOTS not in entries or parts_of(entries[0]).sub is None:
+        return entries
+    return [Scripted(base, Sym("i")) for base in dict.fromkeys(parts_of(e).base for e in entries if e != DOTS)]
+
+
+def _equation(scope: Scope, left: Syntax, right: Syntax) -> Prop | None:
+    """The equations that are not between numbers."""
+    if (
+        is_letter(left)
+        and ((DOTS in items_of(right) and len(items_of(right)) == 3) or isinstance(right, Row))
+        and not head_name(left).startswith(r"\mathcal")
+        and all(not entry.has(Scripted) for entry in split(right, ","))
+    ):
+        return _among(scope, left, dotted(split(right, ",")))
+    if (
+        is_letter(left)
+        and (head_name(left).startswith(r"\mathcal") or head_name(left) in (r"\chi", r"\Omega"))
+        and (listed := listing(right)) is not None
+    ):
+        return _sized(scope, core(head_name(left)) if "mathcal" in head_name(left) else sole_variable(scope), listed)
+    member = family_member(right, after_tilde=is_letter(left) and is_law(scope, left))
+    if member is not None and (found := _family_equation(scope, left, member)) is not None:
+        return found
+    sides = (left, right)
+    has_operator = any(found.name in v.PREFIX for side in sides for found in side.find(Sym))
+    if not has_operator and all(is_law(scope, side) and all(map(is_letter, law_letters(side))) for side in sides):
+        keys = {laws.law_key(head_name(found)) for side in sides for found in law_letters(side)}
+        if (is_capital(head_name(left) or "x") and head_name(left) not in scope.known.bare) or keys & scope.known.laws:
+            inner, at, given = bind_shape(scope, shape_of(scope, sides), "measure")
+            equation: Prop = Relation(law_at(inner, left, at, given), "=", law_at(inner, right, at, given))
+            return _for_all([value for _, value in at if isinstance(value, Var)], equation)
+    if is_function_of(scope, left, right):
+        arguments = split(parts_of(items_of(right)[1]).base.body, ",")  # type: ignore[attr-defined]
+        return FunctionOf(variables_of(scope, [left]), variables_of(scope, arguments), laws.default_law(scope))
+    return None
+
+
+def is_function_of(scope: Scope, left: Syntax, right: Syntax) -> bool:
+    """`Y = g(X)` for a `g` that nothing defines, among the variables of a measure."""
+    items = items_of(right)
+    if len(items) != 2 or not is_letter(left) or not is_letter(items[0]) or not isinstance(items[1], Group):
+        return False
+    entries = split(items[1].body, ",")
+    if not all(is_letter(tree) and is_capital(head_name(tree)) for tree in (left, *entries)):
+        return False
+    if core(head_name(items[0])) not in ("f", "g", r"\phi", r"\varphi", r"\psi", "T"):
+        return False
+    is_defined = abbreviation_for(scope, name_of(scope, items[0], applied=True), entries) is not None
+    return not is_defined and scope.known.has_measure and not scope.known.continuous
+
+
+def _family_equation(scope: Scope, left: Syntax, member: NamedLaw) -> Prop | None:
+    r"""`P = \mathrm{Bern}(p)`, and `q(z) = \mathcal{N}(z; \mu, \sigma^2)`."""
+    items = items_of(left)
+    if not is_letter(items[0]) or len(items) > 2:
+        return None
+    scope.seen.laws.add(laws.law_key(head_name(items[0])))
+    variable = shape_of(scope, [items[0]]).at[0][0]
+    if len(items) == 2:
+        if not isinstance(items[1], Group) or not is_letter(items[1].body) or member.at not in (None, items[1].body):
+            if member.at is None:
+                raise Unmodelled("a conditional law from a named family is not modelled", left.at)
+            return None
+        variable = capital(spelling(items[1].body))
+    family, parameters = family_of(scope, member, variable)
+    return HasLaw(scope.variable(variable), family, parameters, laws.law_of(scope, items[0]))
+
+
+def _follows(scope: Scope, subject: Syntax, right: Syntax, law: Law | None) -> Prop:
+    if not is_letter(subject) or name_of(scope, subject).power is not None:
+        raise Unmodelled("only the law of a single variable is modelled", subject.at)
+    if any(map(letters_in, name_of(scope, subject).indices)):
+        raise Unmodelled("the laws of indexed random variables are not modelled", subject.at)
+    name = capital(spelling(subject))
+    note(scope.seen.variables, name)
+    if name != spelling(subject) or name == small(name):
+        scope.seen.random.add(spelling(subject))
+        scope.seen.outcomes.setdefault(spelling(subject), name)
+    variable = scope.variable(name)
+    if law is None:
+        law = laws.default_law(scope) if scope.known.spellings == [Scripted(Sym("f"))] else MAIN_LAW
+    member = family_member(right, after_tilde=True)
+    is_uniform = head_name(items_of(right)[0]).lower() in (r"\mathrm{uniform}", r"\mathrm{unif}", r"\mathcal{u}")
+    if is_uniform and (member is None or len(member.parameters) == 1):
+        value = Var(small(name), variable.alphabet)
+        return _for_all([value], Relation(Mass(law, ((variable, value),)), "=", ONE / Size(variable.alphabet)))
+    if member is not None:
+        family, parameters = family_of(scope, member, name)
+        return HasLaw(variable, family, parameters, law)
+    head = items_of(right)[0]
+    if not is_letter(head) or head_name(head).startswith((r"\mathrm", r"\mathcal")):
+        raise Unmodelled(f"the family `{spelling(head)}` is not one of those that are modelled", right.at)
+    if laws.law_key(head_name(head)) != "p" and len(scope.known.spellings) > 1:
+        scope.doubt(f"it is not clear which law `{name}` follows")
+    return TRUE
+
+
+def _membership(scope: Scope, subject: Syntax, within: Syntax) -> Prop:
+    parts, name = parts_of(within), head_name(within)
+    if (listed := listing(within)) is not None:
+        if is_letter(subject) and is_random(scope.but(in_measure=True), subject):
+            return _sized(scope, spelling(subject), listed)
+        return _among(scope, subject, listed)
+    if isinstance(within, Group) and len(ends := split(within.body, ",")) == 2:
+        term, (low, high) = scope.term(subject), map(scope.term, ends)
+        above = [relation(low, "<=" if within.bracket[0] == "[" else "<", term)] if low != Neg(INFINITY) else []
+        below = [relation(term, "<=" if within.bracket in ("[", "(]") else "<", high)] if high != INFINITY else []
+        return conjunction([*above, *below])
+    if name in (r"\mathbb{R}", r"\mathbb{N}", r"\mathbb{Z}"):
+        marks = "".join(spelling(mark) for mark in (parts.sub, parts.sup) if mark is not None)
+        if name != r"\mathbb{R}":
+            scope.seen.integers.add(spelling(subject))
+        if marks in ("+", "++", ">0", ">=0") or (name == r"\mathbb{N}" and marks in ("", "0")):
+            is_strict = marks in ("+", "++", ">0")
+            return relation(scope.term(subject), ">" if is_strict else ">=", 0)
+        return TRUE
+    if is_letter(within) and is_letter(subject):
+        return TRUE
+    raise Unmodelled("this set is not understood", within.at)
+
+
+def _among(scope: Scope, subject: Syntax, listed: list[Syntax]) -> Prop:
+    if DOTS not in listed:
+        return Or(tuple(relation(scope.term(subject), "=", scope.term(value)) for value in listed))
+    scope.seen.integers.update(
+        name for tree in (subject, listed[-1]) if isinstance(tree, Sym) for name in letters_in(tree)
+    )
+    term = scope.term(subject)
+    if isinstance(term, Var) and isinstance(term.sort, Alphabet):
+        return TRUE
+    high = scope.term(listed[-1])
+    return conjunction(
+        [relation(scope.term(listed[0]), "<=", term), *([relation(term, "<=", high)] if high != INFINITY else [])]
+    )
+
+
+def _sized(scope: Scope, variable: str, listed: list[Syntax]) -> Prop:
+    """Of a listed alphabet only the size is kept."""
+    if variable in scope.known.distributed:
+        return TRUE
+    if (variable in scope.known.outcomes.values() and small(variable) in scope.known.bare) or scope.known.random:
+        scope.doubt(f"the values of `{variable}` are not modelled")
+    if DOTS not in listed:
+        return relation(Size(scope.alphabet(variable)), "=", len(listed))
+    ends = [parts_of(end).sub or end for end in (listed[0], listed[-1])]
+    if ends[0] == Number("1") and is_letter(ends[1]):
+        scope.seen.sizes.setdefault(spelling(ends[1]), variable)
+        return TRUE
+    return relation(Size(scope.alphabet(variable)), "=", scope.term(ends[1]) - scope.term(ends[0]) + 1)
+
+
+def _for_all(variables: Sequence[Var], prop: Prop) -> Prop:
+    for var in reversed(variables):
+        prop = ForAll((var,), var.sort if isinstance(var.sort, Alphabet) else None, prop)
+    return prop
+
+
+def generalised(scope: Scope, prop: Prop, conditions: Sequence[Chain] = ()) -> Prop:
+    """A hypothesis, for every value of its free indices and arguments that meets the `conditions` written beside it."""
+    premise = conjunction([statement(scope, chain) for chain in conditions if chain.signs])
+    named = [
+        name
+        for chain in conditions
+        if chain.lead == "for"
+        for name in letters_in(chain.members[len(chain.members) == 3].tree)
+    ]
+    out: list[Prop] = []
+    for part in conjuncts(prop):
+        variables = [
+            var
+            for var in part.find(Var)
+            if var in free_vars(part) and (var.name in named or _is_generic(scope, var, part))
+        ]
+        if isinstance(part, Independent) and len(variables) == 2:  # `X_i \perp X_j` is about different members
+            distinct = conjunction([premise, relation(variables[0], "!=", variables[1])])
+            out.append(_for_all(variables, Implies(distinct, part)))
+        elif premise == TRUE and (independent := independences(part, variables)) is not None:
+            out += independent
+        elif len(variables) == 1 and (ends := _ends(premise, variables[0])) is not None:
+            out.append(ForAll((variables[0],), ends, part))
+        else:
+            out.append(_for_all(variables, part if premise == TRUE else Implies(premise, part)))
+    return conjunction(out)
+
+
+def _ends(premise: Prop, var: Var) -> Range | None:
+    match premise:
+        case And((Relation(low, "<=", first), Relation(second, "<=", high))) if first == second == var:
+            return Range(low, high) if var.sort in (Sort.INTEGER, Sort.COUNT) else None
+    return None
+
+
+def _is_generic(scope: Scope, var: Var, prop: Prop) -> bool:
+    """`x` in `p(x) > 0` and `i` in `a_i > 0`, but not a particular value such as `x_0`, `x^*` or the last index `n`."""
+    if (
+        (var.sort == Sort.COUNT and var.name not in "ijt")
+        or "^" in var.name
+        or ("_" in var.name and var.name[-1] not in "ijk")
+    ):
+        return False
+    if isinstance(var.sort, Alphabet) and var.name not in scope.known.bare:
+        return True
+    places: list[Term] = [found.index for found in prop.find(RandomVariable) if found.index is not None]
+    places += [value for found in prop.find(Mass) for _, value in (*found.at, *found.given) if value == var]
+    for found in prop.find(Apply):
+        is_usual = found.style != "call" or not scope.conventions.document or core(var.name) in "xyzt"
+        places += [argument for argument in found.args if is_usual and (argument == var or found.style != "call")]
+    return any(var in free_vars(place) for place in places)

@@ -1,0 +1,153 @@
+"""Strings that a caller passes, rather than formulas of a document: anything that is not read is an error."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+from symbolic_it.core.claims import Iff, Implies, Or
+from symbolic_it.core.errors import ReadError
+from symbolic_it.core.terms import Prop, Term
+from symbolic_it.meaning.formula.abbreviations import Abbreviation
+from symbolic_it.meaning.formula.facts import Conventions
+from symbolic_it.meaning.formula.letters import definition_of
+from symbolic_it.meaning.formula.readings import Assumption, Outcome, Reading, attempt, read_scope
+from symbolic_it.meaning.formula.scope import Findings, Scope
+from symbolic_it.meaning.formula.statements import conjunction, conjuncts, generalised, statement, tree_of
+from symbolic_it.meaning.itip import read_itip_statement
+from symbolic_it.syntax.formula.layout import Chain, chains_of
+from symbolic_it.syntax.formula.words import stated_in_words
+
+T = TypeVar("T")
+_PLAIN = Conventions()
+
+
+def read_statement(text: str, assume: Sequence[str]) -> list[tuple[Prop, tuple[Prop, ...]]]:
+    chains = _chains(text)
+    conditions = [chain for chain in chains if chain.is_condition and chain.signs]
+    claimed = [chain for chain in chains if not chain.is_condition]
+    if not claimed or any(chain.lead == "exists" for chain in chains):
+        raise ReadError("a claim is expected, that holds for every value of its letters", 0, text)
+    # The premise of one implication is a hypothesis like any other, and so may define a name.
+    cut = next((i for i, chain in enumerate(claimed) if chain.lead in ("implies", "so")), 0)
+    if not any(chain.lead in ("iff", "or") for chain in claimed[:cut]):
+        conditions, claimed = [*conditions, *claimed[:cut]], claimed[cut:]
+    own = {Assumption(chain): text for chain in conditions}
+    readings = _read([partial(_compound, claimed)], [text], assume, own, _PLAIN)
+    return list(dict.fromkeys((goals[0], hypotheses) for goals, hypotheses in readings))
+
+
+def read_expressions(
+    expressions: Sequence[str], assume: Sequence[str], conventions: Conventions = _PLAIN
+) -> tuple[list[Term], tuple[Prop, ...]]:
+    goals: list[Callable[[Scope], Term]] = []
+    for text in expressions:
+        chains = _chains(text)
+        if len(chains) > 1 or chains[0].signs:
+            at = chains[0].signs[0].start if chains[0].signs else chains[1].members[0].start
+            raise ReadError("one expression is expected, with no relation sign", at, text)
+        goals.append(partial(lambda member, scope: scope.term(tree_of(member)), chains[0].members[0]))
+    return _read(goals, expressions, assume, {}, conventions)[0]
+
+
+def assumptions_in(text: str) -> list[Assumption]:
+    """The hypotheses that one string or one `it: assume` states."""
+    out = []
+    for latex in stated_in_words(text) or [text]:
+        chains = _chains(latex)
+        conditions = tuple(chain for chain in chains if chain.is_condition)
+        stated = [chain for chain in chains if not chain.is_condition]
+        if not stated:
+            stated, conditions = [chain for chain in chains if chain.signs] or chains, ()
+        for chain in stated:
+            if chain.lead in ("implies", "iff", "or") and chain is not stated[0]:
+                raise ReadError(f"an assumption cannot have `{chain.lead}` in it", chain.members[0].start, latex)
+            out.append(Assumption(chain, conditions))
+    return out
+
+
+def _chains(text: str) -> list[Chain]:
+    chains = chains_of(re.sub(r"^\s*\\[\[(]|\\[\])]\s*$", lambda found: " " * len(found[0]), text))
+    if not chains:
+        raise ReadError("there is nothing to read", 0, text)
+    for chain in chains:
+        if chain.remark and not re.fullmatch(
+            r"((if|only|and|or|for|all|every|any|each|where|when|iff|with|then)\s*)+", chain.remark
+        ):
+            raise ReadError(f"the words `{chain.remark}` are not understood", max(text.find(chain.remark), 0), text)
+        if chain.label is not None and (
+            chain.label.error or not any(s.name in (r"\sim", r"\perp", r"\to") for s in chain.signs)
+        ):
+            raise ReadError("`:` is not expected here", chain.label.start, text)
+    return chains
+
+
+def _compound(chains: Sequence[Chain], scope: Scope) -> Prop:
+    for leads in (("iff",), ("implies", "so"), ("or",)):
+        cut = next((i for i, chain in enumerate(chains) if i and chain.lead in leads), None)
+        if cut is not None:
+            left, right = _compound(chains[:cut], scope), _compound(chains[cut:], scope)
+            if leads == ("or",):
+                return Or((left, right))
+            return (
+                Iff(generalised(scope, left), generalised(scope, right)) if leads == ("iff",) else Implies(left, right)
+            )
+    return conjunction([statement(scope, chain) for chain in chains])
+
+
+def _read(
+    goals: Sequence[Callable[[Scope], T]],
+    texts: Sequence[str],
+    assume: Sequence[str],
+    own: dict[Assumption, str],
+    conventions: Conventions,
+) -> list[tuple[list[T], tuple[Prop, ...]]]:
+    sources, plain = dict(own), []
+    for text in assume:
+        prop = read_itip_statement(text) if re.fullmatch(r"[\w\s,]+([/.:][\w\s,]+)+", text) else None
+        if prop is None:
+            sources |= dict.fromkeys(assumptions_in(text), text)
+        else:
+            plain.append(prop)
+    out, errors = [], []
+    for reading in read_scope(goals, list(sources), conventions):
+        try:
+            values = [_value(outcome, text) for outcome, text in zip(reading.goals, texts, strict=True)]
+            out.append((values, (*_hypotheses(reading, sources), *plain)))
+        except ReadError as error:
+            errors.append(error)
+    if not out:
+        raise errors[0]
+    return out
+
+
+def _value(outcome: Outcome[T], text: str) -> T:
+    if outcome.value is None:
+        assert outcome.error is not None
+        raise ReadError(outcome.error.cause, outcome.error.position, text)
+    return outcome.value
+
+
+def _hypotheses(reading: Reading[T], sources: dict[Assumption, str]) -> list[Prop]:
+    run = reading.scope.run
+    stated = [
+        part
+        for assumption, outcome in reading.hypotheses.items()
+        for part in conjuncts(_value(outcome, sources[assumption]))
+    ]
+    findings = [outcome.findings for outcome in reading.goals] + [o.findings for o in reading.hypotheses.values()]
+    used = [found for each in findings for found in each.abbreviations]
+    for found in run.abbreviations:
+        if found not in used and isinstance(found.origin, Assumption):
+            _value(attempt(Scope(run, Findings()), partial(_read_unused, found)), sources[found.origin])
+    return [*(definition for definition, _ in run.definitions.values()), *stated, *run.implied]
+
+
+def _read_unused(found: Abbreviation, scope: Scope) -> Term:
+    """An equation that nothing uses must still be readable, and may still limit where the claim speaks."""
+    if found.is_arithmetic:
+        return definition_of(scope, found)[0].body
+    return scope.but(run=replace(scope.run, definitions={}, implied=[])).term(found.body)

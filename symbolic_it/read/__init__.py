@@ -1,1 +1,0 @@
-"""From documents to formulas, and from formulas to claims, with positions."""

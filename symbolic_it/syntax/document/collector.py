@@ -1,0 +1,186 @@
+"""Turns the pieces that a format's scanner finds into the items of a document."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate
+from typing import Literal
+
+from symbolic_it.syntax.document import limits
+from symbolic_it.syntax.document.definitions import Macros
+from symbolic_it.syntax.document.expander import Expander
+from symbolic_it.syntax.document.model import (
+    Declaration,
+    Directive,
+    Document,
+    Formula,
+    Item,
+    LetterKind,
+    Markup,
+    Problem,
+    Prose,
+    Source,
+)
+from symbolic_it.syntax.document.overlays import last_slide
+from symbolic_it.syntax.document.tokens import TOO_DEEP, Runaway, Stream, Token, joined, spelled, split
+from symbolic_it.syntax.settings import Settings, unknown
+
+DISPLAYS = "equation|align|alignat|flalign|xalignat|eqnarray|IEEEeqnarray|gather|multline|displaymath|dmath|empheq|math"
+ENVIRONMENT = re.compile(rf"\\(begin|end)\{{({DISPLAYS})\*?\}}")
+_WITH_ARGUMENT = ("alignat", "xalignat", "IEEEeqnarray", "empheq")
+DIRECTIVE = re.compile(r"[%\s]*it\s*:\s*(\S*)\s*")
+_LETTER = re.compile(r"(?:[^\W\d_]|\\[A-Za-z]+\s*(?:\{[^{}]*\}|[A-Za-z])?)(?:\d+|_\w|_\{[^{}]*\}|_\\[A-Za-z]+)?'*")
+_INVISIBLE = dict.fromkeys(map(ord, "\u00a0\u2009\u200b\u202f\u2060\ufeff"), " ")
+
+
+class Collector:
+    def __init__(self, settings: Settings) -> None:
+        self.macros = Macros(settings.macros)
+        self.items: list[Item] = []
+        self.sources: list[Source] = []
+        self.passages: list[str | Formula] = []
+        self._waiting: Directive | None = None  # a `given` or a `skip` that no formula has followed yet
+
+    def document(self, path: str, markup: Markup) -> Document:
+        if self._waiting is not None:
+            self.items.append(Problem(f"no formula follows `it: {self._waiting.kind}`", self._waiting.place, "warning"))
+        return Document(path, tuple(self.items), tuple(self.sources), markup, tuple(self.passages))
+
+    def prose(self, text: str) -> None:
+        self.passages.append(text)
+        if text.strip():
+            self.items.append(Prose(text))
+
+    def problem(self, cause: str, source: Source, at: int, kind: Literal["error", "warning"] = "warning") -> None:
+        self.items.append(Problem(cause, source.place(at), kind))
+
+    def lost(self, cause: str, source: Source, at: int, end: int) -> None:
+        """A formula that cannot be handed on. A directive that was meant for it must not pass to the next one."""
+        self.passages.append(source.text[at : max(at, end)])
+        waiting = self._withdraw()
+        if waiting is None or waiting.kind != "skip":
+            self.items.append(Problem(cause, source.place(at), "unread"))
+
+    def _withdraw(self) -> Directive | None:
+        waiting, self._waiting = self._waiting, None
+        if waiting is not None:
+            del self.items[next(i for i in reversed(range(len(self.items))) if self.items[i] is waiting)]
+        return waiting
+
+    def written(self, tokens: list[Token], shape: Formula) -> None:
+        """Adds a formula whose macros are not expanded yet. `shape` has all but its text."""
+        try:
+            self.formula(self._expanded(tokens), shape)
+        except Runaway as runaway:
+            self.lost(runaway.cause, shape.source, *shape.span)
+
+    def formula(self, tokens: list[Token], shape: Formula) -> None:
+        r"""Adds a formula, or several if display environments or `\intertext` divide it."""
+        for token in tokens:
+            if token.text[0] == "%":
+                self.comment(token.text, shape.source, token.at)
+        try:
+            self._divide(Stream(tokens=last_slide(tokens)), shape)
+        except Runaway as runaway:
+            self.lost(runaway.cause, shape.source, *shape.span)
+
+    def _divide(self, stream: Stream, shape: Formula) -> None:
+        part: list[Token] = []
+        while token := stream.take():
+            environment = ENVIRONMENT.fullmatch(token.text)
+            if environment and environment[1] == "begin":
+                shape = replace(shape, environment=environment[2], display=environment[2] != "math")
+                if environment[2] in _WITH_ARGUMENT:
+                    stream.option()
+                    stream.argument()
+            elif environment or token.text in (r"\intertext", r"\shortintertext"):
+                self._add(part, shape)
+                part = []
+                if not environment:
+                    self._intertext(stream.argument(), shape)
+            else:
+                part.append(token)
+        self._add(part, shape)
+
+    def comment(self, text: str, source: Source, at: int) -> None:
+        """A comment whose text starts at `at`. Only a directive leaves a trace."""
+        match = DIRECTIVE.match(text)
+        if match is None:
+            return
+        word, rest = match[1], text[match.end() :].rstrip()
+        place, start = source.place(at + match.start(1)), at + match.end()
+        try:
+            if word == "assume":
+                self.items.append(Directive("assume", self._argument(word, rest, source, start), place))
+            elif word in ("given", "skip"):
+                if rest and not re.match(r"[-:(#–—]", rest):
+                    raise ValueError(f"`it: {word}` takes no argument; put a remark after `--`")
+                self._waiting = Directive("given" if word == "given" else "skip", None, place)
+                self.items.append(self._waiting)
+            elif word in list(LetterKind):
+                letters = _letters(self._argument(word, rest, source, start).text)
+                self.items.append(Declaration(LetterKind(word), letters, place))
+            else:
+                raise ValueError(unknown("directive", word, ["assume", "given", "skip", *LetterKind]))
+        except (ValueError, Runaway) as error:
+            self.items.append(Problem(str(error), place, "error"))
+
+    def _argument(self, word: str, text: str, source: Source, at: int) -> Formula:
+        words = split(text)
+        tokens = [Token(*pair) for pair in zip(words, accumulate(map(len, words), initial=at), strict=False)]
+        written = [token for token in tokens if token.text not in ("$", r"\(", r"\)")]
+        expanded, origins = spelled(self._expanded(written))
+        if not expanded.strip():
+            raise ValueError(f"`it: {word}` needs {'a formula' if word == 'assume' else 'one or more letters'}")
+        if cause := _beyond_limits(expanded):
+            raise ValueError(cause)
+        return Formula(expanded.translate(_INVISIBLE), False, source, origins, (at, at + len(text)))
+
+    def _expanded(self, tokens: list[Token]) -> list[Token]:
+        return list(iter(Expander(Stream(tokens=tokens), self.macros, in_math=True).take, None))
+
+    def _intertext(self, tokens: list[Token], shape: Formula) -> None:
+        for index, part in enumerate(_between_dollars(tokens)):
+            if index % 2:
+                self._add(part, replace(shape, display=False, environment=None))
+            else:
+                self.prose(joined(part))
+
+    def _add(self, tokens: list[Token], shape: Formula) -> None:
+        text, origins = spelled(tokens)
+        if cause := _beyond_limits(text):
+            self.lost(cause, shape.source, *shape.span)
+        elif text.strip():
+            formula = replace(shape, text=text.translate(_INVISIBLE), origins=origins)
+            # A letter that the sentence mentions on its way is not the formula that a directive is meant for.
+            passed_on = self._withdraw() if not shape.display and _LETTER.fullmatch(text.strip()) else None
+            self._waiting = passed_on
+            self.items += [formula, passed_on] if passed_on else [formula]
+            self.passages.append(formula)
+
+
+def _between_dollars(tokens: list[Token]) -> Iterator[list[Token]]:
+    stream = Stream(tokens=tokens)
+    while stream.pending:
+        yield stream.until("$")
+
+
+def _beyond_limits(text: str) -> str | None:
+    if len(text) > limits.FORMULA_LENGTH:
+        return f"the formula is longer than the limit of {limits.FORMULA_LENGTH:,} characters"
+    depths = accumulate(1 if bracket in "([{" else -1 for bracket in re.findall(r"[][(){}]", text))
+    if max(depths, default=0) > limits.NESTING:
+        return TOO_DEEP
+    return None
+
+
+def _letters(text: str) -> tuple[str, ...]:
+    letters = []
+    for entry in re.split(r",(?![^{}]*\})", text):
+        for letter in [entry.strip()] if _LETTER.fullmatch(entry.strip()) else entry.split():
+            if not _LETTER.fullmatch(letter):
+                raise ValueError(f"`{letter}` is not a letter; declare letters as in `it: random X, Y`")
+            letters.append(letter)
+    return tuple(letters)

@@ -1,0 +1,270 @@
+"""Scans Markdown, a notebook's cell, or plain text."""
+
+from __future__ import annotations
+
+import re
+
+from symbolic_it.syntax.document import limits
+from symbolic_it.syntax.document.bare import bare_formulas
+from symbolic_it.syntax.document.blocks import Block, blocks
+from symbolic_it.syntax.document.collector import DISPLAYS, Collector
+from symbolic_it.syntax.document.definitions import DEFINERS
+from symbolic_it.syntax.document.escapes import unescaped
+from symbolic_it.syntax.document.model import Formula, Section, Source
+from symbolic_it.syntax.document.tokens import Runaway, Stream
+
+_DEFINER = "(?:" + "|".join(map(re.escape, DEFINERS)) + r")(?=[*\s]{0,9}\{?\\)"
+_OPENER = re.compile(
+    rf"""(?P<comment><!--)
+    | (?P<remark>^[ \t]*%+[ \t]*it[ \t]*:.*|^\[(?://|comment)\]:.*)
+    | (?P<role>(?:\{{math\}}|:math:|\$)`)
+    | (?P<ticks>`+)
+    | (?P<tag>\{{%-?\s*(?P<liquid>math|m|katex|latex|highlight|comment)\b[^%\n]{{0,80}}%\}}
+        | \{{\{{<\s*(?P<shortcode>math|katex)\b[^>\n]{{0,80}}>\}}\}}(?!\s*(?:\$|\\+[(\[]))
+        | <(?P<element>script|pre|code|style)\b[^>\n]{{0,200}}>
+        | ^(?P<colons>:{{3,9}})\{{math\}}.*)
+    | (?P<address>https?://[!-#%-(*-;=?-\[\]-~]+)
+    | (?P<definition>{_DEFINER})
+    | (?P<environment>\\{{1,2}}begin\{{(?P<name>(?:{DISPLAYS}|aligned|split|gathered|array|cases)\*?)\}})
+    | (?P<bracket>\\{{1,2}}[(\[])
+    | (?P<escape>\\[\\$`])
+    | (?P<dollars>\$\$?)
+    | (?P<saved>\{{\\displaystyle\b)""",
+    re.VERBOSE | re.MULTILINE,
+)
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?=[ \t]*[\w#\"'])(?:.*\n){1,500}?(?:\1|\.\.\.)[ \t]*(?:\n|\Z)")
+_FRONT_MACRO = re.compile(r"""^[ \t]+(['"]?)\\+([A-Za-z]+)\1:[ \t]*(['"])(.*)\3[ \t]*$""", re.MULTILINE)
+_PARAGRAPH = 2_000  # characters within which a code span or a definition has to end
+_BLANK_LINE = re.compile(r"\n[ \t>]*\n")
+_TEXT_ARGUMENT = r"\\(?:text[a-z]*|mbox|hbox|tag|label|intertext)\s*\{(?:[^{}]|\{[^{}]{0,200}\}){0,400}+\}"
+_INLINE = re.compile(rf"(?:{_TEXT_ARGUMENT}|\\.|[^$\n`]|\n(?![ \t>]*\n|[ \t]*(?:[*#]|\d+\.) ))*+\$", re.DOTALL)
+_SENTENCE = re.compile(
+    r"(?<![\\A-Za-z])(?:[A-Za-z]{2,20}[,.]? ){4}|[\u3040-\u9fff\uac00-\ud7af]{4}|^#+ |\$", re.MULTILINE
+)
+_MATHEMATICAL = re.compile(r"\\[A-Za-z]|[=<>^≤≥≠]|_[{\w]")
+
+
+def scan_markdown(source: Source, collector: Collector, plain: bool = False) -> None:
+    """In `plain` text, indentation does not make code, and a formula needs no delimiters."""
+    _Page(source, collector, plain).scan()
+
+
+class _Page:
+    def __init__(self, source: Source, collector: Collector, plain: bool) -> None:
+        self.source, self.text, self.collector, self.plain = source, source.text, collector, plain
+        self.done = 0  # all before it is collected or passed over
+        self.missing: set[str] = set()  # closers that the rest of the text lacks
+        self.strays: list[int] = []
+        # Jekyll has only `$$`, and takes it for inline math within a line of text.
+        self.only_double = re.search(r"(?<![$\\])\$[^$\n]{1,200}\$(?!\$)", self.text) is None
+
+    def scan(self) -> None:
+        position = self.done = self._front_matter()
+        text = self.text
+        end = Block(len(text), len(text), "code")
+        match = _OPENER.search(text, position)
+        for block in (*blocks(text, position, len(text), indented_code=not self.plain), end):
+            while match is not None and (match.start() < block.start or match.start() < position):
+                if match.start() >= position:
+                    position = self._open(match)
+                match = _OPENER.search(text, position)
+            if block.start >= position or block is end:
+                position = self._block(block)
+        if self.strays:
+            cause = "this relation is in no formula that can be made out"
+            more = f" ({len(self.strays)} lines have such a one)" if len(self.strays) > 1 else ""
+            self.collector.problem(f"{cause}{more}; formulas may have been lost in saving", self.source, self.strays[0])
+
+    def _front_matter(self) -> int:
+        match = _FRONT_MATTER.match(self.text)
+        if match is None or not re.search(r"^\w[\w-]*\s*[:=]", match[0], re.MULTILINE):
+            return 0
+        for _, name, quote, body in _FRONT_MACRO.findall(match[0]):
+            self.collector.macros.preset(name, body.replace("\\\\", "\\") if quote == '"' else body)
+        for definition in re.finditer(_DEFINER, match[0]):
+            self._define(definition)
+        return match.end()
+
+    def _define(self, command: re.Match[str]) -> int:
+        """Reads a definition that stands outside any formula, as pandoc does, and returns where it ends."""
+        start = command.end()
+        stream = Stream(_BLANK_LINE.split(self.text[start : start + _PARAGRAPH], maxsplit=1)[0])
+        try:
+            DEFINERS[command[0]](stream, self.collector.macros)
+        except Runaway as runaway:
+            self.collector.problem(runaway.cause, self.source, start)
+        return start + (stream.pending[-1].at if stream.pending else stream.position)
+
+    def _block(self, block: Block) -> int:
+        if block.kind == "math":
+            return self._fenced(block.start, *block.content, block.end)
+        self._pass(block.start, block.end, keep=block.kind == "code")
+        if block.kind == "heading":
+            self.collector.items.append(Section(block.title, block.level))
+        return block.end
+
+    def _open(self, match: re.Match[str]) -> int:
+        """Deals with what starts here, and returns where to go on."""
+        start, inside = match.span()
+        if match["dollars"] == "$":
+            return self._inline(start)
+        if match["dollars"]:
+            return self._display(match, "$$")
+        if match["bracket"]:
+            return self._display(match, match[0].replace("(", ")").replace("[", "]"))
+        if match["environment"]:
+            return self._display(match, match[0].replace("begin", "end", 1))
+        if match["tag"]:
+            return self._tag(match)
+        if match["definition"]:
+            return self._pass(start, self._define(match))
+        if match["remark"]:
+            self._pass(start, inside)
+            self.collector.comment(match[0], self.source, start)
+        elif match["comment"] and (end := self._find("-->", inside)) >= 0:
+            self._pass(start, end + 3)
+            self.collector.comment(self.text[inside:end].rstrip("-"), self.source, inside)
+            return end + 3
+        elif match["role"] or match["ticks"]:
+            return self._ticks(match)
+        elif match["saved"] and self.plain:
+            return self._saved(start, inside)
+        return inside
+
+    def _saved(self, start: int, inside: int) -> int:
+        r"""Wikipedia leaves `{\displaystyle ...}` in a page that is saved as text."""
+        depth = 1
+        for mark in re.compile(r"\\.|[{}\n]|\Z").finditer(self.text, inside):
+            depth += (mark[0] == "{") - (mark[0] == "}")
+            if depth == 0 or mark[0] in ("\n", ""):
+                break
+        return self._formula(start, inside, mark.start(), mark.end(), display=True)
+
+    def _inline(self, start: int) -> int:
+        text = self.text
+        match = _INLINE.match(text, start + 1, start + limits.FORMULA_LENGTH)
+        if match is None:
+            if re.match(r"[^\s\d][^\n]{0,200}?\\[A-Za-z]|[A-Za-z]\([^\n]{0,200}?=", text[start + 1 : start + 400]):
+                self._lost("`$` is not closed before the end of the paragraph", start, start + 1)
+            return start + 1
+        end = match.end()
+        if _is_money(text[start - 1 : start], text[start + 1 : end - 1], text[end : end + 1]):
+            return start + 1
+        return self._formula(start, start + 1, end - 1, end, display=False)
+
+    def _display(self, opener: re.Match[str], closer: str) -> int:
+        start, inside = opener.span()
+        end = self._find(closer, inside)
+        content = self.text[inside : min(end, inside + limits.FORMULA_LENGTH + 1)] if end >= 0 else ""
+        reopened = opener["bracket"] and re.search(r"(?<!\\)" + re.escape(opener[0]), content)
+        if end < 0 or reopened or (_BLANK_LINE.search(content) and _has_prose(content)):
+            if not opener["bracket"]:  # to Markdown, `\[` alone is an escaped bracket
+                self._lost(f"`{opener[0]}` is not closed before the end of the paragraph", start, inside)
+            return inside
+        after = end + len(closer)
+        if opener["environment"]:
+            return self._formula(start, start, after, after, display=True)
+        if opener[0].endswith("[") and not _MATHEMATICAL.search(content):
+            return inside
+        inline = opener[0].endswith("(") or (closer == "$$" and self.only_double and not self._alone(start, after))
+        return self._formula(start, inside, end, after, display=not inline or "\n" in content.strip())
+
+    def _tag(self, match: re.Match[str]) -> int:
+        name = match["liquid"] or match["shortcode"] or match["element"] or "math"
+        if match["liquid"]:
+            closer = rf"\{{%-?\s*(?:end{name}|em)\s*-?%\}}"
+        else:
+            closer = rf"\{{\{{<\s*/{name}\s*>\}}\}}" if match["shortcode"] else match["colons"] or f"</{name}>"
+        end = None if closer in self.missing else re.compile(closer).search(self.text, match.end())
+        if end is None:
+            self.missing.add(closer)
+            return match.end()
+        if name in ("highlight", "comment") or (match["element"] and "math/tex" not in match[0]):
+            return self._pass(match.start(), end.end(), keep=name != "comment")
+        if name == "m" or (match["element"] and "display" not in match[0]):
+            return self._formula(match.start(), match.end(), end.start(), end.end(), display=False)
+        return self._fenced(match.start(), match.end(), end.start(), end.end())
+
+    def _ticks(self, match: re.Match[str]) -> int:
+        start, inside = match.span()
+        ticks = "`" * match[0].count("`")
+        paragraph = _BLANK_LINE.split(self.text[inside : inside + _PARAGRAPH], maxsplit=1)[0]
+        closer = re.search(f"(?<!`){ticks}(?!`)", paragraph) if len(ticks) < 10 else None
+        if closer is None:
+            return inside
+        end, after = inside + closer.start(), inside + closer.end()
+        if match["ticks"] or (match[0][0] == "$" and not self.text.startswith("$", after)):
+            return self._pass(start, after, keep=True)
+        return self._formula(start, inside, end, after + (match[0][0] == "$"), display=False)
+
+    def _fenced(self, start: int, inside: int, end: int, after: int) -> int:
+        """The content of a math fence or tag, which may begin with MyST's options and have dollars of its own."""
+        head = re.compile(r"[\s>]*(?::[\w-]+:.*\n[\s>]*)*\$*").match(self.text, inside, end)
+        inside = head.end() if head else inside
+        end = inside + len(self.text[inside:end].rstrip().rstrip("$"))
+        if "\\begin" not in self.text[inside:end]:
+            for gap in _BLANK_LINE.finditer(self.text, inside, end):  # MyST sets each paragraph as an equation
+                self._formula(start, inside, gap.start(), gap.start(), display=True)
+                inside = gap.end()
+        return self._formula(start, inside, end, after, display=True)
+
+    def _formula(self, start: int, inside: int, end: int, after: int, display: bool, bare: bool = False) -> int:
+        if not bare:
+            self._pass(start, after)
+        before = self.text[max(0, start - 200) : start].rpartition("\n")[2]
+        quotes = re.match(r"(?:[ \t>]|[-*+] |\d+\. )*", before)
+        tokens = unescaped(self.text, inside, end, quotes[0].count(">") if quotes else 0)
+        self.collector.written(tokens, Formula("", display, self.source, (), (start, after), bare=bare))
+        return after
+
+    def _lost(self, cause: str, start: int, end: int) -> None:
+        self._pass(start, end)
+        self.collector.lost(cause, self.source, start, end)
+
+    def _pass(self, start: int, end: int, keep: bool = False) -> int:
+        """Collects the prose before `start`, and passes over the text from there to `end`, which is code if `keep`."""
+        for first, last in bare_formulas(self.text, self.done, start) if self.plain and self.done < start else ():
+            self._prose(first)
+            self.done = self._formula(first, first, last, last, display=self._alone(first, last), bare=True)
+        self._prose(start)
+        if keep:
+            self.collector.passages.append(self.text[start:end])
+        self.done = max(self.done, end)
+        return end
+
+    def _prose(self, end: int) -> None:
+        prose = self.text[self.done : end]
+        self.collector.prose(prose)
+        if self.plain:
+            strays = re.finditer(r"^(?!.*://)[^=\n]*(=)(?![=\"'>])", prose, re.MULTILINE)
+            self.strays += [self.done + stray.start(1) for stray in strays]
+
+    def _alone(self, start: int, end: int) -> bool:
+        before = self.text[max(0, start - 200) : start].rpartition("\n")[2]
+        after = self.text[end : end + 200].partition("\n")[0]
+        return not before.strip(" \t>") and not re.search(r"[^\W\d]", re.sub(r"\{#.*|\(.*\)", "", after))
+
+    def _find(self, closer: str, start: int) -> int:
+        found = -1 if closer in self.missing else self.text.find(closer, start)
+        if found < 0:
+            self.missing.add(closer)
+        return found
+
+
+def _has_prose(content: str) -> bool:
+    return _SENTENCE.search(re.sub(f"{_TEXT_ARGUMENT}|%.*", "", content)) is not None
+
+
+def _is_money(before: str, content: str, after: str) -> bool:
+    """Whether two dollar signs are currency or shell variables, and not the ends of a formula."""
+    if not content.strip():
+        return True
+    opens_next = after.isdigit() or (content[-1] in " \t\n(" and not content[0].isspace() and after.strip() != "")
+    if "\\" in content:
+        return False
+    if content[0].isdigit() and opens_next:
+        return True
+    has_word = re.search(r"(?<![\w^{])[A-Za-z]{3,}(?![\w(])", content) is not None
+    return not _MATHEMATICAL.search(content) and (
+        before.isdigit() or (has_word and (opens_next or content[0].isdigit()))
+    )

@@ -1,1 +1,0 @@
-"""Reports, derivations and handouts as text, LaTeX and other formats."""

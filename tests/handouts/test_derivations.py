@@ -1,0 +1,137 @@
+import os
+import random
+import re
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from symbolic_it.derivations import catalogue
+
+from symbolic_it import figures, handout
+from symbolic_it.core.claims import Claim, Relation
+from symbolic_it.decide.verdict import decide
+from symbolic_it.handouts import model as m
+from symbolic_it.handouts.assembly import assemble, render
+from symbolic_it.handouts.planting import plant_error
+from symbolic_it.handouts.results import result_blocks
+from symbolic_it.handouts.saving import save
+
+# Reports the page's width on a phone, and whatever it fetched. A frame, since a window cannot be that narrow.
+PROBE = """<iframe src="all.html" width="360" onload="
+  document.title = [contentDocument.documentElement.scrollWidth,
+    contentWindow.performance.getEntriesByType('resource').length,
+    [...contentDocument.images].every(image => image.naturalWidth > 0)]"></iframe>"""
+
+
+@pytest.fixture(scope="module")
+def course():
+    return assemble([entry.derivation.worked for entry in catalogue()], [], None, None, None, solutions=False)
+
+
+def written(made, path):
+    save(path, *render(made, path))
+    return path
+
+
+@pytest.mark.parametrize(("name", "layout"), [("all.pdf", "article"), ("all.tex", "article"), ("all.tex", "slides")])
+def test_the_catalogue_prints(course, name, layout, tmp_path, printed):
+    words = printed(written(replace(course, layout=layout), tmp_path / name))
+    assert "Example." in words
+    assert not re.search(r"\\[a-zA-Z]|\$", words)
+
+
+@pytest.mark.parametrize("name", ["sheet.tex", "sheet.pdf"])
+def test_every_kind_of_exercise_goes_on_slides(split, name, tmp_path, printed):
+    handout(split, output=tmp_path / name, layout="slides", solutions=True)
+    words = printed(tmp_path / name)
+    assert "find the error" in words and "Solution 4" in words
+
+
+def test_the_catalogue_fits_a_phone_and_fetches_nothing(course, tmp_path, run):
+    page = written(course, tmp_path / "all.html").read_text()
+    assert not re.search(r"\\[a-zA-Z]|\$|https?:|<script", page)
+    (tmp_path / "probe.html").write_text(PROBE)
+    offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND", "--hide-scrollbars"]
+    flags = ["--headless", "--allow-file-access-from-files", f"--user-data-dir={tmp_path / 'profile'}"]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        flags.append("--no-sandbox")  # Chromium will not start as root without it
+    assert "<title>360,0,true</title>" in run(
+        "chromium", *flags, *offline, "--dump-dom", (tmp_path / "probe.html").as_uri()
+    )
+
+
+def test_markdown_has_its_figures_beside_it(course, tmp_path):
+    page = written(course, tmp_path / "week 1.md").read_text()
+    images = re.findall(r"!\[.*\]\((.*)\)", page)
+    assert {Path(image).stem for image in images} == set(figures.NAMES)
+    assert all((tmp_path / image).is_file() for image in images)
+    assert r"\operatorname" not in page
+
+
+def test_a_fragment_fits_a_plain_article(split, tmp_path, printed):
+    handout(split, output=tmp_path / "part.tex", layout="fragment", solutions=True)
+    packages = re.search(r"\\usepackage\{.*\}", (tmp_path / "part.tex").read_text())[0]
+    main = tmp_path / "main.tex"
+    main.write_text(rf"\documentclass{{article}}{packages}\begin{{document}}\input{{part}}\end{{document}}")
+    assert "Splitting the divergence" in printed(main)
+
+
+def test_a_result_follows_those_that_it_cites(split):
+    lemma = replace(split.worked, name="lemma", title="Lemma")
+    blocks = result_blocks([replace(lemma, name="main", title="Main", cites=("lemma",)), lemma, lemma], None, None)
+    assert [heading.content for heading in m.find(blocks, m.Heading)] == [("Notation",), ("Lemma",), ("Main",)]
+    assert [ref.number for ref in m.find(blocks, m.Ref)] == ["1"]
+
+
+@pytest.mark.parametrize(("base", "value"), [(None, "0.2075"), ("e", "0.1438"), (10, "0.0625")])
+def test_the_example_is_worked_in_the_chosen_base(split, base, value, tmp_path):
+    handout(split, output=tmp_path / "a.md", base=base)
+    line = rf"0.5 \log \frac{{0.5}}{{0.25}} + 0.5 \log \frac{{0.5}}{{0.75}} \approx {value}"
+    assert line in (tmp_path / "a.md").read_text()
+
+
+def test_paper_size(split, tmp_path, run):
+    handout(split, output=tmp_path / "a.pdf", paper="letter")
+    assert "612 x 792" in run("pdfinfo", tmp_path / "a.pdf")
+
+
+def test_exercises_vary_with_the_seed_alone(split, tmp_path):
+    def sheet(**options):
+        handout(split, output=tmp_path / "a.md", exercises=True, **options)
+        return (tmp_path / "a.md").read_text().partition("## Notation")[2]
+
+    first = sheet(seed=1)
+    assert all(kind in first for kind in ("fill in the step", "name the reason", "compute the value", "find the error"))
+    assert first == sheet(seed=1) != sheet(seed=2)
+    assert "Solution" not in first
+    assert sheet(seed=1, solutions=True).startswith(first)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_two_problems_on_one_chain_do_not_answer_each_other(split, seed, tmp_path):
+    handout(split, output=tmp_path / "a.md", solutions=True, seed=seed)
+    sheet = (tmp_path / "a.md").read_text().replace("\\", "")
+    assert re.search(r"Complete line \((\w)\)", sheet)[1] == re.search(r"Line \((\w)\) is wrong", sheet)[1]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_only_the_planted_line_is_wrong(split, seed):
+    planted = plant_error(split.worked.chains[0], (), random.Random(seed))
+    links = zip(planted.chain.terms, planted.chain.lines, strict=False)
+    verdicts = [decide(Claim(Relation(term, line.op, line.term)), timeout=60).verdict for term, line in links]
+    assert verdicts.pop(planted.wrong) in ("refuted", "conditional")
+    assert set(verdicts) == {"proved"}
+
+
+def test_figures_follow_the_base():
+    assert max(figures.draw("binary_entropy").axes[0].lines[0].get_ydata()) == pytest.approx(1)
+    assert max(figures.draw("binary_entropy", base="e").axes[0].lines[0].get_ydata()) == pytest.approx(0.693147)
+    with pytest.raises(ValueError, match="tangent"):
+        figures.draw("tangents")
+
+
+def test_without_the_extra_the_message_gives_the_command(split, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "typst", None)
+    with pytest.raises(ValueError, match=re.escape("pip install 'symbolic-it[handout]'")):
+        handout(split, output=tmp_path / "a.pdf")

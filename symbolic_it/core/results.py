@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
+from typing import Any
+
+from symbolic_it.core.claims import Claim
+from symbolic_it.core.terms import Prop
 
 
 class Verdict(StrEnum):
@@ -24,6 +28,16 @@ class Counterexample:
     rhs: str
 
 
+@dataclass(frozen=True)
+class Terms:
+    """The formulas of a result as terms, for the code that goes on from it."""
+
+    claim: Claim  # the reading that was judged
+    provided: tuple[Prop, ...] = ()
+    holds_if: tuple[Prop, ...] = ()
+    repair: Prop | None = None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Result:
     verdict: Verdict
@@ -37,6 +51,13 @@ class Result:
     reading: str | None = None  # set where the notation could be read in several ways
     proof: tuple[str, ...] = ()  # the facts that the certificate adds up, one to a line
     axioms: tuple[str, ...] = ()
+    terms: Terms | None = field(default=None, repr=False, compare=False)
+    theorems: tuple[Any, ...] = field(default=(), repr=False, compare=False)  # what the kernel accepted
+
+    def record(self) -> dict[str, Any]:
+        """The keys of the JSON, with their values."""
+        values = {found.name: getattr(self, found.name) for found in fields(self) if found.repr}
+        return values | {"counterexample": self.counterexample and vars(self.counterexample)}
 
 
 @dataclass(frozen=True, kw_only=True)

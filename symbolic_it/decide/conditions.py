@@ -24,8 +24,12 @@ _MOST_GUESSES = 45
 
 
 class Condition(NamedTuple):
-    hypotheses: tuple[str, ...]
+    props: Guess
     proof: Proved
+
+    @property
+    def hypotheses(self) -> tuple[str, ...]:
+        return tuple(map(_shown, self.props))
 
 
 def _base_named_by(prop: Prop) -> Term | None:
@@ -113,4 +117,4 @@ def _weakened(claim: Claim, guess: Guess, proof: Proved, budget: Budget) -> Cond
         rest = tuple(other for other in guess if other != prop)
         if rest and (shorter := proof_of_guess(_assuming(claim, rest), budget)):
             guess, proof = rest, shorter
-    return Condition(tuple(map(_shown, guess)), proof)
+    return Condition(guess, proof)

@@ -10,7 +10,7 @@ from symbolic_it.core.budget import Budget, OutOfTime, OutOfWork
 from symbolic_it.core.claims import Claim, Relation
 from symbolic_it.core.errors import LimitError
 from symbolic_it.core.memory import rare_collections
-from symbolic_it.core.results import Result, Verdict
+from symbolic_it.core.results import Result, Terms, Verdict
 from symbolic_it.decide.attempts import (
     AMPLE,
     FIRST_PROOF,
@@ -52,6 +52,7 @@ def proved(proof: Proved) -> Result:
         provided=tuple(dict.fromkeys(map(latex, proof.provided))) + ((CONVERGENCE,) if proof.converges else ()),
         proof=tuple(rf"{latex(fact)} \quad \text{{({name})}}" for name, fact in proof.facts),
         axioms=tuple(sorted(proof.theorem.axioms)),
+        terms=Terms(proof.theorem.claim, proof.provided),
     )
 
 
@@ -79,6 +80,8 @@ class Case:
         except RecursionError:
             self._stop("stopped at a limit: the formula nests too deeply")
         number, result = self.best
+        claim = self.readings[number]
+        result = replace(result, terms=replace(result.terms or Terms(claim), claim=claim))
         return number, replace(result, reading=latex(self.readings[number].goal)) if self.readings[1:] else result
 
     def allowances(self, claim: Claim) -> Allowances:
@@ -146,7 +149,8 @@ class Case:
         budget = self.budget.part(self.attempts[number].allowances.repair)
         with suppress(OutOfWork):
             if repair := find_repair(self.readings[number], self._disproved[number], budget):
-                self.best = number, replace(result, repair=latex(repair))
+                terms = replace(result.terms or Terms(self.readings[number]), repair=repair)
+                self.best = number, replace(result, repair=latex(repair), terms=terms)
 
     def _make_conditional(self, number: int, claim: Claim) -> bool:
         disproved, allowances = self._disproved[number], self.attempts[number].allowances
@@ -155,7 +159,8 @@ class Case:
                 reason = f"false as written, but true if {' and '.join(map(plain, condition.hypotheses))}"
                 result = replace(proved(condition.proof), verdict=Verdict.CONDITIONAL, reason=reason)
                 example = disproved.counterexample
-                self.best = number, replace(result, holds_if=condition.hypotheses, counterexample=example)
+                terms = Terms(claim, condition.proof.provided, condition.props)
+                self.best = number, replace(result, holds_if=condition.hypotheses, counterexample=example, terms=terms)
                 return True
         return False
 

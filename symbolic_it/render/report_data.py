@@ -31,11 +31,11 @@ def check_json(report: Report) -> str:
 
 
 def result_json(claim: str, assume: list[str], result: Result) -> str:
-    return json.dumps({"version": _VERSION, "claim": claim, "assume": assume, **asdict(result)})
+    return json.dumps({"version": _VERSION, "claim": claim, "assume": assume, **result.record()})
 
 
 def _record(entry: Step | Notice) -> dict[str, object]:
-    fields = asdict(entry)
+    fields = entry.record() if isinstance(entry, Step) else asdict(entry)
     record = {key: fields[key] for key in _FIRST if key in fields} | fields
     if entry.cell is None:
         del record["cell"]

@@ -1,0 +1,113 @@
+"""The way in: statements and their premises, as they are written, to propositions in each of their readings."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from symbolic_it.core.binding import free_vars
+from symbolic_it.core.claims import Definition, relation
+from symbolic_it.core.errors import ReadError
+from symbolic_it.core.terms import INFINITY, Prop, Sort, Term, Var
+from symbolic_it.meaning.formula.facts import Conventions
+from symbolic_it.meaning.formula.readings import Assumption, Outcome, attempt, read_scope
+from symbolic_it.meaning.formula.readings import Reading as _Pass
+from symbolic_it.meaning.formula.scope import Findings, Scope
+from symbolic_it.meaning.formula.statements import statement
+from symbolic_it.syntax.formula.layout import Chain
+
+
+@dataclass(frozen=True)
+class Guess:
+    """Something that the reader had to settle by default. No counterexample may rest on one."""
+
+    code: str
+    symbol: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Elaborated:
+    """One goal or premise: its proposition, or why it has none."""
+
+    prop: Prop | None
+    error: ReadError | None = None
+    guesses: tuple[Guess, ...] = ()
+    functions: tuple[str, ...] = ()  # those that it applies, and that nothing defines or declares
+    definitions: tuple[Assumption, ...] = ()  # those that it uses, whether they are written out in it or not
+    lists: tuple[str, ...] = ()  # the laws and sets that it takes from `Conventions.written_out`
+
+
+@dataclass(frozen=True)
+class Usage:
+    """What the formulas showed of their letters, which later formulas may take for granted."""
+
+    laws: frozenset[str]  # letters that stand for a whole law, as in `H(p)`
+    indexed_laws: frozenset[str]  # those whose masses are written `p_i`
+    numbers: frozenset[str]
+    counts: frozenset[str]
+    probabilities: frozenset[str]  # the `p` of the binary entropy `H(p)`
+    measure_base: Term | None  # None if they have no measure
+
+
+@dataclass(frozen=True)
+class Reading:
+    goals: tuple[Elaborated, ...]
+    premises: Mapping[Assumption, Elaborated]  # without those that define a name
+    definitions: Mapping[Assumption, Definition]  # of the names that some goal or premise keeps
+    implied: tuple[Prop, ...]  # hypotheses that the notation itself makes
+    index_ranges: Mapping[Var, tuple[Prop, ...]]  # a free index lies within the limits of its family's sums
+    usage: Usage
+
+
+def elaborate(goals: Sequence[Chain], premises: Sequence[Assumption], conventions: Conventions) -> list[Reading]:
+    """The readings, the likeliest first. All the formulas share one meaning of each letter."""
+    readers = [partial(statement, chain=goal) for goal in goals]
+    return [_reading(found) for found in read_scope(readers, premises, conventions)]
+
+
+def _reading(found: _Pass[Prop]) -> Reading:
+    scope, run = found.scope, found.scope.run
+    seen = scope.seen
+    usage = Usage(
+        frozenset(seen.measured & seen.laws),
+        frozenset(seen.indexed_laws),
+        frozenset(seen.bare),
+        frozenset(seen.counts),
+        frozenset(seen.probabilities),
+        scope.but(is_goal=True).measure_base if seen.has_measure else None,
+    )
+    props = [outcome.value for outcome in (*found.goals, *found.hypotheses.values()) if outcome.value is not None]
+    ranges = {var: _index_range(scope, var) for prop in props for var in free_vars(prop)}
+    return Reading(
+        tuple(map(_elaborated, found.goals)),
+        {assumption: _elaborated(outcome) for assumption, outcome in found.hypotheses.items()},
+        {name.origin: made for name, (made, _) in run.definitions.items() if isinstance(name.origin, Assumption)},
+        tuple(run.implied),
+        {var: bounds for var, bounds in ranges.items() if bounds},
+        usage,
+    )
+
+
+def _elaborated(outcome: Outcome[Prop]) -> Elaborated:
+    findings: Findings = outcome.findings
+    origins = [name.origin for name in findings.abbreviations]
+    return Elaborated(
+        outcome.value,
+        outcome.error,
+        tuple(Guess("notation", "", doubt) for doubt in findings.doubts),
+        tuple(dict.fromkeys(findings.functions)),
+        tuple(origin for origin in origins if isinstance(origin, Assumption)),
+        tuple(findings.lists),
+    )
+
+
+def _index_range(scope: Scope, var: Var) -> tuple[Prop, ...]:
+    ends = scope.range_of(var.name) if var.sort == Sort.INTEGER else None
+    if ends is None:
+        return ()
+    low, high = (attempt(scope, partial(Scope.term, tree=end)).value for end in ends)
+    if low is None or high is None or var in free_vars(low) | free_vars(high):
+        return ()
+    return (relation(low, "<=", var), *([] if high == INFINITY else [relation(var, "<=", high)]))

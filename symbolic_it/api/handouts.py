@@ -64,12 +64,13 @@ def handout(
     from symbolic_it.handouts.exercises import Sheet
 
     notes = [checked_document(path) for path in paths]
-    check_target(output, [*paths, *(Path(source.path) for document, _ in notes for source in document.sources)])
+    read = [*paths, *(Path(found.source.path) for document, _ in notes for found in document.inputs)]
+    check_target(output, read)
     results = [_worked(source) for source in found if not isinstance(source, Path)]
     sheet = Sheet(seed or 0) if exercises or solutions else None
     made = assemble(results, notes, title, chosen_base, sheet, solutions)
     byline = ", ".join(filter(None, (author, f"variant {seed}" if sheet and seed is not None else "")))
-    save(output, *render(replace(made, byline=byline, paper=chosen_paper, layout=chosen_layout), output))
+    save(output, *render(replace(made, byline=byline, paper=chosen_paper, layout=chosen_layout), output), read)
 
 
 def resolved(source: object) -> list[Derivation | CatalogueEntry | Worked | Path]:

@@ -133,5 +133,5 @@ def test_figures_follow_the_base():
 
 def test_without_the_extra_the_message_gives_the_command(split, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "typst", None)
-    with pytest.raises(ValueError, match=re.escape("pip install 'symbolic-it[handout]'")):
+    with pytest.raises(ValueError, match=re.escape('pip install ".[handout]"')):
         handout(split, output=tmp_path / "a.pdf")

@@ -123,6 +123,24 @@ def test_an_output_never_overwrites_its_source(tmp_path):
     assert (tmp_path / "part.tex").read_text() == "$x = x$"
 
 
+@pytest.mark.parametrize("opening", ["% !TeX root = main.tex", r"\documentclass[main]{subfiles}"])
+@pytest.mark.parametrize("name", ["main.tex", "macros.tex"])
+def test_an_output_never_overwrites_a_file_that_was_read_for_macros(opening, name, tmp_path):
+    files = {"main.tex": r"\input{macros}\begin{document}", "macros.tex": r"\def\y{x}", "ch.tex": opening + "\n$x=\\y$"}
+    for file, text in files.items():
+        (tmp_path / file).write_text(text)
+    with pytest.raises(ValueError, match="would be overwritten"):
+        handout(tmp_path / "ch.tex", output=tmp_path / name)
+    assert (tmp_path / name).read_text() == files[name]
+
+
+def test_two_outputs_never_share_a_figure(split, tmp_path):
+    names = ["熵.md", "信息.md", "week 1.md", "week-1.md", "week_1.md", "week.1.md"]
+    for name in names:
+        handout(split, output=tmp_path / name)
+    assert len(list(tmp_path.glob("*/kl_directions.svg"))) == len(names)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -16,6 +16,7 @@ from symbolic_it.syntax.document.model import (
     Directive,
     Document,
     Formula,
+    Input,
     Item,
     LetterKind,
     Markup,
@@ -40,13 +41,14 @@ class Collector:
         self.macros = Macros(settings.macros)
         self.items: list[Item] = []
         self.sources: list[Source] = []
+        self.inputs: list[Input] = []
         self.passages: list[str | Formula] = []
         self._waiting: Directive | None = None  # a `given` or a `skip` that no formula has followed yet
 
     def document(self, path: str, markup: Markup) -> Document:
         if self._waiting is not None:
             self.items.append(Problem(f"no formula follows `it: {self._waiting.kind}`", self._waiting.place, "warning"))
-        return Document(path, tuple(self.items), tuple(self.sources), markup, tuple(self.passages))
+        return Document(path, tuple(self.items), tuple(self.sources), markup, tuple(self.passages), tuple(self.inputs))
 
     def prose(self, text: str) -> None:
         self.passages.append(text)

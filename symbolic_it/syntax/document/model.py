@@ -122,6 +122,16 @@ class Problem:
     kind: Literal["unread", "error", "warning"]
 
 
+@dataclass(frozen=True)
+class Input:
+    """A file that the command or comment at offset `at` of `parent` made the scanner read."""
+
+    parent: Source
+    at: int
+    source: Source
+    silent: bool  # a style file, or the main file of a chapter: only its definitions count
+
+
 Markup: TypeAlias = Literal["markdown", "latex", "plain"]
 Item: TypeAlias = Formula | Prose | Section | Directive | Declaration | Problem
 
@@ -134,3 +144,4 @@ class Document:
     markup: Markup = "markdown"
     # For typesetting: the formulas, and all the text around them but comments, front matter and preamble.
     passages: tuple[str | Formula, ...] = field(default=(), repr=False)
+    inputs: tuple[Input, ...] = field(default=(), repr=False)

@@ -10,7 +10,7 @@ from symbolic_it.syntax.document import limits
 from symbolic_it.syntax.document.collector import DIRECTIVE, ENVIRONMENT, Collector
 from symbolic_it.syntax.document.expander import Expander
 from symbolic_it.syntax.document.files import DocumentError, read_text
-from symbolic_it.syntax.document.model import Formula, Section, Source
+from symbolic_it.syntax.document.model import Formula, Input, Section, Source
 from symbolic_it.syntax.document.tokens import Runaway, Stream, Token, joined
 
 _LEVELS = {r"\part": 1, r"\chapter": 1, r"\section": 2, r"\subsection": 3, r"\subsubsection": 4, r"\paragraph": 5}
@@ -220,6 +220,7 @@ class _File:
             self._warn(f"`{name}` is not read: {error}", at)
             return
         self._flush()
+        self.collector.inputs.append(Input(self.source, at, source, silent))
         if not silent:
             self.collector.sources.append(source)
         _File(source, self.collector, inputs, (*self.parents, path.resolve()), silent).scan()

@@ -80,7 +80,7 @@ class Derivation:
 
     def move(self, name: str, *, at: Source | None = None, to: Source | None = None, reason: str | None = None) -> Self:
         """Add the line that a named move gives: wherever it fits, or inside the part `at`, or the one equal to `to`."""
-        from symbolic_it.moves import apply_move
+        from symbolic_it.moves.table import apply_move
 
         draft, extra = self._drafts[-1], [source for source in (at, to) if source is not None]
         self._open_chain()

@@ -3,7 +3,7 @@ import re
 from pathlib import Path
 
 from symbolic_it.api import deriving
-from symbolic_it.moves import MOVE_NAMES
+from symbolic_it.moves.table import MOVE_NAMES
 
 PAGE = Path(__file__).parents[2] / "docs" / "deriving.md"
 

@@ -3,8 +3,8 @@ import pytest
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import Claim, Relation
 from symbolic_it.meaning.claims import read_together
-from symbolic_it.moves import MOVE_NAMES, MoveError, apply_move
 from symbolic_it.moves.keys import key
+from symbolic_it.moves.table import MOVE_NAMES, MoveError, apply_move
 from symbolic_it.render.latex import latex
 from symbolic_it.search.prover import Proved, find_proof
 

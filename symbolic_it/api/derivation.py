@@ -15,7 +15,7 @@ from symbolic_it.core.claims import MIRRORED, Claim, Definition, Op, Relation
 from symbolic_it.core.results import Verdict
 from symbolic_it.core.terms import Num, Prop, Sort, Term, Var
 from symbolic_it.refute.tables import key
-from symbolic_it.render.chain import Format, render
+from symbolic_it.render.chain import Format, for_notebook, render
 from symbolic_it.render.latex import latex
 
 PLACEHOLDER = r"\square"
@@ -264,7 +264,7 @@ class Derivation:
         return self.render()
 
     def _repr_markdown_(self) -> str:
-        return self.render("markdown")
+        return for_notebook(self.worked)
 
     def _open_chain(self) -> DraftChain:
         items = self._drafts[-1].items

@@ -54,7 +54,9 @@ class Derived(Result):
         return self.render() if self.worked else f"{self.verdict}: {plain(self.claim)}: {self.reason}"
 
     def _repr_markdown_(self) -> str | None:
-        return self.render("markdown") if self.worked else None
+        from symbolic_it.render.chain import for_notebook
+
+        return for_notebook(self.worked) if self.worked else None
 
 
 def derive(

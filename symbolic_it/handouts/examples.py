@@ -18,10 +18,10 @@ from symbolic_it.core.families import FAMILIES
 from symbolic_it.core.unfold import definition_of
 from symbolic_it.handouts import model as m
 from symbolic_it.handouts import wording
-from symbolic_it.handouts.formulas.parse import parse
-from symbolic_it.handouts.formulas.symbols import ATOMS
+from symbolic_it.handouts.formula_parser import parse
 from symbolic_it.refute.numeric import Model, Scope, evaluate, unmet
 from symbolic_it.refute.tables import entries, key
+from symbolic_it.render.formulas.symbols import ATOMS
 from symbolic_it.render.latex import latex
 
 _MOST_NUMBERS = 16  # in a line that is written out

@@ -8,9 +8,9 @@ from string import ascii_lowercase
 
 from symbolic_it.handouts import model as m
 from symbolic_it.handouts.examples import Calculation
-from symbolic_it.handouts.formulas.tree import Blank
 from symbolic_it.handouts.planting import Planted
 from symbolic_it.handouts.wording import counterexample, math, spaced
+from symbolic_it.render.formulas.tree import Blank
 
 _LINES_ON_A_PAGE = 6
 _BLANK_STEP, _BLANK_REASON = Blank(12), m.Math((Blank(9),))

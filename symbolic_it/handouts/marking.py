@@ -8,9 +8,9 @@ from itertools import count
 
 from symbolic_it.core.results import Step, Verdict
 from symbolic_it.handouts import model as m
-from symbolic_it.handouts.formulas import tree as t
-from symbolic_it.handouts.formulas.parse import parse_display, printable, split_at
+from symbolic_it.handouts.formula_parser import parse_display, printable, split_at
 from symbolic_it.handouts.wording import counterexample, listed, math
+from symbolic_it.render.formulas import tree as t
 from symbolic_it.syntax.document.model import Formula
 
 PROVED = m.Mark("proved", "good")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias, TypeVar, get_args
 
 from symbolic_it.core.chain import FigureName
-from symbolic_it.handouts.formulas.tree import Row
+from symbolic_it.render.formulas.tree import Row
 
 T = TypeVar("T")
 Paper: TypeAlias = Literal["a4", "letter", "a5"]

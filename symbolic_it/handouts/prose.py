@@ -11,8 +11,8 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from symbolic_it.handouts import model as m
-from symbolic_it.handouts.formulas.parse import parse
-from symbolic_it.handouts.formulas.tree import Words
+from symbolic_it.handouts.formula_parser import parse
+from symbolic_it.render.formulas.tree import Words
 
 # Noncharacters, which Unicode keeps for such uses.
 SLOT = re.compile("\ufdd0(\\d+)\ufdd1")

@@ -15,7 +15,7 @@ from symbolic_it.handouts import model as m
 from symbolic_it.handouts.drawing import BASES, CAPTIONS
 from symbolic_it.handouts.examples import Calculation
 from symbolic_it.handouts.exercises import Sheet
-from symbolic_it.handouts.formulas.parse import parse
+from symbolic_it.handouts.formula_parser import parse
 from symbolic_it.handouts.hypotheses import clauses, in_one_sentence
 from symbolic_it.handouts.notation import notation
 from symbolic_it.handouts.planting import plant_error

@@ -9,12 +9,11 @@ from symbolic_it.core.node import Node
 from symbolic_it.core.results import Counterexample
 from symbolic_it.core.terms import BASE, Term
 from symbolic_it.handouts import model as m
-from symbolic_it.handouts.formulas.parse import parse
+from symbolic_it.handouts.formula_parser import parse
 from symbolic_it.render.latex import latex
+from symbolic_it.render.prose import split_prose
 from symbolic_it.render.text import plain
 
-# As in Markdown, a price is no formula: "$5 and $6".
-_MATH = re.compile(r"(?<!\\)\$(?=\S)([^$]+?)(?<=\S)\$(?!\d)")
 _WORDS = re.compile(r"\\text\{([\w ]+)\}")
 
 
@@ -29,7 +28,7 @@ def math(tex: str) -> m.Math:
 
 def sentence(text: str) -> m.Inlines:
     """`$...$` holds LaTeX, and the rest is text."""
-    return tuple(math(part) if place % 2 else part for place, part in enumerate(_MATH.split(text)) if part)
+    return tuple(math(part) if place % 2 else part for place, part in enumerate(split_prose(text)) if part)
 
 
 def listed(formulas: list[str] | tuple[str, ...]) -> m.Inlines:

@@ -12,7 +12,7 @@ from symbolic_it.core.chain import Case, Chain, Disproof, Example, Fact, NamedLa
 from symbolic_it.core.claims import Definition, HasLaw, Relation
 from symbolic_it.core.families import FAMILIES
 from symbolic_it.core.terms import BASE, E, Num, Prop
-from symbolic_it.render.chain_formats import LatexFormat, MarkdownFormat, TextFormat
+from symbolic_it.render.chain_formats import LatexFormat, MarkdownFormat, NotebookFormat, TextFormat
 from symbolic_it.render.latex import latex
 from symbolic_it.render.text import plain, text
 
@@ -24,7 +24,15 @@ def render(worked: Worked | Sequence[Worked], format: str = "text") -> str:
     """LaTeX is a whole document if anything has a title, and else a fragment that needs amsmath and amssymb."""
     if format not in _FORMATS:
         raise ValueError(f"the format must be one of {', '.join(_FORMATS)}, not {format!r}")
-    derivations, writer = [worked] if isinstance(worked, Worked) else worked, _FORMATS[format]()
+    return _document([worked] if isinstance(worked, Worked) else worked, _FORMATS[format]())
+
+
+def for_notebook(worked: Worked) -> str:
+    """The Markdown that Jupyter shows."""
+    return _document([worked], NotebookFormat())
+
+
+def _document(derivations: Sequence[Worked], writer: TextFormat) -> str:
     blocks = [block for derivation in derivations for block in _blocks(derivation, writer)]
     return writer.document(blocks, any(derivation.title for derivation in derivations))
 

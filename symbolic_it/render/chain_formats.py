@@ -13,6 +13,7 @@ from symbolic_it.core.chain import Chain
 from symbolic_it.core.claims import Relation
 from symbolic_it.core.terms import Prop
 from symbolic_it.render.latex import SIGNS, latex
+from symbolic_it.render.prose import TEX_ESCAPES, split_prose
 from symbolic_it.render.report_safety import one_line
 from symbolic_it.render.text import plain, text
 
@@ -20,17 +21,7 @@ WIDTH = 100  # of a terminal
 PAGE = 108  # characters of a typeset line, roughly
 _SHORT_START = 24  # a longer first line stands on a row of its own
 _PER_ROW = 5
-_TEX_ESCAPES = str.maketrans(
-    {sign: "\\" + sign for sign in "#$%&_{}"}
-    | {
-        "\\": r"\textbackslash{}",
-        "^": r"\^{}",
-        "~": r"\~{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-    }
-)
+_TEX_ESCAPES = str.maketrans(TEX_ESCAPES)
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[margin=2.2cm]{geometry}
 \usepackage{amsmath,amssymb}
@@ -42,7 +33,7 @@ _PREAMBLE = r"""\documentclass{article}
 
 
 def _prose(prose: str, words: Callable[[str], str], formula: Callable[[str], str] = "${}$".format) -> str:
-    pieces = re.split(r"(?<!\\)\$([^$\s](?:[^$]*[^$\s])?)\$", one_line(prose))
+    pieces = split_prose(one_line(prose))
     return "".join(formula(piece) if place % 2 else words(piece) for place, piece in enumerate(pieces))
 
 
@@ -119,26 +110,40 @@ def _with_reason(prop: Prop, reason: str) -> str:
     return latex(prop) + (rf" \qquad \text{{({_tex_prose(reason)})}}" if reason else "")
 
 
+def _markdown_words(words: str) -> str:
+    return re.sub(r"[\\`*_\[<>#$&|~]", lambda sign: f"&#{ord(sign[0])};", words)
+
+
 class MarkdownFormat(TextFormat):
+    r"""Formulas stand in GitHub's code-like delimiters. Between bare dollars, CommonMark would turn `\|` into `|`."""
+
+    inline, block = "$`{}`$", "```math\n{}\n```"
+
     def heading(self, title: str, level: int) -> str:
         return f"{'#' * level} {self.paragraph(title)}"
 
     def paragraph(self, prose: str, lead: str = "") -> str:
-        escaped = _prose(prose, lambda words: re.sub(r"[\\`*_\[<>#$&|~]", lambda sign: f"&#{ord(sign[0])};", words))
+        escaped = _prose(prose, _markdown_words, self.inline.format)
         return f"**{lead}** {escaped}".strip() if lead else escaped
 
     def aside(self, words: str, formulas: Sequence[str]) -> str:
         return f"{words} {'; '.join(f'`{plain(formula)}`' for formula in formulas)}."
 
     def givens(self, lead: str, props: Sequence[Prop]) -> str:
-        displays = (f"<!-- it: given -->\n$$\n{row}\n$$" for row in _side_by_side(props))
+        displays = (f"<!-- it: given -->\n{self.block.format(row)}" for row in _side_by_side(props))
         return "\n\n".join([f"**{lead}**", *displays])
 
     def display(self, prop: Prop, reason: str = "") -> str:
-        return f"$$\n{_with_reason(prop, reason)}\n$$"
+        return self.block.format(_with_reason(prop, reason))
 
     def chain(self, chain: Chain) -> str:
-        return f"$$\n\\begin{{aligned}}\n{_rows(chain)}\n\\end{{aligned}}\n$$"
+        return self.block.format(f"\\begin{{aligned}}\n{_rows(chain)}\n\\end{{aligned}}")
+
+
+class NotebookFormat(MarkdownFormat):
+    """Jupyter takes formulas out before it reads the Markdown, and knows only dollars."""
+
+    inline, block = "${}$", "$$\n{}\n$$"
 
 
 class LatexFormat(TextFormat):

@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Iterable
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.node import Node
+from symbolic_it.render.formulas.symbols import ACCENTS, ATOMS, RESPELT, SPACES, in_font
 from symbolic_it.render.latex import Printer
 
-_SYMBOLS = {
-    **{"le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "ne": "≠", "neq": "≠", "approx": "≈", "sim": "~", "in": "∈"},
-    **{"sum": "Σ", "prod": "Π", "int": "∫", "infty": "∞", "partial": "∂", "cdot": "·", "times": "×", "sqrt": "√"},
-    **{"to": "→", "perp": "⊥", "mid": "|", "|": "‖", "forall": "for all", "Rightarrow": "⇒", "iff": "⇔", "ell": "ℓ"},
-    **{"lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉", "ldots": "…", "lambda": "λ", "Lambda": "Λ"},
-    **{"oplus": "⊕", "otimes": "⊗", "colon": ":", "pm": "±", "cup": "∪", "cap": "∩", "dots": "…", "cdots": "…"},
-    **{"parallel": "‖", "Vert": "‖", "nabla": "∇", "prime": "'", "mapsto": "↦", "qquad": "", ";": "", "!": ""},
-    **{"left": "", "right": "", "quad": "", ",": "", "{": "⦃", "}": "⦄"},
+# Where a terminal's fonts, or a single line, want something other than the typeset character.
+_IN_A_TERMINAL = {
+    **{"sim": "~", "sum": "Σ", "prod": "Π", "cdot": "·", "sqrt": "√", "perp": "⊥", "mid": "|", "parallel": "‖"},
+    **{"forall": "for all", "iff": "⇔", "cdots": "…", "prime": "'", "epsilon": "ε", "phi": "φ"},
+    **{"left": "", "right": "", "{": "⦃", "}": "⦄"},
 }
-_ACCENTS = {"hat": "\u0302", "widehat": "\u0302", "bar": "\u0304", "overline": "\u0304", "tilde": "\u0303"}
+_SYMBOLS = {
+    **{tex[1:]: atom.text for tex, atom in ATOMS.items() if tex[0] == "\\"},
+    **{tex[1:]: " " * (tex == "\\ ") for tex in SPACES},
+    **_IN_A_TERMINAL,
+}
+_ACCENTS = ACCENTS | {"overline": ACCENTS["bar"]}
 _SCRIPTS = {
     "_": dict(zip("0123456789+-=ijkn", "₀₁₂₃₄₅₆₇₈₉₊₋₌ᵢⱼₖₙ", strict=True)),
     "^": dict(zip("0123456789+-()in", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁱⁿ", strict=True)),
@@ -38,9 +40,9 @@ def text(node: Node, unit: t.Term = t.BASE, among: Iterable[Node] = ()) -> str:
 
 def plain(formula: str) -> str:
     """A short piece of LaTeX, such as a name or a formula within a sentence, as Unicode."""
-    formula = re.sub(r"\\mathcal\{([A-Z])\}", lambda match: _calligraphic(match[1]), formula)
+    formula = re.sub(r"\\mathcal\{([A-Z])\}", lambda match: in_font(match[1], "mathcal"), formula)
     formula = _FONT.sub(r"\1", formula)
-    formula = re.sub(rf"\\({'|'.join(_ACCENTS)})\s*(\{{[^{{}}]*\}}|\\?[a-zA-Z]+)", _accented, formula)
+    formula = re.sub(rf"\\({'|'.join(_ACCENTS)})(?![a-zA-Z])\s*(\{{[^{{}}]*\}}|\\?[a-zA-Z]+)", _accented, formula)
     formula = re.sub(r"\\(left|right)\.|\s*\\right(?![a-zA-Z])", "", formula)
     formula = re.sub(r"\\[dtc]frac", r"\\frac", formula)
     formula = re.sub(rf"\\frac{_ARGUMENT}{_ARGUMENT}", _braced, formula)
@@ -51,10 +53,6 @@ def plain(formula: str) -> str:
         formula = simpler
     formula = re.sub(r"(?<=[⌊⌈∂]) | (?=[⌋⌉])", "", " ".join(formula.split()))
     return formula.replace("⦃", "{").replace("⦄", "}")
-
-
-def _calligraphic(letter: str) -> str:
-    return unicodedata.lookup(f"{'' if letter in 'BEFHILMR' else 'MATHEMATICAL '}SCRIPT CAPITAL {letter}")
 
 
 def _accented(match: re.Match[str]) -> str:
@@ -70,14 +68,8 @@ def _cases(match: re.Match[str]) -> str:
 
 
 def _symbol(match: re.Match[str]) -> str:
-    name = match[1]
-    if name in _SYMBOLS:
-        return _SYMBOLS[name]
-    try:
-        case = "CAPITAL" if name[0].isupper() else "SMALL"
-        return unicodedata.lookup(f"GREEK {case} LETTER {name.removeprefix('var').upper()}")
-    except KeyError:
-        return name
+    usual = RESPELT.get(match[0], match[0]).removeprefix("\\")
+    return _SYMBOLS.get(usual, usual)
 
 
 def _bracketed(inner: str) -> str:

@@ -5,13 +5,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from symbolic_it.handouts import model as m
-from symbolic_it.handouts.formulas import symbols
-from symbolic_it.handouts.formulas.mathml import mathml
-from symbolic_it.handouts.formulas.parse import parse
-from symbolic_it.handouts.formulas.tex import TexPrinter
+from symbolic_it.handouts.formula_parser import parse
 from symbolic_it.handouts.writers.pdf import write_pdf
 from symbolic_it.handouts.writers.setting import Setter
 from symbolic_it.handouts.writers.tex import write_tex
+from symbolic_it.render.formulas import symbols
+from symbolic_it.render.formulas.mathml import mathml
+from symbolic_it.render.formulas.tex import TexPrinter
 
 tex = TexPrinter(lambda words: f"«{words.text}»").row
 TOKENS = r'x _ ^ { } & \\ < " # $ \left( \right) \frac \text \begin \end \sqrt ['

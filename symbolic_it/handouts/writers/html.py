@@ -8,12 +8,12 @@ from html import escape
 
 from symbolic_it.handouts import model as m
 from symbolic_it.handouts.drawing import picture
-from symbolic_it.handouts.formulas.mathml import mathml
-from symbolic_it.handouts.formulas.tree import NOTHING, Row
 from symbolic_it.handouts.writers.engine import template
 from symbolic_it.handouts.writers.fonts import language
 from symbolic_it.handouts.writers.setting import Setter, page_of
 from symbolic_it.handouts.writers.text import SIGNS, all_text, leads_in, visible
+from symbolic_it.render.formulas.mathml import mathml
+from symbolic_it.render.formulas.tree import NOTHING, Row
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _PHONE_LINE, _DESK_LINE = 18.0, 40.0  # em

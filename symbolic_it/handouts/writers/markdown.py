@@ -7,14 +7,12 @@ from textwrap import indent
 
 from symbolic_it.handouts import model as m
 from symbolic_it.handouts.drawing import picture
-from symbolic_it.handouts.formulas.tex import TexPrinter
-from symbolic_it.handouts.formulas.tree import Row, Words
 from symbolic_it.handouts.writers.setting import Setter
 from symbolic_it.handouts.writers.text import SIGNS, visible
+from symbolic_it.render.formulas.github import github_tex
+from symbolic_it.render.formulas.tree import Words
 
 _LINE = 46.0  # em
-_IN_MATH = {"\\": r"\backslash{}", "<": r"{\lt}", ">": r"{\gt}", "^": r"\hat{}", "~": r"{\sim}", "`": "{}'", "|": "|"}
-_IN_MATH |= {character: "\\" + character for character in "%#&_${}"}
 
 
 def write_markdown(handout: m.Handout, folder: str) -> tuple[bytes, dict[str, bytes]]:
@@ -27,19 +25,6 @@ def write_markdown(handout: m.Handout, folder: str) -> tuple[bytes, dict[str, by
 def _text(text: str) -> str:
     text = re.sub(r"[\\`*_\[\]#|~$]", r"\\\g<0>", visible(text))
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-
-
-def _words(words: Words) -> str:
-    """MathJax has no escapes inside `\\text`, so special characters step out into math."""
-    parts = re.split(f"([{re.escape(''.join(_IN_MATH))}])", visible(words.text))
-    shown = [_IN_MATH.get(part) or f"\\{words.font}{{{part}}}" for part in parts if part]
-    return shown[0] if len(shown) == 1 else f"{{{''.join(shown)}}}"
-
-
-def _tex(row: Row) -> str:
-    tex = TexPrinter(_words).row(row)
-    tex = re.sub(r"\\operatorname\*?\{([^{}]*)\}", r"\\mathop{\\mathrm{\1}}", tex)  # GitHub refuses that command
-    return re.sub(r"\\\\|\\?\|", lambda bar: {"|": r"\vert ", r"\|": r"\Vert "}.get(bar[0], bar[0]), tex).strip()
 
 
 def _fence(text: str, least: int) -> str:
@@ -67,11 +52,11 @@ class _Writer:
             case m.Paragraph(content):
                 return re.sub(r"^(\d*)([-+.)=])", r"\1\\\2", self.inlines(content).strip())
             case m.Display(row, tag):
-                lines = [_tex(fitted.row) for fitted in self.setter.display(row, _LINE)]
+                lines = [github_tex(fitted.row) for fitted in self.setter.display(row, _LINE)]
                 tex = (
                     lines[0] if len(lines) == 1 else "\\begin{aligned}\n&" + " \\\\\n&".join(lines) + "\n\\end{aligned}"
                 )
-                number = r" \qquad " + _words(Words(f"({tag})")) if tag else ""
+                number = r" \qquad " + github_tex((Words(f"({tag})"),)) if tag else ""
                 return f"```math\n{tex}{number}\n```"
             case m.Steps():
                 return self.steps(block)
@@ -97,7 +82,9 @@ class _Writer:
     def steps(self, steps: m.Steps) -> str:
         rows = [["", "step", "why", ""]]
         for line in self.setter.steps(steps, _LINE):
-            left, right = (rf"$`\displaystyle {_tex(row)}`$" if row else "" for row in (line.left, line.right.row))
+            left, right = (
+                rf"$`\displaystyle {github_tex(row)}`$" if row else "" for row in (line.left, line.right.row)
+            )
             rows.append([left, right, self.inlines(line.reason), f"({_text(line.tag)})" if line.tag else ""])
         return _table(rows, ["--:", ":--", ":--", "--:"])
 
@@ -109,7 +96,7 @@ class _Writer:
             case str():
                 return _text(part)
             case m.Math(row):
-                return f"$`{_tex(row)}`$" if row else ""
+                return f"$`{github_tex(row)}`$" if row else ""
             case m.Code(text):
                 return f"{_fence(text, 1)} {visible(text)} {_fence(text, 1)}"
             case m.Styled(style, content):

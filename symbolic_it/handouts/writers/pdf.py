@@ -11,13 +11,13 @@ import typst
 
 from symbolic_it.handouts import model as m
 from symbolic_it.handouts.drawing import picture
-from symbolic_it.handouts.formulas.tree import Grid
-from symbolic_it.handouts.formulas.typst import string, typst_math
 from symbolic_it.handouts.writers import fonts
 from symbolic_it.handouts.writers.engine import compiler, template
 from symbolic_it.handouts.writers.setting import INSET, TAG_ROOM, Fitted, Setter, page_of
 from symbolic_it.handouts.writers.slides import slides
 from symbolic_it.handouts.writers.text import all_text, breakable, leads_in, visible
+from symbolic_it.render.formulas.tree import Grid
+from symbolic_it.render.formulas.typst import string, typst_math
 
 _SLIDE_HEIGHT = 17.0  # em, under the heading
 _SHORT_FORMULA = 13.0  # em: a paragraph does not break inside a shorter one

@@ -9,10 +9,10 @@ from itertools import count, pairwise
 
 from symbolic_it.handouts import model as m
 from symbolic_it.handouts.drawing import Picture
-from symbolic_it.handouts.formulas.breaking import INDENT, TIMES, Breaker, Extent, continued, parts_to_measure
-from symbolic_it.handouts.formulas.tree import NOTHING, Row, Space
-from symbolic_it.handouts.formulas.typst import typst_math
 from symbolic_it.handouts.writers.engine import compiler, template
+from symbolic_it.render.formulas.breaking import INDENT, TIMES, Breaker, Extent, continued, parts_to_measure
+from symbolic_it.render.formulas.tree import NOTHING, Row, Space
+from symbolic_it.render.formulas.typst import typst_math
 
 TAG_ROOM = 3.6  # em
 INSET = 2.6  # em that a list or a box takes from the line

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from symbolic_it.handouts import model as m
-from symbolic_it.handouts.formulas.tree import Row
 from symbolic_it.handouts.writers.setting import INSET, Setter
 from symbolic_it.handouts.writers.text import leads_in
+from symbolic_it.render.formulas.tree import Row
 
 # In em. They are estimates: what does not fit after all runs on to a further slide.
 _LINE, _LETTER, _PARAGRAPH_GAP, _ROW_GAP, _DISPLAY_GAP = 1.2, 0.47, 0.5, 0.55, 1.5

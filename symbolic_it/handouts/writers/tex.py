@@ -7,15 +7,15 @@ from itertools import groupby
 
 from symbolic_it.handouts import model as m
 from symbolic_it.handouts.drawing import picture
-from symbolic_it.handouts.formulas.tex import TexPrinter
-from symbolic_it.handouts.formulas.tree import NOTHING
 from symbolic_it.handouts.writers.engine import template
 from symbolic_it.handouts.writers.setting import INSET, TAG_ROOM, Fitted, Setter, page_of
 from symbolic_it.handouts.writers.slides import slides
 from symbolic_it.handouts.writers.tex_text import TexText
 from symbolic_it.handouts.writers.text import all_text
+from symbolic_it.render.formulas.tex import TexPrinter
+from symbolic_it.render.formulas.tree import NOTHING
 
-_PACKAGES = "amsmath, amssymb, array, graphicx, longtable"
+_PACKAGES = "amsmath, amssymb, array, cancel, graphicx, longtable"
 _SECTIONS = ("section", "subsection", "subsubsection")
 _SIGNS = {"good": r"$\checkmark$~", "bad": r"$\times$~", "plain": ""}
 _SLIDE_HEIGHT = 20.0  # em, under the title

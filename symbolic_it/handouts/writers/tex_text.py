@@ -6,15 +6,15 @@ import re
 from itertools import groupby
 from string import ascii_uppercase
 
-from symbolic_it.handouts.formulas.symbols import BY_CHARACTER
 from symbolic_it.handouts.writers.fonts import families_for, language
 from symbolic_it.handouts.writers.text import BREAK, breakable
+from symbolic_it.render.formulas.symbols import BY_CHARACTER
+from symbolic_it.render.prose import TEX_ESCAPES
 
 _ESCAPES = {
     **{character: rf"\ensuremath{{{atom.tex}}}" for character, atom in BY_CHARACTER.items()},
-    **{character: "\\" + character for character in "%#&_${}"},
-    **{"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "`": r"\textasciigrave{}"},
-    **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}"},
+    **TEX_ESCAPES,
+    **{"`": r"\textasciigrave{}", "[": "{[}", "]": "{]}", "*": "{*}"},
     **{"\xa0": "~", BREAK: r"\allowbreak{}", "…": r"\ldots{}"},
 }
 _IN_LATIN_MODERN = re.compile(r"[ -~¡-ÿĀ-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-ž‘’“”„–—†‡•€™]")

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from symbolic_it.handouts.formulas import tree as t
+from symbolic_it.render.formulas import tree as t
 
 _SIDES = {"open": "l", "close": "r", "rel": "m"}
 _ENDS_IN_COMMAND = re.compile(r"\\[a-zA-Z]+$")

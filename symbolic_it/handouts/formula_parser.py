@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 import unicodedata
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
-from symbolic_it.handouts.formulas import symbols as s
-from symbolic_it.handouts.formulas.tree import (
+from symbolic_it.render.formulas import symbols as s
+from symbolic_it.render.formulas.tree import (
     NOTHING,
     Atom,
     Command,
@@ -24,9 +24,9 @@ from symbolic_it.handouts.formulas.tree import (
     Words,
     kind_of,
 )
+from symbolic_it.syntax.document.tokens import Stream, Token
 
 MAX_DEPTH = 24
-_TOKEN = re.compile(r"\s*(\\[a-zA-Z]+|\\.|.|$)", re.DOTALL)
 _PLAIN_NAME = re.compile(r"(?<![_^])(?:log|ln|exp)(?=\s*[(_]|\\left)")  # as in `log(x)`, with no backslash
 _LENGTH = r"\s*-?[\d.]+\s*[a-z]{2}\s*"
 _SIZED = re.compile(r"\\([bB]igg?)([lrm]?)")
@@ -80,22 +80,22 @@ def _atom_of(character: str) -> Atom:
 
 class _Parser:
     def __init__(self, tex: str, depth: int = 0) -> None:
-        self.tex, self.position, self.depth = tex, 0, depth
+        self.tex, self.stream, self.depth = tex, Stream(tex), depth
         self.start = 0  # of the token last taken
 
     def take(self) -> str:
-        match = cast(re.Match[str], _TOKEN.match(self.tex, self.position))
-        self.start, self.position = match.span(1)
-        token = match[1]
+        token, self.start = self.stream.solid() or Token("", len(self.tex))
+        if token == "\\":  # at the end of a line
+            return "\\ "
         if unicodedata.decomposition(token[:1] or " ").startswith("<wide>"):
             token = unicodedata.normalize("NFKC", token)
         return s.RESPELT.get(token, token)
 
     def takes(self, token: str) -> bool:
-        position = self.position
+        position = self.stream.position
         if self.take() != token:
-            self.position = position
-        return self.position != position
+            self.stream.position = position
+        return self.stream.position != position
 
     def row(self, end: str) -> Row:
         self.depth += 1
@@ -140,7 +140,7 @@ class _Parser:
     def raw_argument(self) -> str:
         if (token := self.take()) != "{":
             return token
-        start, depth = self.position, 1
+        start, depth = self.stream.position, 1
         while depth:
             if not (token := self.take()):
                 raise _IllFormed
@@ -148,8 +148,8 @@ class _Parser:
         return self.tex[start : self.start]
 
     def skip(self, pattern: str) -> None:
-        if found := re.compile(pattern).match(self.tex, self.position):
-            self.position = found.end()
+        if found := re.compile(pattern).match(self.tex, self.stream.position):
+            self.stream.position = found.end()
 
     def items(self, token: str) -> Row:
         if token in ("", "}", r"\end"):
@@ -157,8 +157,10 @@ class _Parser:
         if token == "{":
             body = printable(self.row("}"))
             return body if len(body) == 1 and kind_of(body[0]) == "ord" else (Command("", (body,)),)
+        if token in (":", "=") and self.takes("=" if token == ":" else ":"):
+            return (s.ATOMS[":=" if token == ":" else "=:"],)
         if plain := _PLAIN_NAME.match(self.tex, self.start):
-            self.position = plain.end()
+            self.stream.position = plain.end()
             return (s.ATOMS["\\" + plain[0]],)
         if token in s.ABBREVIATIONS:
             return parse(s.ABBREVIATIONS[token])
@@ -221,7 +223,7 @@ class _Parser:
             return ()
         start = self.start
         self.skip(r"(\{[^{}]{0,40}\})*")
-        return (Words(self.tex[start : self.position], "texttt"),)
+        return (Words(self.tex[start : self.stream.position], "texttt"),)
 
     def delimiter(self) -> Atom:
         token = self.take()
@@ -247,13 +249,13 @@ class _Parser:
 
     def operator(self) -> Item:
         star = "*" * self.takes("*")
-        position = self.position
+        position = self.stream.position
         name = self.raw_argument()
         if re.fullmatch(r"([A-Za-z0-9 -]|\\,)+", name):
             return Atom(
                 rf"\operatorname{star}{{{name}}}", name.replace(" ", "").replace(r"\,", " "), "name", bool(star)
             )
-        self.position = position
+        self.stream.position = position
         return Command("mathop", ((Command("mathrm", (self.argument(),)),),))
 
     def negated(self) -> Atom:

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from symbolic_it.handouts.formulas import tree as t
-from symbolic_it.handouts.formulas.symbols import ATOMS, SIZES
+from symbolic_it.render.formulas import tree as t
+from symbolic_it.render.formulas.symbols import ATOMS, SIZES
 
 INDENT = 2.0  # em, of every row but the first
 TIMES = ATOMS[r"\times"]

@@ -1,8 +1,12 @@
-"""Every command that a formula may hold. All of them are in LaTeX with amsmath and amssymb, and in MathJax."""
+"""Every command that a formula may hold. All are in MathJax, and in LaTeX with amsmath, amssymb and cancel."""
 
 from __future__ import annotations
 
-from symbolic_it.handouts.formulas.tree import Atom, Kind
+import unicodedata
+from contextlib import suppress
+from functools import cache
+
+from symbolic_it.render.formulas.tree import Atom, Kind
 
 # Each word is a command's name, then the character that it prints.
 _SYMBOLS: dict[Kind, str] = {
@@ -46,6 +50,8 @@ ATOMS: dict[str, Atom] = {
         Atom(r"\{", "{", "open"),
         Atom(r"\}", "}", "close"),
         Atom(r"\bmod", "mod", "bin"),
+        Atom(":=", "≔", "rel"),
+        Atom("=:", "≕", "rel"),
     )
 }
 BY_CHARACTER: dict[str, Atom] = {atom.text: atom for atom in reversed(ATOMS.values()) if not atom.text.isascii()}
@@ -62,6 +68,7 @@ ACCENTS = {
 FONTS = ("mathrm", "mathbf", "mathit", "mathsf", "mathtt", "mathcal", "mathbb", "mathfrak", "boldsymbol")
 ARITY = {
     **dict.fromkeys((*ACCENTS, *FONTS, "sqrt", "overline", "underline", "overbrace", "underbrace", "boxed"), 1),
+    "cancel": 1,
     **dict.fromkeys(("mathrel", "mathbin", "mathop"), 1),
     **dict.fromkeys(("frac", "tfrac", "binom", "overset", "underset"), 2),
 }
@@ -79,6 +86,7 @@ RESPELT = {
         "mathcal": "mathscr",
         "mathbf": "bold",
         "vec": "overrightarrow",
+        "cancel": "bcancel xcancel",
         "text": "mbox hbox textrm textnormal textup textsf textsc",
         "textit": "emph textsl",
         "ldots": "dots hdots dotsc dotso",
@@ -97,15 +105,12 @@ RESPELT = {
         "\\": "cr newline",
     }.items()
     for name in names.split()
-} | {r"\lt": "<", r"\gt": ">", r"\lbrack": "[", r"\rbrack": "]", "~": "\\ ", "\\\n": "\\ ", "·": r"\cdot"}
+} | {r"\lt": "<", r"\gt": ">", r"\lbrack": "[", r"\rbrack": "]", "~": "\\ ", "·": r"\cdot"}
+RESPELT |= {r"\coloneqq": ":=", r"\coloneq": ":=", r"\eqqcolon": "=:"}
 ABBREVIATIONS = {
     **{"\\" + letter: rf"\mathbb{{{letter}}}" for letter in "RNZ"},
     r"\argmax": r"\operatorname*{arg\,max}",
     r"\argmin": r"\operatorname*{arg\,min}",
-    r"\coloneqq": ":=",
-    r"\coloneq": ":=",
-    r"\eqqcolon": "=:",
-    "≔": ":=",
 }
 FONT_SWITCHES = {r"\rm": "mathrm", r"\bf": "mathbf", r"\it": "mathit", r"\sf": "mathsf", r"\cal": "mathcal"}
 # Commands for colour, size and placement, with the number of arguments that go with them.
@@ -122,3 +127,29 @@ DROPPED = {
     for name in names.split()
 }
 MATRICES = {"pmatrix": "()", "bmatrix": "[]", "Bmatrix": "{}", "vmatrix": "||", "Vmatrix": "‖‖"}
+
+# Unicode has the letters of these fonts as characters of their own, whose names start so.
+_ALPHABETS = {
+    "mathbf": ("BOLD",),
+    "boldsymbol": ("BOLD ITALIC", "BOLD"),
+    "mathsf": ("SANS-SERIF",),
+    "mathtt": ("MONOSPACE",),
+    "mathcal": ("SCRIPT",),
+    "boldcal": ("BOLD SCRIPT",),
+    "mathbb": ("DOUBLE-STRUCK",),
+    "mathfrak": ("FRAKTUR", "BLACK-LETTER"),
+}
+
+
+@cache
+def in_font(character: str, font: str) -> str:
+    """The character that prints `character` in one of `FONTS`, or itself if there is none."""
+    letter = unicodedata.name(character, "")
+    for word in ("LATIN ", "GREEK ", "LETTER ", "LUNATE "):
+        letter = letter.replace(word, "")
+    upright = letter.startswith("CAPITAL") and not character.isascii()
+    for alphabet in _ALPHABETS.get("mathbf" if upright and font == "boldsymbol" else font, ()):
+        for name in (f"MATHEMATICAL {alphabet} {letter}", f"{alphabet} {letter}"):
+            with suppress(KeyError):
+                return unicodedata.lookup(name)
+    return character

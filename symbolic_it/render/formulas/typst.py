@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from symbolic_it.handouts.formulas import tree as t
-from symbolic_it.handouts.formulas.symbols import ACCENTS, SIZES
+from symbolic_it.render.formulas import tree as t
+from symbolic_it.render.formulas.symbols import ACCENTS, SIZES
 
 _CLASSES = {"bin": "binary", "rel": "relation", "open": "opening", "close": "closing", "punct": "punctuation"}
 _COMMANDS = {
@@ -19,6 +19,7 @@ _COMMANDS = {
     "underline": "underline({0})",
     "overbrace": "limits(overbrace({0}))",
     "underbrace": "limits(underbrace({0}))",
+    "cancel": "cancel({0})",
     "boxed": "framed({0})",
     "mathrel": 'class("relation",{0})',
     "mathbin": 'class("binary",{0})',

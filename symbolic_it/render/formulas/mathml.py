@@ -2,24 +2,12 @@
 
 from __future__ import annotations
 
-import unicodedata
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from html import escape
 
-from symbolic_it.handouts.formulas import tree as t
-from symbolic_it.handouts.formulas.symbols import ACCENTS, FONTS, NO_DELIMITER, SIZES
+from symbolic_it.render.formulas import tree as t
+from symbolic_it.render.formulas.symbols import ACCENTS, FONTS, NO_DELIMITER, SIZES, in_font
 
-# MathML Core has no bold or script variants: they are characters of their own, found here by their Unicode names.
-_ALPHABETS = {
-    "mathbf": "BOLD",
-    "mathsf": "SANS-SERIF",
-    "mathtt": "MONOSPACE",
-    "mathcal": "SCRIPT",
-    "mathbb": "DOUBLE-STRUCK",
-    "mathfrak": "FRAKTUR",
-    "boldsymbol": "BOLD ITALIC",
-}
 _SPACING_ACCENTS = dict(zip("\u0302\u0303\u0304\u0306\u0307\u0308\u030c\u20d7", "ˆ˜¯˘˙¨ˇ→", strict=True))
 _COMMANDS = {
     "frac": "<mfrac>{0}{1}</mfrac>",
@@ -31,10 +19,15 @@ _COMMANDS = {
     "underset": "<munder>{1}{0}</munder>",
     "overbrace": "<mover>{0}<mo>⏞</mo></mover>",
     "underbrace": "<munder>{0}<mo>⏟</mo></munder>",
-    **{name: f'<mrow class="{name}">{{0}}</mrow>' for name in ("overline", "underline", "boxed")},
+    **{name: f'<mrow class="{name}">{{0}}</mrow>' for name in ("overline", "underline", "boxed", "cancel")},
     **{
         name: f'<mover accent="true">{{0}}<mo stretchy="false">{_SPACING_ACCENTS[mark]}</mo></mover>'
         for name, mark in ACCENTS.items()
+    },
+    # Fonts have wider forms of the combining marks only.
+    **{
+        name: f'<mover accent="true">{{0}}<mo stretchy="true">{ACCENTS[name]}</mo></mover>'
+        for name in ("widehat", "widetilde")
     },
 }
 
@@ -44,15 +37,11 @@ def mathml(row: t.Row, display: bool) -> str:
     return f"<math{style}>{_Printer(display).row(row)}</math>"
 
 
-def _in_font(character: str, font: str) -> str:
-    if font not in _ALPHABETS:
-        return character
-    letter = unicodedata.name(character, "").removeprefix("LATIN ").removeprefix("GREEK ").replace("LETTER ", "")
-    alphabet = _ALPHABETS[font]
-    for prefix in (f"MATHEMATICAL {alphabet}", alphabet.replace("FRAKTUR", "BLACK-LETTER")):
-        with suppress(KeyError):
-            return unicodedata.lookup(f"{prefix} {letter}")
-    return character
+def _nested_font(outer: str, inner: str) -> str:
+    bold = {outer, inner} & {"boldsymbol", "mathbf"}
+    if bold and "mathcal" in (outer, inner):
+        return "boldcal"
+    return "mathbf" if outer in bold and inner == "mathrm" else inner
 
 
 def _operator(text: str, attributes: str = "") -> str:
@@ -96,8 +85,10 @@ class _Printer:
                 scripts = "".join(small.row(script) for script in (sub, sup) if script)
                 return f"<{tag}>{self.item(base)}{scripts}</{tag}>" if scripts else self.item(base)
             case t.Command(name, args):
-                inner = replace(self, font=name) if name in FONTS else self
+                inner = replace(self, font=_nested_font(self.font, name)) if name in FONTS else self
                 inner = replace(inner, display=False) if name in ("frac", "tfrac", "binom") else inner
+                if name.startswith("wide") and len(args[0]) == 1 and isinstance(args[0][0], t.Atom):
+                    name = name.removeprefix("wide")
                 return _COMMANDS.get(name, "{0}").format(*map(inner.row, args))
             case t.Fenced(left, body, right):
                 return self.fenced(left.text, self.row(body), right.text)
@@ -121,9 +112,9 @@ class _Printer:
         if atom.kind == "name":
             return f'<mi mathvariant="normal">{escape(atom.text)}</mi>'
         if atom.text.isdigit() or atom.text == ".":
-            return f"<mn>{_in_font(atom.text, self.font)}</mn>"
+            return f"<mn>{in_font(atom.text, self.font)}</mn>"
         if len(atom.text) == 1 and (atom.text.isalpha() or atom.text in "∞∂∇"):
             upright = self.font == "mathrm" or (atom.text.isupper() and not atom.text.isascii())
             variant = ' mathvariant="normal"' if upright else ""
-            return f"<mi{variant}>{_in_font(atom.text, self.font)}</mi>"
+            return f"<mi{variant}>{in_font(atom.text, self.font)}</mi>"
         return _operator(atom.text, ' movablelimits="false"' if atom.kind == "large" else ' stretchy="false"')

@@ -10,8 +10,10 @@ from typing import Literal
 
 from symbolic_it.syntax.document import limits
 from symbolic_it.syntax.document.definitions import Macros
+from symbolic_it.syntax.document.events import Event, Mark, Opening
 from symbolic_it.syntax.document.expander import Expander
 from symbolic_it.syntax.document.model import (
+    BlockKind,
     Declaration,
     Directive,
     Document,
@@ -22,24 +24,34 @@ from symbolic_it.syntax.document.model import (
     Markup,
     Problem,
     Prose,
+    Section,
     Source,
 )
+from symbolic_it.syntax.document.outline import outline
 from symbolic_it.syntax.document.overlays import last_slide
-from symbolic_it.syntax.document.tokens import TOO_DEEP, Runaway, Stream, Token, joined, spelled, split
+from symbolic_it.syntax.document.tokens import TOO_DEEP, Runaway, Stream, Token, spelled, split
+from symbolic_it.syntax.document.words import latex_words
 from symbolic_it.syntax.settings import Settings, unknown
 
 DISPLAYS = "equation|align|alignat|flalign|xalignat|eqnarray|IEEEeqnarray|gather|multline|displaymath|dmath|empheq|math"
 ENVIRONMENT = re.compile(rf"\\(begin|end)\{{({DISPLAYS})\*?\}}")
 _WITH_ARGUMENT = ("alignat", "xalignat", "IEEEeqnarray", "empheq")
 DIRECTIVE = re.compile(r"[%\s]*it\s*:\s*(\S*)\s*")
-_LETTER = re.compile(r"(?:[^\W\d_]|\\[A-Za-z]+\s*(?:\{[^{}]*\}|[A-Za-z])?)(?:\d+|_\w|_\{[^{}]*\}|_\\[A-Za-z]+)?'*")
+_GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
+_LETTER = re.compile(
+    rf"(?:[^\W\d_]|\\[A-Za-z]++\s*(?:{_GROUP}|[A-Za-z]|\\[A-Za-z]++)?)\d*'*"
+    rf"(?:[_^](?:[\w*]|{_GROUP}|\\[A-Za-z]++(?:{_GROUP})?)){{0,2}}'*"
+)
+_LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
+_TAG = re.compile(r"\\tag\*?\s*\{([^{}]*)\}")
+_END_OF_PROOF = re.compile(r"(?:\\(?:qed|(?:black)?square|Box)|[∎□■])[\s}]*$")
 _INVISIBLE = dict.fromkeys(map(ord, "\u00a0\u2009\u200b\u202f\u2060\ufeff"), " ")
 
 
 class Collector:
     def __init__(self, settings: Settings) -> None:
         self.macros = Macros(settings.macros)
-        self.items: list[Item] = []
+        self.events: list[Event] = []
         self.sources: list[Source] = []
         self.inputs: list[Input] = []
         self.passages: list[str | Formula] = []
@@ -47,28 +59,38 @@ class Collector:
 
     def document(self, path: str, markup: Markup) -> Document:
         if self._waiting is not None:
-            self.items.append(Problem(f"no formula follows `it: {self._waiting.kind}`", self._waiting.place, "warning"))
-        return Document(path, tuple(self.items), tuple(self.sources), markup, tuple(self.passages), tuple(self.inputs))
+            self.events.append(
+                Problem(f"no formula follows `it: {self._waiting.kind}`", self._waiting.place, "warning")
+            )
+        return Document(
+            path,
+            outline(self.events, path),
+            tuple(_flat(self.events)),
+            tuple(self.sources),
+            markup,
+            tuple(self.passages),
+            tuple(self.inputs),
+        )
 
-    def prose(self, text: str) -> None:
+    def latex_prose(self, tokens: list[Token], source: Source) -> None:
+        text, origins = spelled(tokens)
         self.passages.append(text)
-        if text.strip():
-            self.items.append(Prose(text))
+        self.events += latex_words(Prose(text, source, origins))
 
     def problem(self, cause: str, source: Source, at: int, kind: Literal["error", "warning"] = "warning") -> None:
-        self.items.append(Problem(cause, source.place(at), kind))
+        self.events.append(Problem(cause, source.place(at), kind))
 
     def lost(self, cause: str, source: Source, at: int, end: int) -> None:
         """A formula that cannot be handed on. A directive that was meant for it must not pass to the next one."""
         self.passages.append(source.text[at : max(at, end)])
         waiting = self._withdraw()
         if waiting is None or waiting.kind != "skip":
-            self.items.append(Problem(cause, source.place(at), "unread"))
+            self.events.append(Problem(cause, source.place(at), "unread"))
 
     def _withdraw(self) -> Directive | None:
         waiting, self._waiting = self._waiting, None
         if waiting is not None:
-            del self.items[next(i for i in reversed(range(len(self.items))) if self.items[i] is waiting)]
+            del self.events[next(i for i in reversed(range(len(self.events))) if self.events[i] is waiting)]
         return waiting
 
     def written(self, tokens: list[Token], shape: Formula) -> None:
@@ -115,19 +137,19 @@ class Collector:
         place, start = source.place(at + match.start(1)), at + match.end()
         try:
             if word == "assume":
-                self.items.append(Directive("assume", self._argument(word, rest, source, start), place))
+                self.events.append(Directive("assume", self._argument(word, rest, source, start), place))
             elif word in ("given", "skip"):
                 if rest and not re.match(r"[-:(#–—]", rest):
                     raise ValueError(f"`it: {word}` takes no argument; put a remark after `--`")
                 self._waiting = Directive("given" if word == "given" else "skip", None, place)
-                self.items.append(self._waiting)
+                self.events.append(self._waiting)
             elif word in list(LetterKind):
                 letters = _letters(self._argument(word, rest, source, start).text)
-                self.items.append(Declaration(LetterKind(word), letters, place))
+                self.events.append(Declaration(LetterKind(word), letters, place))
             else:
                 raise ValueError(unknown("directive", word, ["assume", "given", "skip", *LetterKind]))
         except (ValueError, Runaway) as error:
-            self.items.append(Problem(str(error), place, "error"))
+            self.events.append(Problem(str(error), place, "error"))
 
     def _argument(self, word: str, text: str, source: Source, at: int) -> Formula:
         words = split(text)
@@ -148,19 +170,34 @@ class Collector:
             if index % 2:
                 self._add(part, replace(shape, display=False, environment=None))
             else:
-                self.prose(joined(part))
+                self.latex_prose(part, shape.source)
 
     def _add(self, tokens: list[Token], shape: Formula) -> None:
         text, origins = spelled(tokens)
         if cause := _beyond_limits(text):
             self.lost(cause, shape.source, *shape.span)
         elif text.strip():
+            label, tag = _LABEL.search(text), _TAG.search(text)
             formula = replace(shape, text=text.translate(_INVISIBLE), origins=origins)
+            formula = replace(formula, label=label[1] if label else shape.label, tag=tag[1] if tag else None)
             # A letter that the sentence mentions on its way is not the formula that a directive is meant for.
             passed_on = self._withdraw() if not shape.display and _LETTER.fullmatch(text.strip()) else None
             self._waiting = passed_on
-            self.items += [formula, passed_on] if passed_on else [formula]
+            self.events += [formula, passed_on] if passed_on else [formula]
             self.passages.append(formula)
+            if _END_OF_PROOF.search(text[-60:]):
+                self.events.append(Mark.END_OF_PROOF)
+
+
+def _flat(events: list[Event]) -> Iterator[Item]:
+    for index, event in enumerate(events):
+        if isinstance(event, Opening) and event.level:
+            title = events[index + 1 : index + 2] if event.title_follows else []
+            yield Section("".join(part.text for part in title if isinstance(part, Prose)).strip(), event.level)
+        elif isinstance(event, Opening) and event.kind is BlockKind.ITEM:
+            yield Prose("\n- ", Source(""), (0,))
+        elif isinstance(event, Item) and not (isinstance(event, Prose) and event.text.isspace()):
+            yield event
 
 
 def _between_dollars(tokens: list[Token]) -> Iterator[list[Token]]:
@@ -180,7 +217,7 @@ def _beyond_limits(text: str) -> str | None:
 
 def _letters(text: str) -> tuple[str, ...]:
     letters = []
-    for entry in re.split(r",(?![^{}]*\})", text):
+    for entry in re.findall(rf"(?:{_GROUP}|[^,])+", text):
         for letter in [entry.strip()] if _LETTER.fullmatch(entry.strip()) else entry.split():
             if not _LETTER.fullmatch(letter):
                 raise ValueError(f"`{letter}` is not a letter; declare letters as in `it: random X, Y`")

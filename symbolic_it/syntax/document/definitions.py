@@ -37,6 +37,7 @@ class Macros:
     def __init__(self, presets: Mapping[str, str]) -> None:
         self.table: dict[str, Macro] = {}  # an environment is two macros: `\begin{name}` and `\end{name}`
         self.switches: dict[str, bool] = {r"\iftrue": True, r"\iffalse": False}
+        self.theorems: dict[str, str] = {}  # by environment, the word that heads it
         self.runaways: set[str] = set()
         self.spent = 0
         for name, body in presets.items():
@@ -164,6 +165,15 @@ def _environment(stream: Stream, macros: Macros) -> None:
     macros.define(rf"\end{{{name}}}", _words(stream.argument()))
 
 
+def _theorem(stream: Stream, macros: Macros) -> None:
+    stream.accept("*")
+    stream.option()
+    name = stream.name()
+    stream.option()
+    macros.theorems[name] = stream.name()
+    stream.option()
+
+
 def _switch(stream: Stream, macros: Macros) -> None:
     macros.switches[_command(stream)] = False
 
@@ -179,5 +189,6 @@ DEFINERS: dict[str, Callable[[Stream, Macros], None]] = {
     r"\DeclarePairedDelimiterXPP": lambda stream, macros: _paired_delimiter(stream, macros, True, True),
     **dict.fromkeys((r"\NewDocumentCommand", r"\RenewDocumentCommand", r"\DeclareDocumentCommand"), _document_command),
     **dict.fromkeys((r"\newenvironment", r"\renewenvironment"), _environment),
+    **dict.fromkeys((r"\newtheorem", r"\spnewtheorem", r"\newtcbtheorem", r"\newmdtheoremenv"), _theorem),
     r"\newif": _switch,
 }

@@ -8,3 +8,4 @@ CALL_TOKENS = 100_000  # what one call of a macro may expand to
 DOCUMENT_TOKENS = 2_000_000  # what all the calls in a document may expand to
 INPUT_DEPTH = 20
 INPUT_FILES = 1_000
+BLOCK_DEPTH = 50  # blocks within blocks

@@ -6,12 +6,15 @@ import re
 
 from symbolic_it.syntax.document import limits
 from symbolic_it.syntax.document.bare import bare_formulas
-from symbolic_it.syntax.document.blocks import Block, blocks
+from symbolic_it.syntax.document.blocks import Stretch, layout
 from symbolic_it.syntax.document.collector import DISPLAYS, Collector
 from symbolic_it.syntax.document.definitions import DEFINERS
 from symbolic_it.syntax.document.escapes import unescaped
-from symbolic_it.syntax.document.model import Formula, Section, Source
+from symbolic_it.syntax.document.events import Closing, Mark, Opening
+from symbolic_it.syntax.document.leads import kind_named
+from symbolic_it.syntax.document.model import BlockKind, Formula, Prose, Source
 from symbolic_it.syntax.document.tokens import Runaway, Stream
+from symbolic_it.syntax.document.words import REFERENCE, markdown_words
 
 _DEFINER = "(?:" + "|".join(map(re.escape, DEFINERS)) + r")(?=[*\s]{0,9}\{?\\)"
 _OPENER = re.compile(
@@ -26,6 +29,8 @@ _OPENER = re.compile(
     | (?P<address>https?://[!-#%-(*-;=?-\[\]-~]+)
     | (?P<definition>{_DEFINER})
     | (?P<environment>\\{{1,2}}begin\{{(?P<name>(?:{DISPLAYS}|aligned|split|gathered|array|cases)\*?)\}})
+    | (?P<block>\\(?:begin|end)\{{(?P<latex>[A-Za-z]{{2,20}}\*?)\}}
+        | </?(?P<html>div|details|summary|blockquote|h[1-6]|li|table|tr|t[dh])\b[^<>]{{0,300}}>)
     | (?P<bracket>\\{{1,2}}[(\[])
     | (?P<escape>\\[\\$`])
     | (?P<dollars>\$\$?)
@@ -34,6 +39,14 @@ _OPENER = re.compile(
 )
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?=[ \t]*[\w#\"'])(?:.*\n){1,500}?(?:\1|\.\.\.)[ \t]*(?:\n|\Z)")
 _FRONT_MACRO = re.compile(r"""^[ \t]+(['"]?)\\+([A-Za-z]+)\1:[ \t]*(['"])(.*)\3[ \t]*$""", re.MULTILINE)
+_ELEMENTS = {
+    "li": BlockKind.ITEM,
+    "table": BlockKind.TABLE,
+    "tr": BlockKind.ROW,
+    "td": BlockKind.CELL,
+    "th": BlockKind.CELL,
+}
+_LABEL_AFTER = re.compile(r"[ \t]*(?:\{#([\w:.-]+)[^{}\n]{0,80}\}|\(([A-Za-z][\w:.-]+)\)(?=[ \t]*$))", re.MULTILINE)
 _PARAGRAPH = 2_000  # characters within which a code span or a definition has to end
 _BLANK_LINE = re.compile(r"\n[ \t>]*\n")
 _TEXT_ARGUMENT = r"\\(?:text[a-z]*|mbox|hbox|tag|label|intertext)\s*\{(?:[^{}]|\{[^{}]{0,200}\}){0,400}+\}"
@@ -55,21 +68,27 @@ class _Page:
         self.done = 0  # all before it is collected or passed over
         self.missing: set[str] = set()  # closers that the rest of the text lacks
         self.strays: list[int] = []
+        self.in_row = self.in_cell = False  # of a pipe table
         # Jekyll has only `$$`, and takes it for inline math within a line of text.
         self.only_double = re.search(r"(?<![$\\])\$[^$\n]{1,200}\$(?!\$)", self.text) is None
 
     def scan(self) -> None:
         position = self.done = self._front_matter()
         text = self.text
-        end = Block(len(text), len(text), "code")
+        end = Stretch(len(text), len(text), Mark.BLANK_LINE)
         match = _OPENER.search(text, position)
-        for block in (*blocks(text, position, len(text), indented_code=not self.plain), end):
+        for block in (*layout(self.source, position, indented_code=not self.plain), end):
             while match is not None and (match.start() < block.start or match.start() < position):
                 if match.start() >= position:
                     position = self._open(match)
                 match = _OPENER.search(text, position)
+            if self.plain and text.startswith("+", block.start):  # a formula goes on, and no list starts
+                continue
             if block.start >= position or block is end:
                 position = self._block(block)
+            elif isinstance(block.event, Closing) or block.event is Mark.END_OF_TITLE:
+                self.collector.events.append(block.event)
+                self.in_row = False
         if self.strays:
             cause = "this relation is in no formula that can be made out"
             more = f" ({len(self.strays)} lines have such a one)" if len(self.strays) > 1 else ""
@@ -95,13 +114,35 @@ class _Page:
             self.collector.problem(runaway.cause, self.source, start)
         return start + (stream.pending[-1].at if stream.pending else stream.position)
 
-    def _block(self, block: Block) -> int:
+    def _block(self, block: Stretch) -> int:
         if block.kind == "math":
             return self._fenced(block.start, *block.content, block.end)
-        self._pass(block.start, block.end, keep=block.kind == "code")
-        if block.kind == "heading":
-            self.collector.items.append(Section(block.title, block.level))
+        self._pass(block.start, block.end, keep=True)
+        event = block.event
+        self.collector.events += [event] if event else []
+        self.in_row, self.in_cell = isinstance(event, Opening) and event.kind is BlockKind.ROW, False
         return block.end
+
+    def _markup(self, match: re.Match[str]) -> int:
+        """An environment or an HTML element that may be a block."""
+        start, end = match.span()
+        name, place, events = match["latex"] or match["html"], self.source.place(start), self.collector.events
+        level = int(name[1]) if match["html"] and name[1].isdigit() else 0
+        classes = re.search(r"""class=["']([^"']*)""", match[0])
+        names = [name, *(classes[1].split() if classes else ())]
+        kind = (_ELEMENTS.get(name) if match["html"] else None) or next(filter(None, map(kind_named, names)), None)
+        if match["latex"] and kind is None:
+            return end
+        self._pass(start, end, keep=True)
+        if match[0].startswith(("</", r"\end")):
+            events.append(Mark.END_OF_TITLE if level or name == "summary" else Closing(name))
+        elif level:
+            events.append(Opening(BlockKind.SECTION, place, level=level, title_follows=True))
+        elif name != "summary":
+            events += [Closing("td"), Closing("th")] if kind in (BlockKind.ROW, BlockKind.CELL) else []
+            is_titled = name == "details" and self.text[end : end + 40].lstrip().startswith("<summary")
+            events.append(Opening(kind, place, name, title_follows=is_titled))
+        return end
 
     def _open(self, match: re.Match[str]) -> int:
         """Deals with what starts here, and returns where to go on."""
@@ -116,6 +157,8 @@ class _Page:
             return self._display(match, match[0].replace("begin", "end", 1))
         if match["tag"]:
             return self._tag(match)
+        if match["block"]:
+            return self._markup(match)
         if match["definition"]:
             return self._pass(start, self._define(match))
         if match["remark"]:
@@ -194,27 +237,36 @@ class _Page:
             return inside
         end, after = inside + closer.start(), inside + closer.end()
         if match["ticks"] or (match[0][0] == "$" and not self.text.startswith("$", after)):
-            return self._pass(start, after, keep=True)
+            self._pass(start, after, keep=True)
+            self._enter_cell(start)
+            self.collector.events.append(Prose(REFERENCE, self.source, [start] * len(REFERENCE)))
+            return after
         return self._formula(start, inside, end, after + (match[0][0] == "$"), display=False)
 
     def _fenced(self, start: int, inside: int, end: int, after: int) -> int:
         """The content of a math fence or tag, which may begin with MyST's options and have dollars of its own."""
         head = re.compile(r"[\s>]*(?::[\w-]+:.*\n[\s>]*)*\$*").match(self.text, inside, end)
+        label = re.search(r":(?:label|name): *(\S+)", head[0]) if head else None
         inside = head.end() if head else inside
         end = inside + len(self.text[inside:end].rstrip().rstrip("$"))
         if "\\begin" not in self.text[inside:end]:
             for gap in _BLANK_LINE.finditer(self.text, inside, end):  # MyST sets each paragraph as an equation
                 self._formula(start, inside, gap.start(), gap.start(), display=True)
                 inside = gap.end()
-        return self._formula(start, inside, end, after, display=True)
+        return self._formula(start, inside, end, after, display=True, label=label[1] if label else None)
 
-    def _formula(self, start: int, inside: int, end: int, after: int, display: bool, bare: bool = False) -> int:
+    def _formula(
+        self, start: int, inside: int, end: int, after: int, display: bool, bare: bool = False, label: str | None = None
+    ) -> int:
         if not bare:
             self._pass(start, after)
+        self._enter_cell(start)
+        if display and (written := _LABEL_AFTER.match(self.text, after)):
+            label = written[1] or written[2]
         before = self.text[max(0, start - 200) : start].rpartition("\n")[2]
         quotes = re.match(r"(?:[ \t>]|[-*+] |\d+\. )*", before)
         tokens = unescaped(self.text, inside, end, quotes[0].count(">") if quotes else 0)
-        self.collector.written(tokens, Formula("", display, self.source, (), (start, after), bare=bare))
+        self.collector.written(tokens, Formula("", display, self.source, (), (start, after), bare=bare, label=label))
         return after
 
     def _lost(self, cause: str, start: int, end: int) -> None:
@@ -234,10 +286,28 @@ class _Page:
 
     def _prose(self, end: int) -> None:
         prose = self.text[self.done : end]
-        self.collector.prose(prose)
+        self.collector.passages.append(prose)
+        start = self.done
+        for bar in re.compile(r"(?<!\\)\|").finditer(self.text, start, end) if self.in_row else ():
+            self._words(start, bar.start())
+            if self.text[max(0, bar.start() - 80) : bar.start()].rpartition("\n")[2].strip(" \t>"):
+                self._enter_cell(bar.start())
+                self.collector.events.append(Closing("cell"))
+            start, self.in_cell = bar.end(), False
+        self._words(start, end)
         if self.plain:
             strays = re.finditer(r"^(?!.*://)[^=\n]*(=)(?![=\"'>])", prose, re.MULTILINE)
             self.strays += [self.done + stray.start(1) for stray in strays]
+
+    def _words(self, start: int, end: int) -> None:
+        if self.in_row and self.text[start:end].strip(" \t\n>"):
+            self._enter_cell(start)
+        self.collector.events += markdown_words(self.source, start, end) if start < end else ()
+
+    def _enter_cell(self, at: int) -> None:
+        if self.in_row and not self.in_cell:
+            self.collector.events.append(Opening(BlockKind.CELL, self.source.place(at), "cell"))
+            self.in_cell = True
 
     def _alone(self, start: int, end: int) -> bool:
         before = self.text[max(0, start - 200) : start].rpartition("\n")[2]

@@ -1,10 +1,10 @@
-"""A document as the checker sees it: formulas, the prose between them, sections and directives, in reading order."""
+"""A document as the checker sees it: a tree of blocks whose leaves are formulas, prose and directives."""
 
 from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -63,6 +63,8 @@ class Formula:
     span: tuple[int, int]  # in `source`, with the delimiters
     environment: str | None = None
     bare: bool = False  # it has no delimiters, as in a web page saved as text, so its ends are a guess
+    label: str | None = None  # the first one, if several rows have their own
+    tag: str | None = None
 
     def place(self, offset: int = 0) -> Place:
         """Where the character at `offset` of `text` was written."""
@@ -71,9 +73,20 @@ class Formula:
 
 @dataclass(frozen=True)
 class Prose:
-    """What stands between two other items, markup included, code and comments left out. It is never blank."""
+    """The words between two other items, as a reader sees them. Between two formulas it may be white space alone.
+
+    Markup and comments are gone. A cross-reference or a span of code is the word `ref`.
+    """
 
     text: str
+    source: Source = field(repr=False)
+    origins: Sequence[int] = field(repr=False)  # the offset in `source` of each character
+
+    def place(self, offset: int = 0) -> Place:
+        return self.source.place(self.origins[min(offset, len(self.origins) - 1)])
+
+    def part(self, start: int, end: int | None = None) -> Prose:
+        return Prose(self.text[start:end], self.source, self.origins[start:end])
 
 
 @dataclass(frozen=True)
@@ -93,6 +106,8 @@ class LetterKind(StrEnum):
     INTEGER = "integer"
     VECTOR = "vector"
     MATRIX = "matrix"
+    EVENT = "event"
+    SET = "set"
 
 
 @dataclass(frozen=True)
@@ -136,9 +151,51 @@ Markup: TypeAlias = Literal["markdown", "latex", "plain"]
 Item: TypeAlias = Formula | Prose | Section | Directive | Declaration | Problem
 
 
+class BlockKind(StrEnum):
+    DOCUMENT = "document"
+    SECTION = "section"
+    THEOREM = "theorem"  # also a lemma, a proposition, a corollary, a claim, a fact or a property
+    PROOF = "proof"
+    DEFINITION = "definition"
+    EXAMPLE = "example"
+    EXERCISE = "exercise"
+    SOLUTION = "solution"
+    REMARK = "remark"
+    CASE = "case"
+    ITEM = "item"  # of a list
+    PARAGRAPH = "paragraph"
+    TABLE = "table"
+    ROW = "row"
+    CELL = "cell"
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Formulas and prose lie only in a paragraph or a cell, and these hold no blocks. Other leaves lie anywhere.
+
+    A display belongs to the paragraph that leads to it, and so does the rest of its sentence. A proof or a solution is
+    the sibling after its theorem or exercise. A title that holds formulas is also the block's first paragraph.
+    """
+
+    kind: BlockKind
+    children: tuple[Block | Item, ...]
+    place: Place
+    title: str = ""  # of a list's item, its marker
+    label: str | None = None
+    level: int = 0  # above 0 if a heading opened the block, as `## Proof` does. A beamer frame has level 6.
+
+    def leaves(self) -> Iterator[Item]:
+        for child in self.children:
+            if isinstance(child, Block):
+                yield from child.leaves()
+            else:
+                yield child
+
+
 @dataclass(frozen=True)
 class Document:
     path: str
+    root: Block
     items: tuple[Item, ...]
     sources: tuple[Source, ...] = field(default=(), repr=False)  # its own text or cells, and the files that it inputs
     markup: Markup = "markdown"

@@ -8,14 +8,12 @@ from pathlib import Path, PureWindowsPath
 
 from symbolic_it.syntax.document import limits
 from symbolic_it.syntax.document.collector import DIRECTIVE, ENVIRONMENT, Collector
+from symbolic_it.syntax.document.environments import Structure
 from symbolic_it.syntax.document.expander import Expander
 from symbolic_it.syntax.document.files import DocumentError, read_text
-from symbolic_it.syntax.document.model import Formula, Input, Section, Source
+from symbolic_it.syntax.document.model import Formula, Input, Prose, Source
 from symbolic_it.syntax.document.tokens import Runaway, Stream, Token, joined
 
-_LEVELS = {r"\part": 1, r"\chapter": 1, r"\section": 2, r"\subsection": 3, r"\subsubsection": 4, r"\paragraph": 5}
-_FRAME = re.compile(r"\\begin\{(?:[a-z]{0,2}frame[a-z2]?|slide)\}")
-_FRAME_LEVEL = 6
 # In a picture or an algorithm, `=` labels or assigns. It claims nothing.
 _NOT_TEXT = re.compile(
     r"\\begin\{((?:[BL]?[vV]erbatim|lstlisting|minted|comment|filecontents|alltt|tikzpicture|tikzcd|pspicture|picture"
@@ -26,13 +24,14 @@ _ROOT = re.compile(r"%\s*!\s*TeX\s+root\s*=\s*(.*\S)", re.IGNORECASE)
 
 
 def scan_tex(source: Source, collector: Collector) -> None:
-    _File(source, collector, _Inputs(source), (Path(source.path).resolve(),)).scan()
+    _File(source, collector, _Inputs(source, collector), (Path(source.path).resolve(),)).scan()
 
 
 class _Inputs:
     """What a document has input so far, for the limits."""
 
-    def __init__(self, main: Source) -> None:
+    def __init__(self, main: Source, collector: Collector) -> None:
+        self.structure = Structure(collector)
         self.folder = Path(main.path).parent
         self.size, self.count = len(main.text), 0
         self.packages: set[Path] = set()
@@ -46,6 +45,7 @@ class _File:
         self.silent = silent  # a style file, or the preamble of another document: only its definitions count
         self.stream = Stream(source.text)
         self.expander = Expander(self.stream, collector.macros)
+        self.structure = inputs.structure
         self.prose: list[Token] = []
 
     def scan(self) -> None:
@@ -55,7 +55,7 @@ class _File:
                 token = self.expander.take()
                 if token is None or token.text in last:
                     break
-                if token.text[0] not in "\\$%":
+                if token.text[0] not in "\\$%&":
                     self.prose.append(token)
                 elif not self._follow(token) and not self.silent:
                     self._read(token)
@@ -77,8 +77,10 @@ class _File:
         elif name == r"\begin{document}" and len(self.parents) == 1:
             self.prose.clear()
             self.collector.passages.clear()
-        elif name in _LEVELS or _FRAME.fullmatch(name):
-            self._section(token)
+            self.collector.events[:] = [event for event in self.collector.events if not isinstance(event, Prose)]
+        elif self.structure.concerns(name):
+            self._flush()
+            self.structure.read(token, stream, self.source)
         elif skipped := _NOT_TEXT.fullmatch(name):
             stream.skip_past(rf"\end{{{skipped[1]}}}")
         elif name in (r"\verb", r"\lstinline", r"\url", r"\href"):
@@ -90,17 +92,6 @@ class _File:
                 stream.skip_past("}" if opener.text == "{" else opener.text)
         else:
             self.prose.append(token)
-
-    def _section(self, token: Token) -> None:
-        self._flush()
-        stream = self.stream
-        stream.accept("*")
-        stream.option("<", ">")
-        stream.option()
-        title = stream.until("}") if stream.accept("{") else []
-        self.collector.items.append(Section(joined(title).strip(), _LEVELS.get(token.text, _FRAME_LEVEL)))
-        self.prose.append(token)
-        stream.push([Token("{", token.at), *title, Token("}", token.at)])
 
     def _math(self, opener: Token) -> None:
         self._flush()
@@ -231,7 +222,7 @@ class _File:
 
     def _flush(self) -> None:
         if not self.silent:
-            self.collector.prose(joined(self.prose))
+            self.collector.latex_prose(self.prose, self.source)
         self.prose = []
 
 

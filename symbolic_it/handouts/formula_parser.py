@@ -24,7 +24,8 @@ from symbolic_it.render.formulas.tree import (
     Words,
     kind_of,
 )
-from symbolic_it.syntax.document.tokens import Stream, Token
+from symbolic_it.syntax.document.stream import Stream
+from symbolic_it.syntax.tokens import Token
 
 MAX_DEPTH = 24
 _PLAIN_NAME = re.compile(r"(?<![_^])(?:log|ln|exp)(?=\s*[(_]|\\left)")  # as in `log(x)`, with no backslash

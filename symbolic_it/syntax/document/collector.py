@@ -29,9 +29,10 @@ from symbolic_it.syntax.document.model import (
 )
 from symbolic_it.syntax.document.outline import outline
 from symbolic_it.syntax.document.overlays import last_slide
-from symbolic_it.syntax.document.tokens import TOO_DEEP, Runaway, Stream, Token, spelled, split
+from symbolic_it.syntax.document.stream import TOO_DEEP, Runaway, Stream
 from symbolic_it.syntax.document.words import latex_words
 from symbolic_it.syntax.settings import Settings, unknown
+from symbolic_it.syntax.tokens import Token, spelled, tokenize
 
 DISPLAYS = "equation|align|alignat|flalign|xalignat|eqnarray|IEEEeqnarray|gather|multline|displaymath|dmath|empheq|math"
 ENVIRONMENT = re.compile(rf"\\(begin|end)\{{({DISPLAYS})\*?\}}")
@@ -152,9 +153,7 @@ class Collector:
             self.events.append(Problem(str(error), place, "error"))
 
     def _argument(self, word: str, text: str, source: Source, at: int) -> Formula:
-        words = split(text)
-        tokens = [Token(*pair) for pair in zip(words, accumulate(map(len, words), initial=at), strict=False)]
-        written = [token for token in tokens if token.text not in ("$", r"\(", r"\)")]
+        written = [token for token in tokenize(text, at) if token.text not in ("$", r"\(", r"\)")]
         expanded, origins = spelled(self._expanded(written))
         if not expanded.strip():
             raise ValueError(f"`it: {word}` needs {'a formula' if word == 'assume' else 'one or more letters'}")
@@ -190,14 +189,20 @@ class Collector:
 
 
 def _flat(events: list[Event]) -> Iterator[Item]:
-    for index, event in enumerate(events):
+    words = ""
+    for index, event in enumerate([*events, None]):
+        item = event
         if isinstance(event, Opening) and event.level:
             title = events[index + 1 : index + 2] if event.title_follows else []
-            yield Section("".join(part.text for part in title if isinstance(part, Prose)).strip(), event.level)
-        elif isinstance(event, Opening) and event.kind is BlockKind.ITEM:
-            yield Prose("\n- ", Source(""), (0,))
-        elif isinstance(event, Item) and not (isinstance(event, Prose) and event.text.isspace()):
-            yield event
+            item = Section("".join(part.text for part in title if isinstance(part, Prose)).strip(), event.level)
+        if isinstance(item, Prose):
+            words += item.text
+        elif isinstance(item, Opening) and item.kind is BlockKind.ITEM:
+            words += "\n- "
+        elif item is None or isinstance(item, Item):
+            yield from [Prose(words, Source(""), (0,))] if words.strip() else []
+            yield from [item] if item else []
+            words = ""
 
 
 def _between_dollars(tokens: list[Token]) -> Iterator[list[Token]]:

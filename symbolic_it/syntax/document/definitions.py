@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
-from symbolic_it.syntax.document.tokens import Stream, Token, joined, split
+from symbolic_it.syntax.document.stream import Stream
+from symbolic_it.syntax.tokens import Token, joined, split
 
 # A body that programs TeX says nothing about mathematics. Its macro stays a name, which the reader may know.
 _PROGRAMMING = re.compile(

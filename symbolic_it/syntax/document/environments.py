@@ -8,7 +8,8 @@ from symbolic_it.syntax.document.collector import Collector
 from symbolic_it.syntax.document.events import Closing, Mark, Opening
 from symbolic_it.syntax.document.leads import kind_named
 from symbolic_it.syntax.document.model import BlockKind, Place, Source
-from symbolic_it.syntax.document.tokens import Stream, Token, joined
+from symbolic_it.syntax.document.stream import Stream
+from symbolic_it.syntax.tokens import Token, joined
 
 _LEVELS = {r"\part": 1, r"\chapter": 1, r"\section": 2, r"\subsection": 3, r"\subsubsection": 4, r"\paragraph": 5}
 _FRAME_LEVEL = 6

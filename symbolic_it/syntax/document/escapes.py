@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 import re
 
-from symbolic_it.syntax.document.tokens import Token
+from symbolic_it.syntax.tokens import Token
 
 _COMMON = "frac|sum|log|ln|int|prod|left|right|math[a-z]+|text|begin|cdot|times|leq?|geq?|mid|theta|alpha|sigma|mu|pi"
 _PIECE = r"&(?:lt|gt|amp|nbsp|#\d{2,3});|<br ?/?>|(?<=\d)%|%.*\n?|\s+|."

@@ -6,7 +6,8 @@ import re
 
 from symbolic_it.syntax.document import limits
 from symbolic_it.syntax.document.definitions import DEFINERS, Macro, Macros, Parameter
-from symbolic_it.syntax.document.tokens import Runaway, Stream, Token
+from symbolic_it.syntax.document.stream import Runaway, Stream
+from symbolic_it.syntax.tokens import Token
 
 _SILENT = frozenset((r"\relax", r"\protect", r"\xspace", r"\global", r"\long", r"\makeatletter", r"\makeatother"))
 _CONDITIONAL = re.compile(r"\\if(?!f$|thenelse$|toggle$|bool$|str|empty$|blank$)[A-Za-z]*")

@@ -13,7 +13,7 @@ from symbolic_it.syntax.document.escapes import unescaped
 from symbolic_it.syntax.document.events import Closing, Mark, Opening
 from symbolic_it.syntax.document.leads import kind_named
 from symbolic_it.syntax.document.model import BlockKind, Formula, Prose, Source
-from symbolic_it.syntax.document.tokens import Runaway, Stream
+from symbolic_it.syntax.document.stream import Runaway, Stream
 from symbolic_it.syntax.document.words import REFERENCE, markdown_words
 
 _DEFINER = "(?:" + "|".join(map(re.escape, DEFINERS)) + r")(?=[*\s]{0,9}\{?\\)"

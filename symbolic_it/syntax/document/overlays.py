@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from symbolic_it.syntax.document.tokens import Stream, Token, joined
+from symbolic_it.syntax.document.stream import Stream
+from symbolic_it.syntax.tokens import Token, joined
 
 _REVEALING = (r"\uncover", r"\visible", r"\invisible", r"\onslide", r"\alert", r"\action", r"\structure")
 _CHOOSING = (r"\only", r"\alt")

@@ -12,7 +12,8 @@ from symbolic_it.syntax.document.environments import Structure
 from symbolic_it.syntax.document.expander import Expander
 from symbolic_it.syntax.document.files import DocumentError, read_text
 from symbolic_it.syntax.document.model import Formula, Input, Prose, Source
-from symbolic_it.syntax.document.tokens import Runaway, Stream, Token, joined
+from symbolic_it.syntax.document.stream import Runaway, Stream
+from symbolic_it.syntax.tokens import Token, joined
 
 # In a picture or an algorithm, `=` labels or assigns. It claims nothing.
 _NOT_TEXT = re.compile(

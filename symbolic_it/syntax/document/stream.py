@@ -1,14 +1,12 @@
-"""TeX's tokens, each with the offset at which it was written, and the ways in which commands take arguments."""
+"""A stream of tokens, and the ways in which commands take their arguments from it."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from symbolic_it.syntax.document import limits
+from symbolic_it.syntax.tokens import TOKEN, Token, joined
 
-_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|%.*\n?[ \t]*|\s+|.")
 _LOOKAHEAD = 200  # tokens; without a bound, brackets that are never closed would take quadratic time
 TOO_DEEP = f"brackets are nested deeper than the limit of {limits.NESTING}"
 
@@ -21,42 +19,6 @@ class Runaway(Exception):
         self.cause, self.at = cause, at
 
 
-class Token(NamedTuple):
-    """A command, a comment, a run of white space or one other character."""
-
-    text: str
-    at: int
-
-    @property
-    def is_blank(self) -> bool:
-        return self.text.isspace() or self.text[0] == "%"
-
-
-def split(text: str) -> list[str]:
-    return _TOKEN.findall(text)
-
-
-def joined(tokens: Iterable[Token]) -> str:
-    return spelled(tokens)[0]
-
-
-def spelled(tokens: Iterable[Token]) -> tuple[str, list[int]]:
-    """The text of the tokens without their comments, and the origin of each of its characters."""
-    parts: list[str] = []
-    origins: list[int] = []
-    after_word = False
-    for text, at in tokens:
-        if text[0] == "%":
-            continue
-        if after_word and text[0].isalpha() and text.isascii():
-            parts.append(" ")
-            origins.append(at)
-        parts.append(text)
-        origins += [at] * len(text)
-        after_word = text[0] == "\\" and text[-1].isalpha()
-    return "".join(parts), origins
-
-
 class Stream:
     """Tokens that were pushed back, then those of `text` from `position`."""
 
@@ -67,7 +29,7 @@ class Stream:
     def take(self) -> Token | None:
         if self.pending:
             return self.pending.pop()
-        match = _TOKEN.match(self.text, self.position)
+        match = TOKEN.match(self.text, self.position)
         if match is None:
             return None
         self.position = match.end()

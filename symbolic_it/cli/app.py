@@ -11,9 +11,10 @@ import typer
 
 from symbolic_it.cli.catalogue import list_, show
 from symbolic_it.cli.check import check
-from symbolic_it.cli.claims import derive, prove
+from symbolic_it.cli.derive import derive
 from symbolic_it.cli.handout import handout
 from symbolic_it.cli.options import emit
+from symbolic_it.cli.prove import prove
 
 # A formula may start with a minus sign. So these commands have no short options, and take unknown ones for arguments.
 _FORMULAS = {"ignore_unknown_options": True}

@@ -3,17 +3,26 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from enum import StrEnum
 from typing import Annotated, TextIO
 
 import typer
 
+EXIT_STATUS = {"proved": 0, "refuted": 1, "conditional": 1, "open": 3}
+
 
 class ChainFormat(StrEnum):
     TEXT = "text"
     LATEX = "latex"
     MARKDOWN = "markdown"
+
+
+def not_an_option(text: str) -> str:
+    if re.match(r"--[a-z]{2}", text):
+        raise typer.BadParameter(f"there is no option {text!r}")
+    return text
 
 
 def _positive(seconds: float) -> float:

@@ -1,16 +1,13 @@
-"""The commands `prove` and `derive`."""
+"""The command `prove`."""
 
 from __future__ import annotations
 
-import re
 from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-from symbolic_it.cli.options import Assume, ChainFormat, Timeout, emit
-
-_STATUS = {"proved": 0, "refuted": 1, "conditional": 1, "open": 3}
+from symbolic_it.cli.options import EXIT_STATUS, Assume, Timeout, emit, not_an_option
 
 
 class Format(StrEnum):
@@ -19,14 +16,10 @@ class Format(StrEnum):
     LATEX = "latex"
 
 
-def _formula(text: str) -> str:
-    if re.match(r"--[a-z]{2}", text):
-        raise typer.BadParameter(f"there is no option {text!r}")
-    return text
-
-
 def prove(
-    claim: Annotated[str, typer.Argument(metavar="CLAIM", callback=_formula, help="In LaTeX or ITIP's plain syntax.")],
+    claim: Annotated[
+        str, typer.Argument(metavar="CLAIM", callback=not_an_option, help="In LaTeX or ITIP's plain syntax.")
+    ],
     format: Annotated[Format, typer.Option(help="How to report.")] = Format.TEXT,
     assume: Assume = None,
     timeout: Timeout = 10,
@@ -52,23 +45,4 @@ def prove(
         emit(result_latex(read, result, axioms=axioms))
     else:
         emit(result_text(claim, result, axioms=axioms))
-    raise typer.Exit(_STATUS[result.verdict])
-
-
-def derive(
-    expression: Annotated[str, typer.Argument(metavar="EXPR", callback=_formula, help="Where the chain starts.")],
-    to: Annotated[str, typer.Option(metavar="EXPR", help="Where it ends.")],
-    format: Annotated[ChainFormat, typer.Option(help="How to print it.")] = ChainFormat.TEXT,
-    assume: Assume = None,
-    timeout: Timeout = 10,
-) -> None:
-    """Find a short chain from one expression to another.
-
-    Each line comes with its reason. The exit status is as for prove.
-    """
-    from symbolic_it.api import deriving
-    from symbolic_it.render.report_text import result_text
-
-    result = deriving.derive(expression, to=to, assume=assume or (), timeout=timeout)
-    emit(result.render(format.value) if result.worked else result_text(result.claim, result))
-    raise typer.Exit(_STATUS[result.verdict])
+    raise typer.Exit(EXIT_STATUS[result.verdict])

@@ -1,0 +1,28 @@
+"""The command `derive`."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from symbolic_it.cli.options import EXIT_STATUS, Assume, ChainFormat, Timeout, emit, not_an_option
+
+
+def derive(
+    expression: Annotated[str, typer.Argument(metavar="EXPR", callback=not_an_option, help="Where the chain starts.")],
+    to: Annotated[str, typer.Option(metavar="EXPR", help="Where it ends.")],
+    format: Annotated[ChainFormat, typer.Option(help="How to print it.")] = ChainFormat.TEXT,
+    assume: Assume = None,
+    timeout: Timeout = 10,
+) -> None:
+    """Find a short chain from one expression to another.
+
+    Each line comes with its reason. The exit status is as for prove.
+    """
+    from symbolic_it.api import deriving
+    from symbolic_it.render.report_text import result_text
+
+    result = deriving.derive(expression, to=to, assume=assume or (), timeout=timeout)
+    emit(result.render(format.value) if result.worked else result_text(result.claim, result))
+    raise typer.Exit(EXIT_STATUS[result.verdict])

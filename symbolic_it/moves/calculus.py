@@ -40,6 +40,7 @@ from symbolic_it.moves.scope import Scope
 from symbolic_it.moves.settle import collected, merged, settled
 from symbolic_it.moves.shape import (
     add,
+    as_power,
     factors,
     negate,
     number,
@@ -54,6 +55,8 @@ from symbolic_it.moves.shape import (
 )
 from symbolic_it.moves.sums import sift
 from symbolic_it.render.latex import latex
+
+_COST_OF_A_WHOLE_LOG = 3
 
 
 def _varies(term: Term, wrt: Var | Apply, scope: Scope) -> bool:
@@ -138,7 +141,11 @@ def differentiate(term: Derivative | Evaluated, scope: Scope) -> Iterator[Rewrit
         return
     result = derivative(body, wrt, scope)
     if not scope.definitions or not result.has(Derivative) or isinstance(body, Add):
-        yield Rewrite(result, reason=_rule_for(body, wrt, scope), undo="write as a derivative")
+        # The log of a product, a quotient or an exponential is easier to differentiate once it is worked out.
+        logs = [log for log in body.find(Log) if _varies(log.arg, wrt, scope)]
+        unsplit = any(len(factors(log.arg)) > 1 or as_power(log.arg)[0] == log.base for log in logs)
+        reason = _rule_for(body, wrt, scope)
+        yield Rewrite(result, reason=reason, undo="write as a derivative", surcharge=_COST_OF_A_WHOLE_LOG * unsplit)
 
 
 @move("sigmoid derivative", (Derivative,), "derivative of the sigmoid", level=1)

@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import islice
 
-from symbolic_it.core.binding import fresh, substitute
+from symbolic_it.core.binding import free_vars, fresh, substitute
+from symbolic_it.core.chain import Chain, Line, Prose
 from symbolic_it.core.claims import ForAll, Relation
-from symbolic_it.core.terms import ONE, ZERO, Integral, Interval, Prop, Term, Var
+from symbolic_it.core.terms import ONE, ZERO, Derivative, Integral, Interval, Mul, Prop, Term, Var
 from symbolic_it.core.unfold import MEASURES
 from symbolic_it.moves.algebra import common_denominator
 from symbolic_it.moves.calculus import derivative
 from symbolic_it.moves.entropy_space import EntropySpace
+from symbolic_it.moves.link_checks import Found, LinkChecker
 from symbolic_it.moves.scope import Scope
 from symbolic_it.moves.search import Link, Why
 from symbolic_it.moves.settle import settled
-from symbolic_it.moves.shape import TOTALS, add, summands, tidy, times, unsigned
+from symbolic_it.moves.shape import TOTALS, add, plus_first, summands, tidy, times
+from symbolic_it.moves.simplest import rational_forms
 from symbolic_it.render.latex import latex
 
 _BY_CALCULUS = Why("integrate", "fundamental theorem of calculus", "")
@@ -49,7 +54,7 @@ def by_joint_entropies(space: EntropySpace, facts: Sequence[tuple[str, Prop]]) -
 
 
 def by_slopes(
-    goal: Relation, facts: Sequence[tuple[str, Prop]], scope: Scope, holds: Callable[[Relation], bool]
+    goal: Relation, facts: Sequence[tuple[str, Prop]], scope: Scope, holds: Callable[[Relation], object]
 ) -> list[Link]:
     """Write each side as the integral of its slope, from a point at which they meet, and compare the slopes."""
     if goal.op == "=" or goal.has(*TOTALS, *MEASURES) or (found := _anchor(goal, facts)) is None:
@@ -63,7 +68,7 @@ def by_slopes(
     )
     gap = settled(slopes[0] - slopes[1] if goal.op == ">=" else slopes[1] - slopes[0])
     gap = next((step.term for step in common_denominator.rewrites(gap, scope)), gap)
-    gap = add(sorted(summands(gap), key=lambda part: unsigned(part)[0]))
+    gap = plus_first(summands(gap))
     beyond = settled(var - anchor)
     reason = "compare the integrands"
     if holds(Relation(times(gap, beyond), ">=", ZERO)):
@@ -77,6 +82,27 @@ def by_slopes(
     ]
 
 
+def by_least_gap(goal: Relation, facts: Sequence[tuple[str, Prop]], scope: Scope, checker: LinkChecker) -> Found | None:
+    """The difference of the sides falls up to a point at which it is 0, and rises after it."""
+    if goal.op == "=" or goal.has(*TOTALS, *MEASURES) or (found := _anchor(goal, facts)) is None:
+        return None
+    var, anchor = found
+    gap = goal.lhs - goal.rhs if goal.op == ">=" else goal.rhs - goal.lhs
+    start, slope, beyond = Derivative(gap, var), settled(derivative(gap, var, scope)), settled(var - anchor)
+    links = [Link(start, "=", slope, Why("differentiate", "differentiate term by term", ""))]
+    for step in islice(rational_forms(slope), 1):
+        links += [Link(slope, "=", step.term, Why("lowest terms", step.reason, ""))] if step.term != slope else []
+    said = [Relation(Mul((links[-1].after, beyond)), ">=", ZERO), Relation(substitute(gap, {var: anchor}), "=", ZERO)]
+    if not all(map(checker.check, [*(link.relation for link in links), *said])):
+        return None
+    slopes = checker.found(start, links)
+    prose = (
+        f"This has the sign of ${latex(beyond)}$. So the difference is least where that is 0, and there it vanishes:"
+    )
+    chain = Chain(goal.lhs, (Line(goal.op, goal.rhs, "the least difference is 0"),))
+    return replace(slopes, chain=chain, groundwork=(slopes.chain, Prose(prose)))
+
+
 def _at(term: Term, var: Var, value: Term) -> Term:
     return settled(substitute(term, {var: value}))
 
@@ -85,7 +111,9 @@ def _anchor(goal: Relation, facts: Sequence[tuple[str, Prop]]) -> tuple[Var, Ter
     """A letter, and the value of it from which the proof starts or at which the sides are equal."""
     for _, fact in facts:
         match fact:
-            case ForAll(_, Interval(Var() as var, anchor)) if not isinstance(anchor, Var):
+            case ForAll(_, Interval(Var() as var, anchor), body) if not isinstance(anchor, Var) or var not in free_vars(
+                body
+            ):
                 return var, anchor
             case ForAll(_, Interval(anchor, Var() as var)):
                 return var, anchor

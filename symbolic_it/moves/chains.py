@@ -4,23 +4,25 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TypeVar
 
 from symbolic_it.core.budget import Budget
-from symbolic_it.core.chain import Chain, Line
-from symbolic_it.core.claims import Claim, Op, Relation
-from symbolic_it.core.terms import ZERO, Add, Derivative, Information, Mass, Prop, Term
+from symbolic_it.core.claims import Claim, Definition, Op, Relation
+from symbolic_it.core.terms import ZERO, Add, Derivative, Information, Prop, Term, Var
 from symbolic_it.core.unfold import MEASURES
-from symbolic_it.moves.certified import by_joint_entropies, by_slopes
+from symbolic_it.moves.certified import by_joint_entropies, by_least_gap, by_slopes
 from symbolic_it.moves.entropy_space import entropy_space
+from symbolic_it.moves.equality_cases import by_equality_case
 from symbolic_it.moves.keys import key
-from symbolic_it.moves.polish import polished
+from symbolic_it.moves.link_checks import LINK_WORK, Found, LinkChecker
+from symbolic_it.moves.polish import polished, without_detours
 from symbolic_it.moves.scope import Scope
 from symbolic_it.moves.search import Link, Search, Space, Why
 from symbolic_it.moves.settle import settled
 from symbolic_it.moves.shannon import variables_in
 from symbolic_it.moves.shape import add, negate, summands
+from symbolic_it.moves.standard_proofs import StandardProof, standard_proof
 from symbolic_it.moves.term_space import TermSpace
 from symbolic_it.render.latex import latex
 from symbolic_it.search.prover import Proved, find_proof
@@ -29,7 +31,7 @@ S = TypeVar("S")
 STRICT: dict[Op, Op] = {"<=": "<", ">=": ">"}
 _MOST_LINKS = 14
 _SEARCH_WORK, _DEEPER_WORK = 70_000, 50_000
-_LINK_WORK, _MOST_LINK_WORK = 3000, 30_000
+_MOST_LINK_WORK = 30_000
 _MOST_RETRIES = 5
 _MOST_UNFOLDED = 6  # random variables; a sum over more of them is no short line
 _REORDER = Why("reorder", "the same terms, in another order or notation", "")
@@ -45,12 +47,16 @@ _OF_ANALYSIS = (
 )
 
 
-@dataclass(frozen=True)
-class Found:
-    chain: Chain
-    provided: tuple[Prop, ...]  # what the middle lines need beyond the claim's own conditions
-    converges: bool
-    cited: bool  # the claim is a standard theorem, and the chain only says so
+def chain_for(claim: Claim, budget: Budget) -> Found | None:
+    """None unless `claim` is an equation or an inequality that is proved, and a short chain is found for it."""
+    goal, allowance = claim.goal, budget.part(_MOST_LINK_WORK)
+    if not isinstance(goal, Relation) or goal.op == "!=":
+        return None
+    if not isinstance(proof := find_proof(claim, allowance), Proved):
+        return None
+    weak = next((op for op, strict in STRICT.items() if strict == goal.op), goal.op)
+    effort = _MOST_LINK_WORK - allowance.left
+    return find_chain(replace(goal, op=weak), claim.hypotheses, proof, effort, budget, strict=weak != goal.op)
 
 
 def find_chain(
@@ -68,28 +74,47 @@ class _Finder:
         self, goal: Relation, hypotheses: Sequence[Prop], proof: Proved, effort: float, budget: Budget
     ) -> None:
         self.goal, self.proof, self.budget = goal, proof, budget
-        self.known = (*hypotheses, *proof.provided)
         self.scope = Scope(hypotheses, (goal.lhs, goal.rhs))
         self.entropies = entropy_space(goal, self.scope)
         self.refused: set[frozenset[Term]] = set()
-        self.checked: dict[Relation, Proved | None] = {goal: replace(proof, provided=())}
-        # A link may be as hard as the claim. But proofs that fail are slow, so each leaves less for the next.
-        self.spare_work = min(3 * _LINK_WORK + 2 * effort, _MOST_LINK_WORK)
+        # A link may be as hard as the claim.
+        spare_work = min(3 * LINK_WORK + 2 * effort, _MOST_LINK_WORK)
+        self.checker = LinkChecker((*hypotheses, *proof.provided), budget, spare_work)
+        self.checker.checked[goal] = replace(proof, provided=())
 
     def find(self, strict: bool) -> Found | None:
+        if found := by_equality_case(self.goal, self.scope, self.checker, self._chain_of):
+            return found
         links = self._chain(math.inf, _SEARCH_WORK)
+        definitions: tuple[Definition, ...] = ()
         # A chain that only cites the claim derives nothing, so look again among the theorems that come before it.
         while links is not None and (level := _cited_level(links)):
-            if (deeper := self._chain(level, _DEEPER_WORK)) is None:
+            if standard := self._standard(links):
+                links, definitions = standard
+            elif deeper := self._chain(level, _DEEPER_WORK):
+                links = deeper
+            else:
                 break
-            links = deeper
         if links is None:
-            return None
+            return by_least_gap(self.goal, self.proof.facts, self.scope, self.checker)
         links = self._sharpened(links) if strict else links
-        proofs = [proof for link in links if (proof := self._check(link.relation))]
-        provided = tuple(dict.fromkeys(condition for proof in proofs for condition in proof.provided))
-        chain = Chain(self.goal.lhs, tuple(Line(link.op, link.after, link.why.reason) for link in links))
-        return Found(chain, provided, any(proof.converges for proof in proofs), _cited_level(links) > 0)
+        found = self.checker.found(self.goal.lhs, links)
+        return replace(found, cited=_cited_level(links) > 0, definitions=definitions)
+
+    def _chain_of(self, relation: Relation) -> Found | None:
+        return chain_for(Claim(relation, tuple(self.scope.hypotheses)), self.budget)
+
+    def _standard(self, links: list[Link]) -> StandardProof | None:
+        """`links` with the classroom proof for the one that cites a theorem."""
+        place = next(place for place, link in enumerate(links) if not _is_definition(link))
+        if (proof := standard_proof(links[place], self.scope)) is None:
+            return None
+        links = without_detours([*links[:place], *proof.links, *links[place + 1 :]])
+        checker = LinkChecker((*self.checker.known, *proof.definitions), self.budget, _MOST_LINK_WORK)
+        if not all(checker.check(link.relation) for link in links):
+            return None
+        self.checker = checker
+        return proof._replace(links=links)
 
     def _chain(self, ceiling: float, work: int) -> list[Link] | None:
         """By the first of the ways in turn that gives a chain."""
@@ -108,7 +133,7 @@ class _Finder:
         by_calculus = any(fact.has(Derivative) for _, fact in facts)
         space_of_terms = TermSpace(self.scope, goal.op, ceiling)
         links = self._search(space_of_terms, goal.lhs, goal.rhs, ceiling, work // 3 if by_calculus else work)
-        links = links or self._finished(by_slopes(goal, facts, self.scope, lambda claim: bool(self._check(claim))))
+        links = links or self._finished(by_slopes(goal, facts, self.scope, self.checker.check))
         return links or (self._by_difference(work // 3) if ceiling == math.inf else None)
 
     def _by_difference(self, work: int) -> list[Link] | None:
@@ -132,7 +157,7 @@ class _Finder:
         sharp = []
         for link in links:
             strict = Relation(link.before, STRICT.get(link.op, link.op), link.after)
-            if link.op in STRICT and self._check(strict):
+            if link.op in STRICT and self.checker.check(strict):
                 link = Link(link.before, strict.op, link.after, link.why._replace(reason=_strictly(link.why)))
             sharp.append(link)
         return sharp
@@ -145,7 +170,7 @@ class _Finder:
                 return None
             if finished := self._finished(links):
                 return finished
-            wrong = next((link for link in links if self._check(link.relation) is None), None)
+            wrong = next((link for link in links if self.checker.check(link.relation) is None), None)
             if wrong is None:
                 return None
             self.refused.add(frozenset([wrong.before, wrong.after]))
@@ -156,25 +181,7 @@ class _Finder:
         if not links:
             return None
         links = polished(links, self.goal.lhs, self.goal.rhs)
-        return links if len(links) <= _MOST_LINKS and all(self._check(link.relation) for link in links) else None
-
-    def _check(self, relation: Relation) -> Proved | None:
-        """A link may not narrow the claim, except to outcomes that can occur."""
-        if relation not in self.checked:
-            proof = self._prove(relation)
-            further = [c for c in proof.provided if _says_possible(c) or not self._prove(c)] if proof else []
-            acceptable = proof and all(map(_says_possible, further))
-            self.checked[relation] = replace(proof, provided=tuple(further)) if proof and acceptable else None
-        return self.checked[relation]
-
-    def _prove(self, statement: Prop) -> Proved | None:
-        allowance = self.budget.part(max(_LINK_WORK, self.spare_work))
-        before = allowance.left
-        proof = find_proof(Claim(statement, self.known), allowance)
-        if isinstance(proof, Proved):
-            return proof
-        self.spare_work -= before - allowance.left
-        return None
+        return links if len(links) <= _MOST_LINKS and all(self.checker.check(link.relation) for link in links) else None
 
 
 def _strictly(why: Why) -> str:
@@ -185,13 +192,14 @@ def _strictly(why: Why) -> str:
     return f"{why.reason}, which is strict here"
 
 
-def _says_possible(condition: Prop) -> bool:
-    return all(isinstance(part.lhs, Mass) and part.op == ">" for part in condition.find(Relation))
+def _is_definition(link: Link) -> bool:
+    names = link.why.move == "substitute" and any(isinstance(side, Var) for side in (link.before, link.after))
+    return names or link.why.move in ("unfold", "fold")
 
 
 def _cited_level(links: list[Link]) -> int:
     """The level of the theorem that the chain merely restates, or 0."""
-    match [link.why for link in links if link.why.move not in ("unfold", "fold")]:
+    match [link.why for link in links if not _is_definition(link)]:
         case [why] if len(links) == 1 or why.move not in _OF_ANALYSIS:
             on_information = why.move == "gibbs" and any(
                 end.has(Information) for end in (links[0].before, links[-1].after)

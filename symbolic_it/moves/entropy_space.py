@@ -6,7 +6,8 @@ import math
 import random
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import cached_property, reduce
+from itertools import product
 from operator import or_
 from typing import TypeAlias
 
@@ -14,13 +15,13 @@ from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import FunctionOf, Independent, Markov, Op, Relation
 from symbolic_it.core.terms import Block, Entropy, Information, Num, Prop, Size, Term
 from symbolic_it.core.unfold import MEASURES
-from symbolic_it.moves.bounds import uniform_bound
 from symbolic_it.moves.independence import informations_stated_zero
 from symbolic_it.moves.keys import key, outline
 from symbolic_it.moves.scope import Scope
 from symbolic_it.moves.search import Why
 from symbolic_it.moves.shannon import Measure, Variables, joint_entropies, variables_in
 from symbolic_it.moves.shape import add, factors, numeral, summands, times, unsigned, without
+from symbolic_it.moves.theorems import fano, uniform_bound
 from symbolic_it.render.latex import latex
 
 # Whole coefficients, in units of `1 / scale`. A term that is no measure has an empty `left`, and its number in `given`.
@@ -71,12 +72,14 @@ class EntropySpace:
             for fact in (*scope.equations, *scope.bounds)
             if not fact.variables
         }
-        for place in range(len(variables.names)) if goal.has(Size) else ():
-            entropy = variables.term(Measure(1 << place, 0, 0))
-            for step in uniform_bound.rewrites(entropy, scope):
-                reasons[Relation(entropy, step.op, step.term)] = Why(
-                    uniform_bound.name, step.reason, step.undo, step.level
-                )
+        singles = [1 << place for place in range(len(variables.names))] if goal.has(Size) else []
+        for of, given in product(singles, [0, *singles]):
+            entropy = variables.term(Measure(of, 0, given))
+            for theorem in (uniform_bound, fano):
+                for step in theorem.rewrites(entropy, scope):
+                    reasons[Relation(entropy, step.op, step.term)] = Why(
+                        theorem.name, step.reason, step.undo, step.level
+                    )
         sides = [start, end, *(side for relation in reasons for side in (relation.lhs, relation.rhs))]
         self.scale = math.lcm(*(_scaled(part)[0].denominator for side in sides for part in summands(side)))
         self.start, self.end = self.linear(start), self.linear(end)
@@ -85,7 +88,10 @@ class EntropySpace:
         ]
         self._rows = [(row, exact, why) for row, exact, why in rows if len(row) > 1 or not exact]
         self._bits: dict[object, int] = {}
-        self._screen = _Screen(self, variables.hypotheses)
+
+    @cached_property
+    def _screen(self) -> _Screen:
+        return _Screen(self, self.variables.hypotheses)
 
     def linear(self, term: Term) -> Linear:
         line: Linear = ()
@@ -99,6 +105,13 @@ class EntropySpace:
     def covers(self, facts: Sequence[Prop]) -> bool:
         """Whether `facts` speak of the claim's own variables alone, as those of the copy lemma do not."""
         return all(variable in self.variables.names for fact in facts for variable in variables_in(fact))
+
+    def vanishing(self) -> Iterator[Linear]:
+        """What the hypotheses say to be 0, in joint entropies."""
+        for hypothesis in self.variables.hypotheses:
+            for groups in informations_stated_zero(hypothesis):
+                yield self.in_joint_entropies(((Measure(*map(self.variables.bits, groups)), self.scale),))
+        yield from (self.in_joint_entropies(row) for row, exact, _ in self._rows if exact)
 
     def _other(self, term: Term) -> Measure:
         self._others.setdefault(key(term), term)

@@ -10,13 +10,18 @@ from symbolic_it.core.families import FAMILIES
 from symbolic_it.core.terms import (
     ONE,
     TWO,
+    ZERO,
+    Add,
     Alphabet,
+    E,
     FamilyMass,
+    Fn,
     Integral,
     Log,
     Mass,
     Mul,
     Num,
+    Pow,
     Sort,
     Sum,
     Term,
@@ -26,7 +31,7 @@ from symbolic_it.moves.algebra import factor_places
 from symbolic_it.moves.move import Rewrite, move
 from symbolic_it.moves.scope import Scope
 from symbolic_it.moves.settle import settled
-from symbolic_it.moves.shape import add, number, numeral, power, times, without
+from symbolic_it.moves.shape import add, negate, number, numeral, power, times, without
 
 _Moment = Callable[..., Term]
 _MEAN_AND_VARIANCE: dict[str, tuple[_Moment, _Moment]] = {
@@ -105,6 +110,23 @@ def _weight(term: Sum | Integral, var: Var, scope: Scope) -> Iterator[tuple[Term
                 yield FAMILIES[name].mass(var, parameter), FamilyMass(name, var, (parameter,))
 
 
+def _squares_about(body: Term, var: Var, mean: Term, variance: Term) -> Iterator[tuple[Term, Term, str]]:
+    """The mean of `(x - c)^2`, for each such square in `body`."""
+    for square in body.find(Pow):
+        if square.exponent == TWO and isinstance(square.base, Add) and var in square.base.terms:
+            offset = settled(substitute(square.base, {var: mean}))
+            if offset != ZERO and not offset.has(Sum, Integral) and var not in free_vars(settled(square.base - var)):
+                yield square, add([variance, power(offset, TWO)]), "mean and variance"
+
+
+def _particular_moments(mass: FamilyMass) -> Iterator[tuple[Term, Term, str]]:
+    match mass:
+        case FamilyMass("laplace", at, (mean, scale)):
+            yield Fn("abs", (add([at, negate(mean)]),)), scale, "mean distance from the centre"
+        case FamilyMass("gamma", at, (shape, rate)):
+            yield Log(at, E), Fn("digamma", (shape,)) - Log(rate, E), "mean log"
+
+
 @move("moment", (Sum, Integral), "moments of the law")
 def moment(term: Sum | Integral, scope: Scope) -> Iterator[Rewrite]:
     (var,) = term.vars
@@ -116,6 +138,8 @@ def moment(term: Sum | Integral, scope: Scope) -> Iterator[Rewrite]:
             (var, mean, "mean"),
             (power(var - mean, TWO), variance, "variance"),
             (power(var, TWO), add([variance, power(mean, TWO)]), "second moment"),
+            *_squares_about(term.body, var, mean, variance),
+            *_particular_moments(mass),
             *([] if isinstance(weight, Mass) else [(ONE, ONE, "total probability")]),
         ]
         for function, value, name in known:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 from symbolic_it.core.binding import substitute
@@ -82,6 +83,8 @@ def _by_definition(term: Term, definition: Definition, scope: Scope) -> Iterator
         yield Rewrite(_plain(substitute(definition.body, values)), reason=reason)
         return
     calls = [part for end in scope.ends for part in end.walk() if isinstance(part, Term) and _defines(definition, part)]
+    if isinstance(head, Apply) and head.style == "sub":  # an entry may be wanted at any index that the term holds
+        calls += [replace(head, args=entry.args) for entry in term.find(Apply) if len(entry.args) == len(head.args)]
     for call in dict.fromkeys([*calls, head]):
         body = substitute(definition.body, dict(zip(parameters, getattr(call, "args", ()), strict=True)))
         if number(body) is None and not isinstance(body, Var):

@@ -7,7 +7,9 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
 
-from symbolic_it.core.terms import ONE, ZERO, Add, Apply, Div, E, Fn, Log, Mul, Pow, Product, Sum, Term, Var
+from flint import fmpz
+
+from symbolic_it.core.terms import ONE, ZERO, Add, Apply, Div, E, Fn, Log, Mass, Mul, Pow, Product, Sum, Term, Var
 from symbolic_it.moves.keys import key, outline
 from symbolic_it.moves.move import Rewrite, move
 from symbolic_it.moves.scope import Scope
@@ -31,6 +33,7 @@ from symbolic_it.moves.shape import (
 )
 
 _SMALL_PRIMES = (2, 3, 5, 7)
+_LARGEST_FACTORED = 10**12
 
 
 def weighted_logs(term: Term) -> Iterator[tuple[Term, Log]]:
@@ -47,6 +50,16 @@ def _logs_of(parts: Sequence[Factor], base: Term) -> Rewrite:
     return Rewrite(result, reason=f"log of {kind}", undo="merge the logs" if len(kept) > 1 else f"log of {kind}")
 
 
+def _ratios_of_masses(parts: Sequence[Factor]) -> list[Factor]:
+    """`p(x) p(y|x) / (q(x) q(y|x))` as the ratios `p(x)/q(x)` and `p(y|x)/q(y|x)`; nothing for other shapes."""
+    groups: dict[object, list[Factor]] = {}
+    for part in parts:
+        event = (part.term.at, part.term.given) if isinstance(part.term, Mass) else None
+        groups.setdefault(event, []).append(part)
+    paired = None not in groups and all(len(group) == 2 for group in groups.values())
+    return [Factor(fraction(group)) for group in groups.values()] if paired else []
+
+
 @move("split log", (Log,), "split the logs", "merge the logs")
 def split_log(log: Log, scope: Scope) -> Iterator[Rewrite]:
     arg = log.arg
@@ -57,12 +70,22 @@ def split_log(log: Log, scope: Scope) -> Iterator[Rewrite]:
         return
     parts = factors(arg)
     yield _logs_of(parts, log.base)
+    if len(ratios := _ratios_of_masses(parts)) > 1:
+        yield _logs_of(ratios, log.base)
     if len(parts) > 2:
         if isinstance(arg, Div):
             yield _logs_of([Factor(arg.top), Factor(arg.bottom, False)], log.base)
         for place, part in enumerate(parts):
             rest = Factor(without(arg, [place]))
             yield _logs_of([part, rest] if place == 0 else [rest, part], log.base)
+
+
+@move("prime logs", (Log,), "split the logs into those of primes", cost=None)
+def prime_logs(log: Log, scope: Scope) -> Iterator[Term]:
+    if (value := number(log.arg)) is not None and value > 0 and max(value.as_integer_ratio()) < _LARGEST_FACTORED:
+        sides = ((value.numerator, 1), (value.denominator, -1))
+        counts = [(int(prime), sign * count) for side, sign in sides for prime, count in fmpz(side).factor()]
+        yield add(times(numeral(count), Log(numeral(prime), log.base)) for prime, count in counts)
 
 
 @move("merge logs", (Add,), "merge the logs", "split the log", cost=1.05)

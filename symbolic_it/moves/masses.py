@@ -6,7 +6,23 @@ from collections.abc import Iterator
 from itertools import combinations, permutations
 
 from symbolic_it.core.binding import free_vars
-from symbolic_it.core.terms import ONE, Alphabet, Div, Entropy, Event, Information, Integral, Law, Mass, Mul, Sum, Term
+from symbolic_it.core.terms import (
+    ONE,
+    Alphabet,
+    Div,
+    Entropy,
+    Event,
+    Information,
+    Integral,
+    Law,
+    Log,
+    Mass,
+    Mul,
+    Sum,
+    Term,
+    Var,
+    total,
+)
 from symbolic_it.moves.independence import why_independent
 from symbolic_it.moves.measures import replacements
 from symbolic_it.moves.move import Rewrite, move
@@ -34,11 +50,33 @@ def _mass(law: Law, at: Event, given: Event, scope: Scope) -> Mass:
     return Mass(law, at, given)
 
 
-@move("product rule", (Mass,), "product rule")
-def product_rule(mass: Mass, scope: Scope) -> Iterator[Term]:
+def _products(mass: Mass, scope: Scope) -> Iterator[Term]:
     for first, rest in _splits(mass.at):
         if rest:
             yield Mul((_mass(mass.law, first, mass.given, scope), _mass(mass.law, rest, first + mass.given, scope)))
+
+
+@move("product rule", (Mass, Div), "product rule")
+def product_rule(term: Mass | Div, scope: Scope) -> Iterator[Term]:
+    match term:
+        case Mass():
+            yield from _products(term, scope)
+        case Div(Mass() as top, Mass() as bottom) if (top.at, top.given) == (bottom.at, bottom.given):
+            yield from map(Div, _products(top, scope), _products(bottom, scope))
+
+
+@move("as marginal", (Log,), "write as a marginal", "marginalise", bounds=True)
+def as_marginal(log: Log, scope: Scope) -> Iterator[Rewrite]:
+    """Over a hidden variable of the claim, so that Jensen's inequality can apply to the log."""
+    if not isinstance(mass := log.arg, Mass) or not any(free_vars(mass) <= free_vars(end) for end in scope.ends):
+        return
+    pairs = [pair for end in scope.ends for other in end.find(Mass) for pair in other.at + other.given]
+    own = {variable for variable, _ in mass.at + mass.given}
+    for variable, value in dict.fromkeys(pairs):
+        if variable not in own and isinstance(value, Var) and value not in free_vars(mass):
+            joint = _mass(mass.law, (*mass.at, (variable, value)), mass.given, scope)
+            reasons = f"write as a marginal, summing over ${value.name}$", f"marginalise over ${value.name}$"
+            yield Rewrite(Log(total((value,), joint), log.base), "=", *reasons)
 
 
 @move("conditional", (Mass,), "definition of conditional probability")
@@ -90,13 +128,13 @@ def _factorised(mass: Mass, scope: Scope) -> Iterator[Rewrite]:
             yield Rewrite(Mul((Mass(mass.law, first, mass.given), Mass(mass.law, rest, mass.given))), reason=reason)
 
 
-def _summed_out(total: Total, body: Term) -> tuple[Term, bool] | None:
+def _summed_out(outer: Total, body: Term) -> tuple[Term, bool] | None:
     """`body` summed over an outcome that only one mass mentions, and whether nothing is left of that mass."""
-    if not isinstance(total, Sum | Integral) or not isinstance(total.domain, Alphabet):
+    if not isinstance(outer, Sum | Integral) or not isinstance(outer.domain, Alphabet):
         return None
-    (var,) = total.vars
+    (var,) = outer.vars
     match [(place, factor) for place, factor in enumerate(factors(body)) if var in free_vars(factor.term)]:
-        case [(place, (Mass(law, at, given), True))] if getattr(total, "where", None) is None:
+        case [(place, (Mass(law, at, given), True))] if getattr(outer, "where", None) is None:
             rest = Mass(law, tuple(pair for pair in at if pair[1] != var), given)
             if len(rest.at) == len(at) - 1 and var not in free_vars(rest):
                 return edit(body, {place: rest if rest.at else ONE}), not rest.at
@@ -107,11 +145,11 @@ def _marginals(term: Term) -> Iterator[tuple[Term, str, bool]]:
     """The nest with one more of its outcomes summed out each time, their names, and whether a whole mass is gone."""
     totals, body = nest(term)
     names: list[str] = []
-    for total in reversed(list(totals)):
-        if found := _summed_out(total, body):
+    for inner in reversed(list(totals)):
+        if found := _summed_out(inner, body):
             body, whole = found
-            totals = [other for other in totals if other is not total]
-            names.insert(0, total.vars[0].name)
+            totals = [other for other in totals if other is not inner]
+            names.insert(0, inner.vars[0].name)
             yield wrap(totals, body), ", ".join(names), whole
 
 

@@ -168,6 +168,20 @@ def long_chain_rule(measure: Entropy | Information, scope: Scope) -> Iterator[Re
                 yield Rewrite(Sum((index,), Range(low, high), replace(measure, **changes)), reason=reason)
 
 
+@move("divergence chain rule", (Divergence,), "chain rule for KL divergence", cost=1.05, level=2)
+def divergence_chain_rule(measure: Divergence, scope: Scope) -> Iterator[Term]:
+    p, q = measure.p, measure.q
+    if not (isinstance(p, Mass) and isinstance(q, Mass) and p.at == q.at and len(p.at) == len(measure.vars) > 1):
+        return
+    for pair in p.at:
+        first = tuple(var for var in measure.vars if var == pair[1])
+        others = tuple(var for var in measure.vars if var != pair[1])
+        marginals = [replace(mass, at=(pair,)) for mass in (p, q)]
+        rests = [Mass(mass.law, tuple(k for k in mass.at if k != pair), (pair, *mass.given)) for mass in (p, q)]
+        conditional = Expectation(first, marginals[0], Divergence(others, rests[0], rests[1], measure.base))
+        yield add([Divergence(first, marginals[0], marginals[1], measure.base), conditional])
+
+
 @move("cross-entropy split", (CrossEntropy, Divergence), "cross-entropy is entropy plus KL divergence", level=1)
 def cross_entropy_split(measure: CrossEntropy | Divergence, scope: Scope) -> Iterator[Term]:
     own = LawEntropy(measure.vars, measure.p, measure.base)

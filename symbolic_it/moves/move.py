@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 from symbolic_it.core.claims import Op
@@ -65,3 +66,6 @@ def move(
     bounds: bool = False,
 ) -> Callable[[Rule], Move]:
     return lambda rule: Move(name, kinds, rule, reason, undo or reason, cost, level, bounds)
+
+
+bounding_move = partial(move, bounds=True)

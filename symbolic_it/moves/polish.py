@@ -23,6 +23,23 @@ def polished(links: list[Link], start: Term, end: Term) -> list[Link]:
     return _joined([_explained(link._replace(before=lines[i], after=lines[i + 1])) for i, link in enumerate(links)])
 
 
+def without_detours(links: list[Link]) -> list[Link]:
+    """A chain that comes back to a line leaves out what lies between."""
+    kept: list[Link] = []
+    for link in links:
+        earlier = [key(old.after) for old in kept]
+        if key(link.after) in earlier:
+            del kept[earlier.index(key(link.after)) + 1 :]
+            kept[-1] = kept[-1]._replace(after=link.after)
+        else:
+            kept.append(link)
+    return kept
+
+
+def unshadowed(line: Term) -> Term:
+    return _unshadowed(line, free_vars(line), frozenset(var.name for var in line.find(Var)))
+
+
 def _unshadowed(term: Term, outer: frozenset[Var], taken: frozenset[str]) -> Term:
     """A sum inside a sum over the same letter gets a letter of its own."""
     if isinstance(term, Sum | Integral | Product):
@@ -60,6 +77,8 @@ def _explained(link: Link) -> Link:
         for factor in part.children
     ):
         reason = "equal once the brackets are multiplied out"
+    elif len(summands(link.after)) > len(summands(link.before)):
+        reason = "add and subtract the same term"
     else:
         reason = "collect like terms"
     return link._replace(why=ALGEBRA._replace(reason=reason))

@@ -43,6 +43,7 @@ from symbolic_it.moves.settle import collected
 from symbolic_it.moves.shape import add, negate, number, remembered
 
 _Entry: TypeAlias = Apply | Mass | RandomVariable
+_WITH_BASE = (Log, Entropy, Information, LawEntropy, CrossEntropy, Divergence)
 
 
 class Fact(NamedTuple):
@@ -109,7 +110,8 @@ class Scope:
         facts = list(_facts_in(self.hypotheses))
         self.equations = [fact for fact in facts if fact.relation.op == "="]
         self.bounds = [fact for fact in facts if fact.relation.op != "="]
-        self.bases = list(dict.fromkeys(log.base for end in ends for log in end.find(Log)))
+        logs = [part for end in ends for part in end.walk() if isinstance(part, _WITH_BASE)]
+        self.bases = list(dict.fromkeys(log.base for log in logs))
         self._signs: dict[Term, int] = {}
 
     def sign(self, term: Term) -> int:

@@ -57,17 +57,17 @@ def merged(term: Term) -> Term:
     return edit(term, changes) if changes else term
 
 
-def settled(term: Term) -> Term:
-    """`term` with its arithmetic done, like terms added up, and equal factors cancelled, at every depth."""
+def settled(term: Term, *, collecting: bool = True) -> Term:
+    """`term` with its arithmetic done, equal factors cancelled and, if `collecting`, like terms added up throughout."""
     if isinstance(term, Num) or not term.children:
         return term
-    term = term.map(lambda child: settled(child) if isinstance(child, Term) else child)
+    term = term.map(lambda child: settled(child, collecting=collecting) if isinstance(child, Term) else child)
     if isinstance(term, Div) and term.bottom == ZERO:
         return term
     if (value := number(term := tidy(term))) is not None:
         return numeral(value)
     match term:
-        case Add():
+        case Add() if collecting:
             return collected(term)
         case Mul(parts) if any(isinstance(part, Div) and isinstance(part.bottom, Num) for part in parts) and any(
             isinstance(part, Num) for part in parts

@@ -86,7 +86,7 @@ def _singles(variables: int) -> list[int]:
     return [1 << place for place in range(variables.bit_length()) if variables >> place & 1]
 
 
-def _subsets(variables: int) -> list[int]:
+def subsets(variables: int) -> list[int]:
     """Those that are not empty, small ones first."""
     singles = _singles(variables)
     if len(singles) > _MOST_FREE_VARIABLES:
@@ -205,7 +205,7 @@ class Variables:
     def _sums_with(self, measure: Measure) -> Iterator[tuple[Measure, Measure, Measure, Theorem]]:
         """Each identity `whole = first + second` of which `measure` is one of the three."""
         left, right, given = measure
-        others = _subsets(self.all & ~(left | right | given))
+        others = subsets(self.all & ~(left | right | given))
 
         def chain(a: int, b: int, c: int) -> tuple[Measure, Measure, Measure, Theorem]:
             return entropy(a | b, c), entropy(a, c), entropy(b, a | c), CHAIN_RULE
@@ -217,8 +217,8 @@ class Variables:
             return information(a, b | d, c), information(a, b, c), information(a, d, b | c), INFORMATION_CHAIN_RULE
 
         if not right:
-            yield from (chain(part, left ^ part, given) for part in _subsets(left)[:-1])
-            for known in reversed(_subsets(given)):
+            yield from (chain(part, left ^ part, given) for part in subsets(left)[:-1])
+            for known in reversed(subsets(given)):
                 yield chain(known, left, given ^ known)
                 yield shared(left, known, given ^ known)
             for other in others:
@@ -227,9 +227,9 @@ class Variables:
             return
         for one, two in ((left, right), (right, left)):
             yield shared(one, two, given)
-            yield from (split(one, part, two ^ part, given) for part in _subsets(two)[:-1])
+            yield from (split(one, part, two ^ part, given) for part in subsets(two)[:-1])
         for one, two in ((left, right), (right, left)):
-            yield from (split(one, known, two, given ^ known) for known in _subsets(given))
+            yield from (split(one, known, two, given ^ known) for known in subsets(given))
             yield from (split(one, two, other, given) for other in others)
 
     def _dropping(self, measure: Measure, whole: Measure, kept: Measure, dropped: Measure) -> Iterator[Replacement]:
@@ -263,7 +263,7 @@ class Variables:
         left, right, given = measure
         yield from self._one_by_one(measure)
         if not right:
-            for part in _subsets(left)[:-1]:
+            for part in subsets(left)[:-1]:
                 if part < left ^ part:
                     apart = ((1, entropy(part, given)), (1, entropy(left ^ part, given)))
                     shared = information(part, left ^ part, given)
@@ -276,7 +276,7 @@ class Variables:
         apart = ((1, entropy(left, given)), (1, entropy(right, given)))
         yield Replacement("=", (*apart, (-1, entropy(left | right, given))), AS_ENTROPIES._replace(level=2))
         for one, two in ((left, right), (right, left)):
-            for other in _subsets(self.all & ~(left | right | given)):
+            for other in subsets(self.all & ~(left | right | given)):
                 if self.why_zero(information(one, two, other | given)):
                     yield Replacement("<=", ((1, information(one, other, given)),), DATA_PROCESSING)
                 if self.why_zero(information(one, other, two | given)):

@@ -130,6 +130,11 @@ def add(terms: Iterable[Term]) -> Term:
     return Add(tuple(kept))
 
 
+def plus_first(terms: Iterable[Term]) -> Term:
+    """The sum, with the terms that are subtracted at its end."""
+    return add(sorted(terms, key=lambda term: unsigned(term)[0]))
+
+
 def splice(terms: Sequence[Term], places: Sequence[int], new: Term) -> Term:
     """The sum of `terms`, with `new` standing at the first of `places` for the terms at all of them."""
     return add(new if i == min(places) else ZERO if i in places else term for i, term in enumerate(terms))

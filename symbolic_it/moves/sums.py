@@ -9,6 +9,7 @@ from itertools import combinations
 from symbolic_it.core.binding import free_vars, rename_apart, substitute
 from symbolic_it.core.claims import Relation
 from symbolic_it.core.terms import (
+    BASE,
     INFINITY,
     ONE,
     Add,
@@ -19,6 +20,7 @@ from symbolic_it.core.terms import (
     Indicator,
     Integral,
     Interval,
+    Log,
     Mass,
     Mul,
     Num,
@@ -33,6 +35,7 @@ from symbolic_it.core.terms import (
 )
 from symbolic_it.moves.algebra import brackets, distributed, factored
 from symbolic_it.moves.keys import key
+from symbolic_it.moves.logs import weighted_logs
 from symbolic_it.moves.move import Rewrite, move
 from symbolic_it.moves.scope import Scope
 from symbolic_it.moves.settle import collected, merged, settled
@@ -48,6 +51,7 @@ from symbolic_it.moves.shape import (
     nest,
     number,
     numeral,
+    over,
     power,
     signed,
     splice,
@@ -117,6 +121,33 @@ def merge_sums(term: Add, scope: Scope) -> Iterator[Rewrite]:
             noun = _NOUNS[type(totals[0])]
             result = splice(terms, places, wrap(totals, factored(bodies)))
             yield Rewrite(result, reason=f"merge the {noun}s", undo=f"split the {noun}")
+
+
+@move(
+    "one log",
+    (Add,),
+    "write as the mean of one log",
+    "add a mean, and take it away inside the log",
+    cost=1.2,
+    bounds=True,
+)
+def one_log(term: Add, scope: Scope) -> Iterator[Term]:
+    """`sum p r - c sum p log(p/q)` is `c sum p log(q e^{r/c} / p)`, to which Jensen's inequality applies."""
+    nests = [found for part in summands(term) if (found := _pushed_in(part))]
+    if len(nests) < len(summands(term)) or len({key(wrap(totals, ONE)) for totals, _ in nests}) > 1:
+        return
+    totals = nests[0][0]
+    bodies = [substitute(body, dict(zip(_indices(own), _indices(totals), strict=True))) for own, body in nests]
+    logs = [pair for body in bodies for pair in weighted_logs(body)]
+    if not 0 < len(logs) < len(bodies) or logs[0][1].base == BASE:  # the base of a plain log has no name to write
+        return
+    weight, base = unsigned(logs[0][0])[1], logs[0][1].base
+    powers = [power(base, merged(over(body, weight))) for body in bodies if not body.has(Log)]
+    if any(key(unsigned(other)[1]) != key(weight) for other, _ in logs) or any(part.has(Mass) for part in powers):
+        return
+    ratio = fraction([*(Factor(log.arg, not unsigned(other)[0]) for other, log in logs), *map(Factor, powers)])
+    body = times(weight, Log(merged(fraction(factors(ratio))), base))
+    yield _separated(totals, body) or wrap(totals, body)
 
 
 def _indices(totals: list[Total]) -> list[Var]:

@@ -7,7 +7,20 @@ from difflib import get_close_matches
 
 from symbolic_it.core.claims import Op
 from symbolic_it.core.terms import Prop, Term
-from symbolic_it.moves import algebra, bounds, calculus, families, hypotheses, logs, masses, measures, sums
+from symbolic_it.moves import (
+    algebra,
+    bounds,
+    calculus,
+    families,
+    hypotheses,
+    jensen,
+    logs,
+    masses,
+    measures,
+    simplest,
+    sums,
+    theorems,
+)
 from symbolic_it.moves.keys import key, outline
 from symbolic_it.moves.move import Move, Rewrite
 from symbolic_it.moves.places import anywhere, everywhere
@@ -16,7 +29,20 @@ from symbolic_it.render.text import text
 
 MOVES: dict[str, Move] = {
     value.name: value
-    for module in (measures, hypotheses, masses, logs, sums, algebra, calculus, families, bounds)
+    for module in (
+        measures,
+        hypotheses,
+        masses,
+        logs,
+        sums,
+        algebra,
+        simplest,
+        calculus,
+        families,
+        bounds,
+        jensen,
+        theorems,
+    )
     for value in vars(module).values()
     if isinstance(value, Move)
 }

@@ -22,6 +22,7 @@ from symbolic_it.search.entropic.fano import by_fano
 from symbolic_it.search.entropies import by_entropies
 from symbolic_it.search.goals import Goal, Tactic, over
 from symbolic_it.search.samples import looks_false
+from symbolic_it.search.scaling import by_scale
 from symbolic_it.search.sieve import has_counterexample
 
 DEPTH = 5
@@ -29,6 +30,7 @@ SHARE = 0.75  # of the remaining work, for one tactic: no single one can starve 
 SAFE_SHARE = 0.95  # for a tactic that loses nothing where it applies
 SAFE_TACTICS: tuple[Tactic, ...] = (by_entropies, by_fano, rearranging.by_corners, rearranging.by_coverage)
 TACTICS: tuple[Tactic, ...] = (
+    by_scale,
     tangents.by_tangents,
     rearranging.by_factors,
     extremes.by_one_square,

@@ -19,7 +19,7 @@ def run(*arguments):
     [
         ("check", "--format --strict --assume --timeout --jobs --verbose --stdin-filename --force-exclude"),
         ("prove", "--format --assume --timeout --axioms"),
-        ("derive", "--to --format --assume --timeout"),
+        ("derive", "--to --in-terms-of --format --assume --timeout"),
         ("list", "--format"),
         ("show", "--format"),
     ],

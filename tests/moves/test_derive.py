@@ -198,7 +198,7 @@ def test_the_chain_does_not_depend_on_the_hash_seed_and_needs_neither_the_catalo
     script = (
         "import json, sys; from symbolic_it import derive;"
         "shown = [str(derive('H(P,Q)', to='H(P) + D(P||Q)')), str(derive('2 H(X,Y,Z)', to='H(X,Y)+H(Y,Z)+H(X,Z)'))];"
-        "print(json.dumps([shown, [name for name in sys.modules if 'derivations' in name or name == 'sympy']]))"
+        "print(json.dumps([shown, [name for name in sys.modules if '.derivations' in name or name == 'sympy']]))"
     )
     runs = [
         subprocess.run(

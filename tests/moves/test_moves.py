@@ -20,6 +20,13 @@ EXAMPLES = [
     ("fold", r"\sum_x p(x) \log \frac{p(x)}{q(x)}", "=", r"D(p \| q)", []),
     ("average", "H(Y|X)", "=", r"\sum_x p(x) H(Y|X=x)", []),
     ("cross-entropy split", "H(p,q)", "=", r"H(p) + D(p \| q)", []),
+    (
+        "divergence chain rule",
+        r"D(p(x,y) \| q(x,y))",
+        "=",
+        r"D(p(x) \| q(x)) + E_{x \sim p}[D(p(y|x) \| q(y|x))]",
+        [],
+    ),
     ("as divergence", "I(X;Y)", "=", r"D(p(x,y) \| p(x) p(y))", []),
     ("chain rule", "H(X,Y)", "=", "H(X) + H(Y|X)", []),
     ("chain rule", "H(X) + H(Y|X)", "=", "H(X,Y)", []),
@@ -42,6 +49,7 @@ EXAMPLES = [
     ("marginalise", r"\sum_x \sum_y p(x,y) \log p(x)", "=", r"\sum_x p(x) \log p(x)", []),
     ("total mass", r"\sum_y p(y|x) f(x)", "=", "f(x)", []),
     ("split log", r"c - \log \frac{a}{b}", "=", r"c - \log a + \log b", POSITIVE),
+    ("prime logs", r"\log \frac{12}{5}", "=", r"2 \log 2 + \log 3 - \log 5", []),
     ("merge logs", r"c \log a - c \log b", "=", r"c \log \frac{a}{b}", POSITIVE),
     ("power rule", r"\ln(x^2)", "=", r"2 \ln |x|", []),
     ("power into log", r"c \log a", "=", r"\log(a^c)", POSITIVE),
@@ -51,6 +59,13 @@ EXAMPLES = [
     ("evaluate log", r"\log_2 \frac{1}{8} + \ln e^x", "=", "-3 + x", []),
     ("split sum", r"\sum_x p(x) (f(x) - c)", "=", r"\sum_x p(x) f(x) - \sum_x p(x) c", []),
     ("merge sums", r"\sum_{i=1}^n a_i - 2 \sum_{j=1}^n b_j", "=", r"\sum_{i=1}^n (a_i - 2 b_i)", []),
+    (
+        "one log",
+        r"\sum_x p(x) f(x) - \sum_x p(x) \ln p(x)",
+        "=",
+        r"\sum_x p(x) \ln \frac{e^{f(x)}}{p(x)}",
+        [],
+    ),
     ("pull out", r"\sum_{i=1}^n c a_i", "=", r"c \sum_{i=1}^n a_i", []),
     ("push in", r"c \sum_{i=1}^n a_i", "=", r"\sum_{i=1}^n c a_i", []),
     ("swap sums", r"\sum_{i=1}^n \sum_{j=1}^m a_i b_j", "=", r"\sum_{j=1}^m \sum_{i=1}^n a_i b_j", []),
@@ -67,6 +82,7 @@ EXAMPLES = [
     ("collect", "2 a + b - a", "=", "a + b", []),
     ("cancel", r"\frac{a b}{b}", "=", "a", POSITIVE),
     ("common denominator", r"1 - \frac{1}{1 + a}", "=", r"\frac{a}{1 + a}", POSITIVE),
+    ("lowest terms", r"\frac{1}{a} + \frac{1}{1 - a}", "=", r"\frac{1}{a (1 - a)}", []),
     ("split fraction", r"\frac{a + b}{c}", "=", r"\frac{a}{c} + \frac{b}{c}", []),
     ("clear fractions", r"\frac{1}{1 + e^{-z}}", "=", r"\frac{e^z}{e^z + 1}", []),
     ("complete square", "x^2 + 2 x", "=", "(x + 1)^2 - 1", []),
@@ -93,6 +109,19 @@ EXAMPLES = [
         r"(a + b) \log \frac{a + b}{c + d}",
         [*POSITIVE, "c > 0", "d > 0"],
     ),
+    ("gibbs", r"\sum_x \sum_y p(x,y) \log q(x|y)", "<=", r"\sum_x \sum_y p(x,y) \log p(x|y)", []),
+    ("gibbs", r"-\sum_x p(x) \log p(x)", "<=", r"\sum_x p(x) \log |\mathcal{X}|", []),
+    ("jensen", r"\sum_z q(z) \log \frac{p(x,z)}{q(z)}", "<=", r"\log \sum_z p(x,z)", []),
+    ("kraft", r"\sum_x p(x) l(x)", ">=", r"-\sum_x p(x) \log_2 p(x)", [r"\sum_x 2^{-l(x)} \le 1"]),
+    (
+        "fano",
+        r"H(X|\hat X)",
+        "<=",
+        r"-P_e \log P_e - (1 - P_e) \log(1 - P_e) + P_e \log(|\mathcal{X}| - 1)",
+        [r"P_e = P(X \ne \hat X)"],
+    ),
+    ("binary entropy bound", r"c - a \log_2 a - (1 - a) \log_2(1 - a)", "<=", "c + 1", ["0 < a < 1"]),
+    ("pinsker", r"D_e(p \| q)", ">=", r"\frac{1}{2} (\sum_x |p(x) - q(x)|)^2", []),
     ("uniform bound", "H(X)", "<=", r"\log |\mathcal{X}|", []),
     ("cauchy-schwarz", r"\sum_{i=1}^n a_i^2", ">=", r"\frac{(\sum_{i=1}^n a_i)^2}{n}", []),
     ("am-gm", r"\sqrt{a b}", "<=", r"\frac{a + b}{2}", POSITIVE),
@@ -102,7 +131,7 @@ EXAMPLES = [
     ("drop term", "c - (a - b)^2", "<=", "c", []),
 ]
 # These look at the other end of the claim, so `test_derive.py` shows them at work.
-FOR_THE_SEARCH = {"as log", "one term", "tangent at"}
+FOR_THE_SEARCH = {"as log", "as marginal", "one term", "tangent at"}
 
 
 def test_every_move_has_an_example():

@@ -1,6 +1,7 @@
 """The plain syntax of the ITIP family of provers, read without the LaTeX grammar.
 
-Whatever LaTeX might read in another way, such as `H(P,Q)`, `H(XY)` or `1/2 H(X)`, is left to the LaTeX reader.
+Any identifier may name a variable. Whatever LaTeX might read in another way, such as `H(P,Q)`, `H(XY)`, `H(Y|x)` or
+`1/2 H(X)`, is left to the LaTeX reader.
 """
 
 from __future__ import annotations
@@ -14,7 +15,9 @@ from typing import cast
 from symbolic_it.core.claims import Claim, FunctionOf, Independent, Markov, Op, Relation
 from symbolic_it.core.terms import Add, Alphabet, Entropy, Information, Mul, Neg, Num, Prop, RandomVariable, Term
 
-_NAME = r"[A-OS-Z](?:[1-9][0-9]{1,5}|_?[0-9]|_\{[1-9][0-9]{0,5}\})?"  # P, Q and R name laws
+_NAME = r"(?:[A-Za-z]_\{[1-9][0-9]{0,5}\}|[A-Za-z][A-Za-z0-9_]{0,40})"
+_LETTER = re.compile(r"([A-Za-z])(?:_?\{?([0-9]|[1-9][0-9]{1,5})\}?)?")
+_LAWS = frozenset("PQRpqr")
 _GROUP = rf"\s*+{_NAME}\s*+(?:,\s*+{_NAME}\s*+)*+"
 _NUMBER = r"[0-9]{1,100}(?:\.[0-9]{1,100})?"
 _MEASURE = rf"(?:H\s*+\((?P<of>{_GROUP})|I\s*+\((?P<left>{_GROUP});(?P<right>{_GROUP}))(?:\|(?P<given>{_GROUP}))?\)"
@@ -27,23 +30,53 @@ _IS_GROUP = re.compile(_GROUP).fullmatch
 
 def read_itip(text: str, assume: Sequence[str] = ()) -> Claim | None:
     """None unless the claim and all the assumptions are in ITIP's syntax."""
-    if (goal := read_itip_statement(text)) is None:
+    texts = [without_comments(each) for each in (text, *assume)]
+    goal, *hypotheses = props = [read_itip_statement(each) for each in texts]
+    if goal is None or None in props or not _are_variables(texts):
         return None
-    hypotheses = [read_itip_statement(assumption) for assumption in assume]
-    return None if None in hypotheses else Claim(goal, tuple(cast(list[Prop], hypotheses)))
+    return Claim(goal, tuple(cast(list[Prop], hypotheses)))
+
+
+def without_comments(text: str) -> str:
+    """Plain text with spaces for its `# comments`."""
+    return re.sub(r"(?<!\S)#.*", lambda found: " " * len(found[0]), text) if "#" in text else text
+
+
+def _are_variables(texts: Sequence[str]) -> bool:
+    """Whether no name may be a law, a value, a number or several letters side by side."""
+    whole = " ".join(texts)
+    names = set(re.findall(rf"{_NAME}(?![\w(]|\s+\()", whole))
+    letters = {name for name in names if _LETTER.fullmatch(name)}
+    for word in names - letters:
+        is_run = (
+            word.isalpha() and len(word) <= 4 and (word.isupper() or (word.islower() and list(word) == sorted(word)))
+        )
+        if is_run or re.fullmatch(r"[A-Za-z]_.*|([A-Z]_?\d*)+", word):
+            return False
+    if len({name[0].isupper() for name in letters}) > 1:
+        return False
+    doubtful = {name for name in letters if name[0] in _LAWS}
+    for text in texts if doubtful else ():
+        for group in re.findall(r"\(([^()]*)\)", text) or [text + ";"]:
+            members = set(re.findall(_NAME, group))
+            if ";" in group or "|" in group or any(name[0] not in _LAWS or name not in letters for name in members):
+                doubtful -= members
+    return not doubtful
 
 
 def read_itip_statement(text: str) -> Prop | None:
-    """A linear relation, a Markov chain `X/Y/Z` or `X -> Y -> Z`, independence `X.Y.Z`, or a function `X:Y,Z`."""
+    """A linear relation, a Markov chain `X/Y/Z` or `X -> Y -> Z`, independence `X.Y.Z` or `X || Y || Z`, or a function
+    `X:Y,Z` or `X << Y,Z`.
+    """
     if "(" in text:
         return _relation(text)
-    for separator in "->", "/", ".", ":":
+    for separator in "->", "/", ".", "||", ":", "<<":
         parts = text.split(separator)
         if len(parts) > 1 and all(map(_IS_GROUP, parts)):
             groups = tuple(map(_group, parts))
-            if separator == ".":
+            if separator in (".", "||"):
                 return Independent(groups)
-            if separator == ":":
+            if separator in (":", "<<"):
                 return FunctionOf(groups[0], groups[1]) if len(groups) == 2 else None
             return Markov(groups) if len(groups) > 2 else None
     return None
@@ -88,6 +121,9 @@ def _group(text: str) -> tuple[RandomVariable, ...]:
 
 @lru_cache(maxsize=1024)
 def _variable(spelling: str) -> RandomVariable:
-    letter, number = spelling[0], spelling[1:].strip("_{}")
-    name = letter if not number else f"{letter}_{number}" if len(number) == 1 else f"{letter}_{{{number}}}"
+    if found := _LETTER.fullmatch(spelling):
+        letter, number = found[1].upper(), found[2]
+        name = letter if not number else f"{letter}_{number}" if len(number) == 1 else f"{letter}_{{{number}}}"
+    else:
+        name = rf"\mathrm{{{spelling}}}".replace("_", r"\_")
     return RandomVariable(name, Alphabet(name))

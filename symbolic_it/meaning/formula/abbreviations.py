@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from symbolic_it.core.terms import Term
-from symbolic_it.meaning.formula.scope import capital, core, is_capital, small, unbold
+from symbolic_it.meaning.formula.names import capital, core, is_capital, small, unbold
 from symbolic_it.syntax.formula import vocabulary as v
 from symbolic_it.syntax.formula.tree import (
     DOTS,
@@ -203,7 +203,7 @@ def abbreviation(head: Syntax, body: Syntax, base: Term | None = None, origin: o
             return None if is_circular else Abbreviation(stem, name, (), None, body, base, origin, arguments)
         if parts.primes or not all(map(_is_parameter, arguments)) or len(set(arguments)) < len(arguments):
             return None
-        if _is_standard(parts, arguments, body):
+        if _is_standard(parts, arguments, body) or _is_at_a_point(arguments, body):
             return None
     elif stem.startswith((r"\mathcal{X", r"\mathcal{Y", r"\mathbb")) or _is_constant(parts, body):
         return None
@@ -239,6 +239,36 @@ def _is_constant(name: Scripted, body: Syntax) -> bool:
     is_probability = re.fullmatch(r"0\.\d+|1/\d+|\\frac\{1\}\{\d+\}", spelling(body))
     is_weight = is_probability or set(free_letters(body)) - {"e", "d"}
     return name.sub is None and (head_name(name) == "e" or (head_name(name) == r"\pi" and not is_weight))
+
+
+def is_particular(name: str) -> bool:
+    """Whether a name is spelt as one special value: `x_0` or `x^*`."""
+    return name.endswith(("_0", "^*"))
+
+
+def _is_at_a_point(arguments: tuple[Syntax, ...], body: Syntax) -> bool:
+    """`f(a) = 0` and `f(x^*) = x^*` are about one value, and define nothing."""
+    names = [spelling(argument) for argument in arguments]
+    is_unused = {head_name(argument) for argument in arguments}.isdisjoint(letters_in(body))
+    if any(name.endswith("^*") for name in names) or (len(names) == 1 and is_particular(names[0])):
+        return True
+    return is_unused and any(name in ("a", "b", "c") or name[-1].isdigit() for name in names) and not letters_in(body)
+
+
+def differentiated_by(head: Syntax, definitions: Sequence[Abbreviation]) -> tuple[Abbreviation, Syntax] | None:
+    """For a bare `a'`, the definition of `a` and its one variable, if the prime is a derivative and no new name."""
+    parts = parts_of(head)
+    if not parts.primes or not is_letter(head):
+        return None
+    name = spelling_of(parts.base, parts.sub)
+    for found in reversed(definitions):
+        if found.name == name and not found.indices:
+            if found.arguments is not None:
+                return (found, found.arguments[0]) if len(found.arguments) == 1 else None
+            letters, signs = found.mentions - {"e", r"\pi"}, {sign.name for sign in found.body.find(Sym)}
+            is_curve = not signs.isdisjoint({"e", *v.LOGS, *v.ELEMENTARY})
+            return (found, Sym(min(letters))) if len(letters) == 1 and is_curve else None
+    return None
 
 
 def _is_parameter(tree: Syntax) -> bool:

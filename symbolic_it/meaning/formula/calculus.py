@@ -101,6 +101,8 @@ def integral(scope: Scope, sign: Syntax, letters: Sequence[Syntax], body: Body) 
     interval = None
     if parts.sub is not None and parts.sup is not None:
         interval = Interval(scope.term(parts.sub), scope.term(parts.sup))
+    elif parts.sup is not None:
+        raise Unmodelled("this integral has no lower limit", sign.at)
     elif parts.sub is not None and spelling(parts.sub) == r"\mathbb{R}":
         interval = REAL_LINE
     elif parts.sub is not None and not _names_an_alphabet(parts.sub):
@@ -180,7 +182,7 @@ def derivative_parts(top: Syntax, bottom: Syntax) -> tuple[list[Syntax], tuple[S
             raise fail(f"the order of a derivative is a whole number, of at most {MAX_ORDER}", power)
         letter = with_scripts(parts, parts.sub, None, parts.primes) if power else unbraced(item)
         letters += [unbraced(letter, "(")] * (int(power.digits) if power else 1)
-    if order != (Number(str(len(letters))) if len(letters) > 1 else None):
+    if (order or Number("1")) != Number(str(len(letters))):
         raise fail("the orders above and below this derivative's bar differ", top)
     return letters[::-1], above[1:]
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from symbolic_it.core.errors import ReadError
 from symbolic_it.core.terms import BASE, PI, TWO, ZERO, Add, Div, E, Fn, Log, Mul, Neg, Pow, Term
 from symbolic_it.meaning.formula import calculus, operands, sums
-from symbolic_it.meaning.formula.abbreviations import free_letters
+from symbolic_it.meaning.formula.abbreviations import free_letters, is_mark
 from symbolic_it.meaning.formula.dots import without_dots
 from symbolic_it.meaning.formula.expectations import expectation, is_expectation
 from symbolic_it.meaning.formula.facts import note
@@ -19,9 +20,11 @@ from symbolic_it.syntax.formula.tree import (
     DOTS,
     Command,
     Group,
+    Macro,
     Number,
     Related,
     Row,
+    Scripted,
     Sym,
     Syntax,
     head_name,
@@ -50,12 +53,42 @@ def read_term(scope: Scope, tree: Syntax) -> Term:
     items = items_of(tree)
     if not items:
         raise fail("an expression is missing", tree)
+    if (cause := _not_arithmetic(items)) is not None:
+        return scope.unknown(tree, cause)
+    if (cut := next((i for i, item in enumerate(items) if is_sign(item, r"\mod")), None)) is not None:
+        return remainder(scope.term(run_of(items[:cut])), _Run(items[cut + 1 :]).whole_factor(scope, items[cut]))
     if DOTS in items:
         try:
             items = tuple(without_dots(items))
         except Unmodelled as error:
             return scope.unknown(tree, error.cause)
     return _Run(items).sum(scope.deeper())
+
+
+def remainder(term: Term, modulus: Term) -> Term:
+    return Add((term, Neg(Mul((modulus, Fn("floor", (Div(term, modulus),)))))))
+
+
+def _not_arithmetic(items: Sequence[Syntax]) -> str | None:
+    """Why not even the terms of a run can be told apart: it has a sign that has no term, or may have one."""
+    for item in items:
+        if is_sign(item, *v.UNMODELLED_SIGNS):
+            return f"`{spelling(item)}` is not modelled"
+        if isinstance(macro := parts_of(item).base, Macro) and not macro.args:
+            return _unknown_command(macro)
+    return None
+
+
+def _unknown_command(macro: Macro) -> str:
+    is_known = macro.name in v.UNMODELLED or macro.name in v.FONTS
+    return f"`{spelling(macro)}` is not modelled" if is_known else f"unknown command `{macro.name}`"
+
+
+def _is_proper_fraction(tree: Syntax | None) -> bool:
+    match tree:
+        case Command(r"\frac", (Number(top), Number(bottom))):
+            return top.isdigit() and bottom.isdigit() and int(top) < int(bottom)
+    return False
 
 
 def _product_of(factors: Sequence[Term]) -> Term:
@@ -104,6 +137,12 @@ class _Run:
             terms.append(self.signed(scope, self.product))
         return terms[0] if len(terms) == 1 else Add(tuple(terms))
 
+    def whole_factor(self, scope: Scope, sign: Syntax) -> Term:
+        term = self.factor(scope) if self.items else None
+        if term is None or self.peek() is not None:
+            raise Unmodelled(f"it is not clear how far this `{spelling(sign)}` reaches", sign.at)
+        return term
+
     def signed(self, scope: Scope, read: Callable[[Scope], Term]) -> Term:
         if not self.sees("+", "-"):
             return read(scope)
@@ -112,7 +151,10 @@ class _Run:
         return Neg(term) if is_minus else term
 
     def product(self, scope: Scope) -> Term:
-        start, factors = self.next, [self.factor(scope)]
+        start = self.next
+        if (whole := self.unknown_product(scope)) is not None:
+            return whole
+        factors = [self.mixed_number(scope) or self.factor(scope)]
         while self.peek() is not None and not self.sees("+", "-"):
             if head_name(self.items[self.next]) == r"\at":
                 inside = run_of(self.items[start : self.next])
@@ -122,9 +164,11 @@ class _Run:
                 factors = [Div(_product_of(factors), self.signed(scope, self.divisor))]
                 scope = scope.deeper()
             elif self.sees(*v.PRODUCT_SIGNS):
-                if not is_sign(sign := self.take(), *_DOTS):
-                    raise Unmodelled(f"`{spelling(sign)}` is not modelled", sign.at)
+                self.take()
                 factors.append(self.signed(scope, self.factor))
+            elif self.sees(r"\joined"):
+                self.take()
+                scope.doubt("a row with no sign is read as a part of the row before it")
             elif self.sees(r"\bits", r"\nats"):
                 factors += operands.unit(scope, head_name(self.take()))
             elif self.sees(r"\pi") and factors == [TWO] and any(a.name == r"\pi" for a in scope.run.abbreviations):
@@ -135,6 +179,30 @@ class _Run:
             else:
                 factors.append(self.factor(scope))
         return _product_of(factors)
+
+    def unknown_product(self, scope: Scope) -> Term | None:
+        """An unknown command may be a matrix, or an operator that reaches on: then its whole product is unknown."""
+        if not any(item.has(Macro) for item in self.items[self.next :]):
+            return None
+        end = self.term_end(self.next)
+        unknown = [item for item in self.items[self.next : end] if item.has(Macro)]
+        if not unknown:
+            return None
+        is_power = isinstance(unknown[0], Scripted) and unknown[0].base.has(Macro)
+        reaches = isinstance(unknown[0], Macro) and unknown[0] is not self.items[end - 1]
+        if len(unknown) == 1 and not is_power and not reaches:
+            return None
+        return scope.unknown(self.until(end), _unknown_command(unknown[0].find(Macro)[0]))
+
+    def mixed_number(self, scope: Scope) -> Term | None:
+        r"""`1\frac{3}{4}`, where no other factor follows."""
+        whole, after = self.peek(), self.peek(2)
+        if not (isinstance(whole, Number) and whole.digits.isdigit() and _is_proper_fraction(self.peek(1))):
+            return None
+        is_last = after is None or is_sign(after, "+", "-", r"\bits", r"\nats")
+        if not is_last or (whole.digits != "1" and scope.takes(Choice.MIXED_NUMBER)):
+            return None
+        return Add((self.factor(scope), self.factor(scope)))
 
     def continues(self, scope: Scope) -> bool:
         """Whether an operand follows that an unbracketed log or a slash may take in."""
@@ -170,6 +238,10 @@ class _Run:
             return self.derivative(scope, letters, operand)
         item = self.take()
         name = head_name(item)
+        if isinstance(macro := parts_of(item).base, Macro):
+            raise Unmodelled(_unknown_command(macro), item.at)
+        if name in v.MATRIX_OPERATORS:
+            raise fail(v.MATRIX_ALGEBRA, item)
         if name in v.LOGS:
             return self.logarithm(scope, item)
         if name in v.ELEMENTARY:
@@ -185,6 +257,8 @@ class _Run:
             return Fn("min" if name == r"\min" else "max", tuple(map(scope.term, split(group.body, ","))))
         if name == r"\lim" or name in v.EXTREMA:
             body = self.reach(letters_in(parts_of(item).sub or item)[:1])
+            if parts_of(item).sup is not None:
+                raise Unmodelled(f"the superscript of this `{name}` is not understood", item.at)
             return (calculus.limit if name == r"\lim" else calculus.extremum)(scope, item, lambda s: s.term(body))
         if name in (r"\nabla", r"\partial"):
             return self.gradient(scope, item)
@@ -220,7 +294,7 @@ class _Run:
         factors = [self.signed(scope, self.factor)]
         while True:
             if self.continues(scope):
-                if scope.takes(Choice.LOG_PRODUCT) != is_closed:
+                if (is_closed or self.may_stand_apart()) and scope.takes(Choice.LOG_PRODUCT) != is_closed:
                     break
                 factors.append(self.factor(scope))
                 continue
@@ -232,6 +306,13 @@ class _Run:
                 break
             factors = [Div(_product_of(factors), self.divisor(scope))] if is_slash else [*factors, self.factor(scope)]
         return _product_of(factors), None
+
+    def may_stand_apart(self) -> bool:
+        r"""Whether the next factor may lie outside a log, as in `\log q(x) p(x)` but not in `\log ab`."""
+        parts, after = parts_of(self.items[self.next]), self.peek(1)
+        if not isinstance(parts.base, Sym) or parts.base.spaced or (after is not None and is_bracket(after, "(")):
+            return True
+        return parts.sub is not None or (parts.sup is not None and not isinstance(parts.sup, Number))
 
     def logarithm(self, scope: Scope, item: Syntax) -> Term:
         parts, name = parts_of(item), head_name(item)
@@ -245,6 +326,8 @@ class _Run:
         if scope.is_goal:
             note(scope.seen.bases, base)
         argument, power = self.argument(scope.but(in_log=True))
+        if parts.primes or (parts.sup is not None and not isinstance(parts.sup, Number | Sym)) or is_mark(parts.sup):
+            return operands.raised(scope, scope.unknown_function(item, argument), power)
         return operands.raised(scope, Log(argument, scope.log_base if base == BASE else base), parts.sup, power)
 
     def elementary(self, scope: Scope, item: Syntax) -> Term:
@@ -256,9 +339,16 @@ class _Run:
             argument, power = self.argument(scope)
         up, down = Pow(E, argument, "exp"), Pow(E, Neg(argument), "exp")
         known = {r"\exp": up, r"\sinh": (up - down) / 2, r"\cosh": (up + down) / 2, r"\tanh": (up - down) / (up + down)}
-        if name not in known or parts_of(item).sub is not None or parts_of(item).primes:
-            raise Unmodelled(f"`{spelling(item)}` is not modelled", item.at)
-        return operands.raised(scope, known[name], parts_of(item).sup, power)
+        known[r"\artanh"] = Log((1 + argument) / (1 - argument), E) / 2
+        parts = parts_of(item)
+        if parts.sup is not None and not isinstance(parts.sup, Number | Sym):  # an inverse, or a derivative
+            name, parts = r"\artanh" if spelling(item) == r"\tanh^{-1}" else "", replace(parts, sup=None)
+        else:
+            item = replace(parts, sup=None)
+        is_known = name in known and parts.sub is None and not parts.primes
+        return operands.raised(
+            scope, known[name] if is_known else scope.unknown_function(item, argument), parts.sup, power
+        )
 
     # Binders
 
@@ -298,6 +388,8 @@ class _Run:
         letters = [letter for index in indices for letter in letters_in(index.tree)[-1:]]
         letters += [small(letter) for letter in letters if is_capital(letter)]
         body = self.reach(letters, scope) if is_sum else self.until(self.factors_end(scope, letters, end))
+        if is_sum and len(indices) == 1 and (terms := sums.written_out(indices[0], body)) is not None:
+            return Add(tuple(map(scope.term, terms)))
         return sums.summation(scope, sign, indices, body, lambda inner: inner.term(body))
 
     def factors_end(self, scope: Scope, letters: Sequence[str], end: int) -> int:
@@ -309,6 +401,8 @@ class _Run:
         used = [i for i in range(self.next, end) if set(letters).intersection(letters_in(self.items[i]))]
         last = used[-1] + 1 if used else end
         last += last < end and is_letter(self.items[last - 1]) and is_bracket(self.items[last], "(")
+        if end == last + 1 and isinstance(self.items[last], Sym | Number):  # one that is meant to be outside goes first
+            return end
         return last if last < end and not scope.takes(Choice.PRODUCT_REACH) else end
 
     def integral(self, scope: Scope, item: Syntax) -> Term:
@@ -384,7 +478,10 @@ class _Run:
                 ),
                 end,
             )
-            narrow = start + 1 if is_bracket(self.items[start], *_BRACKETS) else narrow
+            group = parts_of(self.items[start]).base
+            is_whole = start == 1 and end == len(self.items) and isinstance(group, Group) and _is_sum(group.body)
+            # The brackets of a sum are there anyway, so they do not show where the derivative ends.
+            narrow = start + 1 if is_bracket(group, *_BRACKETS) and not is_whole else narrow
             end = narrow if narrow < end and not scope.takes(Choice.DERIVATIVE_REACH) else end
         return self.until(end)
 

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 
 from symbolic_it.core.terms import (
     MAIN_LAW,
+    ZERO,
     Law,
     Mass,
+    Num,
     Term,
 )
 from symbolic_it.meaning.formula.abbreviations import index_parts
 from symbolic_it.meaning.formula.facts import Shape, note
 from symbolic_it.meaning.formula.letters import abbreviation_for, name_of
-from symbolic_it.meaning.formula.scope import Scope, Unmodelled, capital, core, is_capital, unbold
+from symbolic_it.meaning.formula.names import law_key as law_key
+from symbolic_it.meaning.formula.scope import Scope, Unmodelled, capital, core, is_capital
 from symbolic_it.meaning.formula.variables import entries_of, event_of, sole_variable
 from symbolic_it.syntax.document.model import LetterKind
 from symbolic_it.syntax.formula import vocabulary as v
@@ -39,15 +41,6 @@ from symbolic_it.syntax.formula.tree import (
     split,
     unbraced,
 )
-
-_FOLDED = {"P": "p", r"\Pr": "p", "Q": "q", "R": "r", "M": "m"}
-
-
-@cache
-def law_key(stem: str) -> str:
-    """`p`, `P` and `\\Pr` name one law."""
-    stem = unbold(v.measure_letter(stem))
-    return stem.replace(core(stem), _FOLDED[core(stem)], 1) if core(stem) in _FOLDED and "mathcal" not in stem else stem
 
 
 def names_a_law(scope: Scope, tree: Syntax) -> bool:
@@ -184,6 +177,15 @@ def mass(scope: Scope, head: Syntax, inside: Syntax) -> Term:
     ):
         named_at = [sole_variable(scope)]
     event = event_of(scope, at, named_at, given), event_of(scope, given, named_given, at)
+    is_point = any(isinstance(e, Related) and not letters_in(e.members[-1]) for e in at) and head_name(head) != "p"
+    if (
+        is_point
+        and law_key(head_name(head)) == "p"
+        and any(variable.alphabet.continuous and isinstance(value, Num) for variable, value in event[0])
+    ):
+        if scope.conventions.document:
+            scope.doubt("the probability of one point is read as 0, though a density may be meant")
+        return ZERO
     shape = Shape(*(tuple((variable.name, getattr(value, "name", "")) for variable, value in side) for side in event))
     note(scope.seen.shapes.setdefault(law.name, []), shape)
     return Mass(law, *event)

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from symbolic_it.core.binding import fresh
 from symbolic_it.core.claims import Definition, relation
 from symbolic_it.core.errors import ReadError
-from symbolic_it.core.terms import PI, Alphabet, Apply, Derivative, E, Evaluated, Indicator, Term, Var
+from symbolic_it.core.terms import PI, Alphabet, Apply, Derivative, E, Evaluated, Indicator, Sort, Term, Var
 from symbolic_it.meaning.formula.abbreviations import (
     INDEX_LETTERS,
     Abbreviation,
+    differentiated_by,
     index_parts,
     is_mark,
     upper_index,
@@ -36,6 +37,7 @@ from symbolic_it.syntax.formula.tree import (
     spelling,
     spelling_of,
     unbraced,
+    with_scripts,
 )
 
 COMPONENT = "k^*"
@@ -134,6 +136,13 @@ def number(scope: Scope, name: Name) -> Term:
         return scope.bound[whole]
     if (found := defined(scope, name, None)) is not None:
         return found
+    if (primed := differentiated_by(name.tree, scope.run.abbreviations)) is not None:
+        parts, var = parts_of(name.tree), scope.term(primed[1])
+        term = scope.term(with_scripts(parts, parts.sub, None))
+        if isinstance(var, Var) and var.sort == Sort.REAL:
+            for _ in range(parts.primes):
+                term = Derivative(term, var)
+            return term
     if scope.kind(stem) == LetterKind.MATRIX or (is_capital(stem) and unbold(stem) != stem and not name.indices):
         raise fail(v.MATRIX_ALGEBRA, name.tree)
     if stem.startswith((r"\mathrm", r"\text", r"\mathbb")):
@@ -204,6 +213,8 @@ def multiplies(scope: Scope, name: Name, group: Group) -> bool:
     """Whether a letter before a bracket is a factor, and not a function."""
     if isinstance(group.body, Row | Related) or not items_of(group.body):
         return False
+    if items_of(group.body)[-2:] == (Sym("-"), Sym(name.text)):  # `\sigma (1 - \sigma)`
+        return True
     kind = scope.kind(name.stem)
     if kind is not None:
         return kind not in (LetterKind.FUNCTION, LetterKind.DISTRIBUTION)

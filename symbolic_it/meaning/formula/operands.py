@@ -34,7 +34,7 @@ from symbolic_it.meaning.formula.expectations import covariance, expectation, pr
 from symbolic_it.meaning.formula.measures import binary_slope, measure
 from symbolic_it.meaning.formula.members import family_mass, family_member
 from symbolic_it.meaning.formula.mixtures import law_letters
-from symbolic_it.meaning.formula.scope import Scope, Unmodelled, core, fail, is_capital, unbold
+from symbolic_it.meaning.formula.scope import Choice, Scope, Unmodelled, core, fail, is_capital, unbold
 from symbolic_it.meaning.formula.variables import is_random, sole_variable, variable_as_term
 from symbolic_it.syntax.formula import vocabulary as v
 from symbolic_it.syntax.formula.tree import (
@@ -136,6 +136,12 @@ def _unscripted(scope: Scope, tree: Syntax) -> Term:
             whole = [letter for tree in arguments if not tree.has(Command) for letter in letters_in(tree)]
             scope.seen.integers.update(letter for letter in whole if not is_capital(letter) or letter == "N")
             return Fn("factorial" if name == "!" else "binomial", tuple(map(scope.term, arguments)))
+        case Command("comma", (thousands, decimal)):
+            return scope.term(decimal if scope.takes(Choice.DECIMAL_COMMA) else thousands)
+        case Command("prefix", (size, name)):  # the other side may count in thousands too, without saying so
+            return Mul((ONE if scope.takes(Choice.UNIT_PREFIX) else scope.term(size), *unit(scope, head_name(name))))
+        case Command("matrix"):
+            raise fail(v.MATRIX_ALGEBRA, tree)
         case Command("cases", branches):
             values, conditions = branches[::2], branches[1::2]
             tests = [scope.condition(tree) if items_of(tree) else None for tree in conditions]

@@ -32,6 +32,7 @@ class Assumption:
     conditions: tuple[Chain, ...] = ()
     base: Term | None = None  # of its measures, if not that of the goals
     may_define: bool = True
+    fixed: frozenset[str] = frozenset()  # letters that are about one value here, however generic they look
 
     @cached_property
     def sides(self) -> list[Syntax]:
@@ -96,11 +97,17 @@ def _read_once(run: Pass, goals: Sequence[Callable[[Scope], T]], assumptions: Se
     hypotheses = {
         assumption: attempt(
             Scope(run, Findings(), assumption.base, is_goal=False),
-            lambda scope, a=assumption: generalised(scope, statement(scope, a.chain), a.conditions),  # type: ignore[misc]
+            lambda scope, a=assumption: _hypothesis(scope, a),  # type: ignore[misc]
         )
         for assumption in stated
     }
     return Reading(outcomes, hypotheses, outer)
+
+
+def _hypothesis(scope: Scope, assumption: Assumption) -> Prop:
+    chain = assumption.chain
+    conditions = (*assumption.conditions, *([chain] if chain.lead == "exists" else []))
+    return generalised(scope, statement(scope, chain), conditions, assumption.fixed)
 
 
 def attempt(scope: Scope, read: Callable[[Scope], T]) -> Outcome[T]:
@@ -122,6 +129,10 @@ def _defined_by(scope: Scope, assumption: Assumption) -> Abbreviation | None:
     if any(member.error for member in chain.members) or any(other.signs for other in assumption.conditions):
         return None
     (head, body), found = assumption.sides, assumption.abbreviation
+    if any(other.lead == "exists" for other in (chain, *assumption.conditions)):
+        return None
+    if found is not None and not assumption.fixed.isdisjoint(map(head_name, found.parameters)):
+        return None
     if found is None or family_member(body, is_letter(head) and is_law(scope, head)) is not None:
         return None
     if (DOTS in items_of(body) and len(items_of(body)) == 3) or is_function_of(scope, head, body):

@@ -6,31 +6,32 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
-from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from symbolic_it.core.claims import Definition
 from symbolic_it.core.errors import LimitError, ReadError
 from symbolic_it.core.terms import BASE, TWO, Alphabet, Apply, E, Prop, RandomVariable, Size, Sort, Term, Var
+from symbolic_it.meaning.formula.abbreviations import Abbreviation, free_letters
 from symbolic_it.meaning.formula.facts import Conventions, Facts
+from symbolic_it.meaning.formula.names import capital as capital
+from symbolic_it.meaning.formula.names import core as core
+from symbolic_it.meaning.formula.names import is_capital as is_capital
+from symbolic_it.meaning.formula.names import small as small
+from symbolic_it.meaning.formula.names import unbold as unbold
 from symbolic_it.syntax.document.model import LetterKind
-from symbolic_it.syntax.formula.tree import Syntax, letters_in, spelling
-
-if TYPE_CHECKING:
-    from symbolic_it.meaning.formula.abbreviations import Abbreviation
+from symbolic_it.syntax.formula.tree import Macro, Syntax, letters_in, spelling
 
 MAX_DEPTH = 70
 MAX_WORK = 100_000
 _UNKNOWN = r"\langle\!\langle"
-_CAPITAL_GREEK = ("gamma", "delta", "theta", "lambda", "xi", "pi", "sigma", "upsilon", "phi", "psi", "omega")
-_LETTER = re.compile(
-    r"((?:\\(?:math(?:bf|bb|cal)|hat|tilde|bar|vec|check|dot)\{)*)(\\[A-Za-z]+(?:\{[^}]*\})?|.)(.*)", re.S
-)
 
 
 class Choice(Enum):
     """Notation with two usual readings. One author keeps to one, so a scope takes each choice once."""
 
+    MIXED_NUMBER = r"1\frac{3}{4}"
+    DECIMAL_COMMA = "1,024"
+    UNIT_PREFIX = "kbit"
     LOG_POWER = r"\log(x)^a"
     LOG_PRODUCT = r"\log a b"
     LOG_DOT = r"\log a \cdot b"
@@ -79,6 +80,7 @@ class Pass:
     met: set[Choice] = field(default_factory=set)
     definitions: dict[Abbreviation, tuple[Definition, Findings]] = field(default_factory=dict)
     implied: list[Prop] = field(default_factory=list)  # hypotheses that the notation itself makes
+    witnesses: int = 0  # how many hypotheses have had an `\exists`
     work: int = 0
 
 
@@ -148,17 +150,28 @@ class Scope:
         return self.conventions.kinds.get(letter)
 
     def unknown(self, tree: Syntax, cause: str) -> Term:
-        """`tree` as a quantity of which nothing is known, but that it may depend on the letters bound in it."""
+        """`tree` as a quantity of which nothing is known, but that it may depend on its letters."""
         if not self.conventions.document or self.in_expectation or self.in_measure:
             raise Unmodelled(cause, tree.at)
         self.doubt(cause)
+        letters = free_letters(tree)
         mentioned = {name for letter in letters_in(tree) for name in (letter, capital(letter))}
         mentioned |= {name for name in self.bound if core(name) in map(core, mentioned)}  # a sum over `z_t`
-        if self.bound and any(found.stem in mentioned for found in self.run.abbreviations):
-            mentioned = set(self.bound)
-        arguments = tuple(dict.fromkeys([*(t for name, t in self.bound.items() if name in mentioned), *self.varying]))
+        if tree.has(Macro) or any(found.stem in mentioned for found in self.run.abbreviations):
+            mentioned = set(self.bound)  # they may hide any letter
+        bound = [term for name, term in self.bound.items() if name in mentioned]
+        free = [self.letter(name) for name in letters if name not in self.bound]
+        arguments = tuple(dict.fromkeys([*bound, *free, *self.varying]))
         name = rf"{_UNKNOWN} {spelling(tree)} \rangle\!\rangle"
         return Apply(name, arguments, "sub") if arguments else Var(name)
+
+    def unknown_function(self, head: Syntax, argument: Term) -> Term:
+        r"""`\sin x`, as some function of `x`."""
+        cause = f"`{spelling(head)}` is not modelled"
+        if not self.conventions.document:
+            raise Unmodelled(cause, head.at)
+        self.doubt(cause)
+        return Apply(rf"{_UNKNOWN} {spelling(head)} \rangle\!\rangle", (argument,))
 
     def alphabet(self, variable: str) -> Alphabet:
         estimated = re.fullmatch(r"\\hat\{(.*)\}", variable)
@@ -227,47 +240,6 @@ class Scope:
 def is_unknown(term: Term) -> bool:
     """Whether it stands for notation that has no term."""
     return isinstance(term, Var | Apply) and term.name.startswith(_UNKNOWN)
-
-
-@lru_cache(maxsize=1024)
-@cache
-def core(name: str) -> str:
-    r"""The letter under a name's fonts, accents and scripts: `y` for `\hat{\mathbf{y}}_1`."""
-    found = _LETTER.fullmatch(name)
-    return found[2] if found else name
-
-
-def _with_core(name: str, letter: str) -> str:
-    found = _LETTER.fullmatch(name)
-    return found[1] + letter + found[3] if found else name
-
-
-@lru_cache(maxsize=1024)
-@cache
-def is_capital(name: str) -> bool:
-    letter = core(name)
-    return letter.isupper() if len(letter) == 1 else letter[1:].lower() in _CAPITAL_GREEK and letter[1].isupper()
-
-
-@cache
-def capital(name: str) -> str:
-    """The variable of which `name` is the usual value. A letter with no capital names both."""
-    letter = core(name)
-    if letter[1:] in _CAPITAL_GREEK:
-        return _with_core(name, "\\" + letter[1:].capitalize())
-    return _with_core(name, letter.upper()) if len(letter) == 1 else name
-
-
-@cache
-def small(name: str) -> str:
-    return _with_core(name, core(name).lower()) if is_capital(name) else name
-
-
-@lru_cache(maxsize=1024)
-@cache
-def unbold(name: str) -> str:
-    """The letter of a vector's entries."""
-    return re.sub(r"\\(?:mathbf|vec)\{((?:[^{}]|\{[^{}]*\})*)\}", r"\1", name)
 
 
 def fail(cause: str, tree: Syntax) -> ReadError:

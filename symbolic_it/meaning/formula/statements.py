@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Collection, Sequence
 from typing import cast
 
-from symbolic_it.core.binding import free_vars
+from symbolic_it.core.binding import free_vars, substitute
 from symbolic_it.core.claims import (
     And,
     ForAll,
@@ -37,6 +38,7 @@ from symbolic_it.core.terms import (
     Var,
 )
 from symbolic_it.meaning.formula import laws
+from symbolic_it.meaning.formula.expressions import remainder
 from symbolic_it.meaning.formula.factorisations import independences
 from symbolic_it.meaning.formula.facts import note
 from symbolic_it.meaning.formula.letters import abbreviation_for, name_of
@@ -104,6 +106,9 @@ def statement(scope: Scope, chain: Chain) -> Prop:
         if isinstance(inner := unbraced(trees[0], "("), Related):
             return read_condition(scope, inner)
         raise fail("a relation sign is missing", trees[0])
+    if all(sign.name == r"\equiv" for sign in chain.signs) and (modulus := chain.signs[0].modulus) is not None:
+        terms, divisor = [scope.term(tree) for tree in trees], scope.term(tree_of(modulus))
+        return conjunction([relation(remainder(a - b, divisor), "=", 0) for a, b in itertools.pairwise(terms)])
     law = None
     if (
         chain.label is not None
@@ -304,21 +309,32 @@ def _for_all(variables: Sequence[Var], prop: Prop) -> Prop:
     return prop
 
 
-def generalised(scope: Scope, prop: Prop, conditions: Sequence[Chain] = ()) -> Prop:
-    """A hypothesis, for every value of its free indices and arguments that meets the `conditions` written beside it."""
+def generalised(scope: Scope, prop: Prop, conditions: Sequence[Chain] = (), fixed: Collection[str] = ()) -> Prop:
+    """A hypothesis, for every value of its generic letters that meets the `conditions` written beside it.
+
+    The letters in `fixed`, and those after `\\exists`, are about one value.
+    """
+    witnesses = {name for chain in conditions if chain.lead == "exists" for name in _quantified(chain)}
+    if witnesses:
+        if any(chain.lead == "for" for chain in conditions):
+            raise Unmodelled(r"`\exists` beside `\forall` is not modelled", conditions[0].members[0].start)
+        bounds = [statement(scope, chain) for chain in conditions if chain.lead == "exists" and chain.signs]
+        prop = conjunction([prop, *bounds])
+        conditions = [chain for chain in conditions if chain.lead != "exists"]
+        # Each is a value of its own, and not the claim's letter of that name.
+        scope.run.witnesses += 1
+        label = "'" * (scope.run.witnesses - 1)
+        own = {var: Var(rf"{var.name}{label}^\exists", var.sort) for var in free_vars(prop) if var.name in witnesses}
+        prop = substitute(prop, own)
     premise = conjunction([statement(scope, chain) for chain in conditions if chain.signs])
-    named = [
-        name
-        for chain in conditions
-        if chain.lead == "for"
-        for name in letters_in(chain.members[len(chain.members) == 3].tree)
-    ]
+    named = [name for chain in conditions if chain.lead == "for" for name in _quantified(chain)]
     out: list[Prop] = []
     for part in conjuncts(prop):
         variables = [
             var
             for var in part.find(Var)
-            if var in free_vars(part) and (var.name in named or _is_generic(scope, var, part))
+            if var in free_vars(part)
+            and (var.name in named or (var.name not in fixed and _is_generic(scope, var, part)))
         ]
         if isinstance(part, Independent) and len(variables) == 2:  # `X_i \perp X_j` is about different members
             distinct = conjunction([premise, relation(variables[0], "!=", variables[1])])
@@ -330,6 +346,10 @@ def generalised(scope: Scope, prop: Prop, conditions: Sequence[Chain] = ()) -> P
         else:
             out.append(_for_all(variables, part if premise == TRUE else Implies(premise, part)))
     return conjunction(out)
+
+
+def _quantified(chain: Chain) -> list[str]:
+    return letters_in(chain.members[len(chain.members) == 3].tree)
 
 
 def _ends(premise: Prop, var: Var) -> Range | None:
@@ -344,6 +364,7 @@ def _is_generic(scope: Scope, var: Var, prop: Prop) -> bool:
     if (
         (var.sort == Sort.COUNT and var.name not in "ijt")
         or "^" in var.name
+        or (var.name in ("a", "b", "c") and getattr(var.sort, "name", "") != capital(var.name))
         or ("_" in var.name and var.name[-1] not in "ijk")
     ):
         return False
@@ -352,6 +373,6 @@ def _is_generic(scope: Scope, var: Var, prop: Prop) -> bool:
     places: list[Term] = [found.index for found in prop.find(RandomVariable) if found.index is not None]
     places += [value for found in prop.find(Mass) for _, value in (*found.at, *found.given) if value == var]
     for found in prop.find(Apply):
-        is_usual = found.style != "call" or not scope.conventions.document or core(var.name) in "xyzt"
+        is_usual = found.style != "call" or core(var.name) in ("xyzt" if scope.conventions.document else "xyztuvsijkn")
         places += [argument for argument in found.args if is_usual and (argument == var or found.style != "call")]
     return any(var in free_vars(place) for place in places)

@@ -78,7 +78,10 @@ def indices_under(scope: Scope, sign: Syntax, body: Sequence[Syntax]) -> list[In
     entries = split(subject, ",")
     if DOTS in entries and isinstance(first := entries[0], Related) and first.signs == ("=",):
         return [Index(first.members[0], first.members[1], entries[-1], conditions=tuple(conditions))]
-    for entry in entries:
+    highs = split(parts.sup, ",") if parts.sup is not None else []
+    if len(highs) > 1 and len(highs) != len(entries):
+        raise fail("this sum has more or fewer upper limits than letters", sign)
+    for place, entry in enumerate(entries):
         if not isinstance(entry, Related):
             items = items_of(entry)
             waiting += entries_of(run_of(items[1:]) if items[1:] and is_sign(items[0], r"\mathrm{all}") else entry)
@@ -86,7 +89,10 @@ def indices_under(scope: Scope, sign: Syntax, body: Sequence[Syntax]) -> list[In
             letters, value = [*waiting, *entries_of(entry.members[0])], entry.members[1]
             is_range = entry.signs == ("=",)
             out += [
-                _ranged(letter, value, parts.sup) if is_range else Index(letter, within=value) for letter in letters
+                _ranged(letter, value, highs[place] if highs[1:] else parts.sup)
+                if is_range
+                else Index(letter, within=value)
+                for letter in letters
             ]
             waiting = []
         elif len(entry.signs) == 2 and set(entry.signs) == {"<="} and is_letter(entry.members[1]):
@@ -130,6 +136,15 @@ def _unstated(scope: Scope, sign: Syntax, body: Sequence[Syntax]) -> list[Syntax
         scope.doubt("a sum does not say what it runs over")
         found = found[:1] if scope.takes(Choice.SUM_LETTERS) else found
     return [Sym(name, sign.at) for name in found]
+
+
+def written_out(index: Index, body: Syntax) -> list[Syntax] | None:
+    r"""The terms of a short sum over the order of a derivative, for which there is no term."""
+    orders = [found.sup for found in body.find(Scripted) if head_name(found) in ("d", r"\partial")]
+    ends = [int(end.digits) for end in (index.low, index.high) if isinstance(end, Number) and end.digits.isdigit()]
+    if index.tree not in orders or index.conditions or len(ends) < 2 or not 0 <= ends[1] - ends[0] <= 12:
+        return None
+    return [replaced(body, {index.tree: Number(str(k))}) for k in range(ends[0], ends[1] + 1)]
 
 
 def summation(

@@ -81,6 +81,16 @@ def _joined(items: list[Token]) -> list[Token]:
 
 
 def _bars(items: list[Token]) -> list[Token]:
+    """Two bars in a row are one double bar, unless only single ones pair up, as in `||a| - |b||`."""
+    doubled = _paired_bars(items, doubling=True)
+    if any(item.kind == "BAD" for item in doubled):
+        single = _paired_bars(items, doubling=False)
+        if not any(item.kind == "BAD" for item in single):
+            return single
+    return doubled
+
+
+def _paired_bars(items: list[Token], doubling: bool) -> list[Token]:
     """After an operand, a bar opens an absolute value only if the bars from it on can all be paired."""
     levels: list[list[Token]] = [[]]
     skip = False
@@ -95,8 +105,10 @@ def _bars(items: list[Token]) -> list[Token]:
         opened = current[0].text if len(levels) > 1 else None
         last = current[-1] if len(current) > (opened is not None) else None
         after_operand = last is not None and (last.kind == "TEXT" or ends_operand(last))
+        if last is not None and last.matches("SYM", r"\cdot"):  # it may stand for an argument, as in `p(\cdot | x)`
+            after_operand = len(current) == 1 or current[-2].kind == "SEP"
         rest = _until_relation(items, i + 1)
-        if item.text == "|" and rest and rest[0].matches("SEP", "|") and opened != "|":
+        if doubling and item.text == "|" and rest and rest[0].matches("SEP", "|") and opened != "|":
             item, rest, skip = replace(item, text="||", end=rest[0].end), rest[1:], True
         if opened == item.text and after_operand:
             opener, *inside = levels.pop()

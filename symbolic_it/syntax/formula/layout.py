@@ -11,9 +11,10 @@ from dataclasses import dataclass, field, replace
 from symbolic_it.core.errors import LimitError, ReadError
 from symbolic_it.syntax.formula import vocabulary as v
 from symbolic_it.syntax.formula.brackets import ends_operand, pair
+from symbolic_it.syntax.formula.numerals import with_numerals
 from symbolic_it.syntax.formula.parser import parse
 from symbolic_it.syntax.formula.tokens import Token, tokenize
-from symbolic_it.syntax.formula.tree import EMPTY, Syntax
+from symbolic_it.syntax.formula.tree import EMPTY, Scripted, Syntax, is_bracket, is_letter, items_of, letters_in
 
 CONDITIONS = ("if", "for", "where", "exists")
 
@@ -30,9 +31,17 @@ class Member:
 
 @dataclass(frozen=True)
 class Sign:
+    r"""A sign that says something else than its plain form has a name of its own.
+
+    `=c` is equality up to a constant, `=d` in distribution, `\doteq` in the exponent, and `\equiv` a congruence.
+    `?=` and `?<=` ask a question.
+    """
+
     name: str
     start: int
     text: str
+    mark: str = ""  # what is written over it, such as `iid`, `(a)` or `!`
+    modulus: Member | None = None  # of a congruence
 
 
 @dataclass(frozen=True)
@@ -71,11 +80,16 @@ def chains_of(text: str) -> list[Chain]:
     """The chains of a formula in reading order. One with no sign is a lone expression."""
     splitter = _Splitter()
     rows: list[list[Token]] = [[]]
-    for token in pair(tokenize(text)):
+    for token in pair(with_numerals(tokenize(text), text)):
         rows.append([]) if token.kind == "BREAK" else rows[-1].append(token)
-    for row in rows:
-        splitter.add_row(row)
+    rows = [row for row in rows if _visible(row)]
+    for row, following in zip(rows, [*rows[1:], []], strict=False):
+        splitter.add_row(row, _visible(following))
     return [_chain(clause, text) for clause in splitter.clauses if clause.tokens]
+
+
+def _visible(row: list[Token]) -> list[Token]:
+    return [token for token in row if token.kind not in ("AMP", "QUAD")]
 
 
 def _has_sign(tokens: list[Token] | tuple[Token, ...]) -> bool:
@@ -123,11 +137,12 @@ class _Splitter:
             lead, self.postponed = self.postponed, None
         self.current.lead, self.current.row = lead or self.current.lead, self.row
 
-    def add_row(self, row: list[Token]) -> None:
-        visible = [token for token in row if token.kind not in ("AMP", "QUAD")]
-        if not visible:
-            return
-        if self.continues(visible):
+    def add_row(self, row: list[Token], following: list[Token]) -> None:
+        visible = _visible(row)
+        if self.carries_on(row, following):
+            if visible[0] is row[0]:  # with no indent, it may as well be an expression of its own
+                self.current.tokens.append(Token("SYM", r"\joined", row[0].start, row[0].start))
+        elif self.continues(visible):
             self.current = self.current if self.current.is_waiting else self.main
             while self.current.tokens and self.current.tokens[-1].matches("SEP", ",", "."):
                 self.current.tokens.pop()
@@ -144,6 +159,18 @@ class _Splitter:
                     token.kind == "REL" and self.main.lead in CONDITIONS and is_statement
                 ):
                     self.main = self.current
+
+    def carries_on(self, row: list[Token], following: list[Token]) -> bool:
+        """Whether a row with no sign holds more factors of the last row's last term."""
+        visible, last = _visible(row), self.current.tokens[-1:]
+        if self.current is not self.main or not self.main.has_sign or self.continues(visible) or _has_sign(visible):
+            return False
+        first = visible[0]
+        if not ends_operand(last[0]) or first.kind in ("LOGIC", "SEP") or first.matches("SYM", r"\ldots"):
+            return False
+        is_remark = all(_is_words(token) or token.kind == "SEP" for token in first.items or visible)
+        starts_chain = row[0].kind != "AMP" and following[:1] and following[0].kind == "REL"
+        return not (is_remark or starts_chain or first.kind == "TEXT" or _has_sign(first.items))
 
     def continues(self, visible: list[Token]) -> bool:
         first = visible[0]
@@ -201,6 +228,8 @@ class _Splitter:
         current, ahead = self.current, _stretch(row, i + 1)
         if not current.tokens or current.is_waiting or not ahead or ahead[0].kind == "REL":
             return
+        if _is_modulus(ahead[0]):
+            return
         if ahead[0].matches("SYM", *v.INFIX, r"\bits", r"\nats") and not (ahead[0].text == "-" and _has_sign(ahead)):
             return
         if current.lead in CONDITIONS:
@@ -214,9 +243,16 @@ class _Splitter:
         current, ahead = self.current, _stretch(row, i + 1)
         if not current.tokens or not ahead:
             return True
-        if not current.has_sign or not _has_sign(ahead):
+        if not _has_sign(ahead):
             return False
         before_sign = ahead[: next(k for k, token in enumerate(ahead) if token.kind == "REL")]
+        if not current.has_sign:  # `\forall x, f(x) > 0` against `\forall x, y > 0`
+            is_statement = any(token.kind == "NEST" and token.text != "{" for token in before_sign)
+            is_statement |= any(token.matches("SYM", *v.INFIX, *v.PREFIX) for token in before_sign)
+            if current.lead not in ("for", "exists") or not is_statement or (ahead[1:2] and ahead[1].kind == "SEP"):
+                return False
+            self.begin()
+            return True
         listing = any(token.matches("SYM", r"\ldots") for token in [current.tokens[-1], *before_sign])
         if listing and any(token.matches("SEP", ",") for token in before_sign):
             return False
@@ -225,7 +261,7 @@ class _Splitter:
 
     def is_aside(self, token: Token, row: list[Token], i: int) -> bool:
         """A reason, a condition or an equation's number, in brackets after the end of a statement."""
-        if not self.main.has_sign or self.current.is_waiting or not token.items:
+        if not self.main.has_sign or self.current.is_waiting or not token.items or _is_modulus(token):
             return False
         following = row[i + 1] if i + 1 < len(row) else None
         if following is not None and following.kind not in ("SEP", "AMP", "QUAD"):
@@ -254,14 +290,53 @@ def _chain(clause: _Clause, text: str) -> Chain:
     tokens = clause.tokens
     while len(tokens) > 1 and tokens[-1].matches("SEP", ",", ".", ";", ":"):
         tokens = tokens[:-1]
+    tokens, modulus = _without_modulus(tokens)
     cuts = [i for i, token in enumerate(tokens) if token.kind == "REL"]
     members = tuple(
         _member(tokens[a + 1 : b], text, tokens[min(max(a, 0), len(tokens) - 1)].start)
         for a, b in zip([-1, *cuts], [*cuts, len(tokens)], strict=True)
     )
-    signs = tuple(Sign(tokens[i].text, tokens[i].start, text[tokens[i].start : tokens[i].end]) for i in cuts)
+    divisor = _member(modulus, text, 0) if modulus else None
+    signs = tuple(_sign(tokens[i], text, members[k].tree, members[k + 1].tree, divisor) for k, i in enumerate(cuts))
     label = _member(clause.label, text, 0) if clause.label else None
     return Chain(members, signs, clause.lead, label, clause.row, clause.remark.strip())
+
+
+def _is_modulus(token: Token) -> bool:
+    return token.kind == "NEST" and token.text == "(" and bool(token.items) and token.items[0].matches("SYM", r"\mod")
+
+
+def _without_modulus(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
+    r"""A `(\mod m)` at the end belongs to the whole chain. So does `\mod m`, unless it is an operator elsewhere too."""
+    if _has_sign(tokens) and _is_modulus(tokens[-1]):
+        return tokens[:-1], list(tokens[-1].items[1:])
+    marks = [i for i, token in enumerate(tokens) if token.matches("SYM", r"\mod")]
+    if (
+        len(marks) == 1
+        and _has_sign(tokens[: marks[0]])
+        and not _has_sign(tokens[marks[0] :])
+        and tokens[marks[0] + 1 :]
+    ):
+        return tokens[: marks[0]], tokens[marks[0] + 1 :]
+    return tokens, []
+
+
+def _sign(token: Token, text: str, left: Syntax, right: Syntax, modulus: Member | None) -> Sign:
+    name = token.text
+    if modulus is not None:
+        name = r"\equiv" if name in ("=", ":=", r"\equiv") else rf"{name} \mod"
+    elif name == r"\equiv":
+        name = ":=" if _is_name(left) else "=:" if _is_name(right) else "="
+    elif name == r"\doteq" and _is_name(left) and not is_letter(right):
+        exponents = [found.sup for found in right.find(Scripted) if found.sup and not is_bracket(found.sup, "(")]
+        grows = any({"n", "N"} & set(letters_in(power)) and len(items_of(power)) > 1 for power in exponents)
+        name = name if grows or not letters_in(right) else ":="
+    return Sign(name, token.start, text[token.start : token.end], token.mark, modulus)
+
+
+def _is_name(tree: Syntax) -> bool:
+    items = items_of(tree)
+    return 1 <= len(items) <= 2 and is_letter(items[0]) and all(is_bracket(item, "(", "[") for item in items[1:])
 
 
 def _member(tokens: list[Token], text: str, fallback: int) -> Member:

@@ -17,6 +17,7 @@ from symbolic_it.syntax.formula.tree import (
     EMPTY,
     Command,
     Group,
+    Macro,
     Number,
     Related,
     Row,
@@ -102,7 +103,7 @@ def _script(base: Syntax, mark: lark.Token, **script: Any) -> Syntax:
 class _Builder(lark.Transformer[lark.Token, Syntax]):
     def symbol(self, children: list[Any]) -> Syntax:
         token = children[0].value
-        return Sym(token.text, token.start, token.upright)
+        return Sym(token.text, token.start, token.upright, token.spaced)
 
     def number(self, children: list[Any]) -> Syntax:
         return Number(children[0].value.text, children[0].value.start)
@@ -116,7 +117,10 @@ class _Builder(lark.Transformer[lark.Token, Syntax]):
         return Command(token.text, tuple(map(unbraced, children[1:])), token.start)
 
     def cases(self, children: list[Any]) -> Syntax:
-        return Command("cases", tuple(map(unbraced, children[2:-1])), children[0].value.start)
+        return Command(children[0].value.text, tuple(map(unbraced, children[2:-1])), children[0].value.start)
+
+    def macro(self, children: list[Any]) -> Syntax:
+        return Macro(children[0].value.text, tuple(map(unbraced, children[2:-1])), children[0].value.start)
 
     def subscripted(self, children: list[Any]) -> Syntax:
         return _script(children[0], children[1], sub=unbraced(children[2]))

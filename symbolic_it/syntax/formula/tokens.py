@@ -16,7 +16,7 @@ MAX_LENGTH = 20_000
 MAX_DIGITS = 400
 
 Kind: TypeAlias = Literal[
-    "SYM", "NUM", "REL", "SEP", "SUB", "SUP", "PRIME", "BANG", "FRAC", "CASES", "NEST",
+    "SYM", "NUM", "REL", "SEP", "SUB", "SUP", "PRIME", "BANG", "FRAC", "CASES", "MACRO", "NEST",
     "OPEN", "CLOSE", "LOGIC", "TEXT", "BREAK", "AMP", "QUAD", "BAD",
 ]  # fmt: skip
 
@@ -31,6 +31,8 @@ class Token:
     end: int
     upright: bool = False
     items: tuple[Token, ...] = ()
+    mark: str = ""  # what is written over a sign
+    spaced: bool = False  # a thin space stands before it
 
     def matches(self, kind: Kind, *texts: str) -> bool:
         return self.kind == kind and self.text in texts
@@ -45,8 +47,6 @@ _SIMPLE: dict[str, tuple[Kind, str]] = {
     **{spelling: ("SEP", name) for spelling, name in v.SEPARATORS.items()},
     **{"\\" + word: ("SYM", name) for word, name in v.OPERATOR_WORDS.items()},
     **{"\\" + name: ("SYM", "\\" + name) for name in v.GREEK},
-    **{"\\" + word: ("BAD", v.MATRIX_ALGEBRA) for word in v.MATRIX_WORDS - {"vec"}},  # `\vec` is an accent
-    **{name: ("BAD", f"`{name}` is not modelled") for name in v.UNMODELLED},
     **{"\\" + letter: ("SYM", rf"\mathbb{{{letter}}}") for letter in "RNZE"},
     **dict.fromkeys(["'", "’", "′", r"\prime"], ("PRIME", "'")),
     **dict.fromkeys([r"\quad", r"\qquad"], ("QUAD", "")),
@@ -55,6 +55,14 @@ _SIMPLE: dict[str, tuple[Kind, str]] = {
     "&": ("AMP", "&"),
 }
 _NEGATED = {"=": "!=", ":=": "!=", r"\in": r"\notin"}
+_PLAIN_FENCES = {"abs": "|", "floor": r"\lfloor", "ceil": r"\lceil"}
+# Marks that make `=` another relation. A reason's label is in brackets, as in `\overset{(d)}{=}`.
+_MARKED_EQUALS = (
+    (r"def(n|inition)?\.?|triangle|Delta|!|set|let", ":="),
+    (r"[+]?[cC]|[+]|[+]?const\.?", "=c"),
+    (r"[dDL]|law|dist\.?", "=d"),
+    (r"cdot|bullet|\.", r"\doteq"),
+)
 
 
 def tokenize(text: str) -> list[Token]:
@@ -154,12 +162,15 @@ class _Lexer:
             out += items if _is_transparent(items) and not self.is_scripted(items) else [self.nest(items, start)]
         else:
             piece = self.take()
+            count = len(out)
             if piece.text in _SIMPLE:
                 out.append(self.token(*_SIMPLE[piece.text], piece))
             elif piece.text[0] == "\\" or piece.text in ("^", "_", "~", "$", "}"):
                 out += self.command(piece, out)
             else:
                 out += self.characters(piece, alone)
+            if out[count:] and self.text[max(piece.start - 4, 0) : piece.start].rstrip().endswith((r"\,", r"\;", "\\")):
+                out[count] = replace(out[count], spaced=True)
         self.depth -= 1
 
     def is_scripted(self, items: list[Token]) -> bool:
@@ -175,12 +186,12 @@ class _Lexer:
             return [self.words(text, piece)]
         if not text.isalpha():
             return [self.token("BAD", f"`{text}` is not understood", piece)]
+        if (call := self.plain_call(piece)) is not None:
+            return call
         out, start = [], piece.start
         for part in split_letters(text, self.upright, self.sees("(", "[", r"\left")):
-            name = word_name(part)
-            bad = part in v.MATRIX_WORDS
             end = min(start + len(part), piece.end)
-            out.append(Token("BAD" if bad else "SYM", v.MATRIX_ALGEBRA if bad else name, start, end, self.upright))
+            out.append(Token("SYM", word_name(part), start, end, self.upright))
             start = end
         if not alone and self.ahead and self.ahead[-1].text.isdigit() and self.ahead[-1].start == piece.end:
             # `X1` and `log2(x)` in plain text, but not `log2` or `ln2`, which are numbers.
@@ -191,18 +202,47 @@ class _Lexer:
                 out += [self.token("SUB", "_", digits), self.nest(number, digits.start)]
         return out
 
+    def plain_call(self, piece: Piece) -> list[Token] | None:
+        """`sqrt(x)` and `abs(x)`."""
+        if piece.text not in ("sqrt", *_PLAIN_FENCES) or not self.sees("("):
+            return None
+        items, level = list[Token](), 0
+        while self.ahead and (level or not items):
+            level += self.sees("(") - self.sees(")")
+            self.step(items)
+        if piece.text != "sqrt" or level:
+            return [replace(self.nest(items, piece.start), text=_PLAIN_FENCES.get(piece.text, "{"))]
+        degree = self.nest([self.token("NUM", "2", piece)], piece.end)
+        return [self.token("FRAC", r"\sqrt", piece), degree, self.nest(items[1:-1], piece.end)]
+
+    def unit(self, words: str, piece: Piece) -> Token | None:
+        """`bits`, `bits per symbol` and `kbit/s`. Another unit with a slash, such as `m/s`, is a name."""
+        found = re.fullmatch(r"\(?(\w+)\)?(\s*(/|per\b).*)?", words)
+        name = re.sub(r"^([kKMG]?)b(ps)?$", r"\1bit", found[1]) if found and len(words) > 1 else ""
+        if name in v.UNITS:
+            return self.token("SYM", v.UNITS[name], piece)
+        if name[:1] in v.PREFIXES and name[1:] in v.UNITS:
+            size = self.nest([self.token("NUM", v.PREFIXES[name[0]], piece)], piece.start)
+            unit = self.nest([self.token("SYM", v.UNITS[name[1:]], piece)], piece.start)
+            return self.nest([self.token("FRAC", "prefix", piece), size, unit], piece.start)
+        is_rate = re.fullmatch(r"[A-Za-z]+(/[A-Za-z]+)+", words)
+        return self.token("SYM", rf"\mathrm{{{words}}}", piece) if is_rate else None
+
     def words(self, text: str, piece: Piece) -> Token:
         """Prose inside a formula: a name if it is one word that joins no formulas."""
         bare = re.sub(r"\\[ ,;!]|~", " ", text).strip(" \n\t,.:;")
-        unit = re.match(r"\(?(\w+)\)?(\s*(/|per\b).*)?$", bare)
-        if unit and unit[1] in v.UNITS:
-            return self.token("SYM", v.UNITS[unit[1]], piece)
+        if (unit := self.unit(bare, piece)) is not None:
+            return unit
+        if modulus := re.fullmatch(r"\(?mod(?:ulo)?(?:\s+(\d{1,9}|[a-zA-Z]))?\)?", bare):
+            sign = self.token("SYM", r"\mod", piece)
+            if not modulus[1]:
+                return sign
+            items = (sign, self.token("NUM" if modulus[1].isdigit() else "SYM", modulus[1], piece))
+            return Token("NEST", "(", piece.start, self.end, items=items)
         if not bare:
             return (
                 self.token("SEP", text.strip()[0], piece) if text.strip(" \n\t\\~!") else self.token("QUAD", "", piece)
             )
-        if bare in v.MATRIX_WORDS:
-            return self.token("BAD", v.MATRIX_ALGEBRA, piece)
         if re.fullmatch(r"\d+(\.\d+)?", bare, re.ASCII) and len(bare) <= MAX_DIGITS:
             return self.token("NUM", bare, piece)
         if re.fullmatch(r"[A-Za-z]+", bare) and not any(re.search(phrase, bare) for _, phrase in v.PHRASES):
@@ -274,11 +314,17 @@ class _Lexer:
             self.raw_argument()
             return [self.token("REL", r"\to", piece)]
         if name == r"\not" and self.ahead and self.ahead[-1].text in v.RELATIONS:
-            return [self.token("REL", _NEGATED.get(v.RELATIONS[self.take().text], r"\ll"), piece)]
+            sign = v.RELATIONS[self.take().text]
+            return [self.token("REL", _NEGATED.get(sign, rf"\not{sign}"), piece)]
         if name == r"\begin":
             return self.environment(piece, out)
         cause = {"}": "this `}` closes nothing", r"\end": r"this `\end` has no `\begin`"}.get(name)
-        return [self.token("BAD", cause or f"unknown command `{name}`", piece)]
+        if cause or (not name[1:].isalpha() and name not in v.UNMODELLED):
+            return [self.token("BAD", cause or f"unknown command `{name}`", piece)]
+        mark, arguments = self.token("MACRO", name, piece), list[Token]()
+        while self.sees("{"):
+            arguments += self.arguments(1)
+        return [mark, self.nest(arguments, piece.start)]
 
     def arguments(self, count: int) -> list[Token]:
         return [self.nest(self.argument(), start) for start in (self.end for _ in range(count))]
@@ -321,7 +367,7 @@ class _Lexer:
             return bad
         is_font = font.startswith(r"\math")
         if not is_font and (len(letters) != 1 or items[0] is not letters[0] or (items[1:] and items[1].kind != "SUB")):
-            return [self.token("BAD", f"`{piece.text}` over an expression is not understood", piece)]
+            return [self.token("MACRO", font, piece), self.nest([self.nest(items, piece.end)], piece.start)]
         out = [
             replace(item, text=f"{font}{{{item.text}}}")
             if item in letters and not (is_font and item.text.startswith(r"\mathrm"))
@@ -339,14 +385,23 @@ class _Lexer:
         reason = self.text[mark : self.end]
         items = self.argument()
         if len(items) == 1 and items[0].kind in ("REL", "LOGIC"):
-            defines = items[0].text == "=" and re.search(r"(?<![:a-z-])def\b|\\triangle|\\Delta|!\s*}?$", reason)
-            return [self.token(items[0].kind, ":=" if defines else items[0].text, piece)]
+            words = re.sub(r"\\(text\w*|math\w+|rm|tiny|small|scriptsize)\b|[\\{}$]", "", reason).strip()
+            name = items[0].text
+            if name == "=":
+                name = next((new for pattern, new in _MARKED_EQUALS if re.fullmatch(pattern, words)), name)
+            if items[0].kind == "REL" and words.strip("?") != words:
+                name = "?" + name
+            return [replace(self.token(items[0].kind, name, piece), mark=words)]
         if piece.text == r"\underset" and items and all(item.text in v.BIG_OPERATORS | {r"\arg"} for item in items):
             return [*items, self.token("SUB", "_", piece), self.nest(note, mark)]
         if len(items) == 1 and items[0].text in ("E", r"\mathbb{E}"):
             return [*items, self.token("SUB", "_", piece), self.nest(note, mark)]
         if piece.text != r"\underset" and items and items[0].text in (r"\sum", r"\prod"):
             return [*items, self.token("SUP", "^", piece), self.nest(note, mark)]
+        if len(items) == len(note) == 1 and items[0].kind == "SYM" and note[0].kind != "TEXT":  # an accent
+            return self.styled(
+                {r"\sim": r"\tilde", "-": r"\bar", "and": r"\hat"}.get(note[0].text, r"\check"), items, piece
+            )
         return items
 
     def environment(self, piece: Piece, out: list[Token]) -> list[Token]:
@@ -364,11 +419,14 @@ class _Lexer:
             out.pop()
         if name.endswith("cases") or braced:
             is_system = not out or out[-1].kind in ("BREAK", "LOGIC", "TEXT", "QUAD")
-            return items if is_system else [self.token("CASES", "", piece), self.nest(_branches(items), piece.start)]
+            return (
+                items if is_system else [self.token("CASES", "cases", piece), self.nest(_branches(items), piece.start)]
+            )
         if name in v.ROW_ENVIRONMENTS and not (out and out[-1].kind == "OPEN"):
             return items
         if name.endswith("matrix") or name in v.ROW_ENVIRONMENTS:
-            return [self.token("BAD", v.MATRIX_ALGEBRA, piece)]
+            matrix = [self.token("CASES", "matrix", piece), self.nest(_rows(items, self.end), piece.start)]
+            return [self.token("SYM", r"\det", piece), *matrix] if name == "vmatrix" else matrix
         return [self.token("BAD", f"unknown environment `{name}`", piece)]
 
 
@@ -386,6 +444,15 @@ def _is_transparent(items: list[Token]) -> bool:
         if level < 0 or (level == 0 and item.kind in ("REL", "BREAK")):
             return True
     return level != 0
+
+
+def _rows(items: list[Token], end: int) -> list[Token]:
+    """The rows of a matrix, with commas between their entries."""
+    rows: list[list[Token]] = [[]]
+    for item in items:
+        entry = replace(item, kind="SEP", text=",") if item.kind == "AMP" else item
+        rows.append([]) if item.kind == "BREAK" else rows[-1].append(entry)
+    return [Token("NEST", "{", row[0].start, end, items=tuple(row)) for row in rows if row]
 
 
 def _branches(items: list[Token]) -> list[Token]:

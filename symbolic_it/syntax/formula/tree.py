@@ -31,6 +31,7 @@ class Sym(Syntax):
     name: str
     at: int = field(default=0, compare=False)
     upright: bool = field(default=False, compare=False)
+    spaced: bool = field(default=False, compare=False)  # a thin space stands before it
 
 
 @node
@@ -59,7 +60,19 @@ class Group(Syntax):
 
 @node
 class Command(Syntax):
-    r"""`\frac`, `\binom`, `\sqrt` (degree first), `!`, or `cases` (values and conditions in turn)."""
+    r"""`\frac`, `\binom`, `\sqrt` (degree first), `!`, `cases` (values and conditions in turn) or `matrix` (rows).
+
+    `comma` has the two readings of `1,024`, and `prefix` the size and the unit of `kbit`.
+    """
+
+    name: str
+    args: tuple[Syntax, ...]
+    at: int = field(default=0, compare=False)
+
+
+@node
+class Macro(Syntax):
+    """A command that is not understood, with the groups after it."""
 
     name: str
     args: tuple[Syntax, ...]
@@ -186,7 +199,7 @@ def spelling(tree: Syntax) -> str:
         case Group(bracket, body):
             closer = {"(": ")", "[": "]", "{": "}", r"\{": r"\}"}.get(bracket, bracket.replace(r"\l", r"\r"))
             return bracket + spelling(body) + closer
-        case Command(name, args):
+        case Command(name, args) | Macro(name, args):
             return name + "".join(f"{{{spelling(arg)}}}" for arg in args)
         case Row(parts, marks) | Related(parts, marks):
             return _joined(spelling(part) + mark for part, mark in zip(parts, (*marks, ""), strict=True))

@@ -14,7 +14,9 @@ def _set(words: str) -> frozenset[str]:
 RELATIONS = _table(
     {
         "=": r"= == \eq \equal",
-        ":=": r":= \coloneqq \coloneq \triangleq \doteq \defeq \eqdef \equiv \triangleeq ≔ ≜ ≝ ≡ ≐",
+        ":=": r":= \coloneqq \coloneq \triangleq \defeq \eqdef \triangleeq ≔ ≜ ≝",
+        r"\equiv": r"\equiv ≡",
+        r"\doteq": r"\doteq ≐",
         "=:": r"=: \eqqcolon ≕",
         "!=": r"\ne \neq ≠",
         "<": r"< \lt \lneq",
@@ -23,7 +25,10 @@ RELATIONS = _table(
         ">=": r">= \ge \geq \geqslant \geqq ≥ ⩾ ≧",
         r"\approx": r"\approx \simeq \cong \approxeq \thickapprox \fallingdotseq ≈ ≃ ≅ ≒",
         r"\propto": r"\propto \varpropto ∝",
-        r"\ll": r"\ll \gg \lesssim \gtrsim \asymp \succeq \preceq \succ \prec ≪ ≫",
+        r"\ll": r"\ll \lesssim ≪",
+        r"\gg": r"\gg \gtrsim ≫",
+        r"\asymp": r"\asymp",
+        **{name: name for name in (r"\succeq", r"\preceq", r"\succ", r"\prec")},
         r"\sim": r"\sim \thicksim \backsim ∼",
         r"\in": r"\in ∈",
         r"\notin": r"\notin ∉",
@@ -31,7 +36,10 @@ RELATIONS = _table(
         r"\downarrow": r"\downarrow \searrow",
         r"\uparrow": r"\uparrow \nearrow",
         r"\perp": r"\perp \bot \indep \independent \Perp \ci \upmodels ⊥ ⟂ ⫫",
-        r"\subset": r"\subset \subseteq \supset \supseteq \subsetneq \ni \mapsto \longmapsto ⊂ ⊆ ↦",
+        r"\subset": r"\subset \subseteq \subsetneq ⊂ ⊆",
+        r"\supset": r"\supset \supseteq \supsetneq ⊃ ⊇",
+        r"\ni": r"\ni ∋",
+        r"\mapsto": r"\mapsto \longmapsto ↦",
         r"\gets": r"\gets \leftarrow \longleftarrow ←",
     }
 )
@@ -73,6 +81,14 @@ SIGNS = _table(
         r"\otimes": r"\otimes ⊗",
         r"\oplus": r"\oplus ⊕",
         r"\cap": r"\cap ∩",
+        r"\cup": r"\cup \sqcup ∪",
+        r"\setminus": r"\setminus \backslash \smallsetminus ∖",
+        r"\circ": r"\circ ∘",
+        r"\odot": r"\odot ⊙",
+        r"\pm": r"\pm ±",
+        r"\mp": r"\mp ∓",
+        r"\mod": r"\mod \bmod \pmod",
+        r"\emptyset": r"\emptyset \varnothing \empty ∅",
         r"\ldots": r"... \ldots \cdots \dots \dotsc \dotsb \dotsm \vdots … ⋯",
         r"\sum": r"\sum ∑",
         r"\prod": r"\prod ∏",
@@ -141,9 +157,19 @@ OPERATOR_WORDS = _table(
         r"\sin": "sin",
         r"\cos": "cos",
         r"\tan": "tan",
+        r"\mod": "mod",
+        r"\det": "det",
+        r"\tr": "tr Tr trace Trace",
+        r"\diag": "diag Diag",
+        r"\rank": "rank",
+        r"\artanh": "artanh arctanh atanh",
+        **{"\\" + word: word for word in ("cot", "sec", "csc", "coth", "arcsin", "arccos", "arctan")},
     }
 )
 UNITS = _table({r"\bits": "bit bits Bit Bits shannons 比特 位元", r"\nats": "nat nats 奈特"})
+PREFIXES = {"k": "1000", "K": "1000", "M": "1000000", "G": "1000000000"}
+# Plain text's functions, which are one word before a bracket.
+APPLIED_WORDS = _set("sqrt abs floor ceil vec sgn erf")
 # Names that are one word even in italics.
 WORDS = _set(
     "KL CE MI JS IG TC TV JSD KLD BCE NLL MSE PMI pmi Var var Cov cov Bin Exp Cat Gam Geo Poi Ber Lap Bern new old"
@@ -159,10 +185,9 @@ USUAL_MACROS = _table(
 )
 # LaTeX's own commands that have no meaning here. No macro is missing when one of them is met.
 UNMODELLED = _set(
-    r"\cup \bigcup \bigcap \bigsqcup \setminus \backslash \emptyset \varnothing \circ \odot \pm \mp \# \gcd \dim "
-    r"\limsup \liminf \bigvee \bigwedge \bigoplus \bigotimes \neg \lnot \mod \bmod \pmod \dagger \triangle \oint"
+    r"\bigcup \bigcap \bigsqcup \# \gcd \dim \limsup \liminf \bigvee \bigwedge \bigoplus \bigotimes \neg \lnot "
+    r"\dagger \triangle \oint \Re \Im \deg \ker \hbar \aleph \complement"
 )
-MATRIX_WORDS = _set("det tr Tr trace diag rank vec")
 FONTS = _table(
     {
         r"\mathbf": r"\mathbf \boldsymbol \bm \pmb \bold \mathbfit \symbf",
@@ -174,6 +199,8 @@ FONTS = _table(
         r"\vec": r"\vec \overrightarrow",
         r"\check": r"\check",
         r"\dot": r"\dot",
+        r"\ddot": r"\ddot",
+        r"\breve": r"\breve",
     }
 )
 FONT_SWITCHES = {r"\rm": None, r"\sf": None, r"\it": None, r"\tt": None, r"\bf": r"\mathbf", r"\cal": r"\mathcal"}
@@ -208,15 +235,18 @@ ROW_ENVIRONMENTS = _set(
 )
 MATRIX_ALGEBRA = "matrix algebra is not checked"
 
-PRODUCT_SIGNS = _set(r"\cdot \times / \otimes \oplus \cap")
+SET_SIGNS = _set(r"\cap \cup \setminus")
+UNMODELLED_SIGNS = SET_SIGNS | _set(r"\otimes \oplus \circ \odot \pm \mp")
+PRODUCT_SIGNS = UNMODELLED_SIGNS | _set(r"\cdot \times / \mod")
 INFIX = PRODUCT_SIGNS | {"+", "-"}
 LOGS = _set(r"\log \ln \lg")
-ELEMENTARY = _set(r"\exp \tanh \sinh \cosh \sin \cos \tan")
+ELEMENTARY = _set(r"\exp \tanh \sinh \cosh \artanh \coth \sin \cos \tan \cot \sec \csc \arcsin \arccos \arctan")
+MATRIX_OPERATORS = _set(r"\det \tr \diag \rank")
 INTEGRALS = {r"\int": 1, r"\iint": 2, r"\iiint": 3}
 EXTREMA = _set(r"\min \max \argmin \argmax")
 BIG_OPERATORS = EXTREMA | _set(r"\sum \prod \lim") | frozenset(INTEGRALS)
-PREFIX = LOGS | ELEMENTARY | BIG_OPERATORS | _set(r"\nabla \partial \arg")
-NOT_LETTERS = INFIX | PREFIX | _set(r"\ldots \infty \top \% \bits \nats")
+PREFIX = LOGS | ELEMENTARY | MATRIX_OPERATORS | BIG_OPERATORS | _set(r"\nabla \partial \arg")
+NOT_LETTERS = INFIX | PREFIX | _set(r"\ldots \infty \top \% \bits \nats \emptyset \joined")
 # Heads whose meaning depends on the laws and the variables in scope.
 PROBABILISTIC = _set(r"p q P Q \Pr H h I D E \mathrm{KL} \mathrm{CE} \mathrm{Var} \mathrm{Cov}")
 _MEASURE_LETTERS = _table(

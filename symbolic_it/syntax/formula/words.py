@@ -10,6 +10,7 @@ from symbolic_it.syntax.formula import vocabulary as v
 
 _PIECE = re.compile(
     r"""\\(?:operatorname|tag|hspace)\* | \\[A-Za-z]+ | \\[\s\S]
+    | [0-9]+\.[0-9]*\\(?:overline|bar|dot)\s*(?:\{[0-9]+\}|[0-9])
     | [0-9]+(?:\.[0-9]+)? | (?<![\w.)}\]])\.[0-9]+ | [A-Za-z]+ | [\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+
     | <=> | <-> | <= | >= | == | := | =: | => | -> | != | \*\* | \.\.\.+ | &(?:lt|gt|amp); | \S""",
     re.VERBOSE,
@@ -35,6 +36,8 @@ def pieces(text: str) -> list[Piece]:
         found, (start, end) = match[0], match.span()
         if found == "!=" and _is_factorial(text, start):
             out += [Piece("!", start, start + 1), Piece("=", start + 1, end)]
+        elif found[0].isdigit() and "\\" in found:  # a repeating decimal, with its period in brackets
+            out.append(Piece(re.sub(r"\\\D+(\d+)\}?", r"(\1)", found), start, end))
         elif found in _ACCENTS and out:
             out.insert(-1, Piece(_ACCENTS[found], out[-1].start, end))
         elif found.isascii() or found in _KNOWN or found in _RESPELT:
@@ -83,7 +86,7 @@ def split_letters(run: str, upright: bool, applied: bool) -> list[str]:
         return [run]
     if upright:
         return list(run) if re.fullmatch(r"d[a-z]|X?Y?Z?", run) else [run]
-    if run in v.MATRIX_WORDS and applied:
+    if run in v.APPLIED_WORDS and applied:
         return [run]
     if found := _LOG_INSIDE.fullmatch(run):
         return [*found[1], found[2], *found[3]]
@@ -99,7 +102,8 @@ def split_letters(run: str, upright: bool, applied: bool) -> list[str]:
 
 def word_name(word: str) -> str:
     """The canonical LaTeX of a letter or a word."""
-    return word if len(word) == 1 else v.OPERATOR_WORDS.get(word) or v.UNITS.get(word) or rf"\mathrm{{{word}}}"
+    known = v.OPERATOR_WORDS.get(word) or v.UNITS.get(word)
+    return word if len(word) == 1 else known or rf"\mathrm{{{word}}}"
 
 
 _IN_WORDS = re.compile(

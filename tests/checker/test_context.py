@@ -75,7 +75,7 @@ def verdicts(text, **options):
         (r"$$(0.1 - 0.43219)^2 = 0.12035$$", "refuted"),
         (r"$$\sum_{i=1}^n 2 = 2n$$ so $0 \le \frac{1}{n} \le 1$", "proved proved proved"),
         (r"$$2^t = t + 1 \text{ or } 2^t = t + 2$$", "open open"),
-        (r"$$a \mkern-2mu + b = b + a = a \cup b$$", "proved unread"),
+        (r"$$a \mkern-2mu + b = b + a = a \cup b$$", "proved open"),
         (r"$$b_k = b_0 + c_k$$ $$b_k - c_k + 1 = 1 + b_0$$", "open open"),
         (r"Let $e_i \sim \mathrm{Foo}(1)$. $$\sum_i (a_i - b_i) = \sum_i a_i + \sum_i b_i$$", "given refuted"),
         # What the rest of the document must not spoil, or lend

@@ -107,4 +107,5 @@ def test_a_marked_sign_has_its_own_name(text, name, mark):
 
 
 def test_a_short_list_is_no_decimal():
-    assert verdict("y^2 = y", "y = 0,1") == "proved"
+    assert verdict("y = 1.2", "y = 1,2") == "refuted"
+    assert verdict("2y = 1", "y = 0,5") == "proved"

@@ -319,7 +319,8 @@ class _Lexer:
         if name == r"\begin":
             return self.environment(piece, out)
         cause = {"}": "this `}` closes nothing", r"\end": r"this `\end` has no `\begin`"}.get(name)
-        if cause or (not name[1:].isalpha() and name not in v.UNMODELLED):
+        # A macro with no argument may be a sign, or several, so nothing beside it can be trusted.
+        if cause or not (name in v.UNMODELLED or (name[1:].isalpha() and self.sees("{"))):
             return [self.token("BAD", cause or f"unknown command `{name}`", piece)]
         mark, arguments = self.token("MACRO", name, piece), list[Token]()
         while self.sees("{"):

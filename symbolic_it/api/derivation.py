@@ -84,12 +84,13 @@ class Derivation:
 
         draft, extra = self._drafts[-1], [source for source in (at, to) if source is not None]
         self._open_chain()
+        earlier = self._lemmas(replace(draft, items=draft.items[:-1]))
         widened = draft.adding(DraftChain(tuple(extra), (("=", ""),) * (len(extra) - 1))) if extra else draft
         hints = list(widened.chains[-1].terms) if extra else []
         op, term, usual = apply_move(
             name,
             widened.chains[len(draft.chains) - 1].terms[-1],
-            (*widened.hypotheses, *(lemma.statement for lemma in self._lemmas(draft))),
+            (*widened.hypotheses, *(lemma.statement for lemma in earlier)),
             at=None if at is None else hints[0],
             to=None if to is None else hints[-1],
         )

@@ -10,7 +10,7 @@ from symbolic_it.api.evaluating import require
 from symbolic_it.api.sources import Source, read_as_written, read_terms
 from symbolic_it.core.binding import free_vars
 from symbolic_it.core.chain import Chain, Example, Line, Part
-from symbolic_it.core.claims import And, Claim, Definition, Implies, Op, Relation
+from symbolic_it.core.claims import And, Claim, Definition, HasLaw, Implies, Op, Relation
 from symbolic_it.core.results import Result, Verdict
 from symbolic_it.core.terms import Apply, Derivative, Prop, Term, Var
 from symbolic_it.refute.numeric import evaluate
@@ -188,6 +188,7 @@ def _applies(lemma: Lemma, claim: Claim) -> bool:
 def as_stated(claim: Claim, assume: Sequence[Source]) -> Claim:
     """The reader makes hypotheses of a claim's own premises. Put them back, or the claim would print without them."""
     shared = {latex(prop) for prop in read_as_written(claim.goal, assume)[0].hypotheses}
+    shared |= {latex(prop) for prop in claim.hypotheses if isinstance(prop, HasLaw) and "(" in prop.law.name}
     own = [prop for prop in claim.hypotheses if latex(prop) not in shared]
     if not own:
         return claim

@@ -20,7 +20,6 @@ from symbolic_it.core.terms import (
     Log,
     Mass,
     Mul,
-    Num,
     Pow,
     Sort,
     Sum,
@@ -67,7 +66,8 @@ def _written_out(term: Term, scope: Scope) -> Term:
     """`term` with the formula of each family for its mass."""
     if mass := _as_family(term, scope):
         formula = FAMILIES[mass.family].mass(mass.at, *mass.parameters)
-        return settled(formula) if isinstance(mass.at, Num) or any(map(number, mass.parameters)) else formula
+        numeric = any(number(part) is not None for part in (mass.at, *mass.parameters))
+        return settled(formula) if numeric else formula
     return term.map(lambda child: _written_out(child, scope) if isinstance(child, Term) else child)
 
 

@@ -148,6 +148,10 @@ def everywhere(
     return Rewrite(result, op, reason, undo, max(step.level for step in made), max(step.surcharge for step in made))
 
 
+def _is_list(reason: str) -> bool:
+    return reason.startswith("marginalise") and "," in reason
+
+
 def _together(reasons: list[str]) -> str | None:
     """One reason for several, if they are the same or open alike."""
     distinct = list(dict.fromkeys(reasons))
@@ -156,5 +160,5 @@ def _together(reasons: list[str]) -> str | None:
     for opening, plural in _OPENINGS.items():
         if all(reason.startswith(opening) for reason in distinct) and len(distinct) <= _MOST_REASONS:
             *others, last = (reason.removeprefix(opening) for reason in distinct)
-            return f"{plural}{', '.join(others)} and {last}"
+            return f"{plural}{', '.join(others)} and {last}" if not any(map(_is_list, distinct)) else None
     return None

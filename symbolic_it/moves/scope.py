@@ -110,7 +110,7 @@ class Scope:
         facts = list(_facts_in(self.hypotheses))
         self.equations = [fact for fact in facts if fact.relation.op == "="]
         self.bounds = [fact for fact in facts if fact.relation.op != "="]
-        logs = [part for end in ends for part in end.walk() if isinstance(part, _WITH_BASE)]
+        logs = [part for tree in ends or self.definitions for part in tree.walk() if isinstance(part, _WITH_BASE)]
         self.bases = list(dict.fromkeys(log.base for log in logs))
         self._signs: dict[Term, int] = {}
 

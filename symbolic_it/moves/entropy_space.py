@@ -1,9 +1,11 @@
-"""The space in which lines are linear in entropies and mutual informations. It is much faster than that of terms."""
+"""The lines that are linear in entropies and mutual informations. Searching them is much faster than searching terms.
+
+A line keeps its measures as they are written. What it comes to, and what the hypotheses say, are the kernel's vectors.
+"""
 
 from __future__ import annotations
 
 import math
-import random
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, reduce
@@ -11,22 +13,28 @@ from itertools import product
 from operator import or_
 from typing import TypeAlias
 
+import numpy as np
+
 from symbolic_it.core.budget import Budget
-from symbolic_it.core.claims import FunctionOf, Independent, Markov, Op, Relation
-from symbolic_it.core.terms import Block, Entropy, Information, Num, Prop, Size, Term
+from symbolic_it.core.claims import Op, Relation
+from symbolic_it.core.terms import ZERO, Block, Entropy, Information, Num, Prop, Size, Term
 from symbolic_it.core.unfold import MEASURES
-from symbolic_it.moves.independence import informations_stated_zero
+from symbolic_it.kernel.entropic import Row, System
+from symbolic_it.kernel.entropic_space import Frame
+from symbolic_it.kernel.errors import Rejected
 from symbolic_it.moves.keys import key, outline
 from symbolic_it.moves.scope import Scope
 from symbolic_it.moves.search import Why
-from symbolic_it.moves.shannon import Measure, Variables, joint_entropies, variables_in
+from symbolic_it.moves.shannon import Measure, Variables, as_vector, variables_in
 from symbolic_it.moves.shape import add, factors, numeral, summands, times, unsigned, without
 from symbolic_it.moves.theorems import fano, uniform_bound
 from symbolic_it.render.latex import latex
+from symbolic_it.search.entropic.problem import plus
+from symbolic_it.search.entropic.screening import Table, meeting, on_matroids
 
 # Whole coefficients, in units of `1 / scale`. A term that is no measure has an empty `left`, and its number in `given`.
 Linear: TypeAlias = tuple[tuple[Measure, int], ...]
-_SAMPLES = 160
+_MOST_SCREENED = 8  # variables
 _MOST_VARIABLES = 24
 
 
@@ -91,7 +99,7 @@ class EntropySpace:
 
     @cached_property
     def _screen(self) -> _Screen:
-        return _Screen(self, self.variables.hypotheses)
+        return _Screen(self)
 
     def linear(self, term: Term) -> Linear:
         line: Linear = ()
@@ -106,12 +114,15 @@ class EntropySpace:
         """Whether `facts` speak of the claim's own variables alone, as those of the copy lemma do not."""
         return all(variable in self.variables.names for fact in facts for variable in variables_in(fact))
 
-    def vanishing(self) -> Iterator[Linear]:
-        """What the hypotheses say to be 0, in joint entropies."""
-        for hypothesis in self.variables.hypotheses:
-            for groups in informations_stated_zero(hypothesis):
-                yield self.in_joint_entropies(((Measure(*map(self.variables.bits, groups)), self.scale),))
-        yield from (self.in_joint_entropies(row) for row, exact, _ in self._rows if exact)
+    @cached_property
+    def rows(self) -> list[Row]:
+        """The hypotheses as vectors. The kernel numbers variables as it meets them, so it meets them in our order."""
+        variables = self.variables
+        everything = Relation(variables.term(Measure(variables.all, 0, 0)), ">=", ZERO)
+        try:
+            return System(variables.hypotheses, everything, Frame()).rows
+        except Rejected:
+            return []
 
     def _other(self, term: Term) -> Measure:
         self._others.setdefault(key(term), term)
@@ -128,7 +139,7 @@ class EntropySpace:
                     if relation != "=" and (op == "=" or (relation == op) != (weight > 0)):
                         continue
                     change = [(measure, -share), *[(part, sign * share) for sign, part in parts]]
-                    if relation == "=" or self._screen.allows(slack, change, op):
+                    if relation == "=" or np.all(self._screen.rise(change, op) <= slack):
                         cost = 1 + level / 100 + 0.15 * (len(parts) > 1) + 0.3 * (not parts and op != self.op)
                         yield (
                             _plus(line, place, change),
@@ -164,17 +175,15 @@ class EntropySpace:
 
     def features(self, line: Linear) -> int:
         """The terms, and the joint entropies that they come to."""
-        joint = self.in_joint_entropies(line)
         bits = self._bits
-        labels = [*line, *[(measure.left, weight) for measure, weight in joint]]
+        labels = [*line, *as_vector(line).items()]
         return reduce(or_, [bits.get(label) or bits.setdefault(label, 1 << len(bits)) for label in labels], 0)
 
     def in_joint_entropies(self, line: Linear) -> Linear:
-        sums: dict[Measure, int] = {}
-        for measure, weight in line:
-            for sign, joint in joint_entropies(measure):
-                sums[joint] = sums.get(joint, 0) + sign * weight
-        return tuple([item for item in sums.items() if item[1]])
+        return tuple(
+            (Measure(key, 0, 0) if key > 0 else Measure(0, 0, -1 - key), int(weight))
+            for key, weight in as_vector(line).items()
+        )
 
     def term(self, line: Linear) -> Term:
         others = list(self._others.values())
@@ -187,64 +196,27 @@ class EntropySpace:
 
 
 class _Screen:
-    """Sample laws that meet the hypotheses. A bound that overshoots the claim in one of them is no use.
+    """The simple matroids that meet the hypotheses. A bound that overshoots the claim on one of them is no use."""
 
-    In each, the variables are linear functions of three fair bits. Their values are packed into one integer.
-    """
+    def __init__(self, space: EntropySpace) -> None:
+        self.space, self.size = space, len(space.variables.names)
+        self.usable = self.size <= _MOST_SCREENED and all(measure.left for measure, _ in space.start + space.end)
+        rows = [row.vector for row in space.rows]
+        rows += [plus({}, -1, row.vector) for row in space.rows if row.sign == "="]
+        self.models = np.concatenate(meeting(rows, self.size)) if self.usable else None
+        self._tables: dict[Measure, Table] = {}
 
-    def __init__(self, space: EntropySpace, hypotheses: Sequence[Prop]) -> None:
-        self.space = space
-        variables = space.variables
-        usable = variables.discrete and all(
-            isinstance(h, Markov | Independent | FunctionOf) or _is_zero(h) for h in hypotheses
-        )
-        usable = usable and all(measure.left for measure, _ in space.start + space.end)
-        zeros = [Measure(*map(variables.bits, groups)) for h in hypotheses for groups in informations_stated_zero(h)]
-        rng = random.Random(0)
-        laws = [
-            tuple(tuple(rng.randrange(size) for _ in range(rng.choice((1, 1, 2)))) for _ in variables.names)
-            for size in (2, 4, 4, 8) * (_SAMPLES // 2 if usable else 0)
-        ]
-        self.laws = [law for law in dict.fromkeys(laws) if not any(_size(law, zero) for zero in zeros)][:_SAMPLES]
-        largest = max((abs(weight) for _, weight in space.start + space.end), default=1)
-        self.width = largest.bit_length() + 14
-        self.guard = sum(1 << (self.width * (lane + 1) - 1) for lane in range(len(self.laws)))
-        self._packed: dict[Measure, int] = {}
+    def _table(self, measure: Measure) -> Table:
+        if measure not in self._tables:
+            tables = on_matroids(as_vector([(measure, 1)]), self.size) or ()
+            self._tables[measure] = np.concatenate(tables)[self.models]
+        return self._tables[measure]
 
-    def _values(self, line: Sequence[tuple[Measure, int]]) -> int:
-        total = 0
-        for measure, weight in line:
-            if (packed := self._packed.get(measure)) is None:
-                if measure.right or measure.given:
-                    packed = (
-                        self._values([(joint, sign) for sign, joint in joint_entropies(measure)]) if measure.left else 0
-                    )
-                else:
-                    packed = sum(_size(law, measure) << self.width * lane for lane, law in enumerate(self.laws))
-                self._packed[measure] = packed
-            total += weight * packed
-        return total
+    def rise(self, change: Sequence[tuple[Measure, int]], op: Op) -> Table | int:
+        """How far `change` goes in the direction of `op`, on each matroid."""
+        sign = 1 if op == "<=" else -1
+        return sum(sign * weight * self._table(measure) for measure, weight in change if self.usable and measure.left)
 
-    def slack(self, line: Linear, op: Op) -> int:
-        """How far `line` may still go. Each lane has a guard bit, which stays set while it is not negative."""
-        gap = self._values(self.space.end if op == self.space.op else self.space.start) - self._values(line)
-        return self.guard + (gap if op == "<=" else -gap)
-
-    def allows(self, slack: int, change: Sequence[tuple[Measure, int]], op: Op) -> bool:
-        moved = self._values(change)
-        return (slack - moved if op == "<=" else slack + moved) & self.guard == self.guard
-
-
-def _is_zero(hypothesis: Prop) -> bool:
-    return isinstance(hypothesis, Relation) and any(informations_stated_zero(hypothesis))
-
-
-def _size(law: tuple[tuple[int, ...], ...], measure: Measure) -> int:
-    """The value of `measure`, in bits."""
-    total = 0
-    for sign, joint in joint_entropies(measure):
-        span = {0}
-        for vector in (v for place, vectors in enumerate(law) if joint.left >> place & 1 for v in vectors):
-            span |= {vector ^ other for other in span}
-        total += sign * (len(span).bit_length() - 1)
-    return total
+    def slack(self, line: Linear, op: Op) -> Table | int:
+        """How far `line` may still go."""
+        return self.rise(self.space.end if op == self.space.op else self.space.start, op) - self.rise(line, op)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 from symbolic_it.core.claims import FunctionOf, Independent, Markov, Relation
-from symbolic_it.core.terms import ZERO, Entropy, Information, Law, Num, Prop, Variable
+from symbolic_it.core.terms import ZERO, Entropy, Information, Law, Prop, Variable
 from symbolic_it.render.latex import latex
 
 Group: TypeAlias = frozenset[Variable]
@@ -61,17 +61,3 @@ def _states_zero(hypothesis: Prop, law: Law) -> bool:
     if isinstance(hypothesis, Relation):
         return hypothesis.rhs == ZERO and getattr(hypothesis.lhs, "law", None) == law
     return getattr(hypothesis, "law", None) == law
-
-
-def informations_stated_zero(hypothesis: Prop) -> Iterator[tuple[tuple[Variable, ...], ...]]:
-    """The groups `A, B, C` of informations `I(A; B | C)` that are all 0 just when `hypothesis` holds."""
-    match hypothesis:
-        case Markov(groups):
-            for middle in range(1, len(groups) - 1):
-                yield sum(groups[:middle], ()), groups[middle + 1], groups[middle]
-        case Independent(groups, given):
-            yield from ((sum(groups[:place], ()), groups[place], given) for place in range(1, len(groups)))
-        case FunctionOf(of, given) | Relation(Entropy(of, given, ()), "=", Num(0)):
-            yield of, of, given
-        case Relation(Information(one, other, given, ()), "=", Num(0)):
-            yield one, other, given

@@ -34,10 +34,11 @@ from symbolic_it.moves.entropy_space import entropy_space
 from symbolic_it.moves.keys import key
 from symbolic_it.moves.measures import as_divergence
 from symbolic_it.moves.scope import Scope
-from symbolic_it.moves.shannon import Variables, entropy, information, joint_entropies, subsets
+from symbolic_it.moves.shannon import Variables, as_vector, entropy, information, subsets
 from symbolic_it.moves.shape import add, numeral, plus_first, size, times
 from symbolic_it.moves.simplest import lowest_terms
 from symbolic_it.refute.evaluate import approximately, samples
+from symbolic_it.search.entropic.problem import bits_of
 
 _PRECISION = 10**11
 _LARGEST_COEFFICIENT = 200
@@ -125,19 +126,18 @@ def _of_variables(kind: Kind, part: Entropy | Information, variables: Variables,
         return
     left, right, given = measure
     if kind in (Kind.ENTROPY, Kind.JOINT_ENTROPY):
-        yield from (variables.term(joint) for _, joint in joint_entropies(measure))
+        yield from (variables.term(entropy(joint, 0)) for joint in as_vector([(measure, 1)]))
     if kind is Kind.CONDITIONAL_ENTROPY and right:
         yield from (variables.term(entropy(left, known)) for known in (given, given | right))
     elif kind is Kind.CONDITIONAL_ENTROPY:
-        singles = [single for single in subsets(left) if single.bit_count() == 1]
-        yield from (variables.term(entropy(single, given | (left & (single - 1)))) for single in singles)
+        yield from (variables.term(entropy(single, given | (left & (single - 1)))) for single in bits_of(left))
     elif kind is Kind.DIVERGENCE:
         yield from (step.term for step in as_divergence.rewrites(part, scope))
     elif kind is Kind.MUTUAL_INFORMATION:
         every = [term for term in _every_measure(variables) if term != part]
         yield from (term for term in every if isinstance(term, Information))
     if kind is Kind.ENTROPY:
-        yield from (variables.term(entropy(single, 0)) for single in subsets(left) if single.bit_count() == 1)
+        yield from (variables.term(entropy(single, 0)) for single in bits_of(left))
 
 
 def _combination_of(start: Term, quantities: Sequence[Term], scope: Scope) -> Term | None:
@@ -145,10 +145,10 @@ def _combination_of(start: Term, quantities: Sequence[Term], scope: Scope) -> Te
     space = entropy_space(Relation(start, "=", add(quantities)), scope)
     if space is None:
         return None
-    lines = [dict(space.in_joint_entropies(line)) for line in map(space.linear, (start, *quantities))]
-    lines += [dict(line) for line in space.vanishing()]
+    lines = [as_vector(space.linear(term)) for term in (start, *quantities)]
+    lines += [row.vector for row in space.rows if row.sign == "=" and min(row.vector, default=0) > 0]
     joints = list(dict.fromkeys(joint for line in lines for joint in line))
-    weights = _relation([[line.get(joint, 0) for joint in joints] for line in lines], len(quantities))
+    weights = _relation([[float(line.get(joint, 0)) for joint in joints] for line in lines], len(quantities))
     return None if weights is None else _polynomial(weights, quantities)
 
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from symbolic_it.core.claims import FunctionOf, Markov, Op
@@ -19,7 +18,9 @@ from symbolic_it.core.terms import (
     Transformed,
     Variable,
 )
+from symbolic_it.kernel.entropic_space import Vector, add_information
 from symbolic_it.moves.independence import why_independent
+from symbolic_it.search.entropic.problem import bits_of
 
 _MOST_FREE_VARIABLES = 4  # beyond that, variables are moved one at a time
 
@@ -72,23 +73,20 @@ def information(left: int, right: int, given: int) -> Measure:
     return Measure(left, right, given) if left else Measure(0, 0, given)
 
 
-@lru_cache(maxsize=1 << 14)
-def joint_entropies(measure: Measure) -> list[tuple[int, Measure]]:
-    """The joint entropies that add up to `measure`, with their signs. One of no variables stands for itself."""
-    left, right, given = measure
-    if not left:
-        return [(1, measure)]
-    parts = [(1, left | given), (1, right | given), (-1, left | right | given)] if right else [(1, left | given)]
-    return [(sign, Measure(variables, 0, 0)) for sign, variables in [*parts, (-1, given)] if variables]
-
-
-def _singles(variables: int) -> list[int]:
-    return [1 << place for place in range(variables.bit_length()) if variables >> place & 1]
+def as_vector(line: Iterable[tuple[Measure, int]]) -> Vector:
+    """The joint entropies that weighted measures come to. One of no variables stands for a real."""
+    vector: Vector = {}
+    for (left, right, given), weight in line:
+        if left:
+            add_information(vector, weight, left, right or left, given)
+        else:
+            vector[-1 - given] = vector.get(-1 - given, 0) + weight
+    return {key: weight for key, weight in vector.items() if weight}
 
 
 def subsets(variables: int) -> list[int]:
     """Those that are not empty, small ones first."""
-    singles = _singles(variables)
+    singles = list(bits_of(variables))
     if len(singles) > _MOST_FREE_VARIABLES:
         return [*singles, *(variables ^ single for single in singles), variables]
     found = [0]
@@ -248,7 +246,7 @@ class Variables:
         """The chain rules and subadditivity for three or more variables at once."""
         left, right, given = measure
         for many, other in ((left, right), (right, left)):
-            singles = _singles(many)
+            singles = list(bits_of(many))
             if len(singles) < 3:
                 continue
             pairs = [(single, given | (many & (single - 1))) for single in singles]

@@ -6,6 +6,7 @@ the rows and makes the target negative ends the search. One that makes it 0 rule
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from math import lcm
 
 import numpy as np
@@ -22,12 +23,9 @@ MAX_WEIGHT = 1 << 50
 def tight_polymatroid(problem: Problem, budget: Budget) -> Table | None:
     """The sum of the matroids on which the target is 0. None if it is negative on one."""
     sizes = np.bitwise_count(np.arange(1 << problem.size))
-    shares, checks = sizes >= 1, sizes >= 2
     budget.spend((len(problem.rows) + 2) * (5 + (problem.size << problem.size) // 2_000))
-    values = _values(problem.target, problem.size)
-    for row in problem.rows:
-        on_row = _values(row, problem.size)
-        shares, checks = (shares & (on_row[0] >= 0), checks & (on_row[1] >= 0)) if on_row else (sizes < 0, sizes < 0)
+    values = on_matroids(problem.target, problem.size)
+    shares, checks = meeting(problem.rows, problem.size)
     if values is None:
         return np.zeros(len(sizes), np.int64)
     if (values[0][shares] < 0).any() or (values[1][checks] < 0).any():
@@ -42,7 +40,17 @@ def tight_polymatroid(problem: Problem, budget: Budget) -> Table | None:
     return total
 
 
-def _values(vector: Vector, size: int) -> tuple[Table, Table] | None:
+def meeting(rows: Sequence[Vector], size: int) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """Which matroids of the two kinds make no row negative."""
+    sizes = np.bitwise_count(np.arange(1 << size))
+    shares, checks = sizes >= 1, sizes >= 2
+    for row in rows:
+        on_row = on_matroids(row, size)
+        shares, checks = (shares & (on_row[0] >= 0), checks & (on_row[1] >= 0)) if on_row else (sizes < 0, sizes < 0)
+    return shares, checks
+
+
+def on_matroids(vector: Vector, size: int) -> tuple[Table, Table] | None:
     """`vector` on each matroid of the two kinds, with every real at 0. None if that might overflow."""
     scale = lcm(*[weight.denominator for weight in vector.values()])
     weights = {key: int(weight * scale) for key, weight in vector.items() if key > 0}

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from symbolic_it.api.proving import prove
     from symbolic_it.core.errors import ReadError
     from symbolic_it.core.results import Result, Step, Verdict
-    from symbolic_it.symbolic.laws import Distribution, Log, RandomVariable
+    from symbolic_it.symbolic.laws import Distribution
+    from symbolic_it.symbolic.logs import Log
     from symbolic_it.symbolic.measures import (
         KL,
         CrossEntropy,
@@ -22,6 +23,9 @@ if TYPE_CHECKING:
         MutualInformation,
         SelfInformation,
     )
+    from symbolic_it.symbolic.reading import from_latex
+    from symbolic_it.symbolic.statements import FunctionOf, Independent, Markov
+    from symbolic_it.symbolic.variables import RandomVariable
 
 __all__ = [
     "KL",
@@ -32,7 +36,10 @@ __all__ = [
     "Distribution",
     "Entropy",
     "Expectation",
+    "FunctionOf",
+    "Independent",
     "Log",
+    "Markov",
     "MutualInformation",
     "RandomVariable",
     "ReadError",
@@ -43,6 +50,7 @@ __all__ = [
     "check",
     "derive",
     "evaluate",
+    "from_latex",
     "handout",
     "prove",
 ]
@@ -52,9 +60,13 @@ _MODULE_OF = {
     "Derivation": "api.derivation",
     "DerivationError": "api.drafts",
     "evaluate": "api.evaluating",
-    "RandomVariable": "symbolic.laws",
+    "RandomVariable": "symbolic.variables",
     "Distribution": "symbolic.laws",
-    "Log": "symbolic.laws",
+    "Log": "symbolic.logs",
+    "Independent": "symbolic.statements",
+    "Markov": "symbolic.statements",
+    "FunctionOf": "symbolic.statements",
+    "from_latex": "symbolic.reading",
     "Entropy": "symbolic.measures",
     "CrossEntropy": "symbolic.measures",
     "KL": "symbolic.measures",

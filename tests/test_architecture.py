@@ -75,7 +75,7 @@ def test_the_public_names():
     assert set(symbolic_it.__all__) == {
         *("check", "derive", "evaluate", "handout", "prove"),
         *("Derivation", "Derived", "Result", "Step", "Verdict", "DerivationError", "ReadError"),
-        *("Distribution", "RandomVariable", "Log"),
+        *("Distribution", "RandomVariable", "Log", "Independent", "Markov", "FunctionOf", "from_latex"),
         *("CrossEntropy", "Entropy", "Expectation", "KL", "MutualInformation", "SelfInformation"),
     }
 

@@ -38,7 +38,7 @@ def evaluate(
     if not isinstance(expression, str):
         import sympy
 
-        from symbolic_it.symbolic.laws import strict
+        from symbolic_it.symbolic.notation import strict
 
         if floats := strict(expression).atoms(sympy.Float):
             exact = expression.xreplace({number: sympy.Rational(number) for number in floats})
@@ -87,7 +87,8 @@ def _name(letter: Any) -> str:
     import sympy
 
     from symbolic_it.symbolic.bridge import from_sympy
-    from symbolic_it.symbolic.laws import Distribution, RandomVariable
+    from symbolic_it.symbolic.laws import Distribution
+    from symbolic_it.symbolic.variables import RandomVariable
 
     if isinstance(letter, RandomVariable | tuple):
         letter = Distribution("p", *as_list(letter))

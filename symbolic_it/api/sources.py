@@ -142,11 +142,18 @@ def _without_sympy(
         if not isinstance(source, Basic | Number) and not hasattr(source, "_sympy_"):
             raise TypeError(f"a formula is a string or a SymPy object, not {type(source).__name__}")
     converter = Converter(foreign)
-    convert = converter.term if kind == "term" else converter.prop
+    premises: list[Prop] = []
+
+    def convert(source: Source) -> Node:
+        if kind == "term":
+            return converter.term(source)
+        premises[:], goal = converter.claim(source)
+        return goal
+
     converted = [source if isinstance(source, str | Node) else convert(source) for source in subjects]
     stated = [source if isinstance(source, str | Node) else converter.hypothesis(source) for source in assume]
     if any(isinstance(source, str) for source in sources):
         # Printed, a letter no longer shows that it is an integer.
         whole = [v for v in converter.letters.values() if isinstance(v, Var) and v.sort in (Sort.INTEGER, Sort.COUNT)]
         stated += [rf"{var.name} \in \mathbb{{Z}}" for var in whole]
-    return converted, [*converter.hypotheses, *stated]
+    return converted, [*converter.hypotheses, *premises, *stated]

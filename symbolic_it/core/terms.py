@@ -8,7 +8,7 @@ from __future__ import annotations
 from dataclasses import field
 from enum import Enum
 from fractions import Fraction
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from symbolic_it.core.node import Node, node
 
@@ -91,12 +91,20 @@ class Alphabet(Node):
     continuous: bool = False
 
 
+class Declared(NamedTuple):
+    """A letter as its author made it in SymPy, so that results can give back the very same symbol."""
+
+    name: str
+    assumptions: tuple[tuple[str, bool], ...]
+
+
 @node
 class Var(Term):
     """A letter. One whose sort is an alphabet is an outcome."""
 
     name: str
     sort: Sort | Alphabet = Sort.REAL
+    declared: Declared | None = field(default=None, compare=False, repr=False)
 
 
 @node
@@ -106,6 +114,7 @@ class Apply(Term):
     name: str
     args: tuple[Term, ...]
     style: Literal["call", "sub", "super"] = field(default="call", compare=False)  # f(x), a_i, y^{(i)}
+    declared: Declared | None = field(default=None, compare=False, repr=False)
 
 
 # Arithmetic

@@ -1,9 +1,12 @@
-"""SymPy objects as terms and claims. What a symbol is assumed to be becomes a hypothesis."""
+"""SymPy objects as terms and claims. What a symbol is assumed to be becomes a hypothesis.
+
+A node of ours converts itself: give a new one a method `to_term(converter)`, or `to_prop(converter)`.
+"""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any
 
@@ -12,20 +15,16 @@ from sympy.core.function import AppliedUndef
 
 from symbolic_it.core import claims as c
 from symbolic_it.core import terms as t
+from symbolic_it.core.binding import free_vars
 from symbolic_it.core.errors import ReadError
-from symbolic_it.symbolic import laws, measures
+from symbolic_it.core.families import FAMILIES
+from symbolic_it.render.latex import latex
+from symbolic_it.symbolic.arithmetic import CONSTANTS, FUNCTIONS, NUMBERED, latex_name
+from symbolic_it.symbolic.laws import Distribution, Member, Mixture, Product
+from symbolic_it.symbolic.logs import Log
+from symbolic_it.symbolic.notation import strict
+from symbolic_it.symbolic.variables import AlphabetSize, Mass, RandomVariable, takes
 
-FUNCTIONS: dict[t.FunctionName, Any] = {
-    "abs": sympy.Abs,
-    "floor": sympy.floor,
-    "ceil": sympy.ceiling,
-    "factorial": sympy.factorial,
-    "gamma": sympy.gamma,
-    "binomial": sympy.binomial,
-    "min": sympy.Min,
-    "max": sympy.Max,
-}
-CONSTANTS = {t.E: sympy.E, t.PI: sympy.pi, t.INFINITY: sympy.oo, t.BASE: laws.ANY_BASE}
 _TERMS_OF_CONSTANTS = {constant: term for term, constant in CONSTANTS.items()}
 _SIGNS: dict[str, c.Op] = {
     "zero": "=",
@@ -35,8 +34,8 @@ _SIGNS: dict[str, c.Op] = {
     "nonpositive": "<=",
     "nonzero": "!=",
 }
+_REAL = sympy.Symbol("x", real=True).assumptions0.keys()
 _INEXPRESSIBLE = ("prime", "composite", "irrational", "transcendental", "imaginary", "infinite")
-_NUMBERED = re.compile(r"(.+)_(\d+)")
 
 
 def from_sympy(expression: Any) -> t.Term:
@@ -46,14 +45,16 @@ def from_sympy(expression: Any) -> t.Term:
 
 def claim_from_sympy(relation: Any, assume: Sequence[Any] = ()) -> c.Claim:
     converter = Converter([relation, *assume])
-    goal, stated = converter.prop(relation), [converter.hypothesis(prop) for prop in assume]
-    return c.Claim(goal, (*converter.hypotheses, *stated))
+    (premises, goal), stated = converter.claim(relation), [converter.hypothesis(prop) for prop in assume]
+    return c.Claim(goal, (*converter.hypotheses, *premises, *stated))
 
 
-def terms_from_sympy(expressions: Sequence[Any], assume: Sequence[Any] = ()) -> tuple[list[t.Term], tuple[t.Prop, ...]]:
-    converter = Converter([*expressions, *assume])
-    terms, stated = list(map(converter.term, expressions)), list(map(converter.hypothesis, assume))
-    return terms, (*converter.hypotheses, *stated)
+def _declared(symbol: Any) -> t.Declared | None:
+    """A `Dummy` cannot be made again from its name."""
+    if getattr(symbol, "is_Dummy", False):
+        return None
+    given = symbol._kwargs if isinstance(symbol, sympy.FunctionClass) else symbol.assumptions0
+    return t.Declared(symbol.name, tuple(sorted(given.items())))
 
 
 def _refuse(expression: Any, cause: str) -> ReadError:
@@ -72,12 +73,22 @@ def _place(factor: Any) -> tuple[int, Any]:
     kinds = (
         sympy.Number,
         sympy.Symbol | sympy.Indexed,
-        laws.Mass,
+        Mass,
         (),
-        sympy.log | laws.Log,
+        sympy.log | Log,
         sympy.Sum | sympy.Integral,
     )
     return next((rank for rank, kind in enumerate(kinds) if isinstance(base, kind)), 3), base.sort_key()
+
+
+def _is_below_the_bar(factor: Any) -> bool:
+    return bool(factor.is_Pow and factor.exp.could_extract_minus_sign() and not factor.base.is_Number) or bool(
+        factor.is_Pow and factor.exp.is_Rational and factor.exp < 0
+    )
+
+
+def _head(defined: Any) -> Any:
+    return defined.func if isinstance(defined, AppliedUndef) else defined
 
 
 def _product(factors: list[t.Term]) -> t.Term:
@@ -87,8 +98,11 @@ def _product(factors: list[t.Term]) -> t.Term:
 class Converter:
     """Converts the `objects` in one scope. `hypotheses` gathers what the symbols met so far are assumed to be."""
 
-    def __init__(self, objects: Sequence[Any]) -> None:
-        whole = sympy.Tuple(*map(laws.strict, objects))
+    refusal = staticmethod(_refuse)
+
+    def __init__(self, objects: Sequence[Any], beside: str = "") -> None:
+        """`beside` is the text of the other formulas in the scope."""
+        whole = sympy.Tuple(*map(strict, objects))
         if floats := whole.atoms(sympy.Float):
             number = min(floats)
             raise _refuse(number, f"{float(number)} is a float, which is not exact: write Rational('{float(number)}')")
@@ -96,33 +110,34 @@ class Converter:
         self.letters: dict[Any, t.Term] = {}
         self._names: dict[Any, str] = {}
         self._bound: dict[Any, t.Var] = {}
-        self._counts = {limit[2] for s in whole.atoms(sympy.Sum, sympy.Product) for limit in s.limits}
+        self._beside = beside + " ".join(str(symbol) for symbol in whole.free_symbols)
+        self._definitions: dict[Any, Any] = {}
+        self._hidden: dict[Any, t.RandomVariable] = {}
+        self._counts = {limit[2] for s in whole.atoms(sympy.Sum, sympy.Product) for limit in s.limits if limit[2:]}
+        self._indices = {index for entry in whole.atoms(sympy.Indexed) for index in entry.indices}
+        self._indices |= {m.parameters[n] for m in whole.atoms(Member) for n in FAMILIES[m.name].integer_parameters}
         self._outcomes = {
-            value: variable
-            for mass in sympy.ordered(whole.atoms(laws.Mass, measures.Measure))
-            for pair in sympy.ordered(mass.atoms(sympy.Tuple))
-            if len(pair) == 2 and isinstance(pair[0], laws.RandomVariable)
-            for variable, value in [pair]
-            if variable.takes(value)
+            pair[1]: pair[0] for pair in sympy.ordered(whole.atoms(sympy.Tuple)) if len(pair) == 2 and takes(*pair)
         }
 
     # Letters
 
     def name(self, owner: Any, spelling: str) -> str:
-        """SymPy tells apart symbols of one name, so a second one gets a prime."""
+        """SymPy tells apart symbols of one name, so a second one gets a prime. A letter and a family never clash."""
         if owner not in self._names:
-            name = re.sub(r"_\{(\w)\}", r"_\1", sympy.latex(sympy.Symbol(spelling)))
-            while name in self._names.values() or self._is_entry_of_family(name, owner):
+            name, is_letter = latex_name(spelling), isinstance(owner, sympy.Symbol)
+            taken = {n for other, n in self._names.items() if isinstance(other, sympy.Symbol) == is_letter}
+            while name in taken or self._is_entry_of_family(name, owner):
                 name += "'"
             self._names[owner] = name
         return self._names[owner]
 
     def _is_entry_of_family(self, name: str, owner: Any) -> bool:
         """The symbol `p_1` is written as an entry of a family `p`, which must then be no other family."""
-        others = {n: isinstance(o, sympy.Symbol) for o, n in self._names.items()}
         if isinstance(owner, sympy.Symbol):
-            return bool((match := _NUMBERED.fullmatch(name)) and others.get(match[1]) is False)
-        return any((match := _NUMBERED.fullmatch(other)) and match[1] == name for other in others)
+            families = {n for other, n in self._names.items() if not isinstance(other, sympy.Symbol)}
+            return bool((match := NUMBERED.fullmatch(name)) and match[1] in families)
+        return any((match := NUMBERED.fullmatch(other)) and match[1] == name for other in self._names.values())
 
     def assume(self, symbol: Any, term: t.Term, over: tuple[t.Var, ...] = ()) -> None:
         beyond = [fact for fact in _INEXPRESSIBLE if getattr(symbol, f"is_{fact}")]
@@ -139,37 +154,56 @@ class Converter:
             prop: t.Prop = fact
             for var in reversed(over):
                 prop = c.ForAll((var,), None, prop)
-            if prop not in self.hypotheses:
-                self.hypotheses.append(prop)
+            self.suppose(prop)
+
+    def suppose(self, prop: t.Prop) -> None:
+        if prop not in self.hypotheses:
+            self.hypotheses.append(prop)
+
+    def require(self, conditions: Iterable[Any]) -> None:
+        """What a law needs of its symbols. It holds for every value of those that a sum around it binds."""
+        for condition in conditions:
+            self.suppose(self._generalised(self.prop(condition)))
+
+    def _generalised(self, prop: t.Prop) -> t.Prop:
+        for var in self._bound.values():
+            if var in free_vars(prop):
+                if not any(var in entry.args for entry in prop.find(t.Apply)):
+                    raise _refuse(var.name, f"a law cannot depend on the bound letter {var.name}, but as an index")
+                prop = c.ForAll((var,), None, prop)
+        return prop
 
     def letter(self, symbol: Any) -> t.Term:
         if symbol in self._bound:
             return self._bound[symbol]
         if symbol not in self.letters:
             name = self.name(symbol, symbol.name)
-            term: t.Term = t.Var(name)
-            if symbol in self._outcomes:
-                term = t.Var(name, self.variable(self._outcomes[symbol]).alphabet)
-            elif symbol.is_integer:
-                term = t.Var(name, t.Sort.COUNT if symbol.is_positive else t.Sort.INTEGER)
-            elif symbol in self._counts:
-                term = t.Var(name, t.Sort.COUNT)
-            elif match := _NUMBERED.fullmatch(name):
-                term = t.Apply(match[1], (t.as_term(int(match[2])),), "sub")
+            sort, numbered = self._sort(symbol), NUMBERED.fullmatch(name)
+            term: t.Term = t.Var(name, sort, _declared(symbol))
+            if numbered and sort is t.Sort.REAL:
+                term = t.Apply(numbered[1], (t.as_term(int(numbered[2])),), "sub", _declared(symbol))
             self.letters[symbol] = term
             self.assume(symbol, term)
         return self.letters[symbol]
 
-    def entry(self, expression: Any) -> t.Term:
+    def _sort(self, symbol: Any) -> t.Sort | t.Alphabet:
+        if symbol in self._outcomes:
+            return self.variable(self._outcomes[symbol]).alphabet
+        if symbol.is_integer:
+            return t.Sort.COUNT if symbol.is_positive else t.Sort.INTEGER
+        return t.Sort.COUNT if symbol in self._counts else t.Sort.INTEGER if symbol in self._indices else t.Sort.REAL
+
+    def entry(self, expression: Any) -> t.Apply:
         indexed = isinstance(expression, sympy.Indexed)
         family, args = (expression.base, expression.indices) if indexed else (expression.func, expression.args)
-        term = t.Apply(self.name(family, family.name), tuple(map(self.term, args)), "sub" if indexed else "call")
+        name, arguments = self.name(family, family.name), tuple(map(self.term, args))
+        term = t.Apply(name, arguments, "sub" if indexed else "call", _declared(family))
         over = tuple(t.Var("i" + "'" * k, t.Sort.INTEGER if indexed else t.Sort.REAL) for k in range(len(args)))
         self.assume(expression, t.Apply(term.name, over, term.style), over)
         return term
 
     def variable(self, variable: Any) -> t.RandomVariable:
-        if not isinstance(variable, laws.RandomVariable):
+        if not isinstance(variable, RandomVariable):
             raise _refuse(variable, f"{variable} is not a random variable")
         name = self.name(variable, variable.name)
         self.letters[variable] = found = t.RandomVariable(name, t.Alphabet(name, variable.continuous))
@@ -178,13 +212,15 @@ class Converter:
     # Expressions
 
     def term(self, e: Any) -> t.Term:
-        e = laws.strict(e)
+        e = strict(e)
         if e in _TERMS_OF_CONSTANTS:
             return _TERMS_OF_CONSTANTS[e]
         if e.is_Rational or e == -sympy.oo:
             return -self.term(-e) if e < 0 else t.Num(Fraction(e.p, e.q))
         match e:
-            case laws.RandomVariable():
+            case RandomVariable() if e in self._bound:
+                return self.variable(e)
+            case RandomVariable():
                 raise _refuse(e, f"{e} is a random variable, not a number: use its outcome, or an Expectation")
             case sympy.Symbol():
                 return self.letter(e)
@@ -201,7 +237,7 @@ class Converter:
                 return t.Pow(self.term(e.base), self.term(e.exp), "root" if e.exp == sympy.S.Half else "power")
             case sympy.exp():
                 return t.exp(self.term(e.args[0]))
-            case sympy.log() | laws.Log():
+            case sympy.log() | Log():
                 return t.Log(self.term(e.args[0]), self.term(e.args[1]) if len(e.args) > 1 else t.E)
             case sympy.polygamma() if e.args[0] == 0:
                 return t.Fn("digamma", (self.term(e.args[1]),))
@@ -215,8 +251,12 @@ class Converter:
                 return self.big_operator(e, list(e.limits))
             case sympy.Derivative() | sympy.Limit() | sympy.Subs():
                 return self.calculus(e)
-            case laws.Notation() | laws.AlphabetSize():
-                return self.probabilistic(e)
+            case AlphabetSize():
+                return t.Size(self.variable(e.args[0]).alphabet)
+            case Mass():
+                return t.Mass(self.law(e.law), self.event(e.at), self.event(e.given))
+            case _ if hasattr(e, "to_term"):
+                return e.to_term(self)  # type: ignore[no-any-return]
         for name, function in FUNCTIONS.items():
             if isinstance(e, function):
                 return t.Fn(name, tuple(map(self.term, e.args)))
@@ -235,18 +275,24 @@ class Converter:
                 negative ^= factor.p < 0
                 top += [t.as_term(abs(factor.p))] if abs(factor.p) != 1 else []
                 bottom += [t.as_term(factor.q)] if factor.q != 1 else []
-            elif factor.is_Pow and factor.exp.is_Rational and factor.exp < 0:
+            elif _is_below_the_bar(factor):
                 bottom.append(self.reciprocal(factor))
             else:
                 (after if after or _place(factor)[0] > 3 else top).append(self.term(factor))
         term = _product([_product(top) / _product(bottom), *after] if bottom else top + after)
         return -term if negative else term
 
-    def within(self, bound: dict[Any, t.Var], body: Any, limits: list[Any] | None = None) -> t.Term:
+    @contextmanager
+    def binding(self, bound: dict[Any, Any]) -> Iterator[None]:
         outer, self._bound = self._bound, {**self._bound, **bound}
-        term = self.big_operator(body, limits) if limits else self.term(body if limits is None else body.function)
-        self._bound = outer
-        return term
+        try:
+            yield
+        finally:
+            self._bound = outer
+
+    def within(self, bound: dict[Any, t.Var], body: Any, limits: list[Any] | None = None) -> t.Term:
+        with self.binding(bound):
+            return self.big_operator(body, limits) if limits else self.term(body if limits is None else body.function)
 
     def big_operator(self, e: Any, limits: list[Any]) -> t.Term:
         """The last of `limits` is the outermost."""
@@ -265,7 +311,7 @@ class Converter:
                 raise _refuse(
                     e, f"the limits {low} and {high} may be reversed, which SymPy and textbooks read differently"
                 )
-            self.hypotheses.append(ends)
+            self.suppose(ends)
         var = t.Var(name, domain or t.Sort.INTEGER)
         span = domain or t.Range(self.term(low), self.term(high))
         return (t.Sum if isinstance(e, sympy.Sum) else t.Product)(
@@ -276,15 +322,12 @@ class Converter:
         """The alphabet that the limits stand for, if they do."""
         variable = self._outcomes.get(symbol)
         if not isinstance(e, sympy.Integral):
-            whole = isinstance(high, laws.AlphabetSize) and low == 1 and high.args[0] == variable
-            return self.variable(variable).alphabet if whole else None
+            whole = isinstance(high, AlphabetSize) and low == 1 and takes(high.args[0], symbol)
+            return self.variable(high.args[0]).alphabet if whole else None
         if variable is None or not variable.continuous or (low, high) != (-sympy.oo, sympy.oo):
             return None
         weighted = all(
-            any(
-                isinstance(f, laws.Mass) and sympy.Tuple(variable, symbol) in f.args[1]
-                for f in sympy.Mul.make_args(part)
-            )
+            any(isinstance(f, Mass) and sympy.Tuple(variable, symbol) in f.args[1] for f in sympy.Mul.make_args(part))
             for part in sympy.Add.make_args(e.function)
         )
         return self.variable(variable).alphabet if weighted else None
@@ -311,54 +354,62 @@ class Converter:
     # Laws and measures
 
     def law(self, law: Any) -> t.Law:
-        return t.Law(sympy.latex(sympy.Symbol(law.name)), tuple(map(self.term, law.parameters)))
+        if type(law) is not Distribution:
+            raise _refuse(law, f"{law} is a concrete law, where only a named one such as Distribution('p', X) can be")
+        return t.Law(latex_name(law.name), tuple(map(self.term, law.parameters)))
 
     def event(self, pairs: Any) -> t.Event:
-        return tuple((self.variable(pair[0]), self.term(pair[1])) for pair in pairs if isinstance(pair, sympy.Tuple))
+        return tuple((self.variable(variable), self.term(value)) for variable, value in pairs)
 
     def group(self, items: Any) -> tuple[t.Variable, ...]:
-        return tuple(self.variable(item) for item in items if not isinstance(item, sympy.Tuple))
+        return tuple(self.variable(item) if item.is_Atom else self._transformed(item) for item in items)
 
-    def drawn(self, variables: Any, symbols: Any, *distributions: Any) -> tuple[tuple[t.Var, ...], list[t.Term]]:
-        """Bound outcomes for the variables, and the mass there of each distribution."""
-        outcomes = [
-            t.Var(self.name(s, s.name), self.variable(v).alphabet) for v, s in zip(variables, symbols, strict=True)
-        ]
-        at = tuple(zip(map(self.variable, variables), outcomes, strict=True))
-        return tuple(outcomes), [t.Mass(self.law(law), at) for law in distributions]
+    def _transformed(self, function: Any) -> t.Transformed:
+        with self.binding({variable: self.variable(variable) for variable in function.atoms(RandomVariable)}):
+            return t.Transformed(self.term(function))
 
-    def probabilistic(self, e: Any) -> t.Term:
-        match e:
-            case laws.AlphabetSize():
-                return t.Size(self.variable(e.args[0]).alphabet)
-            case laws.Mass():
-                return t.Mass(self.law(e.args[0]), self.event(e.args[1]), self.event(e.args[2]))
-            case measures.SelfInformation():
-                return -t.Log(self.term(e.args[0]), self.term(e.args[1]))
-            case measures.Expectation():
-                body, law, symbols = e.args
-                outcomes, (p,) = self.drawn(law.variables, symbols, law)
-                return t.Expectation(outcomes, p, self.within(dict(zip(symbols, outcomes, strict=True)), body))
-            case measures.LawEntropy() | measures.CrossEntropy() | measures.KL():
-                variables, base = e.args[0].variables, self.term(e.args[-1])
-                outcomes, masses = self.drawn(variables, [v.outcome for v in variables], *e.args[:-1])
-                if isinstance(e, measures.LawEntropy):
-                    return t.LawEntropy(outcomes, masses[0], base)
-                return (t.Divergence if isinstance(e, measures.KL) else t.CrossEntropy)(
-                    outcomes, masses[0], masses[1], base
-                )
-        given, law, base = e.args[-3:]
-        rest = self.group(given), self.event(given), self.law(law), self.term(base)
-        if isinstance(e, measures.Entropy):
-            return t.Entropy(self.group(e.args[0]), *rest)
-        return t.Information(self.group(e.args[0]), self.group(e.args[1]), *rest)
+    def drawn(self, laws: Sequence[Any], symbols: Sequence[Any]) -> tuple[tuple[t.Var, ...], list[t.Term]]:
+        """The `symbols` as bound outcomes of the variables of the laws, and the mass there of each law."""
+        convert = self._own_variable if all(law.is_concrete for law in laws) else self.variable
+        at = {}
+        for variable, symbol in zip(laws[0].variables, symbols, strict=True):
+            found = convert(variable)
+            at[variable] = found, t.Var(self.name(symbol, symbol.name), found.alphabet)
+        return tuple(outcome for _, outcome in at.values()), [self._mass(law, at) for law in laws]
+
+    def _own_variable(self, variable: Any) -> t.RandomVariable:
+        """A family fixes the alphabet of its variable, so that of a concrete law must be no other formula's."""
+        if variable not in self._hidden:
+            name = latex_name(variable.name)
+            while name in self._beside or any(name == other.name for other in self._hidden.values()):
+                name += "'"
+            self._hidden[variable] = t.RandomVariable(name, t.Alphabet(name, variable.continuous))
+        return self._hidden[variable]
+
+    def _mass(self, law: Any, at: dict[Any, tuple[t.RandomVariable, t.Var]]) -> t.Term:
+        if isinstance(law, Mixture):
+            self.require(law.weight_conditions())
+            return t.Add(tuple(self.term(weight) * self._mass(part, at) for weight, part in law.parameters))
+        if isinstance(law, Product):
+            return t.Mul(tuple(self._mass(part, at) for part in law.laws))
+        event = tuple(at[variable] for variable in law.variables)
+        if not isinstance(law, Member):
+            return t.Mass(self.law(law), event)
+        parameters = tuple(map(self.term, law.parameters))
+        if any(var in free_vars(part) for var in self._bound.values() for part in parameters):
+            raise _refuse(law, f"{law} depends on a bound letter: call doit() on its measure first")
+        named = t.Law(f"{FAMILIES[law.name].latex}({', '.join(map(latex, parameters))})")
+        self.suppose(c.HasLaw(event[0][0], law.name, parameters, named))
+        return t.Mass(named, event)
 
     # Statements
 
     def prop(self, e: Any) -> t.Prop:
-        e = laws.strict(e)
+        e = strict(e)
         if e in (sympy.true, sympy.false):
             raise _refuse(e, f"SymPy has already turned the relation into {e}: build it with evaluate=False")
+        if isinstance(e, sympy.Eq) and isinstance(e.rhs, Member):
+            return self._has_law(*e.args)
         if e.is_Relational:
             return c.Relation(self.term(e.lhs), "=" if e.rel_op == "==" else e.rel_op, self.term(e.rhs))
         match e:
@@ -368,11 +419,47 @@ class Converter:
                 return c.Implies(self.prop(e.args[0]), self.prop(e.args[1]))
             case sympy.Equivalent() if len(e.args) == 2:
                 return c.Iff(self.prop(e.args[0]), self.prop(e.args[1]))
+            case _ if hasattr(e, "to_prop"):
+                return e.to_prop(self)  # type: ignore[no-any-return]
         raise _refuse(e, f"{e} is not a relation: write Eq(a, b), a <= b or the like")
+
+    def _has_law(self, law: Any, member: Any) -> c.HasLaw:
+        """`Eq(q, family)`; or `Eq(X, family)`, which speaks of the law `p`."""
+        law = Distribution("p", law) if isinstance(law, RandomVariable) else law
+        kinds = [[variable.continuous for variable in getattr(side, "variables", ())] for side in (law, member)]
+        if kinds[0] != kinds[1]:
+            raise _refuse(law, f"to be {member}, {law} must be a law of one variable with continuous={kinds[1][0]}")
+        parameters = tuple(map(self.term, member.parameters))
+        return c.HasLaw(self.variable(law.variables[0]), member.name, parameters, self.law(law))
+
+    def claim(self, e: Any) -> tuple[list[t.Prop], t.Prop]:
+        """The premises of an implication, which are hypotheses like any other, and what is claimed."""
+        if not isinstance(e, sympy.Implies):
+            return [], self.prop(e)
+        return list(map(self.prop, sympy.And.make_args(e.args[0]))), self.prop(e.args[1])
+
+    def _defines(self, head: Any, body: Any) -> bool:
+        """As `L = a + b` and `g(z) = exp(z)` do; but not `a = 1` or `f(a) = 0`, which speak of one value."""
+        if isinstance(head, AppliedUndef):
+            free = all(arg in body.free_symbols and arg.assumptions0.keys() <= _REAL for arg in head.args)
+            fits = free and len(set(head.args)) == len(head.args) and not body.has(Mass)
+        else:
+            letter = self.letters.get(head)
+            fits = isinstance(letter, t.Var) and letter.sort is t.Sort.REAL and bool(body.free_symbols)
+        used = [body]
+        for part in used:  # grows by the definitions that it uses
+            used += [other for name, other in self._definitions.items() if part.has(name) and other not in used]
+        return fits and _head(head) not in self._definitions and not any(part.has(_head(head)) for part in used)
 
     def hypothesis(self, e: Any) -> t.Prop:
         """As `prop`, but for every value of an index or an outcome that is free in it."""
         prop = self.prop(e)
+        if isinstance(prop, c.Relation) and isinstance(e, sympy.Eq) and self._defines(*e.args):
+            self._definitions[_head(e.lhs)] = e.rhs
+            if isinstance(prop.lhs, t.Var):
+                return c.Definition(prop.lhs, prop.rhs)
+            with self.binding({symbol: t.Var(self.name(symbol, symbol.name)) for symbol in e.lhs.args}):
+                return c.Definition(self.entry(e.lhs), self.term(e.rhs))
         indices = {index for entry in e.atoms(sympy.Indexed) for index in entry.indices} | set(self._outcomes)
         arguments = [a.args for a in prop.find(t.Apply)] + [(v,) for m in prop.find(t.Mass) for _, v in m.at + m.given]
         for symbol in sympy.ordered((indices & e.free_symbols) - self._counts):

@@ -13,7 +13,7 @@ import sympy
 from symbolic_it.core import terms as t
 from symbolic_it.core.chain import Example
 from symbolic_it.refute.numeric import Model, Real, Scope, evaluate
-from symbolic_it.symbolic.bridge import FUNCTIONS
+from symbolic_it.symbolic.arithmetic import FUNCTIONS
 
 _MAX_FACTOR = 10_000  # factoring further would only cost time
 

@@ -1,149 +1,197 @@
-"""Terms as SymPy expressions. SymPy sorts and cancels as it builds, so the shape of a term may be lost."""
+"""Terms and statements as SymPy objects. SymPy sorts and cancels as it builds, so the shape of a term may be lost.
+
+A new kind of node gets its form from a function marked `form_of`, here or in `symbolic.arithmetic`.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import sympy
 
 from symbolic_it.core import claims as c
 from symbolic_it.core import terms as t
+from symbolic_it.core.binding import free_vars, fresh, substitute
 from symbolic_it.core.node import Node
 from symbolic_it.core.unfold import definition_of
-from symbolic_it.render.text import text
-from symbolic_it.symbolic import laws, measures
-from symbolic_it.symbolic.bridge import CONSTANTS, FUNCTIONS, Converter
-
-_ASSUMPTIONS: dict[object, dict[str, bool]] = {
-    t.Sort.INTEGER: {"integer": True},
-    t.Sort.COUNT: {"integer": True, "positive": True},
-}
+from symbolic_it.symbolic import measures, statements
+from symbolic_it.symbolic.arithmetic import Exporter, big_operator, form_of, sympy_name
+from symbolic_it.symbolic.laws import Distribution, Mixture, Product
+from symbolic_it.symbolic.notation import several
+from symbolic_it.symbolic.variables import RandomVariable, takes
 
 
-def to_sympy(node: t.Term | t.Prop) -> Any:
-    return _Exporter(node, {}).convert(node)
+def to_sympy(node: t.Term | t.Prop, among: Iterable[Node] = ()) -> Any:
+    """`among` are the other formulas of its scope, such as its hypotheses."""
+    return exporter([node, *among])(node)
 
 
-def unfold(measure: Any) -> Any:
-    """The defining sum or integral, in the user's own symbols."""
-    if isinstance(measure, measures.Expectation):
-        body, law, outcomes = measure.args
-        at = [sympy.Tuple(*pair) for pair in zip(law.variables, outcomes, strict=True)]
-        body *= laws.Mass(law.of(), sympy.Tuple(*at), sympy.Tuple())
-        for variable, outcome in reversed(at):
-            body = _over(variable, outcome, body)
-        return body
-    converter = Converter([measure])
-    definition = definition_of(converter.term(measure))
-    if definition is None:
-        return measure
-    return _Exporter(definition, {term: symbol for symbol, term in converter.letters.items()}).convert(definition)
+def exporter(roots: Sequence[Node], concrete: Iterable[c.HasLaw] | None = None) -> Exporter:
+    """For the formulas of one scope. The laws in `concrete` become members of their families.
+
+    By default those are the laws with no name of their own, as in `D(N(0, 1) || N(0, 2))`.
+    """
+    export = Exporter(roots)
+    for stated in [law for law in export.find(c.HasLaw) if is_nameless(law)] if concrete is None else concrete:
+        export.known[stated.law, stated.variable] = _member(stated, export)
+    return export
 
 
-def _over(variable: Any, outcome: Any, body: Any) -> Any:
-    if variable.continuous:
-        return sympy.Integral(body, (outcome, -sympy.oo, sympy.oo))
-    return sympy.Sum(body, (outcome, 1, variable.size))
+def is_nameless(prop: t.Prop) -> bool:
+    return isinstance(prop, c.HasLaw) and "(" in prop.law.name
 
 
-class _Exporter:
-    def __init__(self, root: Node, known: Mapping[t.Term, Any]) -> None:
-        self.known = known
-        self.variables = {variable.alphabet: variable for variable in root.find(t.RandomVariable)}
+def _member(stated: c.HasLaw, export: Exporter) -> Any:
+    return Distribution.family(stated.family, *export.each(stated.parameters), of=export(stated.variable))
 
-    def each(self, nodes: tuple[Node, ...]) -> list[Any]:
-        return [self.convert(node) for node in nodes]
 
-    def convert(self, node: Node) -> Any:
-        if isinstance(node, t.Term) and node in self.known:
-            return self.known[node]
-        match node:
-            case t.Num(value):
-                return sympy.Rational(value.numerator, value.denominator)
-            case t.Const():
-                return CONSTANTS[node]
-            case t.Var(name, sort):
-                return sympy.Symbol(name.lstrip("\\") if name[1:].isalpha() else name, **_ASSUMPTIONS.get(sort, {}))
-            case t.Apply(name, args, "call"):
-                return sympy.Function(name)(*self.each(args))
-            case t.Apply(name, args):
-                return sympy.IndexedBase(name)[tuple(self.each(args))]
-            case t.Add(parts) | t.Mul(parts):
-                return (sympy.Add if isinstance(node, t.Add) else sympy.Mul)(*self.each(parts))
-            case t.Neg(arg):
-                return -self.convert(arg)
-            case t.Div(top, bottom):
-                return self.convert(top) / self.convert(bottom)
-            case t.Pow(base, exponent):
-                return self.convert(base) ** self.convert(exponent)
-            case t.Log(arg, base):
-                return sympy.log(self.convert(arg)) if base == t.E else laws.Log(*self.each((arg, base)))
-            case t.Fn(name, args):
-                return (sympy.digamma if name == "digamma" else FUNCTIONS[name])(*self.each(args))
-            case t.Indicator(condition):
-                return sympy.Piecewise((1, self.convert(condition)), (0, True))
-            case t.Cases(branches):
-                return sympy.Piecewise(*[(self.convert(v), w is None or self.convert(w)) for v, w in branches])
-            case t.Sum((var,), t.Alphabet() as alphabet, body, None) | t.Integral(
-                (var,), t.Alphabet() as alphabet, body
-            ):
-                return _over(self.variable_on(alphabet), self.convert(var), self.convert(body))
-            case t.Sum((var,), t.Range(low, high), body, None) | t.Product((var,), t.Range(low, high), body, None):
-                kind = sympy.Sum if isinstance(node, t.Sum) else sympy.Product
-                return kind(self.convert(body), tuple(self.each((var, low, high))))
-            case t.Integral((var,), t.Interval(low, high), body):
-                return sympy.Integral(self.convert(body), tuple(self.each((var, low, high))))
-            case t.Limit((var,), point, body, side):
-                return sympy.Limit(*self.each((body, var, point)), dir="+-" if side == "both" else side)
-            case t.Derivative(body, wrt):
-                return sympy.Derivative(*self.each((body, wrt)))
-            case t.Evaluated(variables, values, body):
-                return sympy.Subs(self.convert(body), self.each(variables), self.each(values))
-            case c.Relation(lhs, op, rhs):
-                return sympy.Rel(*self.each((lhs, rhs)), "==" if op == "=" else op, evaluate=False)
-            case c.And(props) | c.Or(props):
-                return (sympy.And if isinstance(node, c.And) else sympy.Or)(*self.each(props))
-        return self.probabilistic(node)
+def _law_of(law: t.Law, variables: Sequence[Any], export: Exporter) -> Any:
+    member = export.known.get((law, variables[0])) if len(variables) == 1 else None
+    return export(law).of(*export.each(variables)) if member is None else member
 
-    def variable_on(self, alphabet: t.Alphabet) -> Any:
-        return self.convert(self.variables.get(alphabet) or t.RandomVariable(alphabet.name, alphabet))
 
-    def pairs(self, event: t.Event) -> Any:
-        return sympy.Tuple(*(sympy.Tuple(*self.each(pair)) for pair in event))
+def _pairs(event: t.Event, export: Exporter) -> list[Any]:
+    return [sympy.Tuple(*export.each(pair)) for pair in event]
 
-    def distribution(self, p: t.Term, outcomes: tuple[t.Var, ...]) -> Any:
-        if not isinstance(p, t.Mass) or p.given or tuple(value for _, value in p.at) != outcomes:
-            return None
-        return self.convert(p.law).of(*(self.convert(variable) for variable, _ in p.at))
 
-    def probabilistic(self, node: Node) -> Any:
-        match node:
-            case t.RandomVariable(name, alphabet, None):
-                return laws.RandomVariable(name, alphabet.continuous)
-            case t.Size(alphabet):
-                return self.variable_on(alphabet).size
-            case t.Law(name, parameters):
-                return laws.Distribution(name, parameters=self.each(parameters))
-            case t.Mass(law, at, given):
-                return laws.Mass(self.convert(law), self.pairs(at), self.pairs(given))
-            case t.Entropy(of, given, event, law, base):
-                conditions = sympy.Tuple(*self.each(given), *self.pairs(event))
-                return measures.Entropy(sympy.Tuple(*self.each(of)), conditions, *self.each((law, base)))
-            case t.Information(left, right, given, event, law, base):
-                conditions = sympy.Tuple(*self.each(given), *self.pairs(event))
-                return measures.MutualInformation(
-                    self.each(left), self.each(right), conditions, *self.each((law, base))
-                )
-            case t.LawEntropy(outcomes, p, base) if first := self.distribution(p, outcomes):
-                return measures.Entropy(first, base=self.convert(base))
-            case t.CrossEntropy(outcomes, p, q, base) | t.Divergence(outcomes, p, q, base):
-                pair = self.distribution(p, outcomes), self.distribution(q, outcomes)
-                if all(pair):
-                    kind = measures.KL if isinstance(node, t.Divergence) else measures.CrossEntropy
-                    return kind(*pair, self.convert(base))
-            case t.Expectation(outcomes, p, body) if first := self.distribution(p, outcomes):
-                return measures.Expectation(self.convert(body), first, sympy.Tuple(*self.each(outcomes)))
-        if isinstance(node, t.Term) and (definition := definition_of(node)) is not None:
-            return self.convert(definition)
-        raise ValueError(f"SymPy has no form for {text(node)}")
+@form_of(t.RandomVariable)
+def _variable(variable: t.RandomVariable, export: Exporter) -> Any:
+    alike = {other.name for other in export.find(t.RandomVariable) if other.alphabet == variable.alphabet}
+    if variable.index is not None or len(alike) > 1:
+        return None
+    name = sympy_name(variable.name)
+    return RandomVariable(name.capitalize() if name == name.lower() else name, variable.alphabet.continuous)
+
+
+@form_of(t.Transformed)
+def _transformed(variable: t.Transformed, export: Exporter) -> Any:
+    return export(variable.body)
+
+
+def _variable_on(alphabet: t.Alphabet, export: Exporter) -> Any:
+    found = (variable for variable in export.find(t.RandomVariable) if variable.alphabet == alphabet)
+    return export(next(found, t.RandomVariable(alphabet.name, alphabet)))
+
+
+@form_of(t.Alphabet)
+def _limits(alphabet: t.Alphabet, export: Exporter) -> Any:
+    return _variable_on(alphabet, export).limits
+
+
+@form_of(t.Size)
+def _size(term: t.Size, export: Exporter) -> Any:
+    return _variable_on(term.alphabet, export).size
+
+
+@form_of(t.Sum, t.Product, t.Integral)
+def _big_operator(term: t.Sum | t.Product | t.Integral, export: Exporter) -> Any:
+    """Only its usual letter shows that a symbol runs over an alphabet."""
+    (var,) = term.vars
+    if isinstance(term.domain, t.Alphabet) and not takes(variable := _variable_on(term.domain, export), export(var)):
+        usual = fresh(t.Var(variable.outcome.name, var.sort), export.find(t.Var))
+        export.roots.append(usual)
+        parts = {name: getattr(term, name, None) for name in ("body", "where")}
+        term = replace(term, vars=(usual,), **{n: substitute(p, {var: usual}) for n, p in parts.items() if p})
+    return big_operator(term, export)
+
+
+@form_of(t.Law)
+def _law(law: t.Law, export: Exporter) -> Any:
+    return Distribution(sympy_name(law.name), parameters=export.each(law.parameters))
+
+
+@form_of(t.Mass)
+def _mass(mass: t.Mass, export: Exporter) -> Any:
+    law = _law_of(mass.law, [variable for variable, _ in mass.at + mass.given], export)
+    return law.mass(_pairs(mass.at, export), _pairs(mass.given, export))
+
+
+@form_of(t.FamilyMass)
+def _family_mass(mass: t.FamilyMass, export: Exporter) -> Any:
+    law = Distribution.family(mass.family, *export.each(mass.parameters))
+    return law.mass([(law.variables[0], export(mass.at))])
+
+
+@form_of(t.Entropy, t.Information)
+def _of_variables(term: t.Entropy | t.Information, export: Exporter) -> Any:
+    groups = [term.of] if isinstance(term, t.Entropy) else [term.left, term.right]
+    given = several([*export.each(term.given), *_pairs(term.event, export)])
+    if isinstance(term, t.Entropy) and not given and (term.law, *term.of) in export.known:
+        return measures.LawEntropy(export.known[term.law, *term.of], export(term.base))
+    kind: Any = measures.Entropy if isinstance(term, t.Entropy) else measures.MutualInformation
+    return kind(*(several(export.each(items)) for items in groups), given, export(term.law), export(term.base))
+
+
+def _distribution(p: t.Term, outcomes: tuple[t.Var, ...], export: Exporter) -> Any:
+    """The law whose mass at `outcomes` is `p`, if its form shows one."""
+    match p:
+        case t.Mass(law, at, ()) if tuple(value for _, value in at) == outcomes and not free_vars(law) & {*outcomes}:
+            return _law_of(law, [variable for variable, _ in at], export)
+        case t.FamilyMass(family, value, parameters) if (value,) == outcomes:
+            if isinstance(sort := outcomes[0].sort, t.Alphabet) and outcomes[0] not in free_vars(t.Add(parameters)):
+                return Distribution.family(family, *export.each(parameters), of=_variable_on(sort, export))
+        case t.Mul(factors) if all(isinstance(factor, t.Mass) for factor in factors):
+            own = [tuple(var for var in outcomes if var in free_vars(factor)) for factor in factors]
+            laws = [_distribution(*pair, export) for pair in zip(factors, own, strict=True)]
+            return Product.of_laws(*laws) if sum(own, ()) == outcomes and None not in laws else None
+    return _mixture(p, outcomes, export) if isinstance(p, t.Add | t.Div) else None
+
+
+def _mixture(p: t.Term, outcomes: tuple[t.Var, ...], export: Exporter) -> Any:
+    masses = [*p.find(t.Mass), *p.find(t.FamilyMass)]
+    laws = {sympy.Dummy(): _distribution(mass, outcomes, export) for mass in masses}
+    total = Exporter(export.roots, export.known | dict(zip(masses, laws, strict=True)))(p)
+    weights = {letter: total.diff(letter) for letter in laws}
+    if not laws or None in laws.values() or sympy.Tuple(*weights.values()).has(*laws, *export.each(outcomes)):
+        return None
+    if total.subs(dict.fromkeys(laws, 0)) != 0 or sympy.cancel(sum(weights.values())) != 1:
+        return None
+    return Mixture.of_laws((weights[letter], law) for letter, law in laws.items())
+
+
+@form_of(t.LawEntropy, t.CrossEntropy, t.Divergence, t.Expectation, t.Covariance)
+def _of_laws(term: Any, export: Exporter) -> Any:
+    """A measure of conditional laws, or of other terms that are no `Distribution`, is its defining sum."""
+    laws = [_distribution(p, term.vars, export) for p in (term.p, getattr(term, "q", None)) if p is not None]
+    if None in laws or isinstance(term, t.Covariance):
+        return export(definition_of(term))  # type: ignore[arg-type]
+    if isinstance(term, t.Expectation):
+        return measures.Expectation(export(term.body), laws[0], several(export.each(term.vars)))
+    kinds = {t.LawEntropy: measures.LawEntropy, t.CrossEntropy: measures.CrossEntropy, t.Divergence: measures.KL}
+    return kinds[type(term)](*laws, export(term.base))
+
+
+@form_of(c.Independent, c.Markov)
+def _separated(prop: c.Independent | c.Markov, export: Exporter) -> Any:
+    groups = [export.each(items) for items in prop.groups]
+    if isinstance(prop, c.Markov):
+        return statements.Markov(*groups, law=export(prop.law))
+    return statements.Independent(*groups, given=export.each(prop.given), law=export(prop.law))
+
+
+@form_of(c.FunctionOf)
+def _function_of(prop: c.FunctionOf, export: Exporter) -> Any:
+    if not prop.given:
+        return export(c.relation(t.Entropy(prop.of, law=prop.law), "=", 0))
+    return statements.FunctionOf(export.each(prop.of), export.each(prop.given), export(prop.law))
+
+
+@form_of(c.HasLaw)
+def _has_law(prop: c.HasLaw, export: Exporter) -> Any:
+    return sympy.Eq(export(prop.law).of(export(prop.variable)), _member(prop, export), evaluate=False)
+
+
+@form_of(c.ForAll)
+def _for_all(prop: c.ForAll, export: Exporter) -> Any:
+    (var,), domain = prop.vars, prop.domain or prop.vars[0].sort
+    if isinstance(domain, t.Alphabet):
+        over = _variable_on(domain, export)
+    elif isinstance(domain, t.Points):
+        over = sympy.FiniteSet(*export.each(domain.values))
+    elif isinstance(domain, t.Sort):
+        over = {t.Sort.REAL: sympy.Reals, t.Sort.INTEGER: sympy.Integers, t.Sort.COUNT: sympy.Naturals}[domain]
+    else:
+        over = sympy.Tuple(sympy.Integers if isinstance(domain, t.Range) else sympy.Reals, *export(domain))
+    return statements.ForAll(export(var), export(prop.body), over)

@@ -21,6 +21,7 @@ LAYERS = [
     {"search"},
     {"refute"},
     {"lemmas"},
+    {"hints"},
     {"kernel", "meaning"},
     {"syntax", "render"},
     {"core"},

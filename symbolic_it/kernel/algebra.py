@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from flint import fmpq, fmpq_mpoly_ctx
 
 from symbolic_it.core.claims import Relation
 from symbolic_it.core.errors import LimitError
 from symbolic_it.core.terms import Fn, Indicator, Mass
+from symbolic_it.kernel.context import Context
 from symbolic_it.kernel.polynomial import (
     UNIT,
     Atom,
@@ -24,9 +24,6 @@ from symbolic_it.kernel.polynomial import (
     rational_power,
 )
 from symbolic_it.kernel.signset import NONNEGATIVE, NONPOSITIVE, NONZERO, SIGNS_OF
-
-if TYPE_CHECKING:
-    from symbolic_it.kernel.context import Context
 
 MAX_EXPANDED_POWER = 64
 MAX_FACTORED_DEGREE = 200

@@ -6,21 +6,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
-from typing import TYPE_CHECKING
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, substitute
 from symbolic_it.core.claims import And, ForAll, HasLaw, Iff, Implies, Independent, Markov, Relation, relation
 from symbolic_it.core.families import FAMILIES
 from symbolic_it.kernel.algebra import divide, factor, multiply, power, vanishes_with
+from symbolic_it.kernel.context import Context, Fact, General, Rewrite
 from symbolic_it.kernel.errors import Rejected
-from symbolic_it.kernel.facts import Fact, General, Rewrite, facts_about, resembles
+from symbolic_it.kernel.facts import facts_about, resembles
 from symbolic_it.kernel.polynomial import Atom, Kind, Poly, order
 from symbolic_it.kernel.signset import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE, SIGNS_OF, Signs, raised, times
-
-if TYPE_CHECKING:
-    from symbolic_it.kernel.context import Context
-    from symbolic_it.kernel.sums import Index
 
 MAX_JOINT = 5  # variables of a mass whose marginals inherit its being positive
 _PLAIN = General((), (), ())
@@ -35,18 +31,6 @@ def conjuncts(prop: t.Prop) -> Iterator[t.Prop]:
             yield from (Implies(left, right), Implies(right, left))
         case _:
             yield prop
-
-
-def instances(context: Context, prop: ForAll) -> list[tuple[Context, Index | t.Var | None, t.Prop]]:
-    """The body at each listed value, or at one new variable that stands for all values."""
-    [var], domain = prop.vars, prop.domain
-    if isinstance(domain, t.Points):
-        return [(context, None, substitute(prop.body, {var: value})) for value in domain.values]
-    if domain is None and isinstance(var.sort, t.Sort):
-        new = context.avoiding(prop).new_var(var.sort)
-        return [(context.avoiding(prop).avoiding(new), new, substitute(prop.body, {var: new}))]
-    inner, index = context.enter(domain or var.sort, prop)  # type: ignore[arg-type]
-    return [(inner, index, substitute(prop.body, {var: index.var}))]
 
 
 def assume(context: Context, props: tuple[t.Prop, ...]) -> Context:
@@ -104,7 +88,7 @@ def _take(target: Context, inner: Context, prop: t.Prop, scope: General, *, inha
             if inner.sign(gap).isdisjoint(signs):
                 target.absurd |= inhabited
             else:
-                add_fact(target, inner, gap, signs, scope)
+                _add_fact(target, inner, gap, signs, scope)
 
 
 def _cues(context: Context, premise: t.Prop) -> list[Atom]:
@@ -120,7 +104,7 @@ def usable_gap(context: Context, prop: Relation) -> Poly:
 
 
 def _take_general(target: Context, inner: Context, prop: ForAll, scope: General, *, inhabited: bool) -> None:
-    for deeper, bound, body in instances(inner, prop):
+    for deeper, bound, body in inner.instances(prop):
         if bound is None:
             _take(target, deeper, body, scope, inhabited=inhabited)
             continue
@@ -133,7 +117,7 @@ def _take_general(target: Context, inner: Context, prop: ForAll, scope: General,
         _take(target, deeper, body, wider, inhabited=inhabited and nonempty)
 
 
-def add_fact(target: Context, inner: Context, gap: Poly, signs: Signs, scope: General = _PLAIN) -> None:
+def _add_fact(target: Context, inner: Context, gap: Poly, signs: Signs, scope: General) -> None:
     derived = _consequences(inner, gap, signs) if gap.constant is None else []
     rewrite = _solved(inner, derived[-1][0], scope) if signs == NULL and derived else None
     kept = [*facts_about(inner, rewrite.pattern), _own_sign(inner, rewrite.pattern)] if rewrite else derived

@@ -11,7 +11,6 @@ class Axiom(StrEnum):
     ROUNDING = "x <= ceil(x) < x + 1 and x - 1 < floor(x) <= x"
     GAMMA = "gamma(x + 1) = x gamma(x) > 0 for x > 0, gamma(1) = 1, gamma(1/2)^2 = pi, and digamma = (ln gamma)'"
     INTEGRALS = "linearity, monotonicity, Fubini's theorem and affine changes of variable for integrals and series"
-    POWER_SUMS = "the sums of the powers of consecutive integers"
     GEOMETRIC_MOMENTS = "the moments of the geometric law (the geometric series)"
     POISSON_MOMENTS = "the moments of the Poisson law (the exponential series)"
     BINOMIAL_MOMENTS = "the moments of the binomial law (the binomial theorem)"

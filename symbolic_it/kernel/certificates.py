@@ -8,14 +8,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from symbolic_it.core.claims import Op, Relation
 from symbolic_it.core.terms import Domain, Extremum, Prop, Term, Var
-
-if TYPE_CHECKING:
-    from symbolic_it.kernel.entropic import Entropic
-    from symbolic_it.kernel.theorem import Theorem
+from symbolic_it.kernel.entropic import Entropic
 
 
 @dataclass(frozen=True)
@@ -40,9 +37,9 @@ class Assumed:
 
 @dataclass(frozen=True)
 class Cite:
-    """`lhs - rhs` of a theorem about real letters, at finite values. Conditions that are not evident need proofs."""
+    """`lhs - rhs` of a lemma about real letters, at finite values. Conditions that are not evident need proofs."""
 
-    theorem: Theorem
+    lemma: str
     values: tuple[tuple[Var, Term], ...]
     proofs: tuple[Proof, ...] = ()  # of its first hypotheses
 
@@ -128,11 +125,10 @@ class Enclosure:
 
 @dataclass(frozen=True)
 class Shannon:
-    """A linear statement about entropies, from the theorems `I(X;Y|Z) >= 0`, `H(X|Y) >= 0` and `H(X) <= log |X|`."""
+    """A linear statement about entropies, from the lemmas `I(X;Y|Z) >= 0`, `H(X|Y) >= 0` and `H(X) <= log |X|`."""
 
     statement: Prop
     combination: Entropic
-    basics: tuple[Theorem, ...]
 
 
 Reason: TypeAlias = (
@@ -193,6 +189,7 @@ class Squaring:
 
 
 Proof: TypeAlias = By | Split | Using | Bounded | Squaring
+Certificate: TypeAlias = tuple[Proof, ...] | Shannon  # a proof for each relation of the goal, or one for all of it
 EVIDENT = By()
 
 

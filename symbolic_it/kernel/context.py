@@ -1,44 +1,117 @@
-"""What is known at a point of a proof, and the questions that every part of the kernel asks of it."""
+"""What is known at a point of a proof, and the questions that every part of the kernel asks of it.
+
+Normal forms, signs and finiteness are defined by one another. Each asks the others through the abstract methods here,
+and `reasoner` joins them up.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import count
+from typing import Any
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, shared_var, substitute
 from symbolic_it.core.budget import Budget
-from symbolic_it.core.claims import And, ForAll, HasLaw, Implies, Independent, Markov, Or, Relation, relation
+from symbolic_it.core.claims import And, Claim, ForAll, HasLaw, Implies, Independent, Markov, Or, Relation, relation
 from symbolic_it.core.node import Node
-from symbolic_it.kernel import assumptions, balls, definedness, facts, finiteness, normal, signs, sums
 from symbolic_it.kernel.errors import Rejected
-from symbolic_it.kernel.facts import Fact, Rewrite
-from symbolic_it.kernel.polynomial import Atom, Kind, Monomial, Poly, Rational, atom
-from symbolic_it.kernel.powers import LARGE
+from symbolic_it.kernel.polynomial import LARGE, Atom, Kind, Monomial, Poly, Rational, atom
 from symbolic_it.kernel.signset import NONNEGATIVE, NONZERO, POSITIVE, SIGNS_OF, Signs
-from symbolic_it.kernel.sums import Index
-from symbolic_it.kernel.witnesses import Region
 
 MAX_GUARDS = 2  # how deeply "where this is not 0" may nest
+SIGN_DEPTH = 3  # hints that one sign may chain
+
+
+@dataclass(frozen=True)
+class Index:
+    """A bound variable on its domain."""
+
+    var: t.Var
+    domain: t.Alphabet | t.Range | t.Interval
+
+    @property
+    def continuous(self) -> bool:
+        return isinstance(self.domain, t.Interval) or getattr(self.domain, "continuous", False)
+
+    @property
+    def endless(self) -> bool:
+        return self.continuous or t.is_infinite(self.domain)
+
+    def over(self, body: t.Term) -> t.Term:
+        return (t.Integral if self.continuous else t.Sum)((self.var,), self.domain, body)
+
+
+@dataclass(frozen=True)
+class General:
+    """Holds for all values of `bound` in their domains that meet `premises`."""
+
+    bound: tuple[tuple[t.Var, t.Domain | t.Sort], ...]
+    premises: tuple[t.Prop, ...]
+    cues: tuple[Atom, ...]  # the masses in the premises, from which to guess the variables that a match leaves open
+
+
+@dataclass(frozen=True)
+class Fact(General):
+    gap: Poly
+    signs: Signs
+
+
+@dataclass(frozen=True)
+class Rewrite(General):
+    pattern: Atom
+    value: t.Term
+
+
+@dataclass(frozen=True)
+class Hint:
+    """A rule to try on `about`, where a normal form or a sign is not plain. The rule checks it, so it may be wrong."""
+
+    about: t.Term
+    rule: str
+    values: tuple[t.Term, ...] = ()
+
+
+class Advisor:
+    """Hands out the hints of a certificate. The search has a subclass that makes them up."""
+
+    def __init__(self, hints: Iterable[Hint] = ()) -> None:
+        self._hints: dict[t.Term, list[Hint]] = {}
+        for hint in hints:
+            self._hints.setdefault(hint.about, []).append(hint)
+        self.used: dict[Hint, None] = {}
+
+    def on_sign(self, context: Context, poly: Poly) -> Iterable[Hint]:
+        return self._about(poly.term) if self._hints else ()
+
+    def on_sum(self, context: Context, index: Index, summand: Poly) -> Iterable[Hint]:
+        return self._about(index.over(summand.term))
+
+    def _about(self, term: t.Term) -> list[Hint]:
+        found = self._hints.get(term, [])
+        self.used.update(dict.fromkeys(found))
+        return found
 
 
 @dataclass
 class Record:
-    """What a proof has leant on so far."""
+    """Where a proof gets its hints and its lemmas, and what it has leant on so far."""
 
+    advisor: Advisor
+    cite: Callable[[str], tuple[Claim, tuple[t.Prop, ...]]]  # a lemma's claim and its conditions
     axioms: set[str] = field(default_factory=set)
     converges: bool = False
 
 
-class Context:
+class Context(ABC):
     """Never changes once built: `assuming` and `enter` give a new one."""
 
-    def __init__(self, budget: Budget, record: Record | None = None) -> None:
-        self.budget, self.record = budget, record or Record()
-        self.is_blank = record is not None
+    def __init__(self, budget: Budget, record: Record, *, is_blank: bool = False) -> None:
+        self.budget, self.record, self.is_blank = budget, record, is_blank
         # A context without hypotheses, in which atoms are sorted anew after their bound variables are renamed.
-        self.blank: Context = self if self.is_blank else Context(budget, self.record)
+        self.blank: Context = self if is_blank else type(self)(budget, record, is_blank=True)
         self.props: tuple[t.Prop, ...] = ()
         self.names: frozenset[t.Var] = frozenset()
         self.facts: tuple[Fact, ...] = ()
@@ -57,12 +130,12 @@ class Context:
         self._children: dict[object, Context] = {}
         self.factored: dict[Poly, tuple[Rational, list[tuple[Poly, int]]]] = {}
         self.signs: dict[Poly, tuple[int, Signs]] = {}
-        self.instances: dict[Atom, list[tuple[Poly, Signs]]] = {}
+        self.facts_by_atom: dict[Atom, list[tuple[Poly, Signs]]] = {}
         self.finite: dict[Poly, bool] = {}
-        self.regions: dict[object, Region | None] = {}
+        self.notes: dict[object, Any] = {}  # the advisor's own
 
     def _twin(self) -> Context:
-        other = object.__new__(Context)  # `copy` is many times slower
+        other = object.__new__(type(self))  # `copy` is many times slower
         other.__dict__.update(self.__dict__)
         return other
 
@@ -76,7 +149,7 @@ class Context:
     def assuming(self, props: Iterable[t.Prop]) -> Context:
         key = tuple(props)
         if key and key not in self._children:
-            self._children[key] = assumptions.assume(self.child(), key)
+            self._children[key] = self.child()._assume(key)
         return self._children[key].with_names(self.names) if key else self
 
     def where_nonzero(self, monomial: Monomial) -> Context:
@@ -88,7 +161,7 @@ class Context:
         if key and key not in self._children:
             guarded = self.child()
             guarded._guards += 1
-            self._children[key] = assumptions.assume(guarded, key)
+            self._children[key] = guarded._assume(key)
         return self.assuming(key)
 
     def with_names(self, names: frozenset[t.Var]) -> Context:
@@ -135,7 +208,7 @@ class Context:
             inner._outer = (self, index.var)
             if isinstance(index.domain, t.Range) or (isinstance(index.domain, t.Interval) and self.is_ordered(index)):
                 strict = index.continuous and not closed
-                gaps = facts.distances(self, index.domain, Poly.of(atom(index.var)))
+                gaps = self.distances(index.domain, Poly.of(atom(index.var)))
                 known = [(gap, POSITIVE if strict else NONNEGATIVE) for gap in gaps]
                 inner.bounds = {**self.bounds, atom(index.var): known}
             elif isinstance(index.domain, t.Interval):  # in either order, it has the sign that its ends share
@@ -145,6 +218,17 @@ class Context:
             self._children[index, closed] = inner
         return self._children[index, closed].with_names(self.names | {index.var})
 
+    def instances(self, prop: ForAll) -> list[tuple[Context, Index | t.Var | None, t.Prop]]:
+        """The body at each listed value, or at one new variable that stands for all values."""
+        [var], domain = prop.vars, prop.domain
+        if isinstance(domain, t.Points):
+            return [(self, None, substitute(prop.body, {var: value})) for value in domain.values]
+        if domain is None and isinstance(var.sort, t.Sort):
+            new = self.avoiding(prop).new_var(var.sort)
+            return [(self.avoiding(prop).avoiding(new), new, substitute(prop.body, {var: new}))]
+        inner, index = self.enter(domain or var.sort, prop)  # type: ignore[arg-type]
+        return [(inner, index, substitute(prop.body, {var: index.var}))]
+
     # Questions
 
     def normal(self, term: t.Term) -> Poly:
@@ -153,13 +237,13 @@ class Context:
         found = self._normal.get(term)
         if found is None:
             self.budget.spend()
-            found = self._normal[term] = normal.normalise(self, term)
+            found = self._normal[term] = self._normalise(term)
         return found
 
-    def sign(self, poly: Poly, depth: int = signs.DEPTH) -> Signs:
+    def sign(self, poly: Poly, depth: int = SIGN_DEPTH) -> Signs:
         if self._outer and not poly.depends_on(self._outer[1]):
             return self._outer[0].sign(poly, depth)
-        return signs.sign(self, poly, depth)
+        return self._sign(poly, depth)
 
     def at(self, poly: Poly, var: t.Var, value: t.Term) -> Poly:
         """`poly` at `var = value`. A log of 0 must stay the same multiple of `L`, so its argument may not factor."""
@@ -184,7 +268,7 @@ class Context:
                     inner = self if self.holds(conclusion) else self.assuming([premise])
                     return inner.absurd or inner.holds(conclusion)
                 case ForAll():
-                    return all(inner.holds(body) for inner, _, body in assumptions.instances(self, prop))
+                    return all(inner.holds(body) for inner, _, body in self.instances(prop))
         except Rejected:
             pass
         return False
@@ -203,8 +287,13 @@ class Context:
             support = self.supports.get(domain)
             return getattr(term, "sort", None) == domain or bool(support and self.contains(support, term))
         allowed = NONNEGATIVE if closed or isinstance(domain, t.Range) else POSITIVE
-        inside = all(self.sign(gap) <= allowed for gap in facts.distances(self, domain, value))
+        inside = all(self.sign(gap) <= allowed for gap in self.distances(domain, value))
         return inside and (self.is_finite(value) if isinstance(domain, t.Interval) else self.is_integer(value))
+
+    def distances(self, domain: t.Range | t.Interval, value: Poly) -> list[Poly]:
+        """How far `value` lies inside each finite end."""
+        low = [] if domain.low == -t.INFINITY else [value - self.normal(domain.low)]
+        return low + ([] if domain.high == t.INFINITY else [self.normal(domain.high) - value])
 
     def is_ordered(self, index: Index, *, inhabited: bool = False) -> bool:
         """Whether a sum of nonnegative terms over the domain is nonnegative; or else, whether it has a point."""
@@ -231,29 +320,26 @@ class Context:
 
         return all(c.denominator == 1 and all(natural(k) and whole(base) for base, k in m) for m, c in poly)
 
-    def is_zero(self, poly: Poly) -> bool:
-        return sums.is_zero(self, poly)
-
-    def is_finite(self, poly: Poly) -> bool:
-        return finiteness.is_finite(self, poly)
-
-    def rewritten(self, poly: Poly) -> Poly:
-        return facts.rewritten(self, poly) if self.rewrites else poly
-
-    def conditions(self, tree: Node) -> list[t.Prop]:
-        return definedness.conditions(tree, self.props)
-
-    def is_never_defined(self, term: t.Term) -> bool:
-        return self.assuming(definedness.conditions(term, ())).absurd
-
-    def open_sum(self, base: Atom) -> tuple[Context, list[Index], Poly]:
-        return sums.open_sum(self, base)
-
-    def ceiling_of_constant(self, poly: Poly) -> int | None:
-        return balls.ceiling(poly)
-
     def uses(self, axiom: str) -> None:
         self.record.axioms.add(str(axiom))
 
     def assumes_convergence(self) -> None:
         self.record.converges = True
+
+    @abstractmethod
+    def _assume(self, props: tuple[t.Prop, ...]) -> Context: ...
+
+    @abstractmethod
+    def _normalise(self, term: t.Term) -> Poly: ...
+
+    @abstractmethod
+    def _sign(self, poly: Poly, depth: int) -> Signs: ...
+
+    @abstractmethod
+    def is_zero(self, poly: Poly) -> bool: ...
+
+    @abstractmethod
+    def is_finite(self, poly: Poly) -> bool: ...
+
+    @abstractmethod
+    def open_sum(self, base: Atom) -> tuple[Context, list[Index], Poly]: ...

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, rename_apart, substitute
@@ -12,13 +11,11 @@ from symbolic_it.core.families import FAMILIES
 from symbolic_it.core.node import Node
 from symbolic_it.core.unfold import definition_of
 from symbolic_it.kernel.axioms import Axiom
+from symbolic_it.kernel.context import Context
 from symbolic_it.kernel.errors import Rejected
 from symbolic_it.kernel.masses import written_out
 from symbolic_it.kernel.polynomial import Value
 from symbolic_it.kernel.ties import refuse_if_tied
-
-if TYPE_CHECKING:
-    from symbolic_it.kernel.context import Context
 
 
 def take_derivatives(context: Context, term: t.Term) -> t.Term:

@@ -231,7 +231,7 @@ def _dependences(variable: t.Transformed, known: list[t.Variable], law: t.Law | 
                 yield c.FunctionOf((x,), (variable, *sources(t.Add(summands[:k] + summands[k + 1 :]), False)), law)
 
 
-def check_entropic(hypotheses: Sequence[t.Prop], goal: t.Prop, certificate: Entropic) -> frozenset[str]:
+def check_entropic(hypotheses: Sequence[t.Prop], goal: t.Prop, certificate: Entropic) -> None:
     """Raise `Rejected` unless `certificate` proves `goal`. It needs no axiom beyond the basic inequalities."""
     system = System(hypotheses, goal, certificate.frame)
     for variables in certificate.telescopes:
@@ -243,7 +243,6 @@ def check_entropic(hypotheses: Sequence[t.Prop], goal: t.Prop, certificate: Entr
     for target, combination in zip(system.goals, certificate.combinations, strict=True):
         if check_combination(system, target, combination) and not certificate.converges:
             raise Rejected("the proof takes entropies to be finite, and does not say so")
-    return frozenset()
 
 
 def check_combination(system: System, target: Row, combination: Combination) -> bool:

@@ -7,3 +7,8 @@ class Rejected(Exception):
 
 class Contradictory(Rejected):
     """The hypotheses cannot all hold, so nothing is proved from them."""
+
+
+def require(condition: bool, complaint: str) -> None:
+    if not condition:
+        raise Rejected(complaint)

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import substitute
 from symbolic_it.core.claims import And, Relation
 from symbolic_it.kernel.algebra import divide, multiply
+from symbolic_it.kernel.context import Context
+from symbolic_it.kernel.definedness import conditions
 from symbolic_it.kernel.errors import Rejected
+from symbolic_it.kernel.facts import rewritten
 from symbolic_it.kernel.polynomial import Kind, Poly, Value, atom, order
 from symbolic_it.kernel.powers import exponential, logarithm, require_finite
 from symbolic_it.kernel.signset import NEGATIVE, NONNEGATIVE, POSITIVE
 from symbolic_it.kernel.sums import canonical_names
 from symbolic_it.kernel.ties import refuse_if_tied
-
-if TYPE_CHECKING:
-    from symbolic_it.kernel.context import Context
 
 MAX_MONOTONE_MAPS = 4
 
@@ -31,7 +31,7 @@ def open_extremum(context: Context, term: t.Extremum) -> tuple[Context, list[t.V
     body = substitute(term.body, renaming)
     region = [] if term.where is None else [substitute(term.where, renaming)]
     inner = inner.assuming(region)
-    region += [condition for condition in inner.conditions(body) if not inner.holds(condition)]
+    region += [condition for condition in conditions(body, inner.props) if not inner.holds(condition)]
     inner = inner.assuming(region)
     if inner.absurd:
         raise Rejected("an extremum runs over nothing")
@@ -93,7 +93,7 @@ def _atom(
     parts = {_tidied(context, substitute(prop, names)) for prop in region}
     where = And(tuple(sorted(parts, key=order))) if parts else None
     body = Value(context.blank.normal(substitute(shape.term, names)).term)
-    return context.rewritten(Poly.of(atom(t.Extremum(kind, tuple(names.values()), body, where))))
+    return rewritten(context, Poly.of(atom(t.Extremum(kind, tuple(names.values()), body, where))))
 
 
 def _tidied(context: Context, prop: t.Prop) -> t.Prop:

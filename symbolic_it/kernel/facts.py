@@ -3,61 +3,37 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import product
-from typing import TYPE_CHECKING
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, substitute
 from symbolic_it.core.budget import OutOfWork
 from symbolic_it.core.node import Node
 from symbolic_it.kernel.algebra import multiply, power
+from symbolic_it.kernel.context import Context, General, Rewrite
 from symbolic_it.kernel.errors import Rejected
 from symbolic_it.kernel.polynomial import UNIT, Atom, Kind, Poly
 from symbolic_it.kernel.signset import NONNEGATIVE, POSITIVE, Signs
 
-if TYPE_CHECKING:
-    from symbolic_it.kernel.context import Context
 
-
-@dataclass(frozen=True)
-class General:
-    """Holds for all values of `bound` in their domains that meet `premises`."""
-
-    bound: tuple[tuple[t.Var, t.Domain | t.Sort], ...]
-    premises: tuple[t.Prop, ...]
-    cues: tuple[Atom, ...]  # the masses in the premises, from which to guess the variables that a match leaves open
-
-    def values_for(self, context: Context, pattern: Atom, target: Atom) -> dict[t.Var, t.Term] | None:
-        if type(pattern.term) is not type(target.term):
-            return None
-        values: dict[t.Var, t.Term] = {}
-        variables = [var for var, _ in self.bound]
-        if pattern.term in variables or not _match(pattern.term, target.term, variables, values):
-            return None
-        known = [base.term for fact in context.facts if not fact.bound for base in fact.gap.atoms] if self.cues else []
-        for cue, term in product(self.cues, known):
-            if len(values) < len(variables) and _match(cue.term, term, variables, guess := dict(values)):
-                values = guess
-        if len(values) < len(variables):
-            return None
-        in_domains = all(
-            context.contains(domain if isinstance(domain, t.Sort) else substitute(domain, values), values[var])
-            for var, domain in self.bound
-        )
-        return values if in_domains and all(context.holds(substitute(p, values)) for p in self.premises) else None
-
-
-@dataclass(frozen=True)
-class Fact(General):
-    gap: Poly
-    signs: Signs
-
-
-@dataclass(frozen=True)
-class Rewrite(General):
-    pattern: Atom
-    value: t.Term
+def _values_for(context: Context, general: General, pattern: Atom, target: Atom) -> dict[t.Var, t.Term] | None:
+    if type(pattern.term) is not type(target.term):
+        return None
+    values: dict[t.Var, t.Term] = {}
+    variables = [var for var, _ in general.bound]
+    if pattern.term in variables or not _match(pattern.term, target.term, variables, values):
+        return None
+    known = [base.term for fact in context.facts if not fact.bound for base in fact.gap.atoms] if general.cues else []
+    for cue, term in product(general.cues, known):
+        if len(values) < len(variables) and _match(cue.term, term, variables, guess := dict(values)):
+            values = guess
+    if len(values) < len(variables):
+        return None
+    in_domains = all(
+        context.contains(domain if isinstance(domain, t.Sort) else substitute(domain, values), values[var])
+        for var, domain in general.bound
+    )
+    return values if in_domains and all(context.holds(substitute(p, values)) for p in general.premises) else None
 
 
 def _match(pattern: object, target: object, variables: list[t.Var], values: dict[t.Var, t.Term]) -> bool:
@@ -80,7 +56,7 @@ def resembles(rewrite: Rewrite, term: Node) -> bool:
 
 def rewritten(context: Context, poly: Poly) -> Poly:
     """A monomial, with the atoms that equations determine replaced by their values."""
-    if len(poly.terms) != 1:
+    if not context.rewrites or len(poly.terms) != 1:
         return poly
     [(monomial, coefficient)] = poly
     values = [_value(context, base) if k.denominator == 1 else None for base, k in monomial]
@@ -95,27 +71,21 @@ def rewritten(context: Context, poly: Poly) -> Poly:
 
 def _value(context: Context, base: Atom) -> Poly | None:
     for rewrite in context.rewrites:
-        if (values := rewrite.values_for(context, rewrite.pattern, base)) is not None:
+        if (values := _values_for(context, rewrite, rewrite.pattern, base)) is not None:
             return context.normal(substitute(rewrite.value, values))
     return None
 
 
-def distances(context: Context, domain: t.Range | t.Interval, value: Poly) -> list[Poly]:
-    """How far `value` lies inside each finite end."""
-    low = [] if domain.low == -t.INFINITY else [value - context.normal(domain.low)]
-    return low + ([] if domain.high == t.INFINITY else [context.normal(domain.high) - value])
-
-
 def facts_about(context: Context, base: Atom) -> list[tuple[Poly, Signs]]:
-    if base not in context.instances:
-        context.instances[base] = []  # checking a premise may ask again
+    if base not in context.facts_by_atom:
+        context.facts_by_atom[base] = []  # checking a premise may ask again
         try:
             found = [*context.bounds.get(base, []), *_instances(context, base), *_built_in(context, base)]
         except OutOfWork:
-            del context.instances[base]  # so that a longer search asks again
+            del context.facts_by_atom[base]  # so that a longer search asks again
             raise
-        context.instances[base] = list(dict.fromkeys(found))
-    return context.instances[base]
+        context.facts_by_atom[base] = list(dict.fromkeys(found))
+    return context.facts_by_atom[base]
 
 
 def _instances(context: Context, base: Atom) -> Iterator[tuple[Poly, Signs]]:
@@ -123,7 +93,7 @@ def _instances(context: Context, base: Atom) -> Iterator[tuple[Poly, Signs]]:
         for pattern in fact.gap.atoms:
             if type(pattern.term) is type(base.term) and (fact.bound or pattern is base):
                 try:
-                    if (values := fact.values_for(context, pattern, base)) is not None:
+                    if (values := _values_for(context, fact, pattern, base)) is not None:
                         yield context.normal(substitute(fact.gap.term, values)) if values else fact.gap, fact.signs
                 except Rejected:
                     continue
@@ -137,7 +107,7 @@ def _built_in(context: Context, base: Atom) -> list[tuple[Poly, Signs]]:
         case t.Const("base"):
             return [(itself - 1, POSITIVE)]
         case t.Var(sort=t.Alphabet() as alphabet) if support := context.supports.get(alphabet):
-            return [(gap, NONNEGATIVE) for gap in distances(context, support, itself)]
+            return [(gap, NONNEGATIVE) for gap in context.distances(support, itself)]
         case t.Mass(law, at):
             finite = [item for item in at if not item[0].alphabet.continuous]
             marginals = [t.Mass(law, tuple(other for other in at if other != item)) for item in finite]

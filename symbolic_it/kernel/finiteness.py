@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from symbolic_it.core.terms import Const, Log
 from symbolic_it.kernel.algebra import factor, vanishes_with
-from symbolic_it.kernel.polynomial import Atom, Kind, Monomial, Poly
-from symbolic_it.kernel.powers import LARGE
+from symbolic_it.kernel.context import Context
+from symbolic_it.kernel.polynomial import LARGE, Atom, Kind, Monomial, Poly
 from symbolic_it.kernel.signset import NONZERO
-
-if TYPE_CHECKING:
-    from symbolic_it.kernel.context import Context
 
 
 def is_finite(context: Context, poly: Poly) -> bool:

@@ -3,26 +3,47 @@
 from __future__ import annotations
 
 import math
+from contextlib import suppress
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from functools import partial, reduce
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, substitute
+from symbolic_it.core.claims import relation
 from symbolic_it.kernel.algebra import factor, multiply, power
 from symbolic_it.kernel.axioms import Axiom
+from symbolic_it.kernel.context import Context
+from symbolic_it.kernel.definedness import conditions
 from symbolic_it.kernel.derivatives import differentiate, take_derivatives
-from symbolic_it.kernel.errors import Rejected
-from symbolic_it.kernel.polynomial import UNIT, Kind, Poly, Rational, atom
-from symbolic_it.kernel.powers import LARGE, exponential, logarithm
+from symbolic_it.kernel.errors import Rejected, require
+from symbolic_it.kernel.polynomial import LARGE, UNIT, Kind, Poly, Rational, Value, atom
+from symbolic_it.kernel.powers import logarithm
 from symbolic_it.kernel.signset import NEGATIVE, NONZERO, POSITIVE
 from symbolic_it.kernel.smooth import is_smooth
-
-if TYPE_CHECKING:
-    from symbolic_it.kernel.context import Context
 
 MAX_ORDER = 6
 NEARBY = Fraction(1, 1000)  # any positive distance would be sound
 _INFINITE = Poly.of(LARGE)
+
+# The algebra of limits: an operation, how many of its operands tend to infinity, a condition, and the limit.
+# Those operands come last, and their letters stand for their signs.
+a, b = t.Var("a"), t.Var("b")
+LAWS: tuple[tuple[str, int, t.Prop | None, t.Term], ...] = (
+    ("sum", 0, None, a + b),
+    ("sum", 1, None, b * t.INFINITY),
+    ("sum", 2, relation(a, "=", b), b * t.INFINITY),
+    ("product", 0, None, a * b),
+    ("product", 1, relation(a, "!=", 0), a * b * t.INFINITY),
+    ("product", 2, None, a * b * t.INFINITY),
+    ("reciprocal", 0, relation(a, "!=", 0), 1 / a),
+    ("reciprocal", 1, None, t.ZERO),
+    ("ln", 0, relation(a, ">", 0), t.ln(a)),
+    ("ln", 0, relation(a, "=", 0), -t.INFINITY),
+    ("ln", 1, relation(a, ">", 0), t.INFINITY),
+    ("exp", 0, None, t.exp(a)),
+    ("exp", 1, relation(a, ">", 0), t.INFINITY),
+    ("exp", 1, relation(a, "<", 0), t.ZERO),
+)
 
 
 def limit(context: Context, term: t.Limit) -> Poly:
@@ -35,7 +56,7 @@ def limit(context: Context, term: t.Limit) -> Poly:
     if point in (_INFINITE, -_INFINITE):
         sign = 1 if point == _INFINITE else -1
         far = substitute(body, {term.vars[0]: sign / index.var})
-        if inner.is_never_defined(far):
+        if _is_never_defined(inner, far):
             raise Rejected("the function under a limit is not defined near its point")
         try:
             return _limit(inner, far, index.var)
@@ -44,10 +65,14 @@ def limit(context: Context, term: t.Limit) -> Poly:
     _finite(context, point)
     signs = [sign for side, sign in (("+", 1), ("-", -1)) if term.side in (side, "both")]
     sides = [substitute(body, {term.vars[0]: point.term + sign * index.var}) for sign in signs]
-    values = [_limit(inner, side, index.var) for side in sides if not inner.is_never_defined(side)]
+    values = [_limit(inner, side, index.var) for side in sides if not _is_never_defined(inner, side)]
     if not values or not all(context.is_zero(value - values[0]) for value in values):
         raise Rejected("the limits from the two sides are not known to agree")
     return values[0]
+
+
+def _is_never_defined(context: Context, term: t.Term) -> bool:
+    return context.assuming(conditions(term, ())).absurd
 
 
 def _limit(context: Context, term: t.Term, u: t.Var) -> Poly:
@@ -73,51 +98,33 @@ def _infinite(context: Context, direction: Poly) -> Poly:
     return _INFINITE * min(signs)
 
 
+def _by_law(context: Context, operation: str, *limits: Poly) -> Poly:
+    finite = [value.term for value in limits if LARGE not in value.atoms]
+    signs = [t.as_term(1 if value == _INFINITE else -1) for value in limits if LARGE in value.atoms]
+    values = dict(zip((a, b), map(Value, (*finite, *signs)), strict=False))
+    for *kind, condition, result in LAWS:
+        if kind == [operation, len(signs)] and (condition is None or context.holds(substitute(condition, values))):
+            value = context.normal(substitute(result, values))
+            return _infinite(context, value) if LARGE in value.atoms else value
+    raise Rejected("no rule finds this limit")
+
+
 def _by_structure(context: Context, term: t.Term, u: t.Var) -> Poly:
-    match term:
-        case t.Neg(arg):
-            return -_limit(context, arg, u)
-        case t.Add(parts):
-            values = [_limit(context, part, u) for part in parts]
-            infinite = {value for value in values if LARGE in value.atoms}
-            if len(infinite) <= 1:
-                return infinite.pop() if infinite else Poly.sum(values)
-        case t.Mul() | t.Div() | t.Pow():
-            try:
-                return _by_factors(context, term, u)
-            except Rejected:
-                nearby = _limit(context, term.base, u) if isinstance(term, t.Pow) else Poly({})
-                if not (context.sign(nearby) <= POSITIVE or context.sign(context.normal(term)) <= POSITIVE):
-                    raise
-            exponent = _by_leading_term(context, context.normal(t.ln(term)), u)
-            if LARGE in exponent.atoms:
-                return _INFINITE if exponent == _INFINITE else Poly({})
-            return exponential(context, exponent)
-        case t.Log(arg, base) if u not in free_vars(base):
-            value = _limit(context, arg, u)
-            scale = power(context, _finite(context, context.normal(t.ln(base))), -1)
-            if value == _INFINITE or not value:
-                return _infinite(context, scale if value else -scale)
-            if context.sign(value) <= POSITIVE:
-                return multiply(context, logarithm(context, value), scale)
-    raise Rejected("no rule finds this limit")
-
-
-def _by_factors(context: Context, term: t.Term, u: t.Var) -> Poly:
-    match term:
-        case t.Div(top, bottom):
-            numerator, divisor = _limit(context, top, u), _limit(context, bottom, u)
-            if context.sign(divisor) <= NONZERO:
-                values = [numerator, Poly({}) if LARGE in divisor.atoms else power(context, divisor, -1)]
-                return _times(context, values)
-        case t.Mul(factors):
-            return _times(context, [_limit(context, part, u) for part in factors])
-    raise Rejected("no rule finds this limit")
-
-
-def _times(context: Context, values: list[Poly]) -> Poly:
-    product = multiply(context, *values)
-    return _infinite(context, product) if any(LARGE in value.atoms for value in values) else product
+    law, of = partial(_by_law, context), partial(_limit, context, u=u)
+    with suppress(Rejected):
+        match term:
+            case t.Neg(arg):
+                return -of(arg)
+            case t.Add(parts) | t.Mul(parts):
+                return reduce(partial(law, "sum" if isinstance(term, t.Add) else "product"), map(of, parts))
+            case t.Div(top, bottom):
+                return law("product", of(top), law("reciprocal", of(bottom)))
+            case t.Log(arg, base) if u not in free_vars(base):
+                return law("product", law("ln", of(arg)), law("reciprocal", of(t.ln(base))))
+    require(isinstance(term, t.Mul | t.Div | t.Pow), "no rule finds this limit")
+    nearby = of(term.base) if isinstance(term, t.Pow) else Poly({})
+    require(any(context.sign(poly) <= POSITIVE for poly in (nearby, context.normal(term))), "no rule finds this limit")
+    return law("exp", _by_leading_term(context, context.normal(t.ln(term)), u))
 
 
 def _by_leading_term(context: Context, poly: Poly, u: t.Var) -> Poly:

@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, fresh
 from symbolic_it.core.claims import And, Independent, Markov, relation
 from symbolic_it.core.families import FAMILIES
 from symbolic_it.kernel.axioms import Axiom
+from symbolic_it.kernel.context import Context
 from symbolic_it.kernel.errors import Rejected
+from symbolic_it.kernel.facts import rewritten
 from symbolic_it.kernel.polynomial import UNIT, Poly, Value, atom, order
 from symbolic_it.kernel.powers import logarithm, magnitude, require_finite
 from symbolic_it.kernel.signset import NONZERO
-
-if TYPE_CHECKING:
-    from symbolic_it.kernel.context import Context
 
 
 def family_of(context: Context, mass: t.Mass) -> t.FamilyMass | None:
@@ -68,7 +66,7 @@ def joint_mass(context: Context, mass: t.Term) -> Poly:
     canonical = t.Mass(law, tuple(sorted(values.items(), key=order)))
     if family_of(context, canonical):
         return context.normal(canonical)
-    return context.rewritten(Poly.of(atom(canonical)))
+    return rewritten(context, Poly.of(atom(canonical)))
 
 
 def _indexed(context: Context, variable: t.RandomVariable) -> t.RandomVariable:
@@ -117,7 +115,7 @@ def joint_entropies(context: Context, measure: t.Entropy | t.Information) -> Pol
         entropy = t.Entropy(tuple(sorted(variables, key=order)), law=measure.law, base=t.E)
         if all(isinstance(variable, t.RandomVariable) and variable.index is None for variable in variables):
             return context.normal(entropy)
-        return context.rewritten(Poly.of(atom(entropy)))
+        return rewritten(context, Poly.of(atom(entropy)))
 
     if isinstance(measure, t.Entropy):
         return joint(measure.of) - joint()

@@ -1,209 +1,164 @@
-"""The sums and integrals that have a closed form: the moments of the named families.
-
-Each is one formula in a parameter. Differentiating in that parameter gives the higher moments.
-"""
+"""The sums and integrals that have a closed form: a table of axioms, and the check of a hint that names one."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from contextlib import suppress
 from fractions import Fraction
-from typing import TYPE_CHECKING
-
-from flint import fmpq_poly
+from typing import NamedTuple
 
 from symbolic_it.core import terms as t
-from symbolic_it.core.binding import substitute
-from symbolic_it.core.claims import Op, relation
+from symbolic_it.core.binding import free_vars, substitute
+from symbolic_it.core.claims import relation
 from symbolic_it.kernel.axioms import Axiom
+from symbolic_it.kernel.context import Context, Index
 from symbolic_it.kernel.derivatives import differentiate
-from symbolic_it.kernel.polynomial import Atom, Kind, Monomial, Poly, Rational, Value, atom
-
-if TYPE_CHECKING:
-    from symbolic_it.kernel.context import Context
-    from symbolic_it.kernel.sums import Index
+from symbolic_it.kernel.errors import Rejected, require
+from symbolic_it.kernel.polynomial import Kind, Poly, Value
 
 MAX_MOMENT = 8
-_S = t.Var("#s")
 
 
-@dataclass
-class _Shape:
-    """`x^degree (ln x)^logs ratio^x exp(linear x + square x^2)`, over the gamma function of each of `factorials`."""
+class Moment(NamedTuple):
+    """The sum of `term` in `x` is `value`, differentiated `k` times if it holds `s`. Ends `a` and `b` are finite."""
 
-    degree: t.Term = t.ZERO
-    logs: int = 0
-    ratio: t.Term = t.ONE
-    linear: t.Term = t.ZERO
-    square: t.Term = t.ZERO
-    factorials: set[Poly] = field(default_factory=set)
-    needs_positive: bool = False  # the powers and logs are those of |x|
+    axiom: Axiom
+    domain: t.Range | t.Interval
+    term: t.Term
+    value: t.Term
+    conditions: tuple[t.Prop, ...] = ()
 
 
-def _shape(x: t.Var, summand: Monomial) -> _Shape | None:
-    shape, plain = _Shape(), Poly.of(atom(x))
-    for base, k in summand:
-        if base.term == x or (base.kind is Kind.ABS and base.inner == plain):
-            shape.degree += k
-            shape.needs_positive |= base.kind is Kind.ABS
-        elif base.kind is Kind.LOG and base.inner == plain and 0 < k <= MAX_MOMENT:
-            shape.logs, shape.needs_positive = int(k), True
-        elif base.kind is Kind.EXP and _add_exponent(shape, x, base, k):
-            pass
-        elif isinstance(base.term, t.Pow) and base.kind is Kind.PLAIN and base.term.exponent == x and k > 0:
-            if x in base.term.base.walk():
-                return None
-            shape.ratio *= base.term.base**k
-        elif isinstance(base.term, t.Fn) and base.term.name == "gamma" and k == -1:
-            shape.factorials.add(base.inner)
-        else:
-            return None
-    return shape
+def _positive(*terms: t.Term) -> tuple[t.Prop, ...]:
+    return tuple(relation(term, ">", 0) for term in terms)
 
 
-def _add_exponent(shape: _Shape, x: t.Var, base: Atom, k: Rational) -> bool:
-    [(monomial, _)] = base.inner
-    rate = Poly({tuple(item for item in monomial if x not in item[0].free): k}).term
-    match [item for item in monomial if x in item[0].free]:
-        case [(part, 1)] if part.term == x:
-            shape.linear += rate
-        case [(part, 2)] if part.term == x:
-            shape.square += rate
-        case [(part, 1)] if part.kind is Kind.LOG and part.inner.term == x:
-            shape.degree += rate
-            shape.needs_positive = True
-        case _:
-            return False
-    return True
+x, a, b, k, s, r = map(t.Var, "xabksr")
+_Q = r * t.exp(s)
+_GROWTH = x**k * t.exp(Value(s * x))
+_POWER = x ** (s - 1) * t.ln(x) ** k
+_GEOMETRIC = Axiom.GEOMETRIC_MOMENTS, t.Range(a, b), _GROWTH * r**x, (_Q**a - _Q ** (b + 1)) / (1 - _Q)
+_NATURALS, _HALF_LINE, _TAIL = t.Range(t.ZERO, t.INFINITY), t.Interval(t.ZERO, t.INFINITY), t.Interval(a, t.INFINITY)
+_SPAN, _PLAIN = t.Interval(a, b), Axiom.ANTIDERIVATIVES
+MOMENTS = {
+    "geometric sum": Moment(*_GEOMETRIC, (relation(_Q, "!=", 1), *_positive(_Q))),
+    "geometric sum from 0 on": Moment(*_GEOMETRIC, (relation(_Q, "!=", 1), relation(k, "=", 0), relation(a, ">=", 0))),
+    "geometric": Moment(Axiom.GEOMETRIC_MOMENTS, _NATURALS, _GROWTH * r**x, 1 / (1 - _Q), _positive(1 - _Q, 1 + _Q)),
+    "poisson": Moment(Axiom.POISSON_MOMENTS, _NATURALS, _GROWTH * r**x / t.Fn("factorial", (x,)), t.exp(_Q)),
+    "binomial": Moment(
+        Axiom.BINOMIAL_MOMENTS,
+        t.Range(t.ZERO, b),
+        _GROWTH * r**x / (t.Fn("factorial", (x,)) * t.Fn("factorial", (b - x,))),
+        (1 + _Q) ** b / t.Fn("factorial", (b,)),
+        (relation(b, ">=", 0), *_positive(_Q)),
+    ),
+    "normal": Moment(
+        Axiom.NORMAL_MOMENTS,
+        t.REAL_LINE,
+        _GROWTH * t.exp(-r * x**2),
+        (t.PI / r) ** Fraction(1, 2) * t.exp(s**2 / (4 * r)),
+        _positive(r),
+    ),
+    "half normal": Moment(
+        Axiom.NORMAL_MOMENTS,
+        _HALF_LINE,
+        x**k * t.exp(-r * x**2),
+        t.Fn("gamma", ((k + 1) / 2,)) / (2 * r ** ((k + 1) / 2)),
+        _positive(r),
+    ),
+    "gamma": Moment(
+        Axiom.GAMMA_MOMENTS, _HALF_LINE, _POWER * t.exp(-r * x), t.Fn("gamma", (s,)) / r**s, _positive(r, s)
+    ),
+    "exponential": Moment(_PLAIN, _SPAN, _GROWTH, (t.exp(s * b) - t.exp(s * a)) / s, (relation(s, "!=", 0),)),
+    "exponential tail": Moment(_PLAIN, _TAIL, _GROWTH, -t.exp(s * a) / s, _positive(-s)),
+    "whole power": Moment(_PLAIN, _SPAN, x**k, (b ** (k + 1) - a ** (k + 1)) / (k + 1)),
+    "reciprocal": Moment(
+        _PLAIN, _SPAN, t.ln(x) ** k / x, (t.ln(b) ** (k + 1) - t.ln(a) ** (k + 1)) / (k + 1), _positive(a, b)
+    ),
+    "power": Moment(_PLAIN, _SPAN, _POWER, (b**s - a**s) / s, (relation(s, "!=", 0), *_positive(a, b))),
+    "power from 0": Moment(_PLAIN, t.Interval(t.ZERO, b), _POWER, b**s / s, _positive(b, s)),
+    "power tail": Moment(_PLAIN, _TAIL, _POWER, -(a**s) / s, _positive(a, -s)),
+}
 
 
-def _moment(context: Context, formula: t.Term, at: t.Term, order: int, *, times_s: bool = False) -> Poly:
-    """`(d/ds)^order` of the formula, or `(s d/ds)^order`, at `s = at`."""
-    for _ in range(order):
-        formula = differentiate(context.blank, formula, _S) * (_S if times_s else t.ONE)
-    return context.normal(substitute(formula, {_S: Value(at)}))
-
-
-def closed_form(context: Context, index: Index, summand: Monomial) -> Poly | None:
-    if isinstance(index.domain, t.Alphabet) or _S in index.over(Poly({summand: 1}).term).walk():
+def closed_form(context: Context, index: Index, summand: Poly) -> Poly | None:
+    """`context` has bound the index."""
+    domain = index.domain
+    if isinstance(domain, t.Alphabet):
         return None
-    if isinstance(index.domain, t.Interval):
-        rearranged = _rearranged(context, index.var, index.domain, Poly({summand: 1}))
-        if rearranged is not None:
-            return rearranged
-    if (shape := _shape(index.var, summand)) is None:
-        return None
-    degree = context.normal(shape.degree).constant
-    whole = degree is not None and degree.denominator == 1 and 0 <= degree <= MAX_MOMENT
-    order = int(degree or 0) if whole and not shape.needs_positive else None
-
-    def holds(lhs: t.Term, op: Op, rhs: t.Term | int = 0) -> bool:
-        return context.holds(relation(lhs, op, rhs))
-
-    if isinstance(index.domain, t.Interval):
-        plain = not shape.factorials and shape.ratio == t.ONE
-        return _integral(context, index.domain, shape, order, holds) if plain else None
-    if order is None or shape.square != t.ZERO:
-        return None
-    return _series(context, index.var, index.domain, Poly({summand: 1}), shape, order, holds)
-
-
-def _series(
-    context: Context, x: t.Var, domain: t.Range, summand: Poly, shape: _Shape, order: int, holds: Callable[..., bool]
-) -> Poly | None:
-    low, high, ratio = domain.low, domain.high, shape.ratio * t.exp(Value(shape.linear))
-    endless, first = high == t.INFINITY, context.normal(low).constant
-    x_factorial = context.normal(x + 1)
-    if not shape.factorials and not endless and holds(high + 1, ">=", low):
-        if holds(ratio, "=", 1):
-            context.uses(Axiom.POWER_SUMS)
-            coefficients = fmpq_poly.bernoulli_poly(order + 1).coeffs()
-            parts = [Fraction(int(c.p), int(c.q)) * ((high + 1) ** k - low**k) for k, c in enumerate(coefficients)]
-            return context.normal(t.Add(tuple(parts)) / (order + 1))
-        if holds(ratio, "!=", 1) and (holds(ratio, ">") or (order == 0 and holds(low, ">="))):
-            context.uses(Axiom.GEOMETRIC_MOMENTS)
-            return _moment(context, (_S**low - _S ** (high + 1)) / (1 - _S), ratio, order, times_s=True)
-    if first is None or not 0 <= first <= MAX_MOMENT:
-        return None
-    if endless and not shape.factorials and holds(ratio, "<", 1) and holds(ratio, ">", -1):
-        axiom, formula = Axiom.GEOMETRIC_MOMENTS, 1 / (1 - _S)
-    elif endless and shape.factorials == {x_factorial}:
-        axiom, formula = Axiom.POISSON_MOMENTS, t.exp(_S)
-    elif shape.factorials == {x_factorial, context.normal(high - x + 1)} and len(shape.factorials) == 2:
-        if endless or not holds(ratio, ">") or not holds(high + 1, ">=", low) or not holds(high, ">="):
-            return None
-        axiom, formula = Axiom.BINOMIAL_MOMENTS, (1 + _S) ** high / t.Fn("factorial", (high,))
-    else:
-        return None
-    context.uses(axiom)
-    skipped = Poly.sum(context.at(summand, x, t.as_term(k)) for k in range(int(first)))
-    return _moment(context, formula, ratio, order, times_s=True) - skipped
-
-
-def _integral(
-    context: Context, domain: t.Interval, shape: _Shape, order: int | None, holds: Callable[..., bool]
-) -> Poly | None:
-    low, high = domain.low, domain.high
-    finite_ends = [(end, sign) for end, sign in ((high, 1), (low, -1)) if not t.is_infinite(end)]
-    if shape.square != t.ZERO:
-        half = shape.linear == t.ZERO and [end for end, _ in finite_ends] == [t.ZERO]
-        if not (half or domain == t.REAL_LINE) or order is None or not holds(shape.square, "<"):
-            return None
-        context.uses(Axiom.NORMAL_MOMENTS)
-        width, rank = -Value(shape.square), t.as_term(Fraction(order + 1, 2))
-        if half:
-            return context.normal(t.Fn("gamma", (rank,)) / (2 * width**rank)) * (1 if low == t.ZERO else (-1) ** order)
-        return _moment(context, (t.PI / width) ** Fraction(1, 2) * t.exp(_S**2 / (4 * width)), shape.linear, order)
-    if shape.linear != t.ZERO:
-        decays = (high != t.INFINITY or holds(shape.linear, "<")) and (low != -t.INFINITY or holds(shape.linear, ">"))
-        if order is not None and decays and holds(shape.linear, "!="):
-            context.uses(Axiom.ANTIDERIVATIVES)
-            formula = t.Add(tuple(sign * t.exp(_S * end) for end, sign in finite_ends)) / _S
-            return _moment(context, formula, shape.linear, order)
-        if domain == t.Interval(t.ZERO, t.INFINITY) and decays and shape.logs <= 1 and holds(shape.degree, ">", -1):
-            context.uses(Axiom.GAMMA_MOMENTS)
-            return _moment(context, t.Fn("gamma", (_S,)) / (-shape.linear) ** _S, shape.degree + 1, shape.logs)
-        return None
-    context.uses(Axiom.ANTIDERIVATIVES)
-    exponent = shape.degree + 1
-    if order is not None:
-        return context.normal((high**exponent - low**exponent) / exponent) if len(finite_ends) == 2 else None
-    if len(finite_ends) == 2 and holds(low, ">") and holds(high, ">") and holds(exponent, "="):
-        return context.normal((t.ln(high) ** (shape.logs + 1) - t.ln(low) ** (shape.logs + 1)) / (shape.logs + 1))
-    vanishing = (low == t.ZERO and holds(exponent, ">"), high == t.INFINITY and holds(exponent, "<"))
-    ends = [(end, sign) for end, sign, gone in ((low, -1, vanishing[0]), (high, 1, vanishing[1])) if not gone]
-    if holds(exponent, "!=") and all((end, sign) in finite_ends and holds(end, ">") for end, sign in ends):
-        return _moment(context, t.Add(tuple(sign * end**_S for end, sign in ends)) / _S, exponent, shape.logs)
+    for hint in context.record.advisor.on_sum(context, index, summand):
+        with suppress(Rejected):
+            require(not any(index.var in free_vars(value) for value in hint.values), "a value holds the index")
+            ordered = index.endless or context.holds(relation(domain.high + 1, ">=", domain.low))
+            require(ordered, "a range may have a negative length")
+            if hint.rule in MOMENTS:
+                return _moment(context, index.var, domain, summand, MOMENTS[hint.rule], *hint.values)
+            if (type(domain), hint.rule) in RULES:
+                return RULES[type(domain), hint.rule](context, index.var, domain, summand, *hint.values)
     return None
 
 
-def _affine(poly: Poly, x: t.Var) -> tuple[t.Term, Rational] | None:
-    """Where an affine function of `x` is 0, and its slope."""
-    powers = poly.powers_of(atom(x))
-    slope, offset = powers.get(1, Poly({})).constant, powers.get(0, Poly({}))
-    return (
-        ((offset * (-1 / Fraction(slope))).term, slope)
-        if slope and set(powers) <= {0, 1} and not offset.depends_on(x)
-        else None
-    )
+def _moment(
+    context: Context, var: t.Var, domain: t.Range | t.Interval, summand: Poly, row: Moment, *given: t.Term
+) -> Poly:
+    order, low, skipped = _small(context, given[0]), domain.low, 0
+    if isinstance(domain, t.Range) and row.domain.low == t.ZERO:  # a series that starts late lacks its first terms
+        low, skipped = t.ZERO, _small(context, domain.low)
+    for wanted, end in ((row.domain.low, low), (row.domain.high, domain.high)):
+        fits = not t.is_infinite(end) if wanted in (a, b) else end == wanted
+        require(fits and type(row.domain) is type(domain), "the axiom is for another domain")
+    values = {x: var, a: low, b: domain.high, k: t.as_term(order), s: Value(given[1]), r: Value(given[2])}
+    require(all(context.holds(substitute(prop, values)) for prop in row.conditions), "a condition is not evident")
+    term, value = substitute(row.term, values), row.value
+    require(_are_equal(context, context.normal(term), summand), "the axiom is for another summand")
+    for _ in range(order if s in free_vars(value) else 0):
+        value = differentiate(context.blank, value, s)
+    context.uses(row.axiom)
+    missing = (context.normal(substitute(term, {var: t.as_term(place)})) for place in range(skipped))
+    return context.normal(substitute(value, values)) - Poly.sum(missing)
 
 
-def _rearranged(context: Context, x: t.Var, domain: t.Interval, summand: Poly) -> Poly | None:
-    """An integral split where `|x - m|` or `[x > m]` changes its form, or moved so that `ln(x - m)` becomes `ln x`."""
-    curved = [base for base in summand.nested_atoms if x in base.free and base.kind not in (Kind.PLAIN, Kind.EXP)]
-    lines = [_affine(base.inner, x) for base in curved]
-    for base, line in zip(curved, lines, strict=True):
-        if line and base.kind in (Kind.ABS, Kind.INDICATOR) and context.contains(domain, line[0]):
-            halves = (t.Interval(domain.low, line[0]), t.Interval(line[0], domain.high))
-            return Poly.sum(context.normal(t.Integral((x,), half, summand.term)) for half in halves)
-    if not lines or not lines[0] or lines[0][0] == t.ZERO or any(not line or line[0] != lines[0][0] for line in lines):
-        return None
-    origin = lines[0][0]
-    sign = -1 if context.holds(relation(domain.high, "<=", origin)) else 1
-    ends = [sign * (end if t.is_infinite(end) else end - origin) for end in (domain.low, domain.high)]
-    moved = substitute(summand.term, {x: origin + sign * x})
-    return (
-        None
-        if summand.term.has(t.Mass, t.Apply)
-        else context.normal(t.Integral((x,), t.Interval(*ends[::sign]), moved))
-    )
+def _small(context: Context, term: t.Term) -> int:
+    number = context.normal(term).constant
+    require(number in range(MAX_MOMENT + 1), "not a small natural number")
+    return int(number or 0)
+
+
+def _are_equal(context: Context, first: Poly, second: Poly) -> bool:
+    """Of monomials, whose exponentials may split one exponent in different ways."""
+    if len(first.terms) != 1 or len(second.terms) != 1:
+        return False
+    rests = [[(c, [item for item in m if item[0].kind is not Kind.EXP]) for m, c in poly] for poly in (first, second)]
+    powers = [(base, n * sign) for poly, sign in ((first, 1), (second, -1)) for m in poly.terms for base, n in m]
+    return rests[0] == rests[1] and context.is_zero(Poly.sum(e.inner * n for e, n in powers if e.kind is Kind.EXP))
+
+
+def _differences(context: Context, var: t.Var, domain: t.Range, summand: Poly, *coefficients: t.Term) -> Poly:
+    """The steps of a polynomial add up to its change."""
+
+    def at(point: t.Term) -> Poly:
+        return context.normal(t.Add(tuple(c * point**degree for degree, c in enumerate(coefficients))))
+
+    require(not t.is_infinite(domain) and at(var + 1) - at(var) == summand, "the summand is no such step")
+    return at(domain.high + 1) - at(domain.low)
+
+
+def _split(context: Context, var: t.Var, domain: t.Interval, summand: Poly, point: t.Term) -> Poly:
+    require(context.contains(domain, point), "the point is not known to lie inside")
+    halves = t.Interval(domain.low, point), t.Interval(point, domain.high)
+    return Poly.sum(context.normal(t.Integral((var,), half, summand.term)) for half in halves)
+
+
+def _move(context: Context, var: t.Var, domain: t.Interval, summand: Poly, origin: t.Term, turn: t.Term) -> Poly:
+    """Put `origin + x` or `origin - x` for `x`."""
+    require(turn in (t.ONE, t.as_term(-1)) and context.contains(t.Sort.REAL, origin), "not a shift or a reflection")
+    ends = [turn * (end if t.is_infinite(end) else end - origin) for end in (domain.low, domain.high)]
+    moved = substitute(summand.term, {var: origin + turn * var})
+    return context.normal(t.Integral((var,), t.Interval(*ends[:: 1 if turn == t.ONE else -1]), moved))
+
+
+RULES: dict[tuple[type, str], Callable[..., Poly]] = {
+    (t.Range, "differences"): _differences,
+    (t.Interval, "split"): _split,
+    (t.Interval, "move"): _move,
+}

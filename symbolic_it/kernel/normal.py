@@ -5,25 +5,23 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import substitute
 from symbolic_it.core.claims import MIRRORED, And, Or, Relation, relation
 from symbolic_it.core.unfold import definition_of
-from symbolic_it.kernel import extrema, masses, sums
+from symbolic_it.kernel import balls, extrema, masses, sums
 from symbolic_it.kernel.algebra import cancel, divide, multiply, power, primitive_part, tidy
 from symbolic_it.kernel.axioms import Axiom
+from symbolic_it.kernel.context import Context
 from symbolic_it.kernel.derivatives import take_derivatives
 from symbolic_it.kernel.errors import Rejected
+from symbolic_it.kernel.facts import rewritten
 from symbolic_it.kernel.limits import limit
 from symbolic_it.kernel.polynomial import UNIT, Kind, Poly, Value, atom
 from symbolic_it.kernel.powers import exponential, logarithm, magnitude, raised_to, require_finite
 from symbolic_it.kernel.signset import NONNEGATIVE, NONPOSITIVE, POSITIVE, SIGNS_OF
 from symbolic_it.kernel.ties import refuse_if_tied
-
-if TYPE_CHECKING:
-    from symbolic_it.kernel.context import Context
 
 MAX_FACTORIAL = 2000
 MAX_GAMMA_SHIFT = 8
@@ -38,7 +36,7 @@ def normalise(context: Context, term: t.Term) -> Poly:
         case t.Const("e"):
             return exponential(context, UNIT)
         case t.Const() | t.Var():
-            return context.rewritten(Poly.of(atom(term)))
+            return rewritten(context, Poly.of(atom(term)))
         case t.Apply(name, args, style):
             return _opaque(context, t.Apply(name, tuple(argument(context, arg).term for arg in args), style))
         case Value(inner):
@@ -89,7 +87,7 @@ def argument(context: Context, term: t.Term) -> Poly:
 
 
 def _opaque(context: Context, term: t.Term) -> Poly:
-    return context.rewritten(Poly.of(atom(term)))
+    return rewritten(context, Poly.of(atom(term)))
 
 
 def _product(context: Context, factors: tuple[t.Term, ...]) -> Poly:
@@ -118,7 +116,7 @@ def _power(context: Context, base: t.Term, exponent: t.Term) -> Poly:
     if degree.constant is not None and degree.constant.denominator == 1:
         whole = int(degree.constant)
         return power(context, context.normal(base) if whole >= 0 else _reciprocal(context, base), abs(whole))
-    return context.rewritten(raised_to(context, argument(context, base), degree))
+    return rewritten(context, raised_to(context, argument(context, base), degree))
 
 
 def _in_base(context: Context, natural: Poly, base: t.Term) -> Poly:
@@ -214,7 +212,7 @@ def _ceiling(context: Context, x: Poly) -> Poly:
     context.uses(Axiom.ROUNDING)
     if x.constant is not None or context.is_integer(x):
         return x if x.constant is None else Poly.number(math.ceil(x.constant))
-    if (whole := context.ceiling_of_constant(x)) is not None:
+    if (whole := balls.ceiling(x)) is not None:
         return Poly.number(whole)
     shift = math.floor(x.terms.get((), 0))
     return Poly.of(atom(t.Fn("ceil", ((x - shift).term,)), inner=x - shift)) + shift

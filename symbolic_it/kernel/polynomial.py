@@ -18,8 +18,9 @@ from weakref import WeakValueDictionary
 from symbolic_it.core.binding import free_vars
 from symbolic_it.core.claims import Relation
 from symbolic_it.core.errors import LimitError
+from symbolic_it.core.locks import ProcessLock
 from symbolic_it.core.node import Node, node
-from symbolic_it.core.terms import ONE, ZERO, Add, Indicator, Mul, Pow, Term, Var, as_term
+from symbolic_it.core.terms import INFINITY, ONE, ZERO, Add, Indicator, Mul, Pow, Term, Var, as_term
 
 Rational: TypeAlias = int | Fraction
 MAX_PRODUCT_TERMS = 100_000
@@ -72,16 +73,19 @@ class Atom:
         return self.key
 
 
-_ATOMS: WeakValueDictionary[Term, Atom] = WeakValueDictionary()
+_ATOMS: WeakValueDictionary[tuple[Term, Kind, Poly | None], Atom] = WeakValueDictionary()
+_ATOMS_LOCK = ProcessLock()
 _KEY = attrgetter("key")
 Monomial: TypeAlias = tuple[tuple[Atom, Rational], ...]
 
 
 def atom(term: Term, kind: Kind = Kind.PLAIN, inner: Poly | None = None) -> Atom:
-    found = _ATOMS.get(term)
-    if found is None:
+    key = term, kind, inner or None  # whole, so that no caller can plant a wrong reading of a term for the next
+    if (found := _ATOMS.get(key)) is None:
         # In order, as an atom outlives its claim, and the work on a later one must not depend on who made it.
-        found = _ATOMS[term] = Atom(term, kind, Poly(dict(inner.in_order()) if inner else {}))
+        made = Atom(term, kind, Poly(dict(inner.in_order()) if inner else {}))
+        with _ATOMS_LOCK:
+            found = _ATOMS.setdefault(key, made)
     return found
 
 
@@ -254,3 +258,4 @@ def rational_power(base: Rational, exponent: int) -> Rational:
 
 
 UNIT = Poly.number(1)
+LARGE = atom(INFINITY)

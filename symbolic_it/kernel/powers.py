@@ -4,21 +4,18 @@ from __future__ import annotations
 
 from fractions import Fraction
 from itertools import combinations
-from typing import TYPE_CHECKING
 
 from flint import fmpz
 
 from symbolic_it.core.claims import relation
-from symbolic_it.core.terms import INFINITY, E, Indicator, Log, Pow
+from symbolic_it.core.terms import E, Indicator, Log, Pow
 from symbolic_it.kernel.algebra import absolute, cancel, dominates, factor, multiply, power
+from symbolic_it.kernel.context import Context
 from symbolic_it.kernel.errors import Rejected
-from symbolic_it.kernel.polynomial import UNIT, Kind, Poly, Rational, Value, atom
+from symbolic_it.kernel.facts import rewritten
+from symbolic_it.kernel.polynomial import LARGE, UNIT, Kind, Poly, Rational, Value, atom
 from symbolic_it.kernel.signset import NONNEGATIVE, NONZERO, POSITIVE
 
-if TYPE_CHECKING:
-    from symbolic_it.kernel.context import Context
-
-LARGE = atom(INFINITY)
 TRIAL_DIVISORS = 1000
 
 
@@ -68,8 +65,8 @@ def _log_of_factor(context: Context, part: Poly) -> Poly:
                 return base.inner * k
             if base.kind in (Kind.ABS, Kind.DENOMINATOR):
                 return logarithm(context, base.inner) * k
-            return context.rewritten(_log_atom(Poly.of(base))) * k
-    return context.rewritten(_log_atom(part))
+            return rewritten(context, _log_atom(Poly.of(base))) * k
+    return rewritten(context, _log_atom(part))
 
 
 def exponential(context: Context, poly: Poly) -> Poly:

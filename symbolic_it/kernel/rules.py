@@ -7,19 +7,19 @@ from functools import reduce
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, substitute
-from symbolic_it.core.claims import And, ForAll, Implies, Op, Relation, relation
+from symbolic_it.core.claims import And, Claim, ForAll, Implies, Op, Relation, relation
 from symbolic_it.kernel import balls, signs, sums
 from symbolic_it.kernel import certificates as c
 from symbolic_it.kernel.algebra import multiply
 from symbolic_it.kernel.assumptions import usable_gap
 from symbolic_it.kernel.axioms import Axiom
-from symbolic_it.kernel.context import Context
+from symbolic_it.kernel.context import Context, Index
+from symbolic_it.kernel.definedness import conditions
 from symbolic_it.kernel.derivatives import differentiate
 from symbolic_it.kernel.entropic import check_entropic
-from symbolic_it.kernel.errors import Rejected
+from symbolic_it.kernel.errors import Rejected, require
 from symbolic_it.kernel.extrema import open_extremum
-from symbolic_it.kernel.polynomial import Kind, Poly, Value
-from symbolic_it.kernel.powers import LARGE
+from symbolic_it.kernel.polynomial import LARGE, Kind, Poly, Value
 from symbolic_it.kernel.signset import (
     ANY,
     NONNEGATIVE,
@@ -33,19 +33,14 @@ from symbolic_it.kernel.signset import (
     times,
 )
 from symbolic_it.kernel.smooth import is_continuous, is_smooth
-from symbolic_it.kernel.sums import Index
 
 _X, _Y, _Z = (t.RandomVariable(name, t.Alphabet(f"\\mathcal{{{name}}}")) for name in "XYZ")
-SHANNON_BASICS = (
-    relation(t.Information((_X,), (_Y,), (_Z,)), ">=", 0),
-    relation(t.Entropy((_X,), (_Y,)), ">=", 0),
-    relation(t.Log(t.Size(_X.alphabet)), ">=", t.Entropy((_X,))),
-)
-
-
-def require(condition: bool, complaint: str) -> None:
-    if not condition:
-        raise Rejected(complaint)
+SHANNON_BASICS = {
+    "information_nonnegative": relation(t.Information((_X,), (_Y,), (_Z,)), ">=", 0),
+    "entropy_nonnegative": relation(t.Entropy((_X,), (_Y,)), ">=", 0),
+    "entropy_le_log_size": relation(t.Log(t.Size(_X.alphabet)), ">=", t.Entropy((_X,))),
+}
+_ELEMENTARY = {Relation, Implies, t.Num, t.Const, t.Var, t.Add, t.Neg, t.Mul, t.Div, t.Pow, t.Log, t.Fn}
 
 
 def establish(context: Context, goal: Relation, proof: c.Proof) -> None:
@@ -234,9 +229,24 @@ def _assumed(context: Context, reason: c.Assumed) -> tuple[Poly, Signs]:
     return usable_gap(context, prop), SIGNS_OF[prop.op]
 
 
+def citable_form(claim: Claim) -> tuple[Relation, tuple[t.Prop, ...]]:
+    """The statement and all that it needs, if it is about real numbers and its logs are simple."""
+    goal, hypotheses = claim.goal, claim.hypotheses
+    if not isinstance(goal, Relation) or any(not prop.kinds <= _ELEMENTARY for prop in (goal, *hypotheses)):
+        raise Rejected("only a relation between elementary terms can be cited")
+    require(not any(prop.has(t.Log) for prop in hypotheses), "a hypothesis of a cited theorem holds a log")
+    for side in (goal.lhs, goal.rhs):
+        for summand in side.terms if isinstance(side, t.Add) else (side,):
+            logs = [part for part in summand.walk() if isinstance(part, t.Log)]
+            require(len(logs) <= 1, "a term of a cited theorem holds two logs")
+    divisions = [relation(part.bottom, "!=", 0) for log in goal.find(t.Log) for part in log.find(t.Div)]
+    divisions += [relation(part.base, "!=", 0) for log in goal.find(t.Log) for part in log.find(t.Pow)]
+    needed = [needed for prop in (*hypotheses, goal) for needed in conditions(prop, hypotheses)]
+    return goal, (*hypotheses, *needed, *divisions)
+
+
 def _cite(context: Context, reason: c.Cite) -> tuple[Poly, Signs]:
-    theorem = reason.theorem
-    statement, premises = theorem.citable_form()
+    statement, premises = citable_form(context.record.cite(reason.lemma)[0])
     values = {var: Value(_finite(context, value).term) for var, value in reason.values}
     letters = frozenset().union(*map(free_vars, (statement, *premises)))
     require(letters == set(values) and all(var.sort is t.Sort.REAL for var in values), "each real letter needs a value")
@@ -252,7 +262,6 @@ def _cite(context: Context, reason: c.Cite) -> tuple[Poly, Signs]:
         summands = side.terms if isinstance(side, t.Add) else (side,)
         unbounded = [part for part in summands if not context.is_finite(context.normal(part))]
         require(len(unbounded) <= 1, "a side of the theorem may be oo - oo")
-    context.record.axioms |= theorem.axioms
     return usable_gap(context, instance), SIGNS_OF[instance.op]
 
 
@@ -335,8 +344,7 @@ def _enclosure(context: Context, reason: c.Enclosure) -> tuple[Poly, Signs]:
 
 
 def check_shannon(context: Context, hypotheses: tuple[t.Prop, ...], reason: c.Shannon) -> None:
-    stated = tuple(theorem.unconditional_goal() for theorem in reason.basics)
-    require(stated == SHANNON_BASICS, "Shannon's basic inequalities are missing")
-    context.record.axioms.update(check_entropic(hypotheses, reason.statement, reason.combination))
-    context.record.axioms.update(*(theorem.axioms for theorem in reason.basics))
+    for name, basic in SHANNON_BASICS.items():
+        require(context.record.cite(name) == (Claim(basic), ()), "Shannon's basic inequalities are missing")
+    check_entropic(hypotheses, reason.statement, reason.combination)
     context.record.converges |= reason.combination.converges

@@ -1,23 +1,26 @@
-"""The signs that a polynomial can take. Each method gives a set that holds the true sign; the answer is their meet."""
+"""The signs that a polynomial can take: the meet of the sets that each method gives.
+
+Atoms, terms and stated facts are looked at directly. Every other method runs only on a hint.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import reduce
-from itertools import chain
-from typing import TYPE_CHECKING
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.budget import OutOfWork
 from symbolic_it.core.claims import Relation
 from symbolic_it.core.errors import LimitError
 from symbolic_it.kernel import balls
-from symbolic_it.kernel.algebra import factor, multiply, power, primitive_part
+from symbolic_it.kernel.algebra import factor, multiply, power
 from symbolic_it.kernel.axioms import Axiom
-from symbolic_it.kernel.errors import Rejected
+from symbolic_it.kernel.context import SIGN_DEPTH, Context, Index
+from symbolic_it.kernel.errors import Rejected, require
 from symbolic_it.kernel.facts import facts_about
-from symbolic_it.kernel.polynomial import Atom, Kind, Monomial, Poly, Rational, quotient
-from symbolic_it.kernel.powers import LARGE, exponential, logarithm, magnitude
+from symbolic_it.kernel.polynomial import LARGE, Atom, Kind, Monomial, Poly, Rational, quotient
+from symbolic_it.kernel.powers import exponential, logarithm, magnitude
 from symbolic_it.kernel.signset import (
     ANY,
     NEGATIVE,
@@ -31,17 +34,6 @@ from symbolic_it.kernel.signset import (
     raised,
     times,
 )
-from symbolic_it.kernel.witnesses import witnessed
-
-if TYPE_CHECKING:
-    from symbolic_it.kernel.context import Context
-    from symbolic_it.kernel.sums import Index
-
-DEPTH = 3  # facts that one answer may chain
-MAX_TERMS_FOR_BOUNDS = 12
-MAX_BOUNDED_ATOMS = 3
-MIN_FACTS_FOR_WITNESSES = 4  # with fewer, the methods cost less than the numbers
-MAX_LOG_COEFFICIENT = 4
 
 
 def of_number(number: Rational) -> Signs:
@@ -51,7 +43,7 @@ def of_number(number: Rational) -> Signs:
 def sign(context: Context, poly: Poly, depth: int) -> Signs:
     if (number := poly.constant) is not None:
         return of_number(number)
-    depth = min(depth, DEPTH if len(poly.terms) <= 4 else DEPTH - 1)
+    depth = min(depth, SIGN_DEPTH if len(poly.terms) <= 4 else SIGN_DEPTH - 1)
     reached, signs = context.signs.get(poly, (-1, ANY))
     if reached >= depth or len(signs) <= 1:
         return signs
@@ -75,43 +67,23 @@ def sign(context: Context, poly: Poly, depth: int) -> Signs:
 def _estimates(context: Context, poly: Poly, depth: int) -> Iterator[Signs]:
     single = poly.single
     yield _of_atom(context, single) if single else _termwise(context, poly)
-    known = [(base, fact) for base in poly.atoms for fact in facts_about(context, base)]
-    for _, (gap, signs) in known:
+    for gap, signs in facts_near(context, poly):
         if gap.terms.keys() == poly.terms.keys():
-            yield from _by_difference(context, poly, gap, signs, 0)
-    if len(poly.terms) == 1:
-        # The bounds that every mass has add nothing to the sign of a product.
-        known = [(base, fact) for base, fact in known if not _only_masses(fact[0]) and not fact[0].single]
-    if not depth or (len(poly.terms) == 1 and not known):
-        return
-    # Most questions have no better answer, and a few numbers show that sooner than the dear methods do.
-    seen = witnessed(context, poly, context.signs[poly][1]) if len(known) >= MIN_FACTS_FOR_WITNESSES else frozenset()
-    dear = _by_shape(context, poly, depth) if len(poly.terms) > 1 else iter(())
-    if len(poly.terms) <= MAX_TERMS_FOR_BOUNDS and not seen >= NONZERO:
-        dear = chain(dear, _by_facts(context, poly, [fact for _, fact in known], depth - 1))
-    while not context.signs[poly][1] <= seen and (found := next(dear, None)) is not None:
-        yield found
+            for ratio in ratios(poly, gap):
+                yield plus(times(signs, of_number(ratio)), context.sign(poly - gap * ratio, 0))
+    for hint in context.record.advisor.on_sign(context, poly) if depth else ():
+        if hint.rule in RULES:
+            with suppress(Rejected):  # it may have been meant for the same polynomial in another context
+                yield RULES[hint.rule](context, poly, depth, *hint.values)
 
 
-def _by_shape(context: Context, poly: Poly, depth: int) -> Iterator[Signs]:
-    yield _by_factors(context, poly, depth)
-    yield _through_exp_or_log(context, poly, depth - 1)
+def facts_near(context: Context, poly: Poly) -> list[tuple[Poly, Signs]]:
+    return [fact for base in poly.atoms for fact in facts_about(context, base)]
 
 
-def _by_facts(context: Context, poly: Poly, known: list[tuple[Poly, Signs]], depth: int) -> Iterator[Signs]:
-    for gap, signs in dict.fromkeys(known):
-        yield from _by_difference(context, poly, gap, signs, depth)
-    # Bounding one atom leads on to the others, so a few starting points are enough.
-    for base in sorted(poly.atoms, key=lambda base: isinstance(base.term, t.Mass))[:MAX_BOUNDED_ATOMS]:
-        yield from _by_bounds(context, poly, base, depth)
-
-
-def _only_masses(gap: Poly) -> bool:
-    return (
-        all(isinstance(base.term, t.Mass) for base in gap.atoms)
-        and sorted(gap.terms.values()) == [-1, 1]
-        and (gap.terms.get((), 1) > 0 and len({base.term.parts[0] for base in gap.atoms}) == 1)
-    )
+def ratios(poly: Poly, gap: Poly) -> list[Rational]:
+    """The multiples of `gap` that cancel a term of `poly`."""
+    return list(dict.fromkeys(quotient(poly.terms[m], c) for m, c in gap if m and m in poly.terms))
 
 
 def _termwise(context: Context, poly: Poly) -> Signs:
@@ -188,57 +160,57 @@ def of_sum(outer: Context, inner: Context, indices: list[Index], body: Poly, sig
     return signs | NULL
 
 
-def _by_difference(context: Context, poly: Poly, gap: Poly, signs: Signs, depth: int) -> Iterator[Signs]:
-    """`poly` is a multiple of a known `gap`, plus a rest."""
-    ratios = [quotient(poly.terms[monomial], c) for monomial, c in gap if monomial and monomial in poly.terms]
-    for ratio in dict.fromkeys(ratios):
-        rest = poly + gap * -ratio
-        if not rest or signs != NONZERO:
-            yield plus(times(signs, of_number(ratio)), context.sign(rest, depth))
+def _known(context: Context, poly: Poly, term: t.Term) -> tuple[Poly, Signs]:
+    found = [(gap, signs) for gap, signs in facts_near(context, poly) if gap.term == term]
+    require(bool(found), "a hint names no known fact")
+    return found[0][0], reduce(frozenset.intersection, [signs for _, signs in found])
+
+
+def _by_fact(context: Context, poly: Poly, depth: int, fact: t.Term, multiplier: t.Term) -> Signs:
+    """`poly` is a multiple of a known fact, plus a rest."""
+    (gap, signs), scale = _known(context, poly, fact), context.normal(multiplier)
+    rest = poly - (multiply(context, gap, scale) if scale.constant is None else gap * scale.constant)
+    return plus(times(signs, context.sign(scale, depth - 1)), context.sign(rest, depth - 1))
+
+
+def _by_ends(context: Context, poly: Poly, depth: int, slope: t.Term, *ends: t.Term) -> Signs:
+    """For multiples `u`, `v` of facts, of opposite signs, it lies between its rests by `slope u` and `slope v`."""
+    sides, values = [], []
+    for fact, multiplier in (ends[:2], ends[2:]):
+        (gap, signs), scale = _known(context, poly, fact), context.normal(multiplier)
+        sides.append(times(signs, context.sign(scale, 0)))
+        values.append(context.sign(poly - multiply(context, gap, scale, context.normal(slope)), depth - 1))
+    require(1 not in times(*sides), "the ends may lie on one side")
+    return plus(*values).union(*(value for value, side in zip(values, sides, strict=True) if 0 in side))
 
 
 def _by_factors(context: Context, poly: Poly, depth: int) -> Signs:
     coefficient, factors = factor(context, poly)
-    if [part for part, _ in factors] == [primitive_part(poly)[1]] and factors[0][1] == 1:
-        return ANY
     return reduce(times, [raised(context.sign(part, depth), k) for part, k in factors], of_number(coefficient))
 
 
-def _through_exp_or_log(context: Context, poly: Poly, depth: int) -> Signs:
-    """`u` has the sign of `e^u - 1`, and a difference of positive terms has the sign of that of their logs."""
-    logs = [(m, c) for m, c in poly if any(base.kind is Kind.LOG for base, _ in m)]
-    plain = all(Poly({m: 1}).single and max(c, -c, c.denominator) <= MAX_LOG_COEFFICIENT for m, c in logs)
-    if logs and plain and len(poly.terms) <= MAX_LOG_COEFFICIENT and context.is_finite(poly):
-        return context.sign(exponential(context, poly) - 1, depth)
-    if len(poly.terms) == 2 and not logs and any(base.kind in (Kind.EXP, Kind.ABS) for base in poly.atoms):
-        first, second = (Poly({monomial: coefficient}) for monomial, coefficient in poly)
-        above, below = (first, -second) if context.sign(first, 0) <= NONNEGATIVE else (second, -first)
-        signs = context.sign(above, 0) | context.sign(below, 0)
-        if signs <= NONNEGATIVE and all(base.kind is not Kind.EXP for base in poly.atoms):
-            return context.sign(power(context, above, 2) - power(context, below, 2), depth)
-        if signs <= POSITIVE:
-            return context.sign(logarithm(context, above) - logarithm(context, below), depth)
-    return ANY
+def _by_exp(context: Context, poly: Poly, depth: int) -> Signs:
+    """`u` has the sign of `e^u - 1`."""
+    return context.sign(exponential(context, poly) - 1, depth - 1) if context.is_finite(poly) else ANY
 
 
-def _by_bounds(context: Context, poly: Poly, base: Atom, depth: int) -> Iterator[Signs]:
-    """With `b` a bound of the atom `a`, `poly(a) = poly(b) + (a - b) slope`. A line is also judged by its two ends."""
-    powers = poly.powers_of(base)
-    if any(k < 0 or k.denominator != 1 for k in powers) or (max(powers) == 1 and powers[1].constant is not None):
-        return
-    itself, ends = Poly.of(base), dict[Signs, list[tuple[Signs, bool]]]()
-    for gap, signs in facts_about(context, base):
-        parts = gap.powers_of(base)
-        if set(parts) <= {0, 1} and (scale := parts.get(1, Poly({})).constant) and not signs >= NONZERO:
-            bound, side = parts.get(0, Poly({})) * quotient(-1, scale), times(signs, of_number(scale))
-            value, slope = Poly({}), Poly({})
-            for k in range(int(max(powers)), -1, -1):  # Horner's scheme gives the value and the divided difference
-                slope = multiply(context, slope, itself) + value
-                value = multiply(context, value, bound) + powers.get(k, Poly({}))
-            at_bound = context.sign(value, depth)
-            if at_bound != ANY:
-                yield plus(at_bound, times(side, context.sign(slope, depth)))
-                ends.setdefault(side - NULL, []).append((at_bound, 0 in side))
-    for low, low_reached in ends.get(POSITIVE, []) if max(powers) == 1 else []:
-        for high, high_reached in ends.get(NEGATIVE, []):
-            yield plus(low, high).union(low if low_reached else (), high if high_reached else ())
+def _by_squares(context: Context, poly: Poly, depth: int, minuend: t.Term) -> Signs:
+    above = context.normal(minuend)
+    require(context.sign(above, 0) | context.sign(above - poly, 0) <= NONNEGATIVE, "a side may be negative")
+    return context.sign(power(context, above, 2) - power(context, above - poly, 2), depth - 1)
+
+
+def _by_logs(context: Context, poly: Poly, depth: int, minuend: t.Term) -> Signs:
+    above = context.normal(minuend)
+    require(context.sign(above, 0) | context.sign(above - poly, 0) <= POSITIVE, "a side may not be positive")
+    return context.sign(logarithm(context, above) - logarithm(context, above - poly), depth - 1)
+
+
+RULES: dict[str, Callable[..., Signs]] = {
+    "fact": _by_fact,
+    "ends": _by_ends,
+    "factors": _by_factors,
+    "exp": _by_exp,
+    "squares": _by_squares,
+    "logs": _by_logs,
+}

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from symbolic_it.core import terms as t
 from symbolic_it.kernel.algebra import factor
+from symbolic_it.kernel.context import Context
 from symbolic_it.kernel.polynomial import Atom, Kind, Poly, Rational
 from symbolic_it.kernel.signset import NONZERO
-
-if TYPE_CHECKING:
-    from symbolic_it.kernel.context import Context
 
 
 def is_smooth(context: Context, poly: Poly, var: t.Var, at: t.Term | None = None) -> bool:

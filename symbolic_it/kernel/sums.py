@@ -8,10 +8,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby, permutations
 from itertools import product as choices
-from typing import TYPE_CHECKING
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, shared_var, substitute
@@ -19,37 +18,17 @@ from symbolic_it.core.claims import relation
 from symbolic_it.core.families import FAMILIES
 from symbolic_it.kernel.algebra import as_fraction, cancel, factor, multiply, power
 from symbolic_it.kernel.axioms import Axiom
+from symbolic_it.kernel.context import Context, Index
 from symbolic_it.kernel.errors import Rejected
+from symbolic_it.kernel.facts import rewritten
 from symbolic_it.kernel.moments import closed_form
 from symbolic_it.kernel.polynomial import UNIT, Atom, Kind, Monomial, Poly, Value, atom, order
 from symbolic_it.kernel.powers import exponential, logarithm, raised_to, require_finite
 from symbolic_it.kernel.signset import NONNEGATIVE, NONPOSITIVE, POSITIVE
 
-if TYPE_CHECKING:
-    from symbolic_it.kernel.context import Context
-
 MAX_WRITTEN_OUT = 64  # terms of a sum with numeric limits
 MAX_NAMINGS = 120
 MAX_PEELED = 3
-
-
-@dataclass(frozen=True)
-class Index:
-    """A bound variable on its domain."""
-
-    var: t.Var
-    domain: t.Alphabet | t.Range | t.Interval
-
-    @property
-    def continuous(self) -> bool:
-        return isinstance(self.domain, t.Interval) or getattr(self.domain, "continuous", False)
-
-    @property
-    def endless(self) -> bool:
-        return self.continuous or t.is_infinite(self.domain)
-
-    def over(self, body: t.Term) -> t.Term:
-        return (t.Integral if self.continuous else t.Sum)((self.var,), self.domain, body)
 
 
 def open_index(context: Context, term: t.Sum | t.Integral | t.Product) -> tuple[Context, Index, t.Term]:
@@ -102,7 +81,7 @@ def size(context: Context, domain: t.Domain) -> Poly:
     if isinstance(domain, t.Alphabet) and domain not in context.supports:
         if domain.continuous:
             return _atom(context, [context.enter(domain, domain)[1]], UNIT)
-        return context.rewritten(Poly.of(atom(t.Size(domain))))
+        return rewritten(context, Poly.of(atom(t.Size(domain))))
     ends = context.supports[domain] if isinstance(domain, t.Alphabet) else domain
     if not isinstance(ends, t.Range | t.Interval) or t.is_infinite(ends):
         raise Rejected("a domain is not known to be finite")
@@ -168,14 +147,14 @@ def _connected(indices: list[Index], monomial: Monomial) -> list[list[Index]]:
 def _sum_over_one(context: Context, index: Index, summand: Monomial) -> Poly | None:
     if not summand:
         return size(context, index.domain)
-    for rule in (_marginal, _without_delta, _on_alphabet, closed_form, _by_hypothesis):
-        if (value := rule(context, index, summand)) is not None:
+    for rule in (_marginal, _around_one_point, _on_alphabet, closed_form, _by_hypothesis):
+        if (value := rule(context, index, Poly({summand: 1}))) is not None:
             return value
     return None
 
 
-def _marginal(context: Context, index: Index, summand: Monomial) -> Poly | None:
-    single = Poly({summand: 1}).single
+def _marginal(context: Context, index: Index, summand: Poly) -> Poly | None:
+    single = summand.single
     mass = single and (single.term.body if isinstance(single.term, t.Derivative) else single.term)
     if single is None or not isinstance(mass, t.Mass):
         return None
@@ -188,10 +167,6 @@ def _marginal(context: Context, index: Index, summand: Monomial) -> Poly | None:
         if value == index.var and covered and index.var not in free_vars(marginal) | free_vars(variable):
             return context.normal(marginal)
     return None
-
-
-def _without_delta(context: Context, index: Index, summand: Monomial) -> Poly | None:
-    return _around_one_point(context, index, Poly({summand: 1}))
 
 
 def _around_one_point(context: Context, index: Index, body: Poly) -> Poly | None:
@@ -208,21 +183,21 @@ def _around_one_point(context: Context, index: Index, body: Poly) -> Poly | None
     return None
 
 
-def _on_alphabet(context: Context, index: Index, summand: Monomial) -> Poly | None:
+def _on_alphabet(context: Context, index: Index, summand: Poly) -> Poly | None:
     """Over the whole line, an integrand with a density as a factor lives on that density's alphabet."""
     if index.domain != t.REAL_LINE:
         return None
-    for variable, value in (item for base, _ in summand if isinstance(base.term, t.Mass) for item in base.term.at):
+    for variable, value in (item for base in summand.atoms if isinstance(base.term, t.Mass) for item in base.term.at):
         powers = context.normal(value).powers_of(atom(index.var))
         affine = 1 in powers and set(powers) <= {0, 1} and not any(p.depends_on(index.var) for p in powers.values())
         if not affine or not variable.alphabet.continuous or 0 in context.sign(powers[1]):
             continue
         if value != index.var or context.supports.get(variable.alphabet, ()) not in (t.REAL_LINE, None):
-            if any(index.var in free_vars(v) and v != value for b, _ in summand for v in _outcomes_in(b)):
+            if any(index.var in free_vars(v) and v != value for b in summand.atoms for v in _outcomes_in(b)):
                 return None
-            x = context.avoiding(Poly({summand: 1}).term).new_var(variable.alphabet)
+            x = context.avoiding(summand.term).new_var(variable.alphabet)
             back = (x - powers.get(0, Poly({})).term) / powers[1].term
-            body = substitute(Poly({summand: 1}).term, {index.var: Value(back)}) / t.Fn("abs", (powers[1].term,))
+            body = substitute(summand.term, {index.var: Value(back)}) / t.Fn("abs", (powers[1].term,))
             return context.normal(t.Integral((x,), variable.alphabet, body))
     return None
 
@@ -231,12 +206,12 @@ def _outcomes_in(base: Atom) -> list[t.Term]:
     return [value for mass in base.term.find(t.Mass) for _, value in mass.at]
 
 
-def _by_hypothesis(context: Context, index: Index, summand: Monomial) -> Poly | None:
+def _by_hypothesis(context: Context, index: Index, summand: Poly) -> Poly | None:
     if not context.rewrites:
         return None
-    plain = _canonical(context, [index], Poly({summand: 1}))
-    rewritten = context.rewritten(plain)
-    return None if rewritten == plain else rewritten
+    plain = _canonical(context, [index], summand)
+    value = rewritten(context, plain)
+    return None if value == plain else value
 
 
 def _atom(context: Context, indices: list[Index], body: Poly) -> Poly:
@@ -244,7 +219,7 @@ def _atom(context: Context, indices: list[Index], body: Poly) -> Poly:
         return peeled
     if any(index.endless for index in indices):
         context.assumes_convergence()
-    return context.rewritten(_canonical(context, indices, body))
+    return rewritten(context, _canonical(context, indices, body))
 
 
 def _peeled(context: Context, index: Index, body: Poly) -> Poly | None:

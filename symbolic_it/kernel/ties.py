@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars
 from symbolic_it.core.claims import HasLaw, Relation
 from symbolic_it.core.node import Node
+from symbolic_it.kernel.context import Context
 from symbolic_it.kernel.errors import Rejected
-
-if TYPE_CHECKING:
-    from symbolic_it.kernel.context import Context
 
 
 def _symbols(tree: Node, moving: set[str]) -> set[object]:

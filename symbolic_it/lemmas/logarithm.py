@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cache
 
 from symbolic_it.core.claims import Claim, Implies, relation
 from symbolic_it.core.terms import ONE, Fn, Pow, Term, Var, as_term, exp, ln
@@ -20,7 +19,8 @@ from symbolic_it.kernel.certificates import (
     by,
     scaled,
 )
-from symbolic_it.kernel.theorem import Theorem, verify
+from symbolic_it.kernel.theorem import Theorem
+from symbolic_it.lemmas.library import certify, lemma
 
 x, a, b, d, s, u, v = map(Var, "xabdsuv")
 _BETWEEN = Var("\\xi")
@@ -47,35 +47,35 @@ def _where_positive(letter: Var, proof: Proof) -> Proof:
     return Split(letter, EVIDENT, EVIDENT, proof)
 
 
-@cache
+@lemma
 def log_le_sub_one() -> Theorem:
     """`x - 1 >= ln x`, from the sign of the derivative on each side of 1."""
     claim = Claim(relation(x - 1, ">=", ln(x)), (relation(x, ">", 0),))
-    return verify(claim, [_least_at(ONE, lambda y: y - 1 - ln(y), x)])
+    return certify(claim, [_least_at(ONE, lambda y: y - 1 - ln(y), x)])
 
 
-@cache
+@lemma
 def add_one_le_exp() -> Theorem:
-    return verify(Claim(relation(exp(x), ">=", 1 + x)), [by(Cite(log_le_sub_one(), ((x, exp(x)),)))])
+    return certify(Claim(relation(exp(x), ">=", 1 + x)), [by(Cite("log_le_sub_one", ((x, exp(x)),)))])
 
 
-@cache
+@lemma
 def weighted_log_ge_sub() -> Theorem:
     """`a ln(u/v) >= a - d` for `d = a v / u`: the tangent bound times a weight, with every zero allowed."""
-    main = by(scaled(a, Cite(log_le_sub_one(), ((x, v / u),))), scaled(1 / u, Assumed(_SCALED_RATIO)))
+    main = by(scaled(a, Cite("log_le_sub_one", ((x, v / u),))), scaled(1 / u, Assumed(_SCALED_RATIO)))
     claim = Claim(relation(a * ln(u) - a * ln(v), ">=", a - d), _WEIGHTS)
-    return verify(claim, [_where_positive(a, _where_positive(v, main))])
+    return certify(claim, [_where_positive(a, _where_positive(v, main))])
 
 
-@cache
+@lemma
 def weighted_log_ge_sub_root() -> Theorem:
     """The same, sharper by `(sqrt a - sqrt d)^2`. That square settles the cases of equality."""
-    main = by(scaled(2 * a, Cite(log_le_sub_one(), ((x, root(v / u)),))))
+    main = by(scaled(2 * a, Cite("log_le_sub_one", ((x, root(v / u)),))))
     claim = Claim(relation(a * ln(u) - a * ln(v), ">=", 2 * a - 2 * root(a) * root(d)), _WEIGHTS)
-    return verify(claim, [_where_positive(a, _where_positive(v, main))])
+    return certify(claim, [_where_positive(a, _where_positive(v, main))])
 
 
-@cache
+@lemma
 def weighted_log_ge_abs() -> Theorem:
     """Summed over two laws, with `s` their L1 distance, this is Pinsker's inequality."""
     distance = Fn("abs", (a - b,))
@@ -89,18 +89,18 @@ def weighted_log_ge_abs() -> Theorem:
 
     square = scaled(1 / (6 * (a + 2 * b)), Square(s * (a + 2 * b) - 3 * distance))
     without_a = by(scaled(b / 3, Square(s - Fraction(3, 2))))
-    return verify(claim, [Split(a, EVIDENT, without_a, _where_positive(b, _least_at(a, surplus, b, square)))])
+    return certify(claim, [Split(a, EVIDENT, without_a, _where_positive(b, _least_at(a, surplus, b, square)))])
 
 
 def weighted_log(weight: Term, top: Term, bottom: Term, shifted: Term, *, sharp: bool = False) -> Cite:
     """`weight ln(top/bottom) - weight + shifted >= 0`, where `shifted` is `weight bottom / top` in lowest terms."""
-    lemma = weighted_log_ge_sub_root() if sharp else weighted_log_ge_sub()
-    return Cite(lemma, ((a, weight), (u, top), (v, bottom), (d, shifted)))
+    name = "weighted_log_ge_sub_root" if sharp else "weighted_log_ge_sub"
+    return Cite(name, ((a, weight), (u, top), (v, bottom), (d, shifted)))
 
 
 def exp_tangent(exponent: Term) -> Cite:
-    return Cite(add_one_le_exp(), ((x, exponent),))
+    return Cite("add_one_le_exp", ((x, exponent),))
 
 
 def pinsker_term(first: Term, second: Term, distance: Term) -> Cite:
-    return Cite(weighted_log_ge_abs(), ((a, first), (b, second), (s, distance)))
+    return Cite("weighted_log_ge_abs", ((a, first), (b, second), (s, distance)))

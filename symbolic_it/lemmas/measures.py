@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from functools import cache
-
 from symbolic_it.core.claims import Claim
 from symbolic_it.core.terms import BASE, MAIN_LAW, Mass, RandomVariable, Size, Term, ln, outcome
 from symbolic_it.kernel.certificates import Evident, Over, Reason, by, scaled
 from symbolic_it.kernel.rules import SHANNON_BASICS
-from symbolic_it.kernel.theorem import Theorem, verify
+from symbolic_it.kernel.theorem import Theorem
+from symbolic_it.lemmas.library import certify, lemma
 from symbolic_it.lemmas.logarithm import weighted_log
 
-X, Y, Z = SHANNON_BASICS[0].find(RandomVariable)
+X, Y, Z = SHANNON_BASICS["information_nonnegative"].find(RandomVariable)
 
 
 def _p(*variables: RandomVariable) -> Term:
@@ -24,29 +23,27 @@ def _over(variables: tuple[RandomVariable, ...], reason: Reason) -> Reason:
     return scaled(1 / ln(BASE), reason)
 
 
-@cache
+@lemma
 def information_nonnegative() -> Theorem:
     """Gibbs' argument, against the law under which X and Y are independent given Z."""
     joint, product = _p(X, Y, Z), _p(X, Z) * _p(Y, Z)
     term = weighted_log(joint, joint * _p(Z), product, product / _p(Z))
-    return verify(Claim(SHANNON_BASICS[0]), [by(_over((X, Y, Z), term))])
+    return certify(Claim(SHANNON_BASICS["information_nonnegative"]), [by(_over((X, Y, Z), term))])
 
 
-@cache
+@lemma
 def entropy_nonnegative() -> Theorem:
     """A joint mass is at most its marginal."""
     joint, marginal = _p(X, Y), _p(Y)
     term = weighted_log(joint, marginal, joint, joint * joint / marginal)
     excess = Evident(joint * (marginal - joint) / marginal)
-    return verify(Claim(SHANNON_BASICS[1]), [by(_over((X, Y), term), _over((X, Y), excess))])
+    return certify(Claim(SHANNON_BASICS["entropy_nonnegative"]), [by(_over((X, Y), term), _over((X, Y), excess))])
 
 
-@cache
+@lemma
 def entropy_le_log_size() -> Theorem:
     """Gibbs' argument, against the uniform law."""
     uniform = 1 / Size(X.alphabet)
-    return verify(Claim(SHANNON_BASICS[2]), [by(_over((X,), weighted_log(_p(X), _p(X), uniform, uniform)))])
-
-
-def shannon_basics() -> tuple[Theorem, ...]:
-    return information_nonnegative(), entropy_nonnegative(), entropy_le_log_size()
+    return certify(
+        Claim(SHANNON_BASICS["entropy_le_log_size"]), [by(_over((X,), weighted_log(_p(X), _p(X), uniform, uniform)))]
+    )

@@ -11,7 +11,6 @@ from symbolic_it.core.node import Node
 from symbolic_it.kernel.certificates import Proof, Shannon, by
 from symbolic_it.kernel.context import Context
 from symbolic_it.kernel.entropic import Entropic
-from symbolic_it.lemmas.measures import shannon_basics
 from symbolic_it.search.entropic import find_entropic
 from symbolic_it.search.goals import Goal
 
@@ -30,4 +29,4 @@ def by_entropies(goal: Goal) -> Iterator[Proof]:
         statement = _settled(goal.context, goal.source)
         claim = Claim(statement, goal.context.props)
         if isinstance(found := goal.remembered(claim, lambda: find_entropic(claim, goal.context.budget)), Entropic):
-            yield by(Shannon(statement, found, shannon_basics()))
+            yield by(Shannon(statement, found))

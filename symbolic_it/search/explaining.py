@@ -8,7 +8,9 @@ from symbolic_it.core import terms as t
 from symbolic_it.core.binding import substitute
 from symbolic_it.core.claims import ForAll, Relation, relation
 from symbolic_it.kernel import certificates as c
+from symbolic_it.kernel.rules import citable_form
 from symbolic_it.lemmas import logarithm
+from symbolic_it.lemmas.library import lemma_named
 from symbolic_it.search.readable import readable
 
 IDENTITY = "both sides have the same normal form"
@@ -37,7 +39,7 @@ def _parts(certificate: object, binders: tuple[c.Over, ...] = ()) -> Iterator[tu
 
 def _instance(cited: c.Cite) -> tuple[str, Relation]:
     values = dict(cited.values)
-    statement = cited.theorem.citable_form()[0]
+    statement = citable_form(lemma_named(cited.lemma).claim)[0]
     if logarithm.u in values:
         statement = Relation(logarithm.a * t.ln(logarithm.u / logarithm.v), statement.op, statement.rhs)
     name = "the tangent bound on exp" if set(values) == {logarithm.x} else "the tangent bound on ln"

@@ -24,11 +24,11 @@ from symbolic_it.kernel.certificates import (
     by,
     scaled,
 )
-from symbolic_it.kernel.context import Context
+from symbolic_it.kernel.context import Context, Index
 from symbolic_it.kernel.polynomial import Poly
+from symbolic_it.kernel.reasoner import Reasoner
 from symbolic_it.kernel.rules import conclusion
 from symbolic_it.kernel.signset import NONNEGATIVE
-from symbolic_it.kernel.sums import Index
 from symbolic_it.lemmas.logarithm import root
 from symbolic_it.search.goals import Goal, in_nats, over
 from symbolic_it.search.tangents import tangent_bounds
@@ -68,7 +68,9 @@ def by_vanishing(goal: Goal, equation: Relation) -> Iterator[Proof]:
         if not hypothesis.has(t.Log, t.Entropy, t.Information, t.Divergence, t.CrossEntropy, t.LawEntropy):
             continue
         # The hypothesis has been substituted, which hides its shape.
-        unaware = Context(context.budget).assuming(prop for prop in context.props if prop != hypothesis)
+        unaware = Reasoner(context.budget, context.record).assuming(
+            prop for prop in context.props if prop != hypothesis
+        )
         unaware = unaware.with_names(context.names)
         gap, scale = in_nats(unaware, unaware.normal(hypothesis.lhs - hypothesis.rhs))
         points, indices = _general(context, equation, gap)

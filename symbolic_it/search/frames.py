@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import substitute
 from symbolic_it.kernel.algebra import multiply
-from symbolic_it.kernel.context import Context
+from symbolic_it.kernel.context import Context, Index
 from symbolic_it.kernel.polynomial import Kind, Poly
-from symbolic_it.kernel.sums import Index
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,10 @@ from symbolic_it.core.claims import Relation, relation
 from symbolic_it.core.node import Node
 from symbolic_it.kernel.algebra import multiply
 from symbolic_it.kernel.certificates import EVIDENT, By, Evident, Have, Over, Plus, Proof, Reason
-from symbolic_it.kernel.context import Context
+from symbolic_it.kernel.context import Context, Index
 from symbolic_it.kernel.polynomial import UNIT, Kind, Poly
 from symbolic_it.kernel.rules import conclusion
 from symbolic_it.kernel.signset import POSITIVE
-from symbolic_it.kernel.sums import Index
 
 T = TypeVar("T")
 

@@ -12,14 +12,13 @@ from symbolic_it.core.binding import substitute
 from symbolic_it.core.claims import relation
 from symbolic_it.kernel.algebra import cancel, divide, factor
 from symbolic_it.kernel.certificates import EVIDENT, Enclosure, MeanValue, Proof, Split, by, scaled
-from symbolic_it.kernel.context import Context
+from symbolic_it.kernel.context import Context, Index
 from symbolic_it.kernel.derivatives import differentiate
 from symbolic_it.kernel.errors import Rejected
 from symbolic_it.kernel.facts import facts_about
 from symbolic_it.kernel.polynomial import Atom, Kind, Poly, Value, atom
 from symbolic_it.kernel.powers import exponential, logarithm, magnitude
 from symbolic_it.kernel.signset import NONNEGATIVE, NONZERO, POSITIVE
-from symbolic_it.kernel.sums import Index
 from symbolic_it.search.goals import Goal, replaced
 from symbolic_it.search.samples import leaves, looks_false
 

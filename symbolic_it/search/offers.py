@@ -13,11 +13,10 @@ from symbolic_it.core.claims import ForAll, Implies, Relation, relation
 from symbolic_it.core.families import FAMILIES
 from symbolic_it.kernel.algebra import power
 from symbolic_it.kernel.certificates import Assumed, Evident, Over, Reason, Square, scaled
-from symbolic_it.kernel.context import Context
+from symbolic_it.kernel.context import Context, Index
 from symbolic_it.kernel.facts import facts_about
 from symbolic_it.kernel.polynomial import UNIT, Atom, Kind, Poly
 from symbolic_it.kernel.signset import NONNEGATIVE, POSITIVE
-from symbolic_it.kernel.sums import Index
 from symbolic_it.lemmas.logarithm import exp_tangent, pinsker_term, root, weighted_log
 from symbolic_it.search.goals import Goal, over, total
 

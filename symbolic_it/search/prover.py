@@ -14,8 +14,9 @@ from symbolic_it.kernel.certificates import EVIDENT, Proof, Shannon
 from symbolic_it.kernel.entropic import Entropic
 from symbolic_it.kernel.errors import Contradictory, Rejected
 from symbolic_it.kernel.polynomial import Poly
-from symbolic_it.kernel.theorem import Sequent, Theorem, verify
-from symbolic_it.lemmas.measures import shannon_basics
+from symbolic_it.kernel.sequent import Sequent
+from symbolic_it.kernel.theorem import Theorem, verify
+from symbolic_it.lemmas.library import certify, lemma_named, searching
 from symbolic_it.search.entropic import NotShannon, find_entropic
 from symbolic_it.search.explaining import facts_of, reason_of
 from symbolic_it.search.readable import readable, respelled
@@ -83,11 +84,18 @@ class Prover:
 
 def _by_shannon(claim: Claim, entropic: Entropic, budget: Budget) -> Proved | Unproved | None:
     try:
-        theorem = verify(claim, Shannon(claim.goal, entropic, shannon_basics()), Budget(seconds=budget.seconds_left))
+        theorem = _shannon_theorem(claim, Shannon(claim.goal, entropic), Budget(seconds=budget.seconds_left))
     except Rejected as error:
         return Unproved(str(error), contradictory=True) if isinstance(error, Contradictory) else None
     reason = _SHANNON + (", after a use of the copy lemma" if entropic.copies else "")
     return Proved(theorem, reason, theorem.provided, theorem.converges, entropic.facts())
+
+
+def _shannon_theorem(claim: Claim, certificate: Shannon, budget: Budget) -> Theorem:
+    """Only what is said of numbers can need hints, and a rehearsal of a large combination is dear."""
+    if any(prop.has(t.Var, t.Apply, t.Div, t.Pow, t.Log, t.Fn) for prop in (claim.goal, *claim.hypotheses)):
+        return certify(claim, certificate, budget)
+    return verify(claim, certificate, budget, lemmas=lemma_named)
 
 
 def _variants(claim: Claim) -> Iterator[Claim]:
@@ -105,7 +113,7 @@ class _Variant:
 
     @cached_property
     def sequent(self) -> Sequent:
-        return Sequent(self.claim, self.budget)
+        return Sequent(self.claim, self.budget, searching())
 
     def attempt(self, work: float) -> Proved | Unproved:
         self.budget.left = work
@@ -128,14 +136,17 @@ class _Variant:
             return Unproved(f"{_TRIED}, until the work ran out", self.claim, gap)
 
 
+def _theorem(sequent: Sequent, proofs: tuple[Proof, ...], budget: Budget) -> Theorem:
+    """The hints that the search met on its way mostly do. They can miss where it named a bound variable otherwise."""
+    with suppress(Rejected):
+        theorem = verify(sequent.claim, proofs, budget, list(sequent.context.record.advisor.used), lemma_named)
+        if theorem.provided == sequent.provided and (sequent.context.record.converges or not theorem.converges):
+            return theorem
+    return certify(sequent.claim, proofs, budget)
+
+
 def _checked(sequent: Sequent, proofs: tuple[Proof, ...], budget: Budget) -> Proved | Unproved:
-    claim = sequent.claim
-    sequent.context.budget.left = float("inf")  # checking a certificate that was found is never cut short
-    theorem = sequent.verify(proofs)
-    if any(proof != EVIDENT for proof in proofs):
-        # Afresh, so that the theorem lists only the axioms that its own certificate uses.
-        with suppress(Rejected):
-            theorem = verify(claim, proofs, Budget(seconds=budget.seconds_left))
+    claim, theorem = sequent.claim, _theorem(sequent, proofs, Budget(seconds=budget.seconds_left))
     if _denies_a_hypothesis(claim, budget):
         return Unproved("the hypotheses contradict each other", contradictory=True)
     facts = tuple((name, respelled(fact, claim)) for name, fact in facts_of(proofs))
@@ -153,7 +164,9 @@ def _denies_a_hypothesis(claim: Claim, budget: Budget) -> bool:
                 )
                 with suppress(Rejected, OutOfWork):
                     allowance = Budget(CONSISTENCY_WORK, budget.seconds_left)
-                    sequent = Sequent(Claim(Relation(prop.lhs, NEGATED[prop.op], prop.rhs), others), allowance)
+                    sequent = Sequent(
+                        Claim(Relation(prop.lhs, NEGATED[prop.op], prop.rhs), others), allowance, searching()
+                    )
                     if Search().prove(*sequent.obligations[0], depth=2):
                         return True
     return False
@@ -162,7 +175,7 @@ def _denies_a_hypothesis(claim: Claim, budget: Budget) -> bool:
 def prove_identity(lhs: t.Term, rhs: t.Term, hypotheses: Sequence[t.Prop], budget: Budget) -> bool:
     """By the normal form alone."""
     try:
-        verify(
+        certify(
             Claim(relation(lhs, "=", rhs), tuple(hypotheses)), [EVIDENT], budget.part(min(budget.left, IDENTITY_WORK))
         )
     except (Rejected, OutOfWork):

@@ -16,13 +16,12 @@ from itertools import chain
 from symbolic_it.core import terms as t
 from symbolic_it.kernel.algebra import divide, factor, multiply, power
 from symbolic_it.kernel.certificates import Plus, Proof, Reason, by, scaled
-from symbolic_it.kernel.context import Context
+from symbolic_it.kernel.context import Context, Index
 from symbolic_it.kernel.errors import Rejected
 from symbolic_it.kernel.polynomial import UNIT, Kind, Monomial, Poly
 from symbolic_it.kernel.powers import exponential, magnitude
 from symbolic_it.kernel.rules import conclusion
 from symbolic_it.kernel.signset import NONNEGATIVE, NONPOSITIVE
-from symbolic_it.kernel.sums import Index
 from symbolic_it.lemmas.logarithm import weighted_log
 from symbolic_it.search.frames import Frame, open_frame
 from symbolic_it.search.goals import Goal, in_nats, over, total

@@ -29,7 +29,7 @@ from symbolic_it.core.claims import Claim, Definition, ForAll, HasLaw, Relation,
 from symbolic_it.core.errors import LimitError
 from symbolic_it.decide import edits
 from symbolic_it.kernel.errors import Rejected
-from symbolic_it.kernel.theorem import verify
+from symbolic_it.lemmas.library import certify
 from symbolic_it.meaning.claims import read_claim
 from symbolic_it.refute.search import Effort, Refuter, presented
 from symbolic_it.render.latex import latex
@@ -219,7 +219,7 @@ class Fuzzer:
         if (mutant := mutated(random, claim)) != claim:
             self.counts["certificates replayed"] += 1
             with suppress(Rejected, OutOfWork):
-                verify(mutant, proof.theorem.certificate, Budget(DEEP_PROOF))
+                certify(mutant, proof.theorem.certificate, Budget(DEEP_PROOF))
                 self.counts["replays accepted"] += 1
                 self.attack(mutant, "WRONG REPLAY")
 

@@ -8,7 +8,7 @@ from symbolic_it.core.claims import Claim, ForAll, Implies, relation
 from symbolic_it.core.errors import LimitError, ReadError
 from symbolic_it.kernel import certificates as c
 from symbolic_it.kernel.errors import Rejected
-from symbolic_it.kernel.theorem import verify
+from symbolic_it.lemmas.library import LEMMAS, certify
 from symbolic_it.meaning.claims import read_claim
 from symbolic_it.search.prover import Proved, find_proof
 
@@ -71,7 +71,7 @@ FALSE_REASONS = {
 
 
 def refuted_by(reason, goal=ABSURD, hypotheses=()):
-    return verify(Claim(goal, hypotheses), [c.Using(reason, c.EVIDENT)])
+    return certify(Claim(goal, hypotheses), [c.Using(reason, c.EVIDENT)])
 
 
 def is_proved(claim, *assume):
@@ -96,10 +96,12 @@ def test_a_false_reason_gives_no_contradiction(case):
         refuted_by(FALSE_REASONS[case])
 
 
-def test_a_theorem_is_not_cited_where_a_negative_power_in_its_log_is_undefined():
+def test_a_theorem_is_not_cited_where_a_negative_power_in_its_log_is_undefined(monkeypatch):
     claim = Claim(relation(t.ln((x + x) * x**-1), "=", t.ln(2)), (relation(x, ">=", 0),))
-    with pytest.raises(Rejected):
-        refuted_by(c.Cite(verify(claim, [c.EVIDENT]), ((x, t.ZERO),)))
+    theorem = certify(claim, [c.EVIDENT])
+    monkeypatch.setitem(LEMMAS, "log_of_ratio", lambda: theorem)
+    with pytest.raises(Rejected, match="condition"):
+        refuted_by(c.Cite("log_of_ratio", ((x, t.ZERO),)))
 
 
 def test_a_general_hypothesis_does_not_make_every_number_nonzero():
@@ -120,4 +122,4 @@ def test_a_strict_premise_between_infinite_sides_is_not_evident():
     log = t.ln(t.Mass(t.MAIN_LAW, ((variable, t.outcome(variable)),)))
     goal = relation(y, ">", 0)
     with pytest.raises(Rejected):
-        verify(Claim(goal, (Implies(relation(log, "<", log + 1), goal),)), [c.EVIDENT])
+        certify(Claim(goal, (Implies(relation(log, "<", log + 1), goal),)), [c.EVIDENT])

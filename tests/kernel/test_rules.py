@@ -13,9 +13,9 @@ from symbolic_it.core.claims import Claim, ForAll, relation
 from symbolic_it.kernel import certificates as c
 from symbolic_it.kernel.errors import Contradictory, Rejected
 from symbolic_it.kernel.polynomial import Value
-from symbolic_it.kernel.theorem import Sequent, Theorem, verify
+from symbolic_it.kernel.sequent import Sequent
 from symbolic_it.lemmas import logarithm
-from symbolic_it.lemmas.measures import shannon_basics
+from symbolic_it.lemmas.library import LEMMAS, certify, searching
 from symbolic_it.meaning.claims import read_claim
 from symbolic_it.refute.evaluate import random_values
 from symbolic_it.refute.search import find_counterexample
@@ -34,7 +34,7 @@ def claim(text):
 
 
 def tangent(at):
-    return c.Cite(logarithm.log_le_sub_one(), ((logarithm.x, at),))
+    return c.Cite("log_le_sub_one", ((logarithm.x, at),))
 
 
 def slope(function, low, high, increasing=True):
@@ -146,14 +146,14 @@ OPS = ("=", "<", "<=", ">", ">=")
 @pytest.mark.parametrize("rule", RULES)
 def test_the_rule_accepts_a_right_use(rule):
     statement, proof = RULES[rule][0]
-    assert verify(statement, [proof]).claim == statement
+    assert certify(statement, [proof]).claim == statement
 
 
 @pytest.mark.parametrize("rule", RULES)
 def test_the_rule_refuses_a_wrong_use(rule):
     statement, proof = RULES[rule][1]
     with pytest.raises(Rejected):
-        verify(statement, [proof])
+        certify(statement, [proof])
 
 
 @pytest.mark.parametrize("rule", RULES)
@@ -167,7 +167,7 @@ def test_the_rule_accepts_no_variant_that_the_evaluator_refutes(rule):
         hypotheses = tuple(prop for prop in statement.hypotheses if not trial or rng.random() < 0.7)
         variant = Claim(relation(goal.lhs + shift if shift else goal.lhs, op, goal.rhs), hypotheses)
         try:
-            verify(variant, [proof])
+            certify(variant, [proof])
         except Rejected:
             continue
         accepted += 1
@@ -207,7 +207,7 @@ def test_a_normal_form_has_the_value_of_its_term():
     for seed in range(1, 250):
         term = random_term(rng, 3, [])
         try:
-            context = Sequent(Claim(relation(term, "=", 0)), Budget()).context
+            context = Sequent(Claim(relation(term, "=", 0)), Budget(), searching()).context
             poly = context.normal(term)
         except Rejected:
             continue
@@ -227,38 +227,24 @@ def evaluable(term):
     return replace(term, arg=t.Fn("abs", (term.arg,))) if isinstance(term, t.Log) else term
 
 
-def test_only_the_kernel_makes_a_theorem():
-    with pytest.raises(Rejected):
-        Theorem(claim("1 = 2"), (), False, frozenset(), (), object())
-    with pytest.raises((ValueError, TypeError)):
-        replace(logarithm.log_le_sub_one(), claim=claim("1 = 2"))
-
-
-def test_shannon_needs_its_basic_theorems():
-    statement = claim(r"H(X|Y) \le H(X)")
-    certificate = find_proof(statement, Budget()).theorem.certificate
-    assert certificate.basics == shannon_basics()
-    with pytest.raises(Rejected):
-        verify(statement, replace(certificate, basics=certificate.basics[::-1]))
-
-
 def test_an_undefined_multiplier_gives_nothing():
     zero = relation(x, "=", 0)
     with pytest.raises(Rejected):
-        verify(Claim(relation(0, ">=", 1), (zero,)), [c.by(c.scaled(-1 / x, c.Assumed(zero)))])
+        certify(Claim(relation(0, ">=", 1), (zero,)), [c.by(c.scaled(-1 / x, c.Assumed(zero)))])
 
 
-def test_the_conditions_of_a_theorem_are_discharged_at_each_use():
-    square_of_root = verify(Claim(relation(logarithm.root(x) ** 2, "=", x)), [c.EVIDENT])
+def test_the_conditions_of_a_theorem_are_discharged_at_each_use(monkeypatch):
+    square_of_root = certify(Claim(relation(logarithm.root(x) ** 2, "=", x)), [c.EVIDENT])
     assert square_of_root.provided == (relation(x, ">=", 0),)
-    with pytest.raises(Rejected):
-        verify(claim(r"y \ge 0"), [c.by(c.scaled(MINUS, c.Cite(square_of_root, ((x, y),))))])
+    monkeypatch.setitem(LEMMAS, "square_of_root", lambda: square_of_root)
+    with pytest.raises(Rejected, match="condition"):
+        certify(claim(r"y \ge 0"), [c.by(c.scaled(MINUS, c.Cite("square_of_root", ((x, y),))))])
 
 
 @pytest.mark.parametrize("hypotheses", [r"x > 1 ;; x < 0", r"x = 1 ;; x = 2", r"x > y ;; y > 1 ;; x < 0", r"e^x < 0"])
 def test_contradictory_hypotheses_prove_nothing(hypotheses):
     with pytest.raises(Contradictory):
-        verify(claim(f"1 = 1 ;; {hypotheses}"), [c.EVIDENT])
+        certify(claim(f"1 = 1 ;; {hypotheses}"), [c.EVIDENT])
 
 
 def test_the_tangent_bound_and_gibbs_are_theorems_and_name_their_axioms():

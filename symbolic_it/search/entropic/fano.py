@@ -11,7 +11,6 @@ from symbolic_it.kernel.certificates import Plus, Proof, Reason, Shannon, by, sc
 from symbolic_it.kernel.entropic import Entropic
 from symbolic_it.kernel.polynomial import Kind, Poly
 from symbolic_it.lemmas.fano import fano
-from symbolic_it.lemmas.measures import shannon_basics
 from symbolic_it.search.entropic import find_entropic
 from symbolic_it.search.goals import Goal
 
@@ -34,7 +33,7 @@ def by_fano(goal: Goal) -> Iterator[Proof]:
         errorless = _without(gap, context.normal(instance.error), goal)
         rest = relation(errorless + instance.uncertainty, ">=", instance.allowance)
         if isinstance(found := find_entropic(Claim(rest, context.props), context.budget), Entropic):
-            yield by(scaled(1 / divisor, Plus((instance.reason, Shannon(rest, found, shannon_basics())))))
+            yield by(scaled(1 / divisor, Plus((instance.reason, Shannon(rest, found)))))
 
 
 def _cleared(source: Relation) -> tuple[t.Term, t.Term]:

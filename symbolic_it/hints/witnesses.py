@@ -1,7 +1,7 @@
 """Signs that a polynomial is seen to take, in floating point, at points that meet the known facts.
 
-Nothing here is trusted. A sign that was seen cannot be ruled out, so `signs` stops trying; a fault only leaves it with
-a larger set, which is still true.
+Nothing here is trusted. A sign that was seen cannot be ruled out, so the hunt stops; a fault only leaves the kernel
+with a larger set, which is still true.
 """
 
 from __future__ import annotations
@@ -9,17 +9,13 @@ from __future__ import annotations
 import math
 from contextlib import suppress
 from random import Random
-from typing import TYPE_CHECKING
 
 from symbolic_it.core.budget import Budget
 from symbolic_it.kernel import balls
+from symbolic_it.kernel.context import Context
 from symbolic_it.kernel.facts import facts_about
-from symbolic_it.kernel.polynomial import Atom, Kind, Poly
-from symbolic_it.kernel.powers import LARGE
+from symbolic_it.kernel.polynomial import LARGE, Atom, Kind, Poly
 from symbolic_it.kernel.signset import ANY, NONZERO, SIGNS_OF, Signs
-
-if TYPE_CHECKING:
-    from symbolic_it.kernel.context import Context
 
 POINTS = 8
 MAX_MOVES = 6  # of one letter, towards where its facts hold
@@ -118,23 +114,24 @@ def _region(context: Context, poly: Poly) -> Region | None:
         if len(atoms) > MAX_ATOMS or not all(facts.values()):
             return None
     context.budget.spend(1 + len(facts) // 2)
-    key, shared = frozenset(facts.items()), context.blank.regions
+    key, shared = frozenset(facts.items()), context.blank.notes
     if key not in shared:
         shared[key] = Region(letters, {gap: signs for gap, signs in facts.items() if signs != ANY})
-    return shared[key]
+    region: Region = shared[key]
+    return region
 
 
 def witnessed(context: Context, poly: Poly, wanted: Signs) -> Signs:
     """Looks no further once it has seen the signs that are wanted."""
     key = frozenset(poly.atoms)
-    if key not in context.regions:
-        context.regions[key] = None  # finding the facts may ask again
+    if key not in context.notes:
+        context.notes[key] = None  # finding the facts may ask again
         try:
             region = _region(context, poly)
         finally:
-            del context.regions[key]
-        context.regions[key] = region
-    region, seen = context.regions[key], set[int]()
+            del context.notes[key]
+        context.notes[key] = region
+    region, seen = context.notes[key], set[int]()
     for number in range(POINTS) if region else ():
         if region and (point := region.point(number, context.budget)) is not None:
             with suppress(ArithmeticError, ValueError):

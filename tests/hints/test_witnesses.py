@@ -3,10 +3,11 @@
 import pytest
 
 from symbolic_it.core.budget import Budget
-from symbolic_it.kernel import signs
+from symbolic_it.hints import signs
+from symbolic_it.hints.witnesses import witnessed
+from symbolic_it.kernel.sequent import Sequent
 from symbolic_it.kernel.signset import ANY, NEGATIVE, NONNEGATIVE, NONZERO, NULL, POSITIVE
-from symbolic_it.kernel.theorem import Sequent
-from symbolic_it.kernel.witnesses import witnessed
+from symbolic_it.lemmas.library import searching
 from symbolic_it.meaning.claims import read_claim
 
 CASES = [
@@ -21,7 +22,7 @@ CASES = [
 
 
 def question(term, assumptions):
-    [(context, goal)] = Sequent(read_claim(f"{term} > 0", assumptions)[0], Budget()).obligations
+    [(context, goal)] = Sequent(read_claim(f"{term} > 0", assumptions)[0], Budget(), searching()).obligations
     return context.child(), context.normal(goal.lhs)
 
 

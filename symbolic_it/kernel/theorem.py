@@ -49,10 +49,11 @@ def verify(
     cited: dict[str, Theorem] = {}
 
     def cite(name: str) -> tuple[Claim, tuple[Prop, ...]]:
-        lemma = lemmas(name)
+        lemma = cited.get(name) or lemmas(name)
         if lemma is None or type(lemma) is not Theorem or lemma not in _SEALED:
             raise Rejected(f"{name!r} is not a proved lemma")
-        require(cited.setdefault(name, lemma) is lemma and not lemma.converges, f"{name!r} cannot be cited")
+        require(not lemma.converges, f"{name!r} takes its integrals to converge")
+        cited[name] = lemma
         return lemma.claim, lemma.provided
 
     try:

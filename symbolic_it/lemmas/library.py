@@ -14,20 +14,31 @@ from symbolic_it.kernel.context import Record
 from symbolic_it.kernel.errors import Rejected
 from symbolic_it.kernel.sequent import check
 from symbolic_it.kernel.theorem import Theorem, verify
+from symbolic_it.lemmas import logarithm, measures
 
-LEMMAS: dict[str, Callable[[], Theorem]] = {}
+# A certificate cites a lemma by the name of the function that gives its claim and its proof.
+LEMMAS: dict[str, Callable[[], tuple[Claim, Proof]]] = {
+    written.__name__: written
+    for written in (
+        logarithm.log_le_sub_one,
+        logarithm.add_one_le_exp,
+        logarithm.weighted_log_ge_sub,
+        logarithm.weighted_log_ge_sub_root,
+        logarithm.weighted_log_ge_abs,
+        measures.information_nonnegative,
+        measures.entropy_nonnegative,
+        measures.entropy_le_log_size,
+    )
+}
 
 
-def lemma(prove: Callable[[], Theorem]) -> Callable[[], Theorem]:
-    """Lets certificates cite a theorem by the name of the function that proves it, which runs on first use."""
-    LEMMAS[prove.__name__] = cache(prove)
-    return LEMMAS[prove.__name__]
-
-
+@cache
 def lemma_named(name: str) -> Theorem:
+    """The kernel checks it on first use."""
     if name not in LEMMAS:
         raise Rejected(f"there is no lemma {name!r}")
-    return LEMMAS[name]()
+    claim, proof = LEMMAS[name]()
+    return certify(claim, [proof])
 
 
 def _statement(name: str) -> tuple[Claim, tuple[Prop, ...]]:

@@ -19,8 +19,6 @@ from symbolic_it.kernel.certificates import (
     by,
     scaled,
 )
-from symbolic_it.kernel.theorem import Theorem
-from symbolic_it.lemmas.library import certify, lemma
 
 x, a, b, d, s, u, v = map(Var, "xabdsuv")
 _BETWEEN = Var("\\xi")
@@ -47,36 +45,31 @@ def _where_positive(letter: Var, proof: Proof) -> Proof:
     return Split(letter, EVIDENT, EVIDENT, proof)
 
 
-@lemma
-def log_le_sub_one() -> Theorem:
+def log_le_sub_one() -> tuple[Claim, Proof]:
     """`x - 1 >= ln x`, from the sign of the derivative on each side of 1."""
     claim = Claim(relation(x - 1, ">=", ln(x)), (relation(x, ">", 0),))
-    return certify(claim, [_least_at(ONE, lambda y: y - 1 - ln(y), x)])
+    return claim, _least_at(ONE, lambda y: y - 1 - ln(y), x)
 
 
-@lemma
-def add_one_le_exp() -> Theorem:
-    return certify(Claim(relation(exp(x), ">=", 1 + x)), [by(Cite("log_le_sub_one", ((x, exp(x)),)))])
+def add_one_le_exp() -> tuple[Claim, Proof]:
+    return Claim(relation(exp(x), ">=", 1 + x)), by(Cite("log_le_sub_one", ((x, exp(x)),)))
 
 
-@lemma
-def weighted_log_ge_sub() -> Theorem:
+def weighted_log_ge_sub() -> tuple[Claim, Proof]:
     """`a ln(u/v) >= a - d` for `d = a v / u`: the tangent bound times a weight, with every zero allowed."""
     main = by(scaled(a, Cite("log_le_sub_one", ((x, v / u),))), scaled(1 / u, Assumed(_SCALED_RATIO)))
     claim = Claim(relation(a * ln(u) - a * ln(v), ">=", a - d), _WEIGHTS)
-    return certify(claim, [_where_positive(a, _where_positive(v, main))])
+    return claim, _where_positive(a, _where_positive(v, main))
 
 
-@lemma
-def weighted_log_ge_sub_root() -> Theorem:
+def weighted_log_ge_sub_root() -> tuple[Claim, Proof]:
     """The same, sharper by `(sqrt a - sqrt d)^2`. That square settles the cases of equality."""
     main = by(scaled(2 * a, Cite("log_le_sub_one", ((x, root(v / u)),))))
     claim = Claim(relation(a * ln(u) - a * ln(v), ">=", 2 * a - 2 * root(a) * root(d)), _WEIGHTS)
-    return certify(claim, [_where_positive(a, _where_positive(v, main))])
+    return claim, _where_positive(a, _where_positive(v, main))
 
 
-@lemma
-def weighted_log_ge_abs() -> Theorem:
+def weighted_log_ge_abs() -> tuple[Claim, Proof]:
     """Summed over two laws, with `s` their L1 distance, this is Pinsker's inequality."""
     distance = Fn("abs", (a - b,))
     claim = Claim(
@@ -89,7 +82,7 @@ def weighted_log_ge_abs() -> Theorem:
 
     square = scaled(1 / (6 * (a + 2 * b)), Square(s * (a + 2 * b) - 3 * distance))
     without_a = by(scaled(b / 3, Square(s - Fraction(3, 2))))
-    return certify(claim, [Split(a, EVIDENT, without_a, _where_positive(b, _least_at(a, surplus, b, square)))])
+    return claim, Split(a, EVIDENT, without_a, _where_positive(b, _least_at(a, surplus, b, square)))
 
 
 def weighted_log(weight: Term, top: Term, bottom: Term, shifted: Term, *, sharp: bool = False) -> Cite:

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from symbolic_it.core.claims import Claim
 from symbolic_it.core.terms import BASE, MAIN_LAW, Mass, RandomVariable, Size, Term, ln, outcome
-from symbolic_it.kernel.certificates import Evident, Over, Reason, by, scaled
+from symbolic_it.kernel.certificates import Evident, Over, Proof, Reason, by, scaled
 from symbolic_it.kernel.rules import SHANNON_BASICS
-from symbolic_it.kernel.theorem import Theorem
-from symbolic_it.lemmas.library import certify, lemma
 from symbolic_it.lemmas.logarithm import weighted_log
 
 X, Y, Z = SHANNON_BASICS["information_nonnegative"].find(RandomVariable)
@@ -23,27 +21,22 @@ def _over(variables: tuple[RandomVariable, ...], reason: Reason) -> Reason:
     return scaled(1 / ln(BASE), reason)
 
 
-@lemma
-def information_nonnegative() -> Theorem:
+def information_nonnegative() -> tuple[Claim, Proof]:
     """Gibbs' argument, against the law under which X and Y are independent given Z."""
     joint, product = _p(X, Y, Z), _p(X, Z) * _p(Y, Z)
     term = weighted_log(joint, joint * _p(Z), product, product / _p(Z))
-    return certify(Claim(SHANNON_BASICS["information_nonnegative"]), [by(_over((X, Y, Z), term))])
+    return Claim(SHANNON_BASICS["information_nonnegative"]), by(_over((X, Y, Z), term))
 
 
-@lemma
-def entropy_nonnegative() -> Theorem:
+def entropy_nonnegative() -> tuple[Claim, Proof]:
     """A joint mass is at most its marginal."""
     joint, marginal = _p(X, Y), _p(Y)
     term = weighted_log(joint, marginal, joint, joint * joint / marginal)
     excess = Evident(joint * (marginal - joint) / marginal)
-    return certify(Claim(SHANNON_BASICS["entropy_nonnegative"]), [by(_over((X, Y), term), _over((X, Y), excess))])
+    return Claim(SHANNON_BASICS["entropy_nonnegative"]), by(_over((X, Y), term), _over((X, Y), excess))
 
 
-@lemma
-def entropy_le_log_size() -> Theorem:
+def entropy_le_log_size() -> tuple[Claim, Proof]:
     """Gibbs' argument, against the uniform law."""
     uniform = 1 / Size(X.alphabet)
-    return certify(
-        Claim(SHANNON_BASICS["entropy_le_log_size"]), [by(_over((X,), weighted_log(_p(X), _p(X), uniform, uniform)))]
-    )
+    return Claim(SHANNON_BASICS["entropy_le_log_size"]), by(_over((X,), weighted_log(_p(X), _p(X), uniform, uniform)))

@@ -98,8 +98,7 @@ def test_a_false_reason_gives_no_contradiction(case):
 
 def test_a_theorem_is_not_cited_where_a_negative_power_in_its_log_is_undefined(monkeypatch):
     claim = Claim(relation(t.ln((x + x) * x**-1), "=", t.ln(2)), (relation(x, ">=", 0),))
-    theorem = certify(claim, [c.EVIDENT])
-    monkeypatch.setitem(LEMMAS, "log_of_ratio", lambda: theorem)
+    monkeypatch.setitem(LEMMAS, "log_of_ratio", lambda: (claim, c.EVIDENT))
     with pytest.raises(Rejected, match="condition"):
         refuted_by(c.Cite("log_of_ratio", ((x, t.ZERO),)))
 

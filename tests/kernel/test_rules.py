@@ -15,7 +15,7 @@ from symbolic_it.kernel.errors import Contradictory, Rejected
 from symbolic_it.kernel.polynomial import Value
 from symbolic_it.kernel.sequent import Sequent
 from symbolic_it.lemmas import logarithm
-from symbolic_it.lemmas.library import LEMMAS, certify, searching
+from symbolic_it.lemmas.library import LEMMAS, certify, lemma_named, searching
 from symbolic_it.meaning.claims import read_claim
 from symbolic_it.refute.evaluate import random_values
 from symbolic_it.refute.search import find_counterexample
@@ -236,7 +236,7 @@ def test_an_undefined_multiplier_gives_nothing():
 def test_the_conditions_of_a_theorem_are_discharged_at_each_use(monkeypatch):
     square_of_root = certify(Claim(relation(logarithm.root(x) ** 2, "=", x)), [c.EVIDENT])
     assert square_of_root.provided == (relation(x, ">=", 0),)
-    monkeypatch.setitem(LEMMAS, "square_of_root", lambda: square_of_root)
+    monkeypatch.setitem(LEMMAS, "square_of_root", lambda: (square_of_root.claim, c.EVIDENT))
     with pytest.raises(Rejected, match="condition"):
         certify(claim(r"y \ge 0"), [c.by(c.scaled(MINUS, c.Cite("square_of_root", ((x, y),))))])
 
@@ -250,5 +250,5 @@ def test_contradictory_hypotheses_prove_nothing(hypotheses):
 def test_the_tangent_bound_and_gibbs_are_theorems_and_name_their_axioms():
     proof = find_proof(claim(r"D(P \| Q) \ge 0"), Budget())
     assert isinstance(proof, Proved)
-    assert "the mean value theorem" in logarithm.log_le_sub_one().axioms <= proof.theorem.axioms
+    assert "the mean value theorem" in lemma_named("log_le_sub_one").axioms <= proof.theorem.axioms
     assert not find_proof(claim("x + y = y + x"), Budget()).theorem.axioms

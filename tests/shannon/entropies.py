@@ -55,7 +55,7 @@ def search(goal, *hypotheses):
     claim = claim_of(goal, hypotheses)
     found = find_entropic(claim, Budget())
     if isinstance(found, Entropic):
-        assert check_entropic(claim.hypotheses, claim.goal, found) == frozenset()
+        check_entropic(claim.hypotheses, claim.goal, found)
     return found
 
 

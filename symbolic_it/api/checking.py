@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from symbolic_it.api.workers import in_parallel
@@ -14,12 +15,13 @@ from symbolic_it.core.memory import rare_collections
 from symbolic_it.core.reports import FileReport, Notice, Report
 from symbolic_it.core.results import Step, Verdict
 from symbolic_it.syntax.document.discovery import documents
-from symbolic_it.syntax.document.files import DocumentError
+from symbolic_it.syntax.document.files import DocumentError, real
 from symbolic_it.syntax.document.load import load_document, scan_text
 from symbolic_it.syntax.document.model import Document, Place, Problem
 from symbolic_it.syntax.settings import Settings, find_settings
 
 _TIMEOUT = 10
+_GRAVITY = (Verdict.REFUTED, Verdict.CONDITIONAL, Verdict.OPEN, Verdict.UNREAD, Verdict.PROVED, Verdict.GIVEN)
 
 
 def check(
@@ -30,8 +32,9 @@ def check(
     `assume` holds throughout every file, and `timeout` is in seconds for each step. A file that cannot be opened, a
     wrong setting, a misspelt directive and an assumption that cannot be read each raise a `ValueError`.
     """
-    tasks = [Task(path, settings) for path, settings in documents(map(Path, paths))]
-    report = run(tasks, (assume,) if isinstance(assume, str) else assume, timeout, jobs)
+    found = documents(map(Path, paths))
+    tasks = [Task(path, settings) for path, settings in found.documents]
+    report = run(tasks, (assume,) if isinstance(assume, str) else assume, timeout, jobs, passed_over=found.passed_over)
     for file in report.files:
         _raise_errors(file)
     return report
@@ -61,11 +64,17 @@ class Task:
 
 
 def run(
-    tasks: Sequence[Task], assume: Sequence[str], timeout: float, jobs: int, done: Callable[[int], None] | None = None
+    tasks: Sequence[Task],
+    assume: Sequence[str],
+    timeout: float,
+    jobs: int,
+    done: Callable[[int], None] | None = None,
+    passed_over: tuple[str, ...] = (),
 ) -> Report:
     """Reports what is wrong with a file, and goes on. `done` gets the index of each task that ends."""
     if not tasks:
-        raise DocumentError("nothing checked: no Markdown, LaTeX, notebook or text file was found")
+        others = f", only documents in other formats, such as {passed_over[0]}" if passed_over else ""
+        raise DocumentError(f"nothing checked: no Markdown, LaTeX, notebook or text file was found{others}")
     if not timeout > 0 or jobs < 1:
         raise ValueError("`timeout` must be above 0" if jobs >= 1 else "`jobs` must be 1 or more")
     # The largest go first, so that no worker is left alone with one at the end.
@@ -75,7 +84,27 @@ def run(
         reports[order[position]] = report
         if done is not None:
             done(order[position])
-    return Report(tuple(reports[index] for index in range(len(tasks))))
+    return Report(tuple(_without_repeats([reports[index] for index in range(len(tasks))])), passed_over)
+
+
+def _without_repeats(files: list[FileReport]) -> Iterator[FileReport]:
+    """What several documents input is reported once. If they judge a step differently, the gravest verdict stands."""
+    real_path = cache(real)
+
+    def identity(entry: Step | Notice) -> tuple[object, ...]:
+        content = (entry.lhs, entry.relation, entry.rhs) if isinstance(entry, Step) else entry.message
+        return real_path(entry.path), entry.cell, entry.line, entry.column, content
+
+    steps = sorted((step for file in files for step in file.steps), key=lambda step: _GRAVITY.index(step.verdict))
+    kept: dict[object, Step | Notice] = {}
+    entries: list[Step | Notice] = [*steps, *(problem for file in files for problem in file.problems)]
+    for entry in entries:
+        kept.setdefault(identity(entry), entry)
+    for file in files:
+        own = tuple(step for step in file.steps if kept[identity(step)] is step)
+        problems = tuple(problem for problem in file.problems if kept[identity(problem)] is problem)
+        if own or problems or not (file.steps or file.problems):
+            yield replace(file, steps=own, problems=problems)
 
 
 def _check(task: Task, assume: tuple[str, ...], timeout: float) -> FileReport:
@@ -96,7 +125,7 @@ def _check(task: Task, assume: tuple[str, ...], timeout: float) -> FileReport:
 
 
 def _report(document: Document, settings: Settings, assume: Sequence[str], timeout: float) -> FileReport:
-    problems = [item for item in document.items if isinstance(item, Problem)]
+    problems = [item for item in document.root.leaves() if isinstance(item, Problem)]
     with rare_collections():
         found = check_document(document, settings=settings, assume=assume, timeout=timeout)
     steps = [replace(step, path=step.path or document.path) for step in found]

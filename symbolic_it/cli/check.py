@@ -25,7 +25,9 @@ class Format(StrEnum):
 def check(
     paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders, or - for standard input.")],
     format: Annotated[Format, typer.Option(help="How to report.")] = Format.TEXT,
-    strict: Annotated[bool, typer.Option("--strict", help="Fail unless every step is proved or given.")] = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Fail unless every step is proved or given, and nothing is left unread.")
+    ] = False,
     assume: Assume = None,
     timeout: Timeout = 10,
     jobs: Annotated[int, typer.Option(min=1, metavar="N", help="Check this many files at a time.")] = 1,
@@ -47,14 +49,15 @@ def check(
     from symbolic_it.syntax.document.discovery import documents
 
     named = [Path(path) for path in paths if path != "-"]
-    tasks = [Task(path, settings) for path, settings in documents(named, force_exclude)]
+    found = documents(named, force_exclude)
+    tasks = [Task(path, settings) for path, settings in found.documents]
     if "-" in paths:
         tasks.append(_standard_input(Path(stdin_filename)))
     if not tasks and force_exclude and not any(path.is_dir() for path in named):
         print("nothing checked: the settings exclude every file", file=sys.stderr)
         return
     with progress([task.size for task in tasks]) as done:
-        report = run(tasks, assume or (), timeout, jobs, done)
+        report = run(tasks, assume or (), timeout, jobs, done, found.passed_over)
     if problems := problems_text(report, colour=has_colour(sys.stderr)):
         print(problems, file=sys.stderr)
     if format is Format.JSON:
@@ -68,10 +71,11 @@ def check(
 
 def _standard_input(name: Path) -> Task:
     from symbolic_it.api.checking import Task
-    from symbolic_it.syntax.document.files import DocumentError, read_stream, size_limit
+    from symbolic_it.syntax.document.files import DocumentError, read_stream
     from symbolic_it.syntax.settings import find_settings
 
+    settings = find_settings(name.parent)
     try:
-        return Task(name, find_settings(name.parent), read_stream(sys.stdin.buffer, size_limit(name)))
+        return Task(name, settings, read_stream(sys.stdin.buffer, name, settings.encoding))
     except DocumentError as error:
         raise DocumentError(f"standard input: {error}") from None

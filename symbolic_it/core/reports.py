@@ -38,6 +38,7 @@ class FileReport:
 @dataclass(frozen=True)
 class Report:
     files: tuple[FileReport, ...]
+    passed_over: tuple[str, ...] = ()  # documents in the folders whose format is not read
 
     @property
     def steps(self) -> tuple[Step, ...]:
@@ -54,4 +55,5 @@ class Report:
             return 2
         failing = set(Verdict) - {Verdict.PROVED, Verdict.GIVEN} if strict else {Verdict.REFUTED}
         failed = any(step.verdict in failing for step in self.steps)
-        return int(failed or (strict and not all(file.steps for file in self.files)))
+        is_incomplete = self.passed_over or any(file.problems or not file.steps for file in self.files)
+        return int(failed or bool(strict and is_incomplete))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import tomllib
 from collections.abc import Collection, Mapping
@@ -13,7 +14,7 @@ from typing import Any
 
 from symbolic_it.syntax.document.model import LetterKind
 
-_KEYS = ("exclude", "letters", "log-base", "macros")
+_KEYS = ("encoding", "exclude", "letters", "log-base", "macros")
 
 
 class SettingsError(ValueError):
@@ -26,11 +27,12 @@ class Settings:
     log_base: str | None = None  # of a plain `\log` and of the measures: "e", or the digits of an integer from 2
     letters: Mapping[str, LetterKind] = field(default_factory=dict)  # by the letter's LaTeX
     exclude: tuple[str, ...] = ()
+    encoding: str = "utf-8"
     root: Path | None = None  # the folder of the settings file, to which `exclude` is relative
 
     def excludes(self, path: Path) -> bool:
         """Whether a pattern matches the path or a folder above it. One with no inner slash matches at any depth."""
-        path = path.resolve()
+        path = Path(os.path.realpath(path))
         if self.root is None or not path.is_relative_to(self.root):
             return False
         relative = path.relative_to(self.root)
@@ -44,7 +46,7 @@ class Settings:
 
 def find_settings(folder: Path) -> Settings:
     """The settings nearest to `folder`, in it or above it."""
-    folder = folder.resolve()
+    folder = Path(os.path.realpath(folder))
     for root in (folder, *folder.parents):
         for file in (root / "symbolic-it.toml", root / "pyproject.toml"):
             try:
@@ -85,6 +87,7 @@ def _settings(table: dict[str, Any], root: Path) -> Settings:
         log_base=_log_base(table["log-base"]) if "log-base" in table else None,
         letters=_letters(_typed(table.get("letters", {}), dict, "letters")),
         exclude=_strings(table.get("exclude", []), "exclude"),
+        encoding=_encoding(_typed(table.get("encoding", "utf-8"), str, "encoding")),
         root=root,
     )
 
@@ -102,6 +105,14 @@ def _log_base(base: object) -> str:
     if not re.fullmatch(r"e|[2-9]|[1-9][0-9]{1,5}", str(base)):
         raise ValueError(f'`log-base` must be "e" or an integer from 2, not {base!r}')
     return str(base)
+
+
+def _encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise ValueError(f'`encoding`: `{name}` is not an encoding of text, such as "gbk" or "latin-1"') from None
+    return name
 
 
 def _letters(table: dict[str, Any]) -> dict[str, LetterKind]:

@@ -45,10 +45,10 @@ def test_a_folder_stands_for_its_documents(tmp_path):
     write(tmp_path, dict.fromkeys(taken + left, "") | {"main.tex": r"\input{chapter}"})
     write(tmp_path, {"symbolic-it.toml": "exclude = ['drafts/', 'old/*', '*.tmp.md']"})
     found = documents([tmp_path, tmp_path / "A.MD"])
-    assert [path.relative_to(tmp_path).as_posix() for path, _ in found] == taken
+    assert [path.relative_to(tmp_path).as_posix() for path, _ in found.documents] == taken
 
 
 def test_a_named_file_is_excluded_only_by_force(tmp_path):
     write(tmp_path, {"symbolic-it.toml": "exclude = ['drafts']", "drafts/a.md": ""})
-    assert len(documents([tmp_path / "drafts/a.md"])) == 1
-    assert documents([tmp_path / "drafts/a.md"], force_exclude=True) == []
+    assert len(documents([tmp_path / "drafts/a.md"]).documents) == 1
+    assert documents([tmp_path / "drafts/a.md"], force_exclude=True).documents == []

@@ -23,6 +23,10 @@ _PROSE_FENCE = re.compile(
     r"|grid-item-card|panels|div|container|figure|table|list-table|topic|epigraph|pull-quote|blockquote|highlights"
     r"|glossary|only|hypothesis|block2?|asis|(?:exercise|solution)-end)(?![\w-])|ad-\w+"
 )
+# MyST's `{include}`, and knitr's child documents.
+_INCLUDE = re.compile(
+    r""" *(?:\{include\} +|\{r\b(?:.{0,200}?\bchild *= *["']|\}\n#\| child: *["']?))(?P<file>[^\s"']+)"""
+)
 _DIRECTIVE = re.compile(r"""[`~:]{3,}[ \t]*(?:\{(?P<attributes>[^\n]*?)\}(?![^\n]*["']\})|(?P<word>[\w-]+))[ \t:]*""")
 _OPTIONS = re.compile(r"(?:[ \t>]*:[\w-]+:.*\n)*")
 _DIVISION = re.compile(r"[ \t>]*(:{3,})[ \t]*(\S?)")
@@ -40,8 +44,8 @@ class Stretch(NamedTuple):
     start: int
     end: int
     event: Event | None = None
-    kind: Literal["markup", "code", "math"] = "markup"
-    content: tuple[int, int] = (0, 0)  # of a formula
+    kind: Literal["markup", "code", "math", "include"] = "markup"
+    content: tuple[int, int] = (0, 0)  # of a formula, or the name of a file
 
 
 @cache
@@ -106,7 +110,12 @@ class _Lines:
         start, end = offsets[first] + self.lines[first].index(ticks), offsets[last]
         content = (offsets[first + 1], offsets[last - is_closed])
         name = re.match(r"\{([\w:-]+)", info)
-        if _MATH_FENCE.match(info):
+        if not is_closed and self.source.text[content[0] : content[1]].strip():
+            problem = Problem("this fence is never closed", self.source.place(start), "warning")
+            yield Stretch(offsets[first], offsets[first], problem)
+        if included := _INCLUDE.match(self.source.text, start + len(ticks), end):
+            yield Stretch(offsets[first], end, None, "include", included.span("file"))
+        elif _MATH_FENCE.match(info):
             yield Stretch(start, end, None, "math", content)
         elif (_PROSE_FENCE.match(info) or (name and kind_named(name[1]))) and self.depth < _FENCE_DEPTH:
             key = (self.source, start)
@@ -120,9 +129,6 @@ class _Lines:
             else:
                 yield Stretch(content[1], end, Mark.BREAK)
         else:
-            if not is_closed and self.source.text[content[0] : content[1]].strip():
-                cause = "this fence is never closed, so what follows it is taken for code"
-                yield Stretch(offsets[first], offsets[first], Problem(cause, self.source.place(start), "warning"))
             yield Stretch(offsets[first], end, Mark.BREAK, "code")
 
     def _division(self, number: int) -> Iterator[Stretch]:

@@ -5,20 +5,20 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import Literal
 
 from symbolic_it.syntax.document import limits
 from symbolic_it.syntax.document.definitions import Macros
 from symbolic_it.syntax.document.events import Event, Mark, Opening
 from symbolic_it.syntax.document.expander import Expander
+from symbolic_it.syntax.document.files import Project
 from symbolic_it.syntax.document.model import (
     BlockKind,
     Declaration,
     Directive,
     Document,
     Formula,
-    Input,
     Item,
     LetterKind,
     Markup,
@@ -50,11 +50,11 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u00a0\u2009\u200b\u202f\u2060\ufeff"), " "
 
 
 class Collector:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, path: str, settings: Settings) -> None:
+        self.project = Project(path, settings)
         self.macros = Macros(settings.macros)
         self.events: list[Event] = []
         self.sources: list[Source] = []
-        self.inputs: list[Input] = []
         self.passages: list[str | Formula] = []
         self._waiting: Directive | None = None  # a `given` or a `skip` that no formula has followed yet
 
@@ -70,13 +70,17 @@ class Collector:
             tuple(self.sources),
             markup,
             tuple(self.passages),
-            tuple(self.inputs),
+            tuple(self.project.inputs),
         )
 
     def latex_prose(self, tokens: list[Token], source: Source) -> None:
         text, origins = spelled(tokens)
         self.passages.append(text)
         self.events += latex_words(Prose(text, source, origins))
+
+    def blank_line(self) -> None:
+        self.passages.append("\n\n")
+        self.events.append(Mark.BLANK_LINE)
 
     def problem(self, cause: str, source: Source, at: int, kind: Literal["error", "warning"] = "warning") -> None:
         self.events.append(Problem(cause, source.place(at), kind))
@@ -165,8 +169,12 @@ class Collector:
         return list(iter(Expander(Stream(tokens=tokens), self.macros, in_math=True).take, None))
 
     def _intertext(self, tokens: list[Token], shape: Formula) -> None:
-        for index, part in enumerate(_between_dollars(tokens)):
-            if index % 2:
+        in_math = False
+        for is_dollar, run in groupby(tokens, lambda token: token.text == "$"):
+            part = list(run)
+            if is_dollar:
+                in_math ^= len(part) % 2 == 1
+            elif in_math:
                 self._add(part, replace(shape, display=False, environment=None))
             else:
                 self.latex_prose(part, shape.source)
@@ -203,12 +211,6 @@ def _flat(events: list[Event]) -> Iterator[Item]:
             yield from [Prose(words, Source(""), (0,))] if words.strip() else []
             yield from [item] if item else []
             words = ""
-
-
-def _between_dollars(tokens: list[Token]) -> Iterator[list[Token]]:
-    stream = Stream(tokens=tokens)
-    while stream.pending:
-        yield stream.until("$")
 
 
 def _beyond_limits(text: str) -> str | None:

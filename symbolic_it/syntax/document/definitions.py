@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from symbolic_it.syntax.document.stream import Stream
 from symbolic_it.syntax.tokens import Token, joined, split
@@ -14,6 +15,11 @@ _PROGRAMMING = re.compile(
     r"\\@|\\[A-Za-z]+@|\\(?:csname|expandafter|futurelet|mathpalette|mathchoice|ooalign|setbox|If[A-Z][A-Za-z]*"
     r"|if(?!(?:f|mmode|true|false|defined)(?![A-Za-z]))[A-Za-z]*)(?![A-Za-z])"
 )
+_VERBATIM = (
+    *("verbatim", "Verbatim", "BVerbatim", "LVerbatim", "semiverbatim", "alltt", "lstlisting", "minted", "comment"),
+    *("filecontents", "Highlighting", "Sinput", "Soutput", "pycode", "luacode", "asy"),
+)
+PARAGRAPH = 2_000  # characters within which a code span or a definition in Markdown has to end
 
 
 @dataclass(frozen=True)
@@ -37,17 +43,20 @@ class Macros:
 
     def __init__(self, presets: Mapping[str, str]) -> None:
         self.table: dict[str, Macro] = {}  # an environment is two macros: `\begin{name}` and `\end{name}`
-        self.switches: dict[str, bool] = {r"\iftrue": True, r"\iffalse": False}
+        self.switches: dict[str, bool | None] = {r"\iftrue": True, r"\iffalse": False}  # None if it is not known
         self.theorems: dict[str, str] = {}  # by environment, the word that heads it
+        self.verbatim = {rf"\begin{{{name}{star}}}" for name in _VERBATIM for star in ("", "*")}
+        self.keeps_old = False
         self.runaways: set[str] = set()
         self.spent = 0
         for name, body in presets.items():
             self.preset(name, body)
 
-    def preset(self, name: str, body: str) -> None:
+    def preset(self, name: str, body: str, default: str | None = None) -> None:
         """Defines a macro as KaTeX's settings do: the body shows how many arguments it takes."""
         count = max(map(int, re.findall(r"(?<!\\)#([1-9])", body)), default=0)
-        self.define("\\" + name, split(body), (Parameter(),) * count)
+        first = Parameter() if default is None else Parameter(optional=True, default=tuple(split(default)))
+        self.define("\\" + name.removeprefix("\\"), split(body), (first, *[Parameter()] * 8)[:count])
 
     def define(
         self,
@@ -59,7 +68,7 @@ class Macros:
     ) -> None:
         words = [word for word in body if word[0] != "%"]
         self.runaways.discard(name)
-        if name in (r"\begin", r"\end") or not name.startswith("\\"):
+        if name in (r"\begin", r"\end") or not name.startswith("\\") or (self.keeps_old and name in self.table):
             return
         if _PROGRAMMING.search("".join(word + " " * (word[0] == "\\") for word in words).replace(" @", "@")):
             self.table.pop(name, None)
@@ -84,9 +93,9 @@ def _words(tokens: Iterable[Token]) -> tuple[str, ...]:
     return tuple(token.text for token in tokens if token.text[0] != "%")
 
 
-def _command(stream: Stream) -> str:
+def command_name(stream: Stream, grouped: bool = True) -> str:
     r"""The name being defined. One with `@` in it is several tokens here, and `\a@b` must not redefine `\a`."""
-    name = stream.name()
+    name = stream.name() if grouped else (stream.solid() or Token("", 0)).text
     while (token := stream.take()) and (token.text == "@" or ("@" in name and token.text.isalpha())):
         name += token.text
     stream.push([token] if token else [])
@@ -105,13 +114,13 @@ def _parameters(stream: Stream) -> tuple[Parameter, ...]:
 def _new_command(stream: Stream, macros: Macros, keep_old: bool = False) -> None:
     stream.accept("*")
     stream.option("<", ">")
-    name, parameters, body = _command(stream), _parameters(stream), _words(stream.argument())
+    name, parameters, body = command_name(stream), _parameters(stream), _words(stream.argument())
     if not (keep_old and name in macros.table):
         macros.define(name, body, parameters)
 
 
 def _def(stream: Stream, macros: Macros) -> None:
-    name = _command(stream)
+    name = command_name(stream)
     signature = "".join(token.text for token in stream.until("{") if not token.is_blank)
     prefix, *delimiters = (split(part) for part in re.split("#[1-9]", signature))
     body = _words(stream.until("}"))
@@ -121,10 +130,12 @@ def _def(stream: Stream, macros: Macros) -> None:
 
 
 def _let(stream: Stream, macros: Macros) -> None:
-    name = _command(stream)
+    name = command_name(stream)
     stream.accept("=")
-    meaning = _command(stream)
-    if meaning in macros.table:
+    meaning = command_name(stream)
+    if name in macros.switches or meaning in (r"\iftrue", r"\iffalse"):
+        macros.switches[name] = macros.switches.get(meaning)
+    elif meaning in macros.table:
         macros.table[name] = macros.table[meaning]
     elif meaning in ("", r"\relax", r"\undefined") or "@" in meaning:
         macros.table.pop(name, None)
@@ -134,7 +145,7 @@ def _let(stream: Stream, macros: Macros) -> None:
 
 def _operator(stream: Stream, macros: Macros) -> None:
     stream.accept("*")
-    name, body = _command(stream), _words(stream.argument())
+    name, body = command_name(stream), _words(stream.argument())
     # `\DeclareMathOperator{\E}{\mathbb{E}}` names a symbol that has a font of its own.
     styled = bool(body) and re.match(r"\\(math|text|bm|bold)", body[0]) is not None
     macros.define(name, body if styled else (r"\operatorname", "{", *body, "}"))
@@ -144,26 +155,69 @@ def _paired_delimiter(stream: Stream, macros: Macros, with_body: bool = False, w
     def part(present: bool = True) -> tuple[str, ...]:
         return _words(stream.argument()) if present else ()
 
-    name = _command(stream)
+    name = command_name(stream)
     parameters = _parameters(stream) if with_body else (Parameter(),)
     before, left, right, after = part(with_ends), part(), part(), part(with_ends)
     inside = [word for word in part() if word != r"\delimsize"] if with_body else ["#", "1"]
     macros.define(name, (*before, r"\left", *left, *inside, r"\right", *right, *after), parameters, sized=True)
 
 
-def _document_command(stream: Stream, macros: Macros) -> None:
-    name, signature, body = _command(stream), stream.name(), _words(stream.argument())
+def _signature(signature: str) -> tuple[Parameter, ...] | None:
     kind = r"\s*\+?(?:m|O\{([^{}]*)\})"
-    if re.fullmatch(f"(?:{kind})*", signature):
-        defaults = [match[1] for match in re.finditer(kind, signature)]
-        macros.define(name, body, tuple(Parameter(text is not None, tuple(split(text or ""))) for text in defaults))
+    if not re.fullmatch(f"(?:{kind})*", signature):
+        return None
+    return tuple(
+        Parameter(match[1] is not None, tuple(split(match[1] or ""))) for match in re.finditer(kind, signature)
+    )
 
 
-def _environment(stream: Stream, macros: Macros) -> None:
+def _document_command(stream: Stream, macros: Macros) -> None:
+    name, parameters, body = command_name(stream), _signature(stream.name()), _words(stream.argument())
+    if parameters is not None:
+        macros.define(name, body, parameters)
+
+
+def _environment(stream: Stream, macros: Macros, by_signature: bool = False) -> None:
     stream.accept("*")
-    name, parameters = stream.name(), _parameters(stream)
-    macros.define(rf"\begin{{{name}}}", _words(stream.argument()), parameters)
-    macros.define(rf"\end{{{name}}}", _words(stream.argument()))
+    stream.option("<", ">")
+    name = stream.name()
+    parameters = _signature(stream.name()) if by_signature else _parameters(stream)
+    _define_environment(macros, name, parameters, _words(stream.argument()), _words(stream.argument()))
+
+
+def _collecting_environment(stream: Stream, macros: Macros) -> None:
+    name, parameters, body = stream.name(), _parameters(stream), _words(stream.argument())
+    if body.count(r"\BODY") == 1:
+        middle = body.index(r"\BODY")
+        _define_environment(macros, name, parameters, body[:middle], body[middle + 1 :])
+
+
+def _define_environment(
+    macros: Macros, name: str, parameters: tuple[Parameter, ...] | None, begin: tuple[str, ...], end: tuple[str, ...]
+) -> None:
+    """Both halves or neither, or else one would open what nothing closes."""
+    opener, closer = rf"\begin{{{name}}}", rf"\end{{{name}}}"
+    macros.verbatim.discard(opener)
+    if parameters is not None:
+        macros.define(opener, begin, parameters)
+        macros.define(closer, end)
+    if re.search(rf"\\(?:begin\{{)?(?:{'|'.join(_VERBATIM)}|iffalse)\b", "".join(begin)):
+        macros.verbatim.add(opener)
+    if opener in macros.verbatim or opener not in macros.table or closer not in macros.table:
+        macros.table.pop(opener, None)
+        macros.table.pop(closer, None)
+
+
+def _verbatim_environment(stream: Stream, macros: Macros) -> None:
+    stream.option()
+    macros.verbatim.add(rf"\begin{{{stream.name()}}}")
+
+
+def _options(stream: Stream, _: Macros, count: int = 1) -> None:
+    """Settings of a package. The dollars and the commands in them are not typeset here."""
+    for _index in range(count):
+        stream.option()
+        stream.argument()
 
 
 def _theorem(stream: Stream, macros: Macros) -> None:
@@ -176,7 +230,7 @@ def _theorem(stream: Stream, macros: Macros) -> None:
 
 
 def _switch(stream: Stream, macros: Macros) -> None:
-    macros.switches[_command(stream)] = False
+    macros.switches[command_name(stream)] = False
 
 
 DEFINERS: dict[str, Callable[[Stream, Macros], None]] = {
@@ -191,5 +245,22 @@ DEFINERS: dict[str, Callable[[Stream, Macros], None]] = {
     **dict.fromkeys((r"\NewDocumentCommand", r"\RenewDocumentCommand", r"\DeclareDocumentCommand"), _document_command),
     **dict.fromkeys((r"\newenvironment", r"\renewenvironment"), _environment),
     **dict.fromkeys((r"\newtheorem", r"\spnewtheorem", r"\newtcbtheorem", r"\newmdtheoremenv"), _theorem),
+    **dict.fromkeys(
+        (r"\NewDocumentEnvironment", r"\RenewDocumentEnvironment"), partial(_environment, by_signature=True)
+    ),
+    r"\NewEnviron": _collecting_environment,
+    **dict.fromkeys((r"\lstnewenvironment", r"\DefineVerbatimEnvironment", r"\newtcblisting"), _verbatim_environment),
+    **dict.fromkeys((r"\lstset", r"\tikzset", r"\pgfplotsset", r"\hypersetup", r"\tcbset"), _options),
+    **dict.fromkeys((r"\newcolumntype", r"\lstdefinestyle", r"\lstdefinelanguage"), partial(_options, count=2)),
     r"\newif": _switch,
 }
+# A definition that stands outside any formula, in a file that is not LaTeX.
+DEFINITION = re.compile("(?:" + "|".join(map(re.escape, DEFINERS)) + r")(?=[*\s]{0,9}\{?\\)")
+
+
+def read_definition(command: re.Match[str], macros: Macros) -> int:
+    """Reads it as pandoc does, and returns where it ends."""
+    start = command.end()
+    stream = Stream(re.split(r"\n[ \t>]*\n", command.string[start : start + PARAGRAPH], maxsplit=1)[0])
+    DEFINERS[command[0]](stream, macros)
+    return start + (stream.pending[-1].at if stream.pending else stream.position)

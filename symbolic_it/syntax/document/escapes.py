@@ -4,41 +4,52 @@ from __future__ import annotations
 
 import html
 import re
+from html.entities import html5
 
-from symbolic_it.syntax.tokens import Token
+from symbolic_it.syntax.tokens import Token, tokenize
 
 _COMMON = "frac|sum|log|ln|int|prod|left|right|math[a-z]+|text|begin|cdot|times|leq?|geq?|mid|theta|alpha|sigma|mu|pi"
-_PIECE = r"&(?:lt|gt|amp|nbsp|#\d{2,3});|<br ?/?>|(?<=\d)%|%.*\n?|\s+|."
-_PLAIN = re.compile(rf"\\\\\\\\|\\\\[{{}}|,;!_]|\\[A-Za-z]+|\\.|{_PIECE}")
-_DOUBLED = re.compile(rf"\\\\\\\\|\\{{1,2}}[A-Za-z]+|\\\\[^\s\\]|\\.|{_PIECE}")
+# `50%` is a percentage, but not `b^2%` or `2% a remark`.
+_ESCAPE = re.compile(
+    r"""\(\\\#(?P<label>eq:[\w:./-]+)\) | \\{4} | \\\\[^\s\\] | \\. | &(?P<entity>\#?\w{2,30};) | <br\ ?/?>
+    | (?<=\d)(?<![\^_]\d)%(?!\ *[^\W\d]{2})""",
+    re.VERBOSE,
+)
+_NEEDLESS = (r"\_", r"\*", r"\[", r"\]", r"\<", r"\=", r"\+")
 
 
-def unescaped(text: str, start: int, end: int, quotes: int) -> list[Token]:
+def unescaped(text: str, start: int, end: int, quotes: int, escapes_bars: bool) -> list[Token]:
     """The tokens of the formula `text[start:end]`, which stands within `quotes` levels of block quotes."""
     written = text[start:end]
     if quotes:
         written = re.sub(rf"(?<=\n)(?:[ \t]*>){{1,{quotes}}}", lambda match: " " * len(match[0]), written)
-    doubled = re.search(rf"(?<!\\)\\\\(?:{_COMMON})(?![A-Za-z])", written) and not re.search(
-        r"(?<!\\)\\[A-Za-z]", written
-    )
+    is_doubled = bool(re.search(rf"(?<!\\)\\\\(?:{_COMMON})(?![A-Za-z])", written))
+    is_doubled = is_doubled and not re.search(r"(?<!\\)\\[A-Za-z]", written)
     # Where there are rows, `\\|` may be a new row that starts with a bar.
-    has_rows = not doubled and re.search(r"&|\\begin", written) is not None
-    escaped_braces = "\\\\{" in written and "\\\\}" in written
-    tokens = []
-    for match in (_DOUBLED if doubled else _PLAIN).finditer(written):
-        word, at = match[0], start + match.start()
-        if word == "\\" * 4:
-            word = "\\\\"
-        elif word.startswith("\\\\") and len(word) > 2:
-            if not doubled and (not escaped_braces if word[2] in "{}" else has_rows):
-                tokens += [Token("\\\\", at), Token(word[2], at + 2)]
-                continue
-            word = word[1:]
-        elif word[0] == "&":
-            word = html.unescape(word) or " "
-        elif word.startswith("<br"):
-            word = " "
-        elif word == "%" and written[match.start() - 1 : match.start()].isdigit():
-            word = r"\%"
-        tokens.append(Token(word[1] if word in (r"\_", r"\*", r"\[", r"\]", r"\<", r"\=", r"\+") else word, at))
-    return tokens
+    doubled = "" if re.search(r"&|\\begin", written) else "|,;!_"
+    doubled += "{}" if "\\\\{" in written and "\\\\}" in written else ""
+    parts: list[str] = []
+    origins: list[int] = []
+    done = 0
+    for match in _ESCAPE.finditer(written):
+        meant = _meant(match, is_doubled or match[0][-1] in doubled)
+        meant = meant[1] if meant in _NEEDLESS or (escapes_bars and match[0] == r"\|") else meant
+        parts += [written[done : match.start()], meant]
+        origins += range(done, match.start())
+        origins += range(*match.span()) if meant == match[0] else [match.start()] * len(meant)
+        done = match.end()
+    origins += range(done, len(written))
+    return [Token(word, start + origins[at]) for word, at in tokenize("".join(parts) + written[done:])]
+
+
+def _meant(match: re.Match[str], is_doubled: bool) -> str:
+    word, entity = match[0], match["entity"]
+    if match["label"]:
+        return rf"\label{{{match['label']}}}"
+    if entity:
+        return html.unescape(word) if entity[0] == "#" else html5.get(entity, word)
+    if word == "\\" * 4:
+        return "\\\\"
+    if word.startswith("\\\\") and len(word) > 2 and is_doubled:
+        return word[1:]
+    return " " if word[0] == "<" else r"\%" if word == "%" else word

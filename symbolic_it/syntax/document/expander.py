@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 import re
+from enum import Enum, auto
 
 from symbolic_it.syntax.document import limits
-from symbolic_it.syntax.document.definitions import DEFINERS, Macro, Macros, Parameter
+from symbolic_it.syntax.document.definitions import DEFINERS, Macro, Macros, Parameter, command_name
 from symbolic_it.syntax.document.stream import Runaway, Stream
 from symbolic_it.syntax.tokens import Token
 
 _SILENT = frozenset((r"\relax", r"\protect", r"\xspace", r"\global", r"\long", r"\makeatletter", r"\makeatother"))
-_CONDITIONAL = re.compile(r"\\if(?!f$|thenelse$|toggle$|bool$|str|empty$|blank$)[A-Za-z]*")
+# etoolbox and its kin have tests that take their branches as arguments, and have no `\fi`.
+_CONDITIONAL = re.compile(
+    r"\\if(?!(?:f|thenelse|toggle|bool(?:expr|e)?|blank|empty|(?:un)?def(?!ined$).*|cs(?!name$).*|r?str.*|(?:num|dim).+"
+    r"|inlist.*|oddpage.+|nextchar|beamer.*)$)[A-Za-z]*"
+)
+_NO_MEANING = (r"\undefined", r"\@undefined", r"\UNDEFINED", r"\relax")
 # These take their arguments before expanding them, so `\frac\a\b` has two whatever `\a` and `\b` stand for.
 _ARGUMENT_COUNTS = {
     **dict.fromkeys((r"\frac", r"\dfrac", r"\tfrac", r"\binom"), 2),
@@ -18,12 +24,29 @@ _ARGUMENT_COUNTS = {
 }
 
 
+class _Branch(Enum):
+    TAKEN = auto()  # its `\else` part is to be skipped
+    LAST = auto()
+    UNKNOWN = auto()
+    LIKELY = auto()
+    UNLIKELY = auto()  # its definitions replace none
+
+
+_OTHER_BRANCH = {_Branch.LIKELY: _Branch.UNLIKELY, _Branch.UNLIKELY: _Branch.LIKELY}
+
+
 class Expander:
     def __init__(self, stream: Stream, macros: Macros, in_math: bool = False) -> None:
         self.stream, self.macros, self.in_math = stream, macros, in_math
-        self._branches: list[bool] = []  # for each open conditional, whether its `\else` part is to be skipped
+        self.defines = True  # or else definitions are read and dropped
+        self._branches: list[_Branch] = []  # one for each open conditional
         self._call = Token("", -1)  # the written call whose expansion is being read
         self._spent = 0
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether TeX is known to come to this place."""
+        return all(branch in (_Branch.TAKEN, _Branch.LAST) for branch in self._branches[-limits.NESTING :])
 
     def take(self) -> Token | None:
         r"""The next token that is not expandable. `\begin{name}` and `\end{name}` come as one token each."""
@@ -46,22 +69,23 @@ class Expander:
         """Carries out a command that leaves nothing of itself behind, or returns False."""
         name, switches = token.text, self.macros.switches
         if name in DEFINERS:
-            DEFINERS[name](self.stream, self.macros)
+            self.macros.keeps_old = _Branch.UNLIKELY in self._branches[-limits.NESTING :]
+            try:
+                DEFINERS[name](self.stream, self.macros if self.defines else Macros({}))
+            except Runaway as runaway:
+                raise Runaway(f"`{name}` is not read: {runaway.cause}", token.at) from None
+            finally:
+                self.macros.keeps_old = False
         elif name == r"\ensuremath" and self.in_math:
             self.stream.push(self.stream.argument())
-        elif name in switches:
-            self._branch(switches[name])
-        elif name == r"\ifmmode":
-            self._branch(self.in_math)
-        elif name == r"\ifdefined":
-            self._branch(self.stream.name() in self.macros.table)
+        elif name == r"\DeclareOption":  # its code runs only if the option is given
+            self.stream.push([Token(r"\ifcase", token.at), *self._option_code(), Token(r"\fi", token.at)])
         elif name in (r"\else", r"\fi") and self._branches:
-            if name == r"\fi" or (self._branches[-1] and self._skip_branch(r"\fi")):
-                self._branches.pop()
+            self._end_branch(token)
         elif (setting := re.fullmatch(r"\\(\w+)(true|false)", name)) and rf"\if{setting[1]}" in switches:
-            switches[rf"\if{setting[1]}"] = setting[2] == "true"
-        elif _CONDITIONAL.fullmatch(name) and not self.in_math:
-            self._branches.append(False)  # a test that only TeX can make: both branches are read
+            switches[rf"\if{setting[1]}"] = setting[2] == "true" if self.is_certain else None
+        elif self._is_conditional(token):
+            return self._test(token)
         elif name in _ARGUMENT_COUNTS:
             self._brace_macros(_ARGUMENT_COUNTS[name])
             return False
@@ -69,17 +93,56 @@ class Expander:
             return name in _SILENT
         return True
 
-    def _branch(self, taken: bool) -> None:
-        if taken or self._skip_branch(r"\else", r"\fi") == r"\else":
-            self._branches.append(taken)
+    def _option_code(self) -> list[Token]:
+        if not self.stream.accept("*"):
+            self.stream.argument()
+        return self.stream.argument()
 
-    def _skip_branch(self, *ends: str) -> str:
-        depth = 0
-        while token := self.stream.take():
+    def _is_conditional(self, token: Token) -> bool:
+        if token.text in self.macros.switches:
+            return True
+        if not _CONDITIONAL.fullmatch(token.text):
+            return False
+        macro = self.macros.table.get(token.text)
+        return macro is None or (macro.primitive and _CONDITIONAL.fullmatch(str(macro.body[0])) is not None)
+
+    def _test(self, token: Token) -> bool:
+        """Where only TeX could tell, both branches are read. Within a formula that would garble it."""
+        name, table = token.text, self.macros.table
+        holds, guess = self.in_math if name == r"\ifmmode" else self.macros.switches.get(name), None
+        if name == r"\ifdefined":
+            holds, guess = command_name(self.stream) in table or None, False
+        elif name == r"\ifx" and not self.in_math:
+            sides = [command_name(self.stream, grouped=False), command_name(self.stream, grouped=False)]
+            if all(side in table for side in sides):
+                holds = table[sides[0]] == table[sides[1]]
+            elif any(side in _NO_MEANING for side in sides):  # LaTeX or a package may have defined the other
+                holds, guess = False if any(side in table for side in sides) else None, True
+        if holds is None and self.in_math and (holds := guess) is None:
+            return False
+        if holds is None:
+            self._branches.append({True: _Branch.LIKELY, False: _Branch.UNLIKELY, None: _Branch.UNKNOWN}[guess])
+        elif holds or self._skip_branch(token, r"\else", r"\fi") == r"\else":
+            self._branches.append(_Branch.TAKEN if holds else _Branch.LAST)
+        return True
+
+    def _end_branch(self, token: Token) -> None:
+        branch = self._branches.pop()
+        if token.text == r"\else" and branch is _Branch.TAKEN:
+            self._skip_branch(token, r"\fi")
+        elif token.text == r"\else":
+            self._branches.append(_OTHER_BRANCH.get(branch, branch))
+
+    def _skip_branch(self, opener: Token, *ends: str) -> str:
+        depth, last = 0, opener
+        for token in self.stream.search():
             if depth == 0 and token.text in ends:
                 return token.text
-            depth += (_CONDITIONAL.fullmatch(token.text) is not None) - (token.text == r"\fi")
-        return r"\fi"
+            if token.text[0] == "\\":
+                is_named = last.text in (r"\newif", r"\let", r"\def", r"\newcommand") and token.at - last.at < 15
+                depth += (not is_named and self._is_conditional(token)) - (token.text == r"\fi")
+                last = token
+        raise Runaway(rf"`{opener.text}` is never closed by `\fi`", opener.at)
 
     def _brace_macros(self, count: int) -> None:
         tokens: list[Token] = []

@@ -9,3 +9,7 @@ DOCUMENT_TOKENS = 2_000_000  # what all the calls in a document may expand to
 INPUT_DEPTH = 20
 INPUT_FILES = 1_000
 BLOCK_DEPTH = 50  # blocks within blocks
+FOLDERS_UP = 3  # where no `.git` or settings mark a project, how far up a main file or a site's macros are looked for
+MAIN_FILES = 5  # that are tried for one chapter
+UNCLOSED = 20  # groups and conditionals in one file after which reading goes back to their start
+SITE_FILES = 200  # layouts and settings in one folder that are searched for macros

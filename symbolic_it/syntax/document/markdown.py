@@ -3,23 +3,30 @@
 from __future__ import annotations
 
 import re
+from pathlib import Path
 
 from symbolic_it.syntax.document import limits
 from symbolic_it.syntax.document.bare import bare_formulas
 from symbolic_it.syntax.document.blocks import Stretch, layout
 from symbolic_it.syntax.document.collector import DISPLAYS, Collector
-from symbolic_it.syntax.document.definitions import DEFINERS
+from symbolic_it.syntax.document.definitions import DEFINITION, PARAGRAPH, read_definition
 from symbolic_it.syntax.document.escapes import unescaped
 from symbolic_it.syntax.document.events import Closing, Mark, Opening
+from symbolic_it.syntax.document.files import DocumentError
 from symbolic_it.syntax.document.leads import kind_named
 from symbolic_it.syntax.document.model import BlockKind, Formula, Prose, Source
-from symbolic_it.syntax.document.stream import Runaway, Stream
+from symbolic_it.syntax.document.sites import front_matter, script_macros
+from symbolic_it.syntax.document.stream import Runaway
+from symbolic_it.syntax.document.tex import Tex
 from symbolic_it.syntax.document.words import REFERENCE, markdown_words
 
-_DEFINER = "(?:" + "|".join(map(re.escape, DEFINERS)) + r")(?=[*\s]{0,9}\{?\\)"
 _OPENER = re.compile(
     rf"""(?P<comment><!--)
-    | (?P<remark>^[ \t]*%+[ \t]*it[ \t]*:.*|^\[(?://|comment)\]:.*)
+    | (?P<hidden>(?<!%)%%(?![%\s]*it\s*:|%|markdown)(?:[^%]|%(?!%)){{0,20000}}+%%(?![^\s.,])
+        | \{{/\*(?:(?!\{{/\*)[\s\S]){{0,20000}}?\*/\}})
+    | (?P<include>(?:\{{\{{<\s*include|\{{%-?\s*include_relative|\{{\{{\#include)
+        \s+["']?(?P<file>[^\s"'{{}}<>]+)["']?\s*[>%-]*\}}+)
+    | (?P<remark>^[ \t]*%.*|^\[(?://|comment)\]:.*)
     | (?P<role>(?:\{{math\}}|:math:|\$)`)
     | (?P<ticks>`+)
     | (?P<tag>\{{%-?\s*(?P<liquid>math|m|katex|latex|highlight|comment)\b[^%\n]{{0,80}}%\}}
@@ -27,7 +34,7 @@ _OPENER = re.compile(
         | <(?P<element>script|pre|code|style)\b[^>\n]{{0,200}}>
         | ^(?P<colons>:{{3,9}})\{{math\}}.*)
     | (?P<address>https?://[!-#%-(*-;=?-\[\]-~]+)
-    | (?P<definition>{_DEFINER})
+    | (?P<definition>{DEFINITION.pattern})
     | (?P<environment>\\{{1,2}}begin\{{(?P<name>(?:{DISPLAYS}|aligned|split|gathered|array|cases)\*?)\}})
     | (?P<block>\\(?:begin|end)\{{(?P<latex>[A-Za-z]{{2,20}}\*?)\}}
         | </?(?P<html>div|details|summary|blockquote|h[1-6]|li|table|tr|t[dh])\b[^<>]{{0,300}}>)
@@ -37,8 +44,7 @@ _OPENER = re.compile(
     | (?P<saved>\{{\\displaystyle\b)""",
     re.VERBOSE | re.MULTILINE,
 )
-_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?=[ \t]*[\w#\"'])(?:.*\n){1,500}?(?:\1|\.\.\.)[ \t]*(?:\n|\Z)")
-_FRONT_MACRO = re.compile(r"""^[ \t]+(['"]?)\\+([A-Za-z]+)\1:[ \t]*(['"])(.*)\3[ \t]*$""", re.MULTILINE)
+SUFFIXES = (".md", ".markdown", ".mdx", ".qmd", ".rmd", ".myst", ".mkd", ".mdown", ".rmarkdown", ".jmd")
 _ELEMENTS = {
     "li": BlockKind.ITEM,
     "table": BlockKind.TABLE,
@@ -47,7 +53,6 @@ _ELEMENTS = {
     "th": BlockKind.CELL,
 }
 _LABEL_AFTER = re.compile(r"[ \t]*(?:\{#([\w:.-]+)[^{}\n]{0,80}\}|\(([A-Za-z][\w:.-]+)\)(?=[ \t]*$))", re.MULTILINE)
-_PARAGRAPH = 2_000  # characters within which a code span or a definition has to end
 _BLANK_LINE = re.compile(r"\n[ \t>]*\n")
 _TEXT_ARGUMENT = r"\\(?:text[a-z]*|mbox|hbox|tag|label|intertext)\s*\{(?:[^{}]|\{[^{}]{0,200}\}){0,400}+\}"
 _INLINE = re.compile(rf"(?:{_TEXT_ARGUMENT}|\\.|[^$\n`]|\n(?![ \t>]*\n|[ \t]*(?:[*#]|\d+\.) ))*+\$", re.DOTALL)
@@ -69,11 +74,12 @@ class _Page:
         self.missing: set[str] = set()  # closers that the rest of the text lacks
         self.strays: list[int] = []
         self.in_row = self.in_cell = False  # of a pipe table
+        self.keeps_bars = False  # a formula in this table has a bare `|`, so its renderer needs no `\|`
         # Jekyll has only `$$`, and takes it for inline math within a line of text.
         self.only_double = re.search(r"(?<![$\\])\$[^$\n]{1,200}\$(?!\$)", self.text) is None
 
     def scan(self) -> None:
-        position = self.done = self._front_matter()
+        position = self.done = front_matter(self.source, self.collector)
         text = self.text
         end = Stretch(len(text), len(text), Mark.BLANK_LINE)
         match = _OPENER.search(text, position)
@@ -94,31 +100,36 @@ class _Page:
             more = f" ({len(self.strays)} lines have such a one)" if len(self.strays) > 1 else ""
             self.collector.problem(f"{cause}{more}; formulas may have been lost in saving", self.source, self.strays[0])
 
-    def _front_matter(self) -> int:
-        match = _FRONT_MATTER.match(self.text)
-        if match is None or not re.search(r"^\w[\w-]*\s*[:=]", match[0], re.MULTILINE):
-            return 0
-        for _, name, quote, body in _FRONT_MACRO.findall(match[0]):
-            self.collector.macros.preset(name, body.replace("\\\\", "\\") if quote == '"' else body)
-        for definition in re.finditer(_DEFINER, match[0]):
-            self._define(definition)
-        return match.end()
-
     def _define(self, command: re.Match[str]) -> int:
-        """Reads a definition that stands outside any formula, as pandoc does, and returns where it ends."""
-        start = command.end()
-        stream = Stream(_BLANK_LINE.split(self.text[start : start + _PARAGRAPH], maxsplit=1)[0])
         try:
-            DEFINERS[command[0]](stream, self.collector.macros)
+            return read_definition(command, self.collector.macros)
         except Runaway as runaway:
-            self.collector.problem(runaway.cause, self.source, start)
-        return start + (stream.pending[-1].at if stream.pending else stream.position)
+            self.collector.problem(f"`{command[0]}` is not read: {runaway.cause}", self.source, command.start())
+            return command.end()
+
+    def _include(self, name: str, at: int) -> None:
+        project = self.collector.project
+        folders = project.folders() if name.startswith("/") else [project.path.parent, Path(self.source.path).parent]
+        try:
+            path = project.find([name.lstrip("/")], folders, (*SUFFIXES, ".tex", ".html", ".txt"))
+            with project.reading(path, self.source, at, silent=False) as source:
+                self.collector.sources.append(source)
+                if path.suffix == ".tex":
+                    Tex(self.collector, folders).scan(source)
+                else:
+                    scan_markdown(source, self.collector)
+        except DocumentError as error:
+            self.collector.problem(f"`{name}` is not read: {error}", self.source, at)
 
     def _block(self, block: Stretch) -> int:
         if block.kind == "math":
             return self._fenced(block.start, *block.content, block.end)
         self._pass(block.start, block.end, keep=True)
+        if block.kind == "include":
+            self._include(self.text[slice(*block.content)], block.start)
         event = block.event
+        if isinstance(event, Opening) and event.kind is BlockKind.TABLE:
+            self.keeps_bars = False
         self.collector.events += [event] if event else []
         self.in_row, self.in_cell = isinstance(event, Opening) and event.kind is BlockKind.ROW, False
         return block.end
@@ -161,7 +172,12 @@ class _Page:
             return self._markup(match)
         if match["definition"]:
             return self._pass(start, self._define(match))
-        if match["remark"]:
+        if match["hidden"]:
+            return self._pass(start, inside)
+        if match["include"]:
+            self._pass(start, inside)
+            self._include(match["file"], start)
+        elif match["remark"]:
             self._pass(start, inside)
             self.collector.comment(match[0], self.source, start)
         elif match["comment"] and (end := self._find("-->", inside)) >= 0:
@@ -223,6 +239,7 @@ class _Page:
             self.missing.add(closer)
             return match.end()
         if name in ("highlight", "comment") or (match["element"] and "math/tex" not in match[0]):
+            script_macros(self.text[match.end() : end.start()] if name == "script" else "", self.collector.macros)
             return self._pass(match.start(), end.end(), keep=name != "comment")
         if name == "m" or (match["element"] and "display" not in match[0]):
             return self._formula(match.start(), match.end(), end.start(), end.end(), display=False)
@@ -231,7 +248,7 @@ class _Page:
     def _ticks(self, match: re.Match[str]) -> int:
         start, inside = match.span()
         ticks = "`" * match[0].count("`")
-        paragraph = _BLANK_LINE.split(self.text[inside : inside + _PARAGRAPH], maxsplit=1)[0]
+        paragraph = _BLANK_LINE.split(self.text[inside : inside + PARAGRAPH], maxsplit=1)[0]
         closer = re.search(f"(?<!`){ticks}(?!`)", paragraph) if len(ticks) < 10 else None
         if closer is None:
             return inside
@@ -265,7 +282,9 @@ class _Page:
             label = written[1] or written[2]
         before = self.text[max(0, start - 200) : start].rpartition("\n")[2]
         quotes = re.match(r"(?:[ \t>]|[-*+] |\d+\. )*", before)
-        tokens = unescaped(self.text, inside, end, quotes[0].count(">") if quotes else 0)
+        self.keeps_bars |= self.in_row and re.search(r"(?<!\\)\|", self.text[inside:end]) is not None
+        escapes_bars = self.in_row and not self.keeps_bars
+        tokens = unescaped(self.text, inside, end, quotes[0].count(">") if quotes else 0, escapes_bars)
         self.collector.written(tokens, Formula("", display, self.source, (), (start, after), bare=bare, label=label))
         return after
 

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from symbolic_it.syntax.document import limits
 from symbolic_it.syntax.tokens import TOKEN, Token, joined
 
 _LOOKAHEAD = 200  # tokens; without a bound, brackets that are never closed would take quadratic time
+_LONGEST_LINE = 1_000  # characters of `\verb` or `\url`
 TOO_DEEP = f"brackets are nested deeper than the limit of {limits.NESTING}"
 
 
 class Runaway(Exception):
-    """A group or a macro went past a limit. What had been read of it is gone from the stream."""
+    """A group or a macro never ends, or goes past a limit."""
 
     def __init__(self, cause: str, at: int) -> None:
         super().__init__(cause)
@@ -25,6 +26,7 @@ class Stream:
     def __init__(self, text: str = "", position: int = 0, tokens: Sequence[Token] = ()) -> None:
         self.text, self.position = text, position
         self.pending = list(reversed(tokens))
+        self._failures = 0  # searches that ran to the end, each of which costs a pass over the file
 
     def take(self) -> Token | None:
         if self.pending:
@@ -92,22 +94,45 @@ class Stream:
         return tokens
 
     def until(self, closer: str) -> list[Token]:
-        """The tokens before the next `closer` that is outside braces, or all that are left."""
+        """The tokens before the next `closer` that is outside braces."""
         tokens: list[Token] = []
         depth = 0
-        while (token := self.take()) and not (depth <= 0 and token.text == closer):
+        for token in self.search():
+            if depth <= 0 and token.text == closer:
+                return tokens
             depth += (token.text == "{") - (token.text == "}")
             if depth > limits.NESTING:
                 raise Runaway(TOO_DEEP, token.at)
             tokens.append(token)
-        return tokens
+        raise Runaway(f"the `{closer}` that should end this never comes", tokens[0].at if tokens else self.position)
 
-    def skip_past(self, literal: str) -> None:
-        """Skips verbatim text, in which `%` and braces mean nothing."""
+    def search(self) -> Iterator[Token]:
+        """Takes tokens until the caller has found what it looks for. If it never does, they are all given back."""
+        position, taken = self.position, []
+        while self.pending:
+            taken.append(self.pending.pop())
+            yield taken[-1]
+        yield from iter(self.take, None)
+        self._failures += 1
+        if self._failures <= limits.UNCLOSED:
+            self.position = position
+            self.push(taken)
+
+    def skip_past(self, literal: str, within_line: bool = False) -> bool:
+        """Skips verbatim text, in which `%` and braces mean nothing. If its end is missing, nothing is skipped."""
         passed = ""
         while self.pending:
             passed = passed[-len(literal) :] + self.pending.pop().text
             if literal in passed:
-                return
-        found = self.text.find(literal, self.position)
-        self.position = len(self.text) if found < 0 else found + len(literal)
+                return True
+        if within_line:
+            line = self.text[self.position : self.position + _LONGEST_LINE].partition("\n")[0]
+            found = self.position + line.index(literal) if literal in line else -1
+        else:
+            found = self.text.find(literal, self.position)
+            self._failures += found < 0
+        if found >= 0:
+            self.position = found + len(literal)
+        elif self._failures > limits.UNCLOSED and not within_line:
+            self.position = len(self.text)
+        return found >= 0

@@ -2,70 +2,94 @@
 
 from __future__ import annotations
 
-import os
 import re
-from pathlib import Path, PureWindowsPath
+from contextlib import suppress
+from pathlib import Path
 
 from symbolic_it.syntax.document import limits
 from symbolic_it.syntax.document.collector import DIRECTIVE, ENVIRONMENT, Collector
 from symbolic_it.syntax.document.environments import Structure
 from symbolic_it.syntax.document.expander import Expander
-from symbolic_it.syntax.document.files import DocumentError, read_text
-from symbolic_it.syntax.document.model import Formula, Input, Prose, Source
+from symbolic_it.syntax.document.files import DocumentError, real
+from symbolic_it.syntax.document.model import Formula, Item, Prose, Source
 from symbolic_it.syntax.document.stream import Runaway, Stream
-from symbolic_it.syntax.tokens import Token, joined
+from symbolic_it.syntax.tokens import Token
 
+SUFFIXES = (".tex", ".ltx", ".latex", ".rnw", ".snw", ".rtex", ".sty", ".cls", ".clo", ".def", ".inc", ".cfg")
 # In a picture or an algorithm, `=` labels or assigns. It claims nothing.
-_NOT_TEXT = re.compile(
-    r"\\begin\{((?:[BL]?[vV]erbatim|lstlisting|minted|comment|filecontents|alltt|tikzpicture|tikzcd|pspicture|picture"
-    r"|algorithm|algorithmic|algorithm2e)\*?)\}"
+_PICTURE = re.compile(
+    r"\\begin\{(?:tikzpicture|tikzcd|circuitikz|forest|p(?:s|gf)picture|picture|algorithm(?:ic|2e)?)\*?\}"
 )
+_PICTURE_FILE = re.compile(r".*\.(?:tikz|pgf|pdf_tex|eps_tex|pdf_t|pstex_t|bbl)")
+_OF_TEX_ITSELF = re.compile(r"(?:glyphtounicode|xy|xypic|epsf|psfig|amssym|insbox|binhex|random)(?:\.\w+)?")
+_INLINE_CODE = (r"\verb", r"\Verb", r"\lstinline", r"\mintinline", r"\url", r"\href", r"\path")
+_INPUTS = (r"\input", r"\include", r"\subfile", r"\subfileinclude", r"\includestandalone", r"\SweaveInput")
+_IMPORTS = (r"\import", r"\subimport", r"\inputfrom", r"\subinputfrom", r"\includefrom", r"\subincludefrom")
+_STYLES = {
+    **dict.fromkeys((r"\usepackage", r"\RequirePackage"), "{}.sty"),
+    **dict.fromkeys((r"\documentclass", r"\LoadClass", r"\LoadClassWithOptions"), "{}.cls"),
+    r"\usetheme": "beamertheme{}.sty",
+}
 _CLOSERS = {"$": "$", "$$": "$$", r"\(": r"\)", r"\[": r"\]"}
-_ROOT = re.compile(r"%\s*!\s*TeX\s+root\s*=\s*(.*\S)", re.IGNORECASE)
+_R_CODE = re.compile(
+    r"^[ \t]*<<.*>>=.*(?:\n(?![ \t]*@(?!\S)).*)*+(?P<end>\n[ \t]*@)?|(?<=\\Sexpr\{)[^{}\n]*", re.MULTILINE
+)
 
 
-def scan_tex(source: Source, collector: Collector) -> None:
-    _File(source, collector, _Inputs(source, collector), (Path(source.path).resolve(),)).scan()
+class ChapterReached(Exception):
+    """A main file has come to the place at which it inputs the chapter."""
 
 
-class _Inputs:
-    """What a document has input so far, for the limits."""
+class Tex:
+    """What the files of one LaTeX document share."""
 
-    def __init__(self, main: Source, collector: Collector) -> None:
-        self.structure = Structure(collector)
-        self.folder = Path(main.path).parent
-        self.size, self.count = len(main.text), 0
-        self.packages: set[Path] = set()
+    def __init__(self, collector: Collector, folders: list[Path]) -> None:
+        self.collector, self.structure = collector, Structure(collector)
+        self.folders = folders  # against which names are resolved
+        self.styles: set[Path] = set()
+        self.chapter: Path | None = None  # at which to raise `ChapterReached`
+        self.preamble_only = False
+
+    def scan(self, source: Source, silent: bool = False) -> None:
+        """Of a `silent` file only the definitions count."""
+        _File(self, source, silent).scan()
 
 
 class _File:
-    def __init__(
-        self, source: Source, collector: Collector, inputs: _Inputs, parents: tuple[Path, ...], silent: bool = False
-    ) -> None:
-        self.source, self.collector, self.inputs, self.parents = source, collector, inputs, parents
-        self.silent = silent  # a style file, or the preamble of another document: only its definitions count
-        self.stream = Stream(source.text)
-        self.expander = Expander(self.stream, collector.macros)
-        self.structure = inputs.structure
+    def __init__(self, tex: Tex, source: Source, silent: bool) -> None:
+        self.tex, self.source, self.silent, self.collector = tex, source, silent, tex.collector
+        self.suffix = Path(source.path).suffix.lower()
+        has_code = self.suffix in (".rnw", ".snw", ".rtex")
+        self.stream = Stream(_R_CODE.sub(self._blanked, source.text) if has_code else source.text)
+        self.expander = Expander(self.stream, self.collector.macros)
         self.prose: list[Token] = []
+        self.first_event = len(self.collector.events)
+
+    def _blanked(self, code: re.Match[str]) -> str:
+        if code[0].lstrip().startswith("<<") and not code["end"]:
+            self._warn("this chunk of code is never closed by `@`", code.start())
+        return re.sub(".", " ", code[0])
 
     def scan(self) -> None:
-        last = (r"\endinput", r"\begin{document}" if self.silent else r"\end{document}")
+        last = (r"\endinput", r"\begin{document}" if self.tex.preamble_only else r"\end{document}")
+        depth = 0
         while True:
             try:
                 token = self.expander.take()
-                if token is None or token.text in last:
+                # Within braces it is an argument, as of `\ifthenelse`, and may never be carried out.
+                if token is None or (token.text in last and depth == 0 and self.expander.is_certain):
                     break
                 if token.text[0] not in "\\$%&":
+                    depth = max(0, depth + (token.text == "{") - (token.text == "}"))
                     self.prose.append(token)
-                elif not self._follow(token) and not self.silent:
+                elif not self._passes_over(token) and not self._follow(token) and not self.silent:
                     self._read(token)
             except Runaway as runaway:
                 self._warn(runaway.cause, runaway.at)
         self._flush()
 
     def _read(self, token: Token) -> None:
-        name, stream = token.text, self.stream
+        name, stream, events = token.text, self.stream, self.collector.events
         environment = ENVIRONMENT.fullmatch(name)
         if name[0] == "%":
             if DIRECTIVE.match(name):
@@ -75,24 +99,57 @@ class _File:
             self._math(token)
         elif name == r"\ensuremath":
             stream.push([Token(r"\(", token.at), *stream.argument(), Token(r"\)", token.at)])
-        elif name == r"\begin{document}" and len(self.parents) == 1:
+        elif name == r"\begin{document}":
             self.prose.clear()
-            self.collector.passages.clear()
-            self.collector.events[:] = [event for event in self.collector.events if not isinstance(event, Prose)]
-        elif self.structure.concerns(name):
+            if self.source is self.collector.sources[0]:
+                self.collector.passages.clear()
+            preamble = events[self.first_event :]
+            events[self.first_event :] = [
+                item for item in preamble if isinstance(item, Item) and not isinstance(item, Prose)
+            ]
+            self.first_event = len(events)
+        elif self.tex.structure.concerns(name):
             self._flush()
-            self.structure.read(token, stream, self.source)
-        elif skipped := _NOT_TEXT.fullmatch(name):
-            stream.skip_past(rf"\end{{{skipped[1]}}}")
-        elif name in (r"\verb", r"\lstinline", r"\url", r"\href"):
-            opener = stream.take()
-            if opener is not None and opener.text in ("*", "["):
-                stream.skip_past("]" if opener.text == "[" else "")
-                opener = stream.take()
-            if opener is not None:
-                stream.skip_past("}" if opener.text == "{" else opener.text)
+            self.tex.structure.read(token, stream, self.source)
         else:
             self.prose.append(token)
+
+    def _passes_over(self, token: Token) -> bool:
+        """Skips code or a picture, or returns False if none starts here."""
+        name, stream = token.text, self.stream
+        if name in self.collector.macros.verbatim:
+            if not stream.skip_past(name.replace("begin", "end", 1)):
+                self._warn(f"`{name}` is never closed", token.at)
+        elif _PICTURE.fullmatch(name):
+            self._picture(token)
+        elif name in _INLINE_CODE:
+            stream.accept("*")
+            if name in (r"\lstinline", r"\mintinline"):
+                stream.option()
+            if name == r"\mintinline":
+                stream.argument()
+            opener = stream.take()
+            if opener is not None and (opener.text == "{" or not (opener.is_blank or opener.text[0] in "\\}")):
+                stream.skip_past("}" if opener.text == "{" else opener.text, within_line=True)
+            elif opener is not None:
+                stream.push([opener])
+        else:
+            return False
+        return True
+
+    def _picture(self, opener: Token) -> None:
+        """Macros are expanded, as one may end the picture. What it defines stays in it."""
+        closer, depth = opener.text.replace("begin", "end", 1), 1
+        self.expander.defines = False
+        while depth:
+            with suppress(Runaway):
+                token = self.expander.take()
+                if token is None or token.text in (r"\section", r"\chapter", r"\end{document}"):
+                    self._warn(f"`{opener.text}` is never closed", opener.at)
+                    self.stream.push([token] if token else [])
+                    break
+                depth += (token.text == opener.text) - (token.text == closer)
+        self.expander.defines = True
 
     def _math(self, opener: Token) -> None:
         self._flush()
@@ -142,89 +199,90 @@ class _File:
     def _follow(self, token: Token) -> bool:
         """Reads the files that a command names, or returns False if it names none."""
         name, stream = token.text, self.stream
-        if name in (r"\input", r"\include", r"\subfile"):
-            self._input(self._file_name(), ".tex", token.at, self.silent)
-        elif name in (r"\import", r"\subimport"):
-            self._input(f"{stream.name().rstrip('/')}/{stream.name()}", ".tex", token.at, self.silent)
-        elif name in (r"\usepackage", r"\RequirePackage"):
+        if name in _INPUTS:
             stream.option()
-            for package in stream.name().split(","):
-                path = self._find(package.strip() + ".sty", ".sty")
-                if path is not None and path not in self.inputs.packages:
-                    self.inputs.packages.add(path)
-                    self._input(package.strip() + ".sty", ".sty", token.at, silent=True)
-        elif name == r"\IfFileExists":
-            exists, yes, no = self._find(stream.name(), ".tex"), stream.argument(), stream.argument()
+            self._input(self._file_name(), token.at)
+        elif name in _IMPORTS:
+            stream.accept("*")
+            folder = self._file_name()
+            self._input(str(Path(folder, self._file_name())), token.at, Path(self.source.path).parent / folder)
+        elif name in _STYLES:
+            stream.option()
+            for style in self._file_name().split(","):
+                path = self._existing(_STYLES[name].format(style.strip()))
+                if path is not None and real(path) not in self.tex.styles:
+                    self.tex.styles.add(real(path))
+                    self._input(_STYLES[name].format(style.strip()), token.at, silent=True)
+        elif name in (r"\IfFileExists", r"\InputIfFileExists"):
+            file, yes, no = self._file_name(), stream.argument(), stream.argument()
+            exists = "\\" in file or self._existing(file) is not None
             stream.push(yes if exists else no)
-        elif len(self.parents) == 1 and (root := self._root(token)) and (path := self._find(root, ".tex")):
-            if path.resolve() not in self.parents:
-                self._input(root, ".tex", token.at, silent=True)
+            if exists and name == r"\InputIfFileExists":
+                self._input(file, token.at)
         else:
             return False
         return True
 
-    def _root(self, token: Token) -> str | None:
-        """The main file that a chapter names. Its preamble has the chapter's macros."""
-        if token.text == r"\documentclass":
-            option = joined(self.stream.option() or [])
-            return option if self.stream.name() == "subfiles" else None
-        match = _ROOT.match(token.text)
-        return match[1] if match else None
-
     def _file_name(self) -> str:
+        """With its macros expanded."""
         if self.stream.accept("{"):
-            return joined(self.stream.until("}")).strip().strip('"')
-        letters = []
-        token = self.stream.solid()
-        while token is not None and not token.is_blank and token.text[0] not in "\\}":
-            letters.append(token.text)
-            token = self.stream.take()
-        self.stream.push([token] if token else [])
-        return "".join(letters)
+            written = self.stream.until("}")
+        else:
+            written, token = [], self.stream.solid()
+            while token is not None and not token.is_blank and token.text != "}":
+                if written and token.text[0] == "\\":
+                    break
+                written.append(token)
+                token = self.stream.take()
+            self.stream.push([token] if token else [])
+        known = {r"\jobname": self.collector.project.path.stem, r"\currfiledir": "", r"\_": "_", "{": "", "}": ""}
+        # TeX drops the space that ends a command's name.
+        kept = [token for last, token in zip([None, *written], written, strict=False) if not _ends_name(last, token)]
+        tokens = iter(Expander(Stream(tokens=kept), self.collector.macros).take, None)
+        return "".join(known.get(token.text, token.text) for token in tokens if token.text[0] != "%").strip().strip('"')
 
-    def _find(self, name: str, suffix: str) -> Path | None:
-        if PureWindowsPath(name).anchor:  # which knows the absolute paths of both systems
-            return None
-        for folder in (self.inputs.folder, Path(self.source.path).parent):
-            for candidate in (name + suffix, name):
-                path = Path(os.path.normpath(folder / candidate))
-                if os.path.isfile(path) and path.resolve().suffix.lower() in (".tex", ".sty"):
-                    return path
-        return None
+    def _find(self, name: str) -> Path:
+        if "\\" in name:
+            raise DocumentError("its name holds a command whose value is not known")
+        folders = [*self.tex.folders, Path(self.source.path).parent]
+        return self.collector.project.find((f"{name}.tex", name), folders, SUFFIXES)
 
-    def _input(self, name: str, suffix: str, at: int, silent: bool) -> None:
-        path, inputs = self._find(name, suffix), self.inputs
+    def _existing(self, name: str) -> Path | None:
         try:
-            if path is None:
-                raise DocumentError("it is not found; only relative paths to .tex and .sty files are followed")
-            if path.resolve() in self.parents:
-                raise DocumentError("it is already being read, so the files form a cycle")
-            if len(self.parents) > limits.INPUT_DEPTH:
-                raise DocumentError(f"inputs are nested deeper than the limit of {limits.INPUT_DEPTH}")
-            if inputs.count >= limits.INPUT_FILES:
-                raise DocumentError(f"the document inputs more than the limit of {limits.INPUT_FILES:,} files")
-            inputs.count += 1
-            source = Source(read_text(path), str(path))
-            inputs.size += len(source.text)
-            if inputs.size > limits.FILE_BYTES:
-                raise DocumentError(f"the document grows beyond the limit of {limits.FILE_BYTES:,} bytes")
+            return self._find(name)
+        except DocumentError:
+            return None
+
+    def _input(self, name: str, at: int, folder: Path | None = None, silent: bool = False) -> None:
+        if _PICTURE_FILE.fullmatch(name) or (_OF_TEX_ITSELF.fullmatch(name) and not self._existing(name)):
+            return
+        outer, silent = self.tex.folders, silent or self.silent
+        try:
+            path = self._find(name)
+            if real(path) == self.tex.chapter:
+                raise ChapterReached
+            with self.collector.project.reading(path, self.source, at, silent) as source:
+                self._flush()
+                self.collector.sources += [] if silent else [source]
+                self.tex.folders = outer if folder is None else [folder, *outer]
+                self.tex.scan(source, silent)
         except DocumentError as error:
             self._warn(f"`{name}` is not read: {error}", at)
-            return
-        self._flush()
-        self.collector.inputs.append(Input(self.source, at, source, silent))
-        if not silent:
-            self.collector.sources.append(source)
-        _File(source, self.collector, inputs, (*self.parents, path.resolve()), silent).scan()
+        finally:
+            self.tex.folders = outer
 
     def _warn(self, cause: str, at: int) -> None:
-        if not self.silent:
+        if self.suffix not in (".sty", ".cls") or not self.silent:  # these program TeX, which is not followed in full
             self.collector.problem(cause, self.source, at)
 
     def _flush(self) -> None:
         if not self.silent:
             self.collector.latex_prose(self.prose, self.source)
         self.prose = []
+
+
+def _ends_name(last: Token | None, token: Token) -> bool:
+    return last is not None and last.text[0] == "\\" and token.is_blank
 
 
 def _within_text(tokens: list[Token]) -> bool:

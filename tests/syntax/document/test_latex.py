@@ -152,7 +152,8 @@ def test_only_relative_paths_to_tex_files_are_followed(tmp_path):
     main = rf"\input{{{tmp_path}/other.tex}} \input{{data.txt}} \input{{link}} \input{{absent}}"
     document = project(tmp_path, {"main.tex": main, "other.tex": "$a$", "data.txt": "$b$"})
     assert formulas(document) == []
-    assert ["only relative paths" in problem.cause for problem in of_kind(document, Problem)] == [True] * 4
+    causes = ["only relative paths", "only these kinds of file", "only these kinds of file", "not found"]
+    assert all(cause in problem.cause for cause, problem in zip(causes, of_kind(document, Problem), strict=True))
 
 
 def test_a_cycle_of_inputs(tmp_path):

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from symbolic_it.api.checking import check
 from symbolic_it.core.reports import Report
-from symbolic_it.render.report_text import check_text
+from symbolic_it.render.report_text import check_text, problems_text
 
 __all__ = ["assert_checks"]
 
@@ -19,5 +19,5 @@ def assert_checks(
     __tracebackhide__ = True  # pytest then points at the caller's line
     report = check(*paths, assume=assume, timeout=timeout)
     if report.exit_status(strict=strict) or not report.steps:
-        raise AssertionError("\n" + check_text(report, strict=strict))
+        raise AssertionError(f"\n{problems_text(report)}\n{check_text(report, strict=strict)}")
     return report

@@ -27,7 +27,8 @@ def check_json(report: Report) -> str:
         }
         for file in report.files
     ]
-    return json.dumps({"version": _VERSION, "files": files, "counts": report.counts})
+    passed_over = {"passed_over": report.passed_over} if report.passed_over else {}
+    return json.dumps({"version": _VERSION, "files": files, "counts": report.counts, **passed_over})
 
 
 def result_json(claim: str, assume: list[str], result: Result) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from pathlib import PurePath
 
 from symbolic_it.core.reports import FileReport, Report
 from symbolic_it.core.results import Result, Step, Verdict
@@ -53,6 +54,9 @@ def summary(report: Report) -> str:
         sentences.append(f"In {_counted(empty, 'file')}, nothing checked.")
     if failed := sum(file.has_error for file in report.files):
         sentences.append(f"{_counted(failed, 'file')} with errors.")
+    if report.passed_over:
+        suffixes = ", ".join(sorted({PurePath(path).suffix.lower() for path in report.passed_over}))
+        sentences.append(f"{_counted(len(report.passed_over), 'document')} in other formats not read ({suffixes}).")
     return " ".join(sentences)
 
 

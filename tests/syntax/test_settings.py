@@ -22,6 +22,7 @@ def test_the_nearest_settings_count(tmp_path):
     ("text", "cause"),
     [
         ("log_base = 2", "unknown key `log_base`; did you mean `log-base`?"),
+        ("encoding = 'rot13'", "`rot13` is not an encoding of text"),
         ("log-base = 1", "`log-base` must be"),
         ("exclude = 'drafts'", "`exclude` must be a list of strings"),
         ("[letters]\nrandoms = ['x']", "did you mean `letters.random`?"),

@@ -23,8 +23,8 @@ _CLASS = re.compile(r"^[^%\n]{0,200}?\\(?:documentclass|begin\{document\})", re.
 _INPUT = re.compile(r"\\(?:sub)?(?:input|include|import|file)(?:from)?\b(.{0,200})")
 
 
-def scan_tex(source: Source, collector: Collector) -> None:
-    tex = Tex(collector, [Path(source.path).parent])
+def scan_tex(source: Source, collector: Collector, suffix: str) -> None:
+    tex = Tex(collector, [Path(source.path).parent], suffix)
     named = _NAMED.search(source.text)
     if named is not None:
         name = named[named.lastindex or 0]

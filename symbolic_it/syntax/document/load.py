@@ -47,7 +47,7 @@ def scan_text(text: str, suffix: str = ".md", path: str = "", settings: Settings
     for source, syntax in parts:
         collector.sources.append(source)
         if markup == "latex":
-            scan_tex(source, collector)
+            scan_tex(source, collector, suffix)
         elif syntax == "latex":
             Tex(collector, [Path(path).parent]).scan(source)
         else:

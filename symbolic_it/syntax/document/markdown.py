@@ -22,7 +22,8 @@ from symbolic_it.syntax.document.words import REFERENCE, markdown_words
 
 _OPENER = re.compile(
     rf"""(?P<comment><!--)
-    | (?P<hidden>(?<!%)%%(?![%\s]*it\s*:|%|markdown)(?:[^%]|%(?!%)){{0,20000}}+%%(?![^\s.,])
+    | (?P<hidden>(?<!%)%%(?![%\s]*it\s*:|%|markdown)
+        (?:[^%\n]{{0,2000}}+%%|(?:[^%]|%(?!%)){{0,20000}}+%%[ \t]*$)
         | \{{/\*(?:(?!\{{/\*)[\s\S]){{0,20000}}?\*/\}})
     | (?P<include>(?:\{{\{{<\s*include|\{{%-?\s*include_relative|\{{\{{\#include)
         \s+["']?(?P<file>[^\s"'{{}}<>]+)["']?\s*[>%-]*\}}+)

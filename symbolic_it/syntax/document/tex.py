@@ -43,9 +43,10 @@ class ChapterReached(Exception):
 class Tex:
     """What the files of one LaTeX document share."""
 
-    def __init__(self, collector: Collector, folders: list[Path]) -> None:
+    def __init__(self, collector: Collector, folders: list[Path], suffix: str = ".tex") -> None:
         self.collector, self.structure = collector, Structure(collector)
         self.folders = folders  # against which names are resolved
+        self.suffix = suffix  # of a text that has no file
         self.styles: set[Path] = set()
         self.chapter: Path | None = None  # at which to raise `ChapterReached`
         self.preamble_only = False
@@ -58,7 +59,7 @@ class Tex:
 class _File:
     def __init__(self, tex: Tex, source: Source, silent: bool) -> None:
         self.tex, self.source, self.silent, self.collector = tex, source, silent, tex.collector
-        self.suffix = Path(source.path).suffix.lower()
+        self.suffix = Path(source.path).suffix.lower() or tex.suffix
         has_code = self.suffix in (".rnw", ".snw", ".rtex")
         self.stream = Stream(_R_CODE.sub(self._blanked, source.text) if has_code else source.text)
         self.expander = Expander(self.stream, self.collector.macros)

@@ -21,7 +21,7 @@ LAYERS = [
     {"search"},
     {"refute"},
     {"lemmas"},
-    {"hints"},
+    {"hints", "proofs"},
     {"kernel", "meaning"},
     {"syntax", "render"},
     {"core"},

@@ -15,6 +15,7 @@ from symbolic_it.cli.derive import derive
 from symbolic_it.cli.handout import handout
 from symbolic_it.cli.options import emit
 from symbolic_it.cli.prove import prove
+from symbolic_it.cli.verify import verify
 
 # A formula may start with a minus sign. So these commands have no short options, and take unknown ones for arguments.
 _FORMULAS = {"ignore_unknown_options": True}
@@ -24,6 +25,7 @@ app.command()(check)
 app.command()(handout)
 app.command(context_settings=_FORMULAS)(prove)
 app.command(context_settings=_FORMULAS)(derive)
+app.command()(verify)
 app.command("list")(list_)
 app.command()(show)
 

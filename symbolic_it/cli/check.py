@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from symbolic_it.cli.certificates import Certificates, place_of, write_certificates
 from symbolic_it.cli.options import Assume, Timeout, emit, has_colour
 from symbolic_it.cli.progress import progress
 
@@ -38,6 +39,7 @@ def check(
     force_exclude: Annotated[
         bool, typer.Option("--force-exclude", help="Apply the setting `exclude` to named files too.")
     ] = False,
+    certificates: Certificates = None,
 ) -> None:
     """Check every step of notes in Markdown, LaTeX, notebooks or text.
 
@@ -66,6 +68,7 @@ def check(
         emit(check_github(report, strict=strict, verbose=verbose))
     else:
         emit(check_text(report, strict=strict, verbose=verbose, colour=has_colour(sys.stdout)))
+    write_certificates(certificates, ((place_of(step), step) for step in report.steps))
     raise typer.Exit(report.exit_status(strict=strict))
 
 

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from symbolic_it.cli.certificates import Certificates, write_certificates
 from symbolic_it.cli.options import EXIT_STATUS, Assume, Timeout, emit, not_an_option
 
 
@@ -24,6 +25,7 @@ def prove(
     assume: Assume = None,
     timeout: Timeout = 10,
     axioms: Annotated[bool, typer.Option("--axioms", help="List the axioms that the proof rests on.")] = False,
+    certificates: Certificates = None,
 ) -> None:
     """Prove a claim, or find a counterexample.
 
@@ -45,4 +47,5 @@ def prove(
         emit(result_latex(read, result, axioms=axioms))
     else:
         emit(result_text(claim, result, axioms=axioms))
+    write_certificates(certificates, [(claim, result)])
     raise typer.Exit(EXIT_STATUS[result.verdict])

@@ -52,7 +52,7 @@ class Result:
     proof: tuple[str, ...] = ()  # the facts that the certificate adds up, one to a line
     axioms: tuple[str, ...] = ()
     terms: Terms | None = field(default=None, repr=False, compare=False)
-    theorems: tuple[Any, ...] = field(default=(), repr=False, compare=False)  # what the kernel accepted
+    theorems: tuple[Any, ...] = field(default=(), repr=False, compare=False)  # their certificates, as data
 
     def record(self) -> dict[str, Any]:
         """The keys of the JSON, with their values."""

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from symbolic_it.core.budget import Budget, OutOfTime, OutOfWork
 from symbolic_it.core.claims import Claim, Relation
+from symbolic_it.core.deadline import deadline
 from symbolic_it.core.errors import LimitError
 from symbolic_it.core.memory import rare_collections
 from symbolic_it.core.results import Result, Terms, Verdict
@@ -22,8 +23,8 @@ from symbolic_it.decide.attempts import (
     are_contradictory,
 )
 from symbolic_it.decide.conditions import find_condition
-from symbolic_it.decide.deadline import deadline
 from symbolic_it.decide.repairs import find_repair
+from symbolic_it.proofs.files import Certified
 from symbolic_it.refute.search import Effort
 from symbolic_it.render.latex import latex
 from symbolic_it.render.text import plain
@@ -53,6 +54,7 @@ def proved(proof: Proved) -> Result:
         proof=tuple(rf"{latex(fact)} \quad \text{{({name})}}" for name, fact in proof.facts),
         axioms=tuple(sorted(proof.theorem.axioms)),
         terms=Terms(proof.theorem.claim, proof.provided),
+        theorems=(Certified.of(proof.theorem),),
     )
 
 

@@ -8,8 +8,8 @@ import pytest
 from symbolic_it import prove
 from symbolic_it.core.budget import OutOfTime
 from symbolic_it.core.claims import Claim, relation
+from symbolic_it.core.deadline import deadline
 from symbolic_it.core.terms import Neg, Var
-from symbolic_it.decide.deadline import deadline
 from symbolic_it.decide.verdict import decide, decide_readings
 from symbolic_it.meaning.claims import read_claim
 

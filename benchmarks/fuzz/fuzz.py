@@ -19,7 +19,7 @@ with atheris.instrument_imports(include=["symbolic_it"]):
     from symbolic_it.syntax.document import limits
     from symbolic_it.syntax.document.files import DocumentError
     from symbolic_it.syntax.document.load import MARKUP, scan_text
-    from symbolic_it.syntax.document.model import Formula
+    from symbolic_it.syntax.document.model import Formula, Prose
 
     if "grammar" in sys.argv:
         import symbolic_it.meaning.formula.texts  # noqa: F401  `read_claim` would import it too late to be instrumented
@@ -52,8 +52,8 @@ def scanner(text):
 
 
 def scan(text, suffix):
-    for item in scan_text(text.replace("\r", "\n").replace("\0", ""), suffix).items:
-        if isinstance(item, Formula):
+    for item in scan_text(text.replace("\r", "\n").replace("\0", ""), suffix).root.leaves():
+        if isinstance(item, Formula | Prose):
             assert len(item.origins) == len(item.text)
             assert 0 <= min(item.origins) <= max(item.origins) < len(item.source.text)
             item.source.line(item.place().line)
@@ -63,7 +63,7 @@ def seeds(target):
     for path in EXAMPLES:
         text = path.read_text(encoding="utf-8")
         if target is grammar:
-            yield from (item.text for item in scan_text(text, path.suffix).items if isinstance(item, Formula))
+            yield from (item.text for item in scan_text(text, path.suffix).root.leaves() if isinstance(item, Formula))
         else:
             yield from text.split("\n\n")
     yield from (HERE / f"{target.__name__}.seeds").read_text(encoding="utf-8").split("\n\n")

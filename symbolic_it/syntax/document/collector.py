@@ -22,6 +22,7 @@ from symbolic_it.syntax.document.model import (
     Item,
     LetterKind,
     Markup,
+    Place,
     Problem,
     Prose,
     Section,
@@ -30,7 +31,7 @@ from symbolic_it.syntax.document.model import (
 from symbolic_it.syntax.document.outline import outline
 from symbolic_it.syntax.document.overlays import last_slide
 from symbolic_it.syntax.document.stream import TOO_DEEP, Runaway, Stream
-from symbolic_it.syntax.document.words import latex_words
+from symbolic_it.syntax.document.words import latex_words, stray_relations
 from symbolic_it.syntax.settings import Settings, unknown
 from symbolic_it.syntax.tokens import Token, spelled, tokenize
 
@@ -56,9 +57,15 @@ class Collector:
         self.events: list[Event] = []
         self.sources: list[Source] = []
         self.passages: list[str | Formula] = []
+        self.strays: list[Place] = []  # relation signs in prose
         self._waiting: Directive | None = None  # a `given` or a `skip` that no formula has followed yet
 
     def document(self, path: str, markup: Markup) -> Document:
+        if self.strays:
+            more = f" ({len(self.strays)} lines have such a one)" if len(self.strays) > 1 else ""
+            why = "formulas may have been lost in saving" if markup == "plain" else "it is not checked"
+            cause = f"this relation is in no formula that can be made out{more}; {why}"
+            self.events.append(Problem(cause, self.strays[0], "warning"))
         if self._waiting is not None:
             self.events.append(
                 Problem(f"no formula follows `it: {self._waiting.kind}`", self._waiting.place, "warning")
@@ -76,6 +83,7 @@ class Collector:
     def latex_prose(self, tokens: list[Token], source: Source) -> None:
         text, origins = spelled(tokens)
         self.passages.append(text)
+        self.strays += [source.place(origins[at]) for at in stray_relations(text)]
         self.events += latex_words(Prose(text, source, origins))
 
     def blank_line(self) -> None:

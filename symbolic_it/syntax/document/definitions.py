@@ -119,6 +119,19 @@ def _new_command(stream: Stream, macros: Macros, keep_old: bool = False) -> None
         macros.define(name, body, parameters)
 
 
+def _command_with_defaults(stream: Stream, macros: Macros) -> None:
+    r"""As in `\newcommandx\f[2][1=x,2={a,b}]{...}`."""
+    stream.accept("*")
+    name, count = command_name(stream), joined(stream.option() or []).strip()
+    defaults = dict(re.findall(r"([1-9])\s*(?:=\s*(\{[^=]*\}|[^,]*))?", joined(stream.option() or [])))
+    numbers = "123456789"[: int(count)] if count in tuple("123456789") else ""
+    texts = [re.sub(r"^\{(.*)\}$", r"\1", defaults.get(number, "")) for number in numbers]
+    parameters = (
+        Parameter(number in defaults, tuple(split(text))) for number, text in zip(numbers, texts, strict=True)
+    )
+    macros.define(name, _words(stream.argument()), tuple(parameters))
+
+
 def _def(stream: Stream, macros: Macros) -> None:
     name = command_name(stream)
     signature = "".join(token.text for token in stream.until("{") if not token.is_blank)
@@ -237,6 +250,7 @@ DEFINERS: dict[str, Callable[[Stream, Macros], None]] = {
     **dict.fromkeys((r"\newcommand", r"\renewcommand", r"\DeclareRobustCommand", r"\newrobustcmd"), _new_command),
     r"\providecommand": lambda stream, macros: _new_command(stream, macros, keep_old=True),
     **dict.fromkeys((r"\def", r"\gdef", r"\edef", r"\xdef"), _def),
+    **dict.fromkeys((r"\newcommandx", r"\renewcommandx"), _command_with_defaults),
     r"\let": _let,
     r"\DeclareMathOperator": _operator,
     r"\DeclarePairedDelimiter": _paired_delimiter,

@@ -12,7 +12,7 @@ _COMMON = "frac|sum|log|ln|int|prod|left|right|math[a-z]+|text|begin|cdot|times|
 # `50%` is a percentage, but not `b^2%` or `2% a remark`.
 _ESCAPE = re.compile(
     r"""\(\\\#(?P<label>eq:[\w:./-]+)\) | \\{4} | \\\\[^\s\\] | \\. | &(?P<entity>\#?\w{2,30};) | <br\ ?/?>
-    | (?<=\d)(?<![\^_]\d)%(?!\ *[^\W\d]{2})""",
+    | (?P<code>`(?:r|\{\w+\})\ [^`\n]{1,200}`) | (?<=\d)(?<![\^_]\d)%(?!\ *[^\W\d]{2})""",
     re.VERBOSE,
 )
 _NEEDLESS = (r"\_", r"\*", r"\[", r"\]", r"\<", r"\=", r"\+")
@@ -46,6 +46,8 @@ def _meant(match: re.Match[str], is_doubled: bool) -> str:
     word, entity = match[0], match["entity"]
     if match["label"]:
         return rf"\label{{{match['label']}}}"
+    if match["code"]:  # its value is known only when the page is built
+        return r"\Sexpr{}"
     if entity:
         return html.unescape(word) if entity[0] == "#" else html5.get(entity, word)
     if word == "\\" * 4:

@@ -18,11 +18,11 @@ from symbolic_it.syntax.document.model import BlockKind, Formula, Prose, Source
 from symbolic_it.syntax.document.sites import front_matter, script_macros
 from symbolic_it.syntax.document.stream import Runaway
 from symbolic_it.syntax.document.tex import Tex
-from symbolic_it.syntax.document.words import REFERENCE, markdown_words
+from symbolic_it.syntax.document.words import REFERENCE, markdown_words, stray_relations
 
 _OPENER = re.compile(
     rf"""(?P<comment><!--)
-    | (?P<hidden>(?<!%)%%(?![%\s]*it\s*:|%|markdown)
+    | (?P<hidden>(?<!%)%%(?!\s{{0,9}}it\s*:|%|markdown)
         (?:[^%\n]{{0,2000}}+%%|(?:[^%]|%(?!%)){{0,20000}}+%%[ \t]*$)
         | \{{/\*(?:(?!\{{/\*)[\s\S]){{0,20000}}?\*/\}})
     | (?P<include>(?:\{{\{{<\s*include|\{{%-?\s*include_relative|\{{\{{\#include)
@@ -56,7 +56,10 @@ _ELEMENTS = {
 _LABEL_AFTER = re.compile(r"[ \t]*(?:\{#([\w:.-]+)[^{}\n]{0,80}\}|\(([A-Za-z][\w:.-]+)\)(?=[ \t]*$))", re.MULTILINE)
 _BLANK_LINE = re.compile(r"\n[ \t>]*\n")
 _TEXT_ARGUMENT = r"\\(?:text[a-z]*|mbox|hbox|tag|label|intertext)\s*\{(?:[^{}]|\{[^{}]{0,200}\}){0,400}+\}"
-_INLINE = re.compile(rf"(?:{_TEXT_ARGUMENT}|\\.|[^$\n`]|\n(?![ \t>]*\n|[ \t]*(?:[*#]|\d+\.) ))*+\$", re.DOTALL)
+_INLINE_CODE = r"`(?:r|\{\w+\}) [^`\n]{1,200}`"
+_INLINE = re.compile(
+    rf"(?:{_TEXT_ARGUMENT}|{_INLINE_CODE}|\\.|\^`|[^$\n`]|\n(?![ \t>]*\n|[ \t]*(?:[*#]|\d+\.) ))*+\$", re.DOTALL
+)
 _SENTENCE = re.compile(
     r"(?<![\\A-Za-z])(?:[A-Za-z]{2,20}[,.]? ){4}|[\u3040-\u9fff\uac00-\ud7af]{4}|^#+ |\$", re.MULTILINE
 )
@@ -73,7 +76,6 @@ class _Page:
         self.source, self.text, self.collector, self.plain = source, source.text, collector, plain
         self.done = 0  # all before it is collected or passed over
         self.missing: set[str] = set()  # closers that the rest of the text lacks
-        self.strays: list[int] = []
         self.in_row = self.in_cell = False  # of a pipe table
         self.keeps_bars = False  # a formula in this table has a bare `|`, so its renderer needs no `\|`
         # Jekyll has only `$$`, and takes it for inline math within a line of text.
@@ -96,10 +98,6 @@ class _Page:
             elif isinstance(block.event, Closing) or block.event is Mark.END_OF_TITLE:
                 self.collector.events.append(block.event)
                 self.in_row = False
-        if self.strays:
-            cause = "this relation is in no formula that can be made out"
-            more = f" ({len(self.strays)} lines have such a one)" if len(self.strays) > 1 else ""
-            self.collector.problem(f"{cause}{more}; formulas may have been lost in saving", self.source, self.strays[0])
 
     def _define(self, command: re.Match[str]) -> int:
         try:
@@ -317,7 +315,9 @@ class _Page:
         self._words(start, end)
         if self.plain:
             strays = re.finditer(r"^(?!.*://)[^=\n]*(=)(?![=\"'>])", prose, re.MULTILINE)
-            self.strays += [self.done + stray.start(1) for stray in strays]
+            self.collector.strays += [self.source.place(self.done + stray.start(1)) for stray in strays]
+        else:
+            self.collector.strays += [self.source.place(self.done + at) for at in stray_relations(prose)]
 
     def _words(self, start: int, end: int) -> None:
         if self.in_row and self.text[start:end].strip(" \t\n>"):

@@ -103,6 +103,7 @@ class _File:
         elif name == r"\begin{document}":
             self.prose.clear()
             if self.source is self.collector.sources[0]:
+                self.collector.strays.clear()
                 self.collector.passages.clear()
             preamble = events[self.first_event :]
             events[self.first_event :] = [

@@ -52,6 +52,8 @@ _MARKDOWN = re.compile(
     | {_SHARED}""",
     re.VERBOSE | re.MULTILINE,
 )
+_RELATION = re.compile(r"=|\\[lg]eq?(?![A-Za-z])")
+_MATHEMATICS = re.compile(r"\\(?:d?frac|sum|prod|int|log|ln|exp|sqrt|mid|cdot|math[a-z]+|[lg]eq?)(?![A-Za-z])")
 _SHOWN = {
     **dict.fromkeys(("blank", "gap"), "\n\n"),
     **dict.fromkeys(("newline", "br"), "\n"),
@@ -73,6 +75,13 @@ def markdown_words(source: Source, start: int, end: int) -> Iterator[Event]:
 
 def latex_words(written: Prose) -> Iterator[Event]:
     return _words(_LATEX, written, 0, len(written.text))
+
+
+def stray_relations(text: str) -> Iterator[int]:
+    """Where a line of prose has a relation among commands of mathematics, as in an environment that is not known."""
+    for line in re.finditer(r".+", text):
+        if (sign := _RELATION.search(line[0])) and _MATHEMATICS.search(line[0]):
+            yield line.start() + sign.start()
 
 
 def joined_prose(parts: Sequence[Prose]) -> Prose:

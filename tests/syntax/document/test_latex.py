@@ -60,6 +60,7 @@ def test_finds_formulas(text, found):
         (r"\DeclareMathOperator{\E}{\mathbb{E}}", r"\E", r"\mathbb{E}"),
         (r"\DeclarePairedDelimiter\abs{|}{|}", r"\abs*{x}\abs[\big]{y}", r"\left|x\right|\left|y\right|"),
         (r"\DeclarePairedDelimiterX\two[2]{(}{)}{#1\delimsize\|#2}", r"\two PQ", r"\left(P\|Q\right)"),
+        (r"\newcommandx\f[2][1={a,b},2=c]{#1#2}", r"\f+\f[x]", "a,bc+xc"),
         (r"\NewDocumentCommand\f{O{1} m}{#1#2}", r"\f{x}", "1x"),
         (r"\newcommand\R{\ensuremath{r}\xspace}", r"\R", "r"),
         (r"\def\a{x+y}\def\b{2z}", r"\frac\a\b", r"\frac{x+y}{2z}"),

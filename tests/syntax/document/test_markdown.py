@@ -87,7 +87,6 @@ def test_finds_the_formula_and_its_sign(text):
         "One costs $5 and two cost $6.",
         "Since $5 = 500 cents and $6 = 600 cents",
         "Between $5-$10",
-        r"a \log b = c",
     ],
 )
 def test_finds_no_formula_in_code_or_prices(text):

@@ -114,11 +114,25 @@ def test_markdown_reads_mathematics_and_not_comments(text):
         ("|x|y|\n|-|-|\n|$H(Y|X)$|$D(p\\|q)$|", ["H(Y|X)", r"D(p\|q)"]),
         ("$$a=b (\\#eq:one)$$", [r"a=b\label{eq:one}"]),
         ("$$b^2% square\n$$ $$2 = 2% two\n$$ $5% + 1% = 6%$", ["b^2", "2=2", r"5\%+1\%=6\%"]),
+        ("$a = `r x$y`$ and $b$", [r"a=\Sexpr{}", "b"]),
         ("$a &le; H(X &#x7C; Y)$ $$a &b; c$$", ["a≤H(X|Y)", "a&b;c"]),
     ],
 )
 def test_escapes(text, found):
     assert scanned(text, ".md") == (found, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "suffix"),
+    [
+        (r"\begin{unknown} a \log b = c \end{unknown}", ".tex"),
+        (r"\begin{tabular}{>{$}c<{$}} \log b = c \end{tabular}", ".tex"),
+        (r"a \log b = c", ".md"),
+    ],
+)
+def test_mathematics_outside_any_formula_is_reported(text, suffix):
+    formulas, [problem] = scanned(text, suffix)
+    assert (formulas, problem.place.column) == ([], text.index("=") + 1)
 
 
 def test_sweave_is_latex_without_its_code():

@@ -35,6 +35,7 @@ _FANCY_ITEM = re.compile(rf"^([ \t>]*)({FANCY_MARKER})(?=[ \t])", re.MULTILINE)
 # What is indented below one of these is its content, and not code: admonitions, tabs, footnotes, HTML, Pandoc's lists.
 _CONTAINER = re.compile(rf"""!!!|\?\?\?|:::|=== "|\[\^|<(?!!--|/)|\\(?:begin|item)|(?:[:~]|{FANCY_MARKER})\s""")
 _CONTAINERS = {"list_item": BlockKind.ITEM, "blockquote": None, "table": BlockKind.TABLE, "tr": BlockKind.ROW}
+_COMMENT = re.compile(r"^ {0,3}<!--(?:(?!<!--|-->)[\s\S])*+-->", re.MULTILINE)
 _FENCE_DEPTH = 8
 
 
@@ -71,7 +72,8 @@ class _Lines:
         contained = list(accumulate(self.lines, _is_contained, initial=False))
         # CommonMark knows only numbers as markers, so it is shown `01.` for `(a)`.
         numbered = _FANCY_ITEM.sub(lambda item: item[1] + "1.".zfill(len(item[2])), self.text)
-        tokens = _parser(indented_code).parse(numbered)
+        shown = _COMMENT.sub(lambda comment: re.sub("[`~]", "x", comment[0]), numbered)  # a fence in it opens nothing
+        tokens = _parser(indented_code).parse(shown)
         closings: list[Stretch] = []
         for index, token in enumerate(tokens):
             first, last = token.map or (0, 0)

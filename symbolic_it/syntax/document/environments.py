@@ -12,7 +12,7 @@ from symbolic_it.syntax.document.stream import Stream
 from symbolic_it.syntax.tokens import Token, joined
 
 _LEVELS = {r"\part": 1, r"\chapter": 1, r"\section": 2, r"\subsection": 3, r"\subsubsection": 4, r"\paragraph": 5}
-_FRAME_LEVEL = 6
+_FRAME_LEVEL = _LEVELS[r"\frametitle"] = 6
 _ENVIRONMENT = re.compile(r"\\(begin|end)\{(.*)\}")
 _FRAME = re.compile(r"[a-z]{0,2}frame[a-z2]?|slide")
 _LIST = re.compile(r"(?:itemize|enumerate|description|(?:compact|inpara)(?:item|enum)|questions|(?:sub)?parts)\*?")

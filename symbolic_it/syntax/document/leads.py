@@ -31,10 +31,11 @@ _NUMBER = r"(?:[A-Z]\.?)?\d{1,4}(?:[.-]\d{1,4}){0,3}[a-z]?|[IVX]{1,4}|[A-Z](?=[.
 _LEAD = re.compile(
     r"[\s【\[]{0,20}(?P<title>(?i:"
     + "|".join(f"(?P<{kind}>{words})" for kind, words in _WORDS.items())
-    + rf")(?![a-z])(?:\.? ?(?P<number>{_NUMBER})(?![A-Za-z]))?"
+    + rf")(?![a-z])(?:(?:(?<=ef)\.)? ?(?P<number>{_NUMBER})(?![A-Za-z]))?"
     r"(?(proof)(?P<of> (?:of|by) (?:[^.:\n]|\.\d){1,80})?)"
     r"(?:\.? ?[(（][^()（）\n]{1,80}[)）])?)(?P<stop> ?[.:：。．、】\]—–]+| -+ )?[ \t]*"
 )
+_NAMED = re.compile(r"((?:[\w'’-]{1,20} ){1,4}(?:[Tt]heorem|[Ll]emma|정리)|\w{2,12}(?:定理|引理)) ?[.:：] *")
 _EVERYDAY = ("problem", "question", "solution", "answer", "case", "fact", "property", "claim", "observation")
 _BARE = (BlockKind.PROOF, BlockKind.CASE)  # these need neither a number nor bold type
 # "定理2表明" and "정리 2에 의해" speak of a theorem.
@@ -70,6 +71,12 @@ def lead_of(text: str, start: int = 0, stands_out: bool = False) -> Lead | None:
     else:  # "Case $x > 0$", but not "Problem $P$ is" or "定义 $f$ 为"
         is_lead = bool(match["number"]) or stands_out or kind in _BARE
     return Lead(kind, match["title"].strip(), match.end()) if is_lead else None
+
+
+def named_theorem(text: str) -> Lead | None:
+    """A bold lead such as "Gibbs' theorem:"."""
+    match = _NAMED.match(text)
+    return Lead(BlockKind.THEOREM, match[1], match.end()) if match else None
 
 
 def kind_named(name: str) -> BlockKind | None:

@@ -278,14 +278,14 @@ class _Page:
             self._pass(start, after)
         self._enter_cell(start)
         if display and (written := _LABEL_AFTER.match(self.text, after)):
-            label = written[1] or written[2]
+            label, self.done = written[1] or written[2], written.end()
         before = self.text[max(0, start - 200) : start].rpartition("\n")[2]
         quotes = re.match(r"(?:[ \t>]|[-*+] |\d+\. )*", before)
         self.keeps_bars |= self.in_row and re.search(r"(?<!\\)\|", self.text[inside:end]) is not None
         escapes_bars = self.in_row and not self.keeps_bars
         tokens = unescaped(self.text, inside, end, quotes[0].count(">") if quotes else 0, escapes_bars)
         self.collector.written(tokens, Formula("", display, self.source, (), (start, after), bare=bare, label=label))
-        return after
+        return max(after, self.done)
 
     def _lost(self, cause: str, start: int, end: int) -> None:
         self._pass(start, end)

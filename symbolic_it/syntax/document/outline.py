@@ -9,7 +9,7 @@ from itertools import groupby
 
 from symbolic_it.syntax.document import limits
 from symbolic_it.syntax.document.events import Closing, Event, Label, Mark, Opening
-from symbolic_it.syntax.document.leads import Lead, lead_of
+from symbolic_it.syntax.document.leads import Lead, lead_of, named_theorem
 from symbolic_it.syntax.document.model import Block, BlockKind, Formula, Item, Place, Prose
 from symbolic_it.syntax.document.words import joined_prose
 
@@ -107,7 +107,9 @@ class _Builder:
             return
         start = 0
         if self.last is None or self.after_blank_line or self.after_bold:
-            if lead := lead_of(prose.text, stands_out=self.after_bold):
+            if lead := lead_of(prose.text, stands_out=self.after_bold) or (
+                self.after_bold and named_theorem(prose.text)
+            ):
                 start = self._lead(lead, prose.place(len(prose.text) - len(prose.text.lstrip())))
             elif self.last is None or self.after_blank_line:
                 self._resume(prose.text)

@@ -1,11 +1,11 @@
 import pytest
 
 from symbolic_it.syntax.document.load import load_document, scan_text
-from symbolic_it.syntax.document.model import Directive, Formula, Problem, Section
+from symbolic_it.syntax.document.model import Directive, Formula, Problem
 
 
 def of_kind(document, kind):
-    return [item for item in document.items if isinstance(item, kind)]
+    return [item for item in document.root.leaves() if isinstance(item, kind)]
 
 
 def formulas(document):
@@ -124,7 +124,8 @@ def test_groups_that_never_close_are_refused_at_the_limit(opener):
 def test_sections_frames_and_directives():
     text = "\\section*{One}\n\\begin{frame}[t]{Two}\n% it: given\n\\[a = b\\]"
     document = scan_text(text, ".tex")
-    assert of_kind(document, Section) == [Section("One", 2), Section("Two", 6)]
+    [section] = document.root.children
+    assert [(block.title, block.level) for block in (section, *section.children)] == [("One", 2), ("Two", 6)]
     assert [(directive.kind, directive.place.line) for directive in of_kind(document, Directive)] == [("given", 3)]
 
 

@@ -4,12 +4,12 @@ import pytest
 
 from symbolic_it.syntax.document.files import DocumentError
 from symbolic_it.syntax.document.load import load_document, scan_text
-from symbolic_it.syntax.document.model import Declaration, Directive, Formula, Problem, Prose, Section
+from symbolic_it.syntax.document.model import Declaration, Directive, Formula, Problem, Prose
 from symbolic_it.syntax.settings import Settings
 
 
 def items(text, kind, suffix=".md", **options):
-    return [item for item in scan_text(text, suffix, **options).items if isinstance(item, kind)]
+    return [item for item in scan_text(text, suffix, **options).root.leaves() if isinstance(item, kind)]
 
 
 def formulas(text, suffix=".md", **options):
@@ -126,8 +126,8 @@ def test_double_dollars_are_inline_only_where_there_are_no_single_ones():
 
 
 def test_headings():
-    found = items("# One\n\nTwo\n---\n\n```\n# code\n```\n$$\na\n=\nb\n$$", Section)
-    assert found == [Section("One", 1), Section("Two", 2)]
+    [one] = scan_text("# One\n\nTwo\n---\n\n```\n# code\n```\n$$\na\n=\nb\n$$").root.children
+    assert [(block.title, block.level) for block in (one, *one.children)] == [("One", 1), ("Two", 2)]
 
 
 @pytest.mark.parametrize(
@@ -209,10 +209,8 @@ def test_skip_passes_over_a_letter_in_the_sentence():
     assert [item.text if isinstance(item, Formula) else item.kind for item in found] == ["x_1", "skip", "a = b"]
 
 
-def test_code_is_kept_for_typesetting_but_is_not_prose():
-    document = scan_text("Run `it` <!-- no --> and $a$.")
-    assert "".join(part if isinstance(part, str) else "A" for part in document.passages).strip() == "Run `it`  and A."
-    assert "`" not in "".join(item.text for item in document.items if isinstance(item, Prose))
+def test_code_and_comments_are_not_prose():
+    assert [prose.text for prose in items("Run `it` <!-- no -->and $a$.", Prose)] == ["Run ref and ", "."]
 
 
 def test_a_notebook_counts_all_cells_and_shares_macros():
@@ -241,7 +239,7 @@ def test_a_malformed_notebook(text):
 def test_a_byte_order_mark_and_crlf_change_nothing(tmp_path):
     path = tmp_path / "NOTES.MD"
     path.write_bytes("\ufeff熵 $a = b$\r\n\r\n$$\r\nc = d\r\n$$\r\n".encode())
-    assert [sign(item) for item in load_document(path).items if isinstance(item, Formula)] == [(1, 6), (4, 3)]
+    assert [sign(item) for item in load_document(path).root.leaves() if isinstance(item, Formula)] == [(1, 6), (4, 3)]
 
 
 @pytest.mark.parametrize(

@@ -99,6 +99,7 @@ def test_what_never_closes_is_reported_at_its_start(opener, suffix, goes_on):
         "% $c=d$\n$a=b$",
         "%%%%\n$a=b$\n%%%%",
         "%% One\n$a=b$\n%% Two",
+        "<!--\n```\n-->\n$a=b$",
         "{/* $c=d$ */}$a=b$",
         "{% comment %}$c=d$\n\n{% endcomment %}$a=b$",
     ],

@@ -30,6 +30,7 @@ def tree(text, suffix=".md"):
         ("有\n\n$$a$$\n\n其中 $b$\n\n下面", "(有 $a$ 其中 $b$) (下面)"),
         ("So:\n\n$a$\n\n$= b$\n\n$c$ is new.", "(So: $a$ $= b$) ($c$ is new.)"),
         ("So\n\n<!-- it: given -->\n$$a$$", "(So <given>$a$)"),
+        ("$$a$$ (first)\n\nwhere b", "($a$ where b)"),
         ("So\n```\ncode\n```\n$$a$$", "(So) ($a$)"),
         ("$$\na\n+ b\n$$\n\nNext", "($a + b$) (Next)"),
         ("- a\n  - b\n- c\n\nD", "item[(a) item[(b)]] item[(c)] (D)"),
@@ -50,6 +51,7 @@ def test_paragraphs_lists_tables_and_sections(text, expected):
     [
         "**Theorem.** If $a$.\n\n*Proof.* So $b$. ∎\n\nNext",
         "**Lemma 2.1 (Gibbs).** If $a$.\n**Proof**: So $b$. Q.E.D.\n\nNext",
+        "**Gibbs' theorem:** If $a$.\n\nProof: So $b$. ∎\n\nNext",
         "Corollary 3: If $a$.\nProof. So $b$.\n\n---\nNext",
         "> **Theorem** If $a$.\n>\n> **Proof.** So $b$.\n\nNext",
         "> [!theorem] \n> If $a$.\n\n<details><summary>Proof</summary>\nSo $b$.\n</details>\n\nNext",
@@ -90,6 +92,7 @@ def test_a_theorem_and_its_proof_in_latex(text):
         ("**Theorem.** Let $a$.\n\nSee $b$.\n\nProof. C", "theorem[(Let $a$.) (See $b$.)] proof[(C)]"),
         ("**Definition 1**\n\nLet $a$:\n\n- $b$\n\nSo $c$", "definition[(Let $a$:) item[($b$)]] (So $c$)"),
         ("Example 1. Let $a$.\n\nSo $b$.\n\nIn general $c$", "example[(Let $a$.) (So $b$.)] (In general $c$)"),
+        ("Proof. I see.\n\nExample. 2 coins", "proof[(I see.)] example[(2 coins)]"),
         ("- Example: $a$\n- $b$", "item[example[($a$)]] item[($b$)]"),
         ("Exercise 1. A\n\nSolution: B\n\n# C", "exercise[(A)] solution[(B)] section[]"),
         ("Proof.\n\nCase 1: $a$.\n\nCase 2: $b$.\n\nIn both cases", "proof[case[($a$.)] case[($b$.)] (In both cases)]"),
@@ -124,6 +127,7 @@ def test_a_mention_is_no_lead(text):
     [
         (r"\section{A}x\subsection*{B $b$}y\section{C}", "section[(x) section[(B $b$) (y)]] section[]"),
         (r"\begin{frame}\frametitle{A}x\end{frame}\begin{frame}{B}y\end{frame}", "section[(x)] section[(y)]"),
+        (r"\frame{\frametitle{A}x}\frame{\frametitle{B}y}", "section[(x)] section[(y)]"),
         (r"\begin{itemize}\item a\begin{enumerate}\item b\end{enumerate}\end{itemize}c", "item[(a) item[(b)]] (c)"),
         (r"\begin{tabular}{c|c}$x$&0\\\hline a&$b$\\\hline\end{tabular}", "table[row[($x$) (0)] row[(a) ($b$)]]"),
         (r"\begin{lemma}[for $n$]a\end{lemma}", "theorem[(for $n$) (a)]"),

@@ -1,7 +1,7 @@
 """Signs that a polynomial is seen to take, in floating point, at points that meet the known facts.
 
-Nothing here is trusted. A sign that was seen cannot be ruled out, so the hunt stops; a fault only leaves the kernel
-with a larger set, which is still true.
+Nothing here is trusted. A sign that was seen cannot be ruled out, so the hunt for a sign, or for a proof, stops.
+A fault only leaves the kernel with a larger set, which is still true.
 """
 
 from __future__ import annotations
@@ -11,6 +11,7 @@ from contextlib import suppress
 from random import Random
 
 from symbolic_it.core.budget import Budget
+from symbolic_it.core.terms import PI
 from symbolic_it.kernel import balls
 from symbolic_it.kernel.context import Context
 from symbolic_it.kernel.facts import facts_about
@@ -23,6 +24,12 @@ MAX_ATOMS = 40
 _LARGE = 1e5
 _ROUNDING = 1e-11
 _LETTERS = (Kind.PLAIN, Kind.SUM)
+
+
+def leaves(poly: Poly) -> list[Atom]:
+    """The atoms that are no elementary function of others."""
+    found = [leaf for base in poly.atoms for leaf in ([base] if base.kind in _LETTERS else leaves(base.inner))]
+    return [leaf for leaf in dict.fromkeys(found) if leaf.term != PI]
 
 
 class Point(dict[Atom, float]):
@@ -60,11 +67,12 @@ class Point(dict[Atom, float]):
 class Region:
     """Some letters, and the facts about them. Its points are drawn as they are needed, one letter after another."""
 
-    def __init__(self, letters: list[Atom], facts: dict[Poly, Signs]) -> None:
+    def __init__(self, letters: list[Atom], facts: dict[Poly, Signs], integers: set[Atom]) -> None:
+        self._integers = integers
         self.has_holes = NONZERO in facts.values()
-        self._letters = sorted(letters, key=lambda letter: (len(letter.key), letter.key))
+        self.letters = sorted(letters, key=lambda letter: (len(letter.key), letter.key))
         self._facts: list[list[tuple[Poly, Signs]]] = [[] for _ in letters]  # those that each letter completes
-        places = {letter: place for place, letter in enumerate(self._letters)}
+        places = {letter: place for place, letter in enumerate(self.letters)}
         for gap, signs in facts.items():
             if used := [places[base] for base in gap.nested_atoms if base in places]:
                 self._facts[max(used)].append((gap, signs))
@@ -81,11 +89,11 @@ class Region:
 
     def _drawn(self) -> Point | None:
         values, random = dict[Atom, float](), self._random.random
-        for letter, facts in zip(self._letters, self._facts, strict=True):
+        for letter, facts in zip(self.letters, self._facts, strict=True):
             x = (0.0, random(), random(), random() ** 4, 1 + 4 * random(), 30 * random())[int(6 * random())]
             x = -x if random() < 0.3 else x
             for _ in range(MAX_MOVES):
-                values[letter] = x
+                values[letter] = x = float(round(x)) if letter in self._integers else x
                 point = Point(values)
                 unmet = next((fact for fact in facts if point.sign(fact[0]) not in fact[1]), None)
                 if unmet is None:
@@ -113,16 +121,21 @@ def _region(context: Context, poly: Poly) -> Region | None:
             facts[gap] = facts.get(gap, ANY) & signs
         if len(atoms) > MAX_ATOMS or not all(facts.values()):
             return None
+    for fact in context.facts:  # those about a function of the letters
+        if not fact.bound and not fact.premises and set(leaves(fact.gap)) <= set(letters):
+            facts[fact.gap] = facts.get(fact.gap, ANY) & fact.signs
+    if not all(facts.values()):
+        return None
     context.budget.spend(1 + len(facts) // 2)
     key, shared = frozenset(facts.items()), context.blank.notes
     if key not in shared:
-        shared[key] = Region(letters, {gap: signs for gap, signs in facts.items() if signs != ANY})
+        integers = {letter for letter in letters if context.is_integer(Poly.of(letter))}
+        shared[key] = Region(letters, {gap: signs for gap, signs in facts.items() if signs != ANY}, integers)
     region: Region = shared[key]
     return region
 
 
-def witnessed(context: Context, poly: Poly, wanted: Signs) -> Signs:
-    """Looks no further once it has seen the signs that are wanted."""
+def region_of(context: Context, poly: Poly) -> Region | None:
     key = frozenset(poly.atoms)
     if key not in context.notes:
         context.notes[key] = None  # finding the facts may ask again
@@ -131,8 +144,14 @@ def witnessed(context: Context, poly: Poly, wanted: Signs) -> Signs:
         finally:
             del context.notes[key]
         context.notes[key] = region
-    region, seen = context.notes[key], set[int]()
-    for number in range(POINTS) if region else ():
+    found: Region | None = context.notes[key]
+    return found
+
+
+def witnessed(context: Context, poly: Poly, wanted: Signs, points: int = POINTS) -> Signs:
+    """Looks no further once it has seen the signs that are wanted."""
+    region, seen = region_of(context, poly), set[int]()
+    for number in range(points) if region else ():
         if region and (point := region.point(number, context.budget)) is not None:
             with suppress(ArithmeticError, ValueError):
                 seen.add(point.sign(poly))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from symbolic_it.core import terms as t
+from symbolic_it.core.linear_systems import cone
 from symbolic_it.kernel.algebra import multiply, power
 from symbolic_it.kernel.certificates import Evident, Proof, Reason, by, scaled
 from symbolic_it.kernel.errors import Rejected
@@ -15,8 +16,7 @@ from symbolic_it.kernel.polynomial import UNIT, Poly, Rational
 from symbolic_it.kernel.rules import conclusion
 from symbolic_it.kernel.signset import NONNEGATIVE, NONPOSITIVE, NONZERO, Signs, times
 from symbolic_it.search.goals import Goal
-from symbolic_it.search.linear import cone
-from symbolic_it.search.offers import SOURCES, Later, Offer
+from symbolic_it.search.known_inequalities import SOURCES, Later, Offer
 
 MAX_COLUMNS = 150
 MAX_MULTIPLIERS = 4

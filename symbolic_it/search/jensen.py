@@ -7,13 +7,13 @@ from typing import cast
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import substitute
+from symbolic_it.hints.witnesses import leaves
 from symbolic_it.kernel.algebra import multiply
 from symbolic_it.kernel.certificates import Proof, by, scaled
 from symbolic_it.kernel.derivatives import differentiate
 from symbolic_it.kernel.polynomial import UNIT, Kind, Poly, Value
 from symbolic_it.kernel.signset import NONNEGATIVE, POSITIVE
 from symbolic_it.search.goals import Goal, over, replaced, total
-from symbolic_it.search.samples import leaves
 
 
 def by_jensen(goal: Goal) -> Iterator[Proof]:

@@ -10,6 +10,7 @@ from typing import cast
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import substitute
 from symbolic_it.core.claims import relation
+from symbolic_it.hints.witnesses import leaves
 from symbolic_it.kernel.algebra import cancel, divide, factor
 from symbolic_it.kernel.certificates import EVIDENT, Enclosure, MeanValue, Proof, Split, by, scaled
 from symbolic_it.kernel.context import Context, Index
@@ -20,7 +21,7 @@ from symbolic_it.kernel.polynomial import Atom, Kind, Poly, Value, atom
 from symbolic_it.kernel.powers import exponential, logarithm, magnitude
 from symbolic_it.kernel.signset import NONNEGATIVE, NONZERO, POSITIVE
 from symbolic_it.search.goals import Goal, replaced
-from symbolic_it.search.samples import leaves, looks_false
+from symbolic_it.search.hopeless import looks_false
 
 MAX_LETTERS = 3
 MAX_ANCHORS = 6

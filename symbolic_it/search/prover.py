@@ -17,7 +17,7 @@ from symbolic_it.kernel.polynomial import Poly
 from symbolic_it.kernel.sequent import Sequent
 from symbolic_it.kernel.theorem import Theorem, verify
 from symbolic_it.lemmas.library import certify, lemma_named, searching
-from symbolic_it.search.entropic import NotShannon, find_entropic
+from symbolic_it.search.entropic.finding import NotShannon, find_entropic
 from symbolic_it.search.explaining import facts_of, reason_of
 from symbolic_it.search.readable import readable, respelled
 from symbolic_it.search.solver import Search

@@ -29,7 +29,7 @@ from symbolic_it.kernel.powers import exponential, logarithm
 from symbolic_it.kernel.rules import coverage
 from symbolic_it.kernel.signset import NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from symbolic_it.search.goals import Goal
-from symbolic_it.search.samples import looks_false
+from symbolic_it.search.hopeless import looks_false
 
 
 def pivots(context: Context, poly: Poly) -> list[Poly]:

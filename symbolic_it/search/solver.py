@@ -17,13 +17,22 @@ from symbolic_it.kernel.context import Context
 from symbolic_it.kernel.errors import Rejected
 from symbolic_it.kernel.rules import conclusion, establish, squared
 from symbolic_it.kernel.signset import NEGATIVE
-from symbolic_it.search import combining, extremes, induction, jensen, monotone, optima, rearranging, tangents, termwise
-from symbolic_it.search.entropic.fano import by_fano
-from symbolic_it.search.entropies import by_entropies
+from symbolic_it.search import (
+    combining,
+    equality_cases,
+    induction,
+    jensen,
+    monotone,
+    optima,
+    rearranging,
+    tangents,
+    termwise,
+)
+from symbolic_it.search.fano import by_fano
 from symbolic_it.search.goals import Goal, Tactic, over
-from symbolic_it.search.samples import looks_false
+from symbolic_it.search.hopeless import has_counterexample, looks_false
 from symbolic_it.search.scaling import by_scale
-from symbolic_it.search.sieve import has_counterexample
+from symbolic_it.search.shannon import by_entropies
 
 DEPTH = 5
 SHARE = 0.75  # of the remaining work, for one tactic: no single one can starve the rest
@@ -33,7 +42,7 @@ TACTICS: tuple[Tactic, ...] = (
     by_scale,
     tangents.by_tangents,
     rearranging.by_factors,
-    extremes.by_one_square,
+    equality_cases.by_one_square,
     rearranging.by_completing_squares,
     combining.by_combination,
     termwise.by_terms,
@@ -147,7 +156,7 @@ class Search:
         yield from by_entropies(replace(upper, source=goal))
         if not _knows_of_sums(context) and any(looks_false(context, upper.gap * sign) for sign in (1, -1)):
             return
-        yield from extremes.by_vanishing(upper, goal)
+        yield from equality_cases.by_vanishing(upper, goal)
         yield from induction.by_steps(upper, "=")
         if depth > 0 and context.is_finite(upper.gap) and upper.gap.term.has(t.Fn, t.Indicator, t.Pow):
             for frame, summand in termwise.summands(context, upper.gap):

@@ -14,6 +14,7 @@ from functools import partial
 from itertools import chain
 
 from symbolic_it.core import terms as t
+from symbolic_it.core.linear_systems import cone, span
 from symbolic_it.kernel.algebra import divide, factor, multiply, power
 from symbolic_it.kernel.certificates import Plus, Proof, Reason, by, scaled
 from symbolic_it.kernel.context import Context, Index
@@ -23,9 +24,8 @@ from symbolic_it.kernel.powers import exponential, magnitude
 from symbolic_it.kernel.rules import conclusion
 from symbolic_it.kernel.signset import NONNEGATIVE, NONPOSITIVE
 from symbolic_it.lemmas.logarithm import weighted_log
-from symbolic_it.search.frames import Frame, open_frame
+from symbolic_it.search.common_indices import Frame, open_frame
 from symbolic_it.search.goals import Goal, in_nats, over, total
-from symbolic_it.search.linear import cone, span
 
 MAX_COLUMNS = 60
 MAX_SHARERS = 2

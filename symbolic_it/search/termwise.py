@@ -13,7 +13,7 @@ from symbolic_it.kernel.context import Context
 from symbolic_it.kernel.errors import Rejected
 from symbolic_it.kernel.polynomial import UNIT, Kind, Poly, atom
 from symbolic_it.kernel.signset import NONNEGATIVE
-from symbolic_it.search.frames import Frame, open_frame
+from symbolic_it.search.common_indices import Frame, open_frame
 from symbolic_it.search.goals import Goal, over, total
 
 MAX_WEIGHTS = 4

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import TypeAlias
 
+from symbolic_it.core.budget import Budget
+from symbolic_it.core.linear_systems import cone
 from symbolic_it.kernel.entropic_space import Rational, Vector, add_information
 
 Information: TypeAlias = tuple[int, int, int]  # the masks of I(A; B | C), which is H(A | C) if B is A
@@ -90,6 +92,12 @@ class Problem:
             for count in range(len(bits) - 1):
                 for given in combinations(bits, count):
                     yield from ((a, b, sum(given)) for a, b in combinations([x for x in bits if x not in given], 2))
+
+
+def solve_exactly(problem: Problem, columns: Sequence[Column], budget: Budget) -> Weights | None:
+    """Nonnegative weights on `columns` that make the target. None if there are none. Earlier columns are preferred."""
+    weights = cone([problem.vector(column) for column in columns], problem.target, budget)
+    return None if weights is None else {column: w for column, w in zip(columns, weights, strict=True) if w}
 
 
 class Merging:

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from fractions import Fraction
-
-from flint import fmpq, fmpq_mat
 
 from symbolic_it.core.budget import Budget
-from symbolic_it.search.entropic.problem import Column, Problem, Undecided, Weights
-from symbolic_it.search.entropic.simplex import solve_exactly
+from symbolic_it.core.linear_systems import span
+from symbolic_it.search.entropic.problem import Column, Problem, Undecided, Weights, solve_exactly
 
 EXACT_FALLBACK_SIZE = 7
 
@@ -33,22 +30,9 @@ def _entropies(problem: Problem) -> list[Column]:
 
 
 def _on_basis(problem: Problem, used: Sequence[Column], budget: Budget) -> Weights | None:
-    vectors = [*map(problem.vector, used), problem.target]
-    lines = {key: k for k, key in enumerate(dict.fromkeys(key for vector in vectors for key in vector))}
-    budget.spend(10 + len(lines) * len(vectors) // 20)
-    matrix = fmpq_mat(len(lines), len(vectors))
-    for k, vector in enumerate(vectors):
-        for key, weight in vector.items():
-            matrix[lines[key], k] = fmpq(weight.numerator, weight.denominator)
-    reduced, rank = matrix.rref()
-    weights: Weights = {}
-    pivot = 0
-    for line in range(rank):
-        while not reduced[line, pivot]:
-            pivot += 1
-        value = reduced[line, len(used)]
-        if pivot == len(used) or value < 0:
-            return None
-        if value:
-            weights[used[pivot]] = Fraction(int(value.p), int(value.q))
-    return weights
+    vectors = [problem.vector(column) for column in used]
+    budget.spend(10 + len({key for vector in vectors for key in vector}) * len(vectors) // 20)
+    weights = span(vectors, problem.target)
+    if weights is None or min(weights, default=0) < 0:
+        return None
+    return {column: weight for column, weight in zip(used, weights, strict=True) if weight}

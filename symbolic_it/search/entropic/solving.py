@@ -21,10 +21,10 @@ from symbolic_it.search.entropic.problem import (
     as_information,
     monotone,
     plus,
+    solve_exactly,
     submodular,
     support,
 )
-from symbolic_it.search.entropic.simplex import solve_exactly
 
 MAX_VARIABLES = 20  # for the lazy program, whose tables have an entry for each subset
 EXACT_SIZE = 4  # up to here the full program, in exact arithmetic, is faster than HiGHS

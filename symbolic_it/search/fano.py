@@ -11,7 +11,7 @@ from symbolic_it.kernel.certificates import Plus, Proof, Reason, Shannon, by, sc
 from symbolic_it.kernel.entropic import Entropic
 from symbolic_it.kernel.polynomial import Kind, Poly
 from symbolic_it.lemmas.fano import fano
-from symbolic_it.search.entropic import find_entropic
+from symbolic_it.search.entropic.finding import find_entropic
 from symbolic_it.search.goals import Goal
 
 

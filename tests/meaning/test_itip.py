@@ -6,7 +6,7 @@ from symbolic_it.core import terms as t
 from symbolic_it.core.claims import FunctionOf, Independent, Markov, relation
 from symbolic_it.meaning.itip import read_itip, read_itip_statement
 
-from .entropies import MI, H, W, X, Y
+from ..entropies import MI, H, W, X, Y
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from symbolic_it.core.node import Node
 from symbolic_it.kernel.certificates import Proof, Shannon, by
 from symbolic_it.kernel.context import Context
 from symbolic_it.kernel.entropic import Entropic
-from symbolic_it.search.entropic import find_entropic
+from symbolic_it.search.entropic.finding import find_entropic
 from symbolic_it.search.goals import Goal
 
 

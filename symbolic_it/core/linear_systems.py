@@ -1,24 +1,48 @@
-"""Exact nonnegative solutions of small sparse systems. It runs in less time than HiGHS takes to load."""
+"""Exact solutions of small sparse systems, for the searches. They take less time than HiGHS takes to load."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from math import gcd, lcm
+from typing import Any
+
+from flint import fmpz_mat
 
 from symbolic_it.core.budget import Budget
-from symbolic_it.search.entropic.problem import Column, Problem, Weights
 
+Column = Mapping[Any, int | Fraction]
 Equation = dict[int, int]  # the coefficient of each unknown, and under TOTAL the right side
 TOTAL = -1
 
 
-def solve_exactly(problem: Problem, columns: Sequence[Column], budget: Budget) -> Weights | None:
+def span(columns: Sequence[Column], target: Column) -> list[Fraction] | None:
+    """Weights with which the columns add up to the target. Earlier columns are preferred."""
+    weights = [Fraction(0)] * len(columns)
+    if not target:
+        return weights
+    equations = _equations(columns, target)
+    matrix = fmpz_mat(len(equations), len(columns) + 1)
+    for line, equation in enumerate(equations):
+        for unknown, coefficient in equation.items():
+            matrix[line, len(columns) if unknown == TOTAL else unknown] = coefficient
+    reduced, denominator, rank = matrix.rref()
+    lead = 0
+    for line in range(rank):
+        while not reduced[line, lead]:
+            lead += 1
+        if lead == len(columns):
+            return None
+        weights[lead] = Fraction(int(reduced[line, len(columns)]), int(denominator))
+    return weights
+
+
+def cone(columns: Sequence[Column], target: Column, budget: Budget) -> list[Fraction] | None:
     """Nonnegative weights on `columns` that make the target. None if there are none. Earlier columns are preferred.
 
     This is the dual simplex method with no objective. It always takes the least index, so that it cannot cycle.
     """
-    pending = _equations(problem, columns)
+    pending = _equations(columns, target)
     solved: dict[int, Equation] = {}  # by basic unknown, whose coefficient is positive
     while pending:
         equation = pending.pop()
@@ -32,19 +56,20 @@ def solve_exactly(problem: Problem, columns: Sequence[Column], budget: Budget) -
         if not entering:
             return None
         _pivot(equation, min(entering), list(solved.values()), solved, budget)
-    return {columns[k]: Fraction(solved[k][TOTAL], solved[k][k]) for k in sorted(solved) if TOTAL in solved[k]}
+    found = {unknown: Fraction(equation.get(TOTAL, 0), equation[unknown]) for unknown, equation in solved.items()}
+    return [found.get(unknown, Fraction(0)) for unknown in range(len(columns))]
 
 
-def _equations(problem: Problem, columns: Sequence[Column]) -> list[Equation]:
-    """One for each set of variables, the shortest last."""
-    by_key = {key: {TOTAL: weight} for key, weight in problem.target.items()}
+def _equations(columns: Sequence[Column], target: Column) -> list[Equation]:
+    """One for each key, the shortest last."""
+    by_key = {key: {TOTAL: weight} for key, weight in target.items()}
     for unknown, column in enumerate(columns):
-        for key, weight in problem.vector(column).items():
+        for key, weight in column.items():
             by_key.setdefault(key, {})[unknown] = weight
     equations = []
     for equation in sorted(by_key.values(), key=len, reverse=True):
         scale = lcm(*[weight.denominator for weight in equation.values()])
-        equations.append({unknown: int(weight * scale) for unknown, weight in equation.items()})
+        equations.append({unknown: int(weight * scale) for unknown, weight in equation.items() if weight})
     return equations
 
 

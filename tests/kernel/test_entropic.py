@@ -16,7 +16,7 @@ from symbolic_it.kernel.entropic_space import Frame
 from symbolic_it.kernel.errors import Rejected
 from symbolic_it.meaning.itip import read_itip
 
-from .entropies import MI, A, B, C, H, V, W, X, Y, each, entropy, gap, i, members, n, proves, random_pmf, search, total
+from ..entropies import MI, A, B, C, H, V, W, X, Y, each, entropy, gap, i, members, n, proves, random_pmf, search, total
 
 a, k = t.Var("a"), t.Var("k", t.Sort.INTEGER)
 q, half = t.Law("q"), t.as_term(Fraction(1, 2))

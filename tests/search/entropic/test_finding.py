@@ -13,13 +13,13 @@ from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import Claim, Definition, ForAll, Independent, Markov, relation
 from symbolic_it.meaning.itip import read_itip
 from symbolic_it.render.text import text
-from symbolic_it.search.entropic import find_entropic
+from symbolic_it.search.entropic.finding import find_entropic
 from symbolic_it.search.entropic.problem import Problem, plus, submodular
 from symbolic_it.search.entropic.program import LazyProgram
 from symbolic_it.search.entropic.screening import tight_polymatroid
 from symbolic_it.search.entropic.solving import solve
 
-from .entropies import MI, A, B, C, H, V, W, X, Y, each, gap, i, members, n, proves, random_pmf, search, total
+from ...entropies import MI, A, B, C, H, V, W, X, Y, each, gap, i, members, n, proves, random_pmf, search, total
 
 ZHANG_YEUNG = "2 I(C;D) <= I(A;B) + I(A;C,D) + 3 I(C;D|A) + I(C;D|B)"
 x, capacity = t.Var("x", X().alphabet), t.Var("c")
@@ -167,7 +167,7 @@ def test_the_facts_add_up_to_the_claim(claim):
 def test_the_claims_of_a_first_course_load_no_solver():
     script = (
         "import sys; from symbolic_it.core.budget import Budget; from symbolic_it.meaning.itip import read_itip;"
-        "from symbolic_it.search.entropic import find_entropic;"
+        "from symbolic_it.search.entropic.finding import find_entropic;"
         "find_entropic(read_itip('I(X;W) <= I(Y;Z)', ['X/Y/Z/W']), Budget()).facts();"
         "print({'numpy', 'highspy', 'sympy'} & set(sys.modules))"
     )

@@ -9,7 +9,7 @@ from symbolic_it.core import terms as t
 from symbolic_it.core.claims import FunctionOf, Independent, relation
 from symbolic_it.meaning.itip import read_itip
 
-from .entropies import MI, A, B, H, X, Y, each, gap, i, n, proves, refute, total
+from ...entropies import MI, A, B, H, X, Y, each, gap, i, n, proves, refute, total
 
 
 def pmf_of(counterexample, names):

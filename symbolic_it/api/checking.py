@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
+from symbolic_it.api.results import ShownStep
 from symbolic_it.api.workers import in_parallel
 from symbolic_it.checker.steps import check_document
 from symbolic_it.core.errors import ReadError
@@ -128,7 +129,7 @@ def _report(document: Document, settings: Settings, assume: Sequence[str], timeo
     problems = [item for item in document.root.leaves() if isinstance(item, Problem)]
     with rare_collections():
         found = check_document(document, settings=settings, assume=assume, timeout=timeout)
-    steps = [replace(step, path=step.path or document.path) for step in found]
+    steps: list[Step] = [ShownStep(**vars(replace(step, path=step.path or document.path))) for step in found]
     if lost := [_unread(problem.cause, problem.place) for problem in problems if problem.kind == "unread"]:
         ranks = {source.path: rank for rank, source in enumerate(document.sources)}
         steps = sorted(steps + lost, key=lambda step: (ranks.get(step.path, 0), step.cell or 0, step.line, step.column))
@@ -145,7 +146,7 @@ def _report(document: Document, settings: Settings, assume: Sequence[str], timeo
 
 
 def _unread(cause: str, place: Place) -> Step:
-    return Step(verdict=Verdict.UNREAD, reason=cause, lhs="", relation="", rhs="", **vars(place))
+    return ShownStep(verdict=Verdict.UNREAD, reason=cause, lhs="", relation="", rhs="", **vars(place))
 
 
 def _raise_errors(file: FileReport) -> None:

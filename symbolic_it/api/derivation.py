@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import Any, Self, get_args
+from typing import TYPE_CHECKING, Any, Self, get_args
 
 from symbolic_it.api.drafts import Checker, DerivationError, Draft, DraftChain, Lemma, as_stated, conclusion, overall
 from symbolic_it.api.evaluating import as_example
@@ -17,6 +17,9 @@ from symbolic_it.core.terms import Num, Prop, Sort, Term, Var
 from symbolic_it.refute.tables import key
 from symbolic_it.render.chain import Format, for_notebook, render
 from symbolic_it.render.latex import latex
+
+if TYPE_CHECKING:
+    from symbolic_it.symbolic.views import DerivationView
 
 PLACEHOLDER = r"\square"
 
@@ -179,7 +182,10 @@ class Derivation:
                 claim = Claim(premise, hypotheses)
                 provided += self._checker.prove("a hypothesis of the cited lemma", [claim], self._cited)[1].provided
         at = ", ".join(f"{var.name} = {latex(value)}" for var, value in instance.items())
-        provided += [rf"{condition} \text{{ at }} {at}" if at else condition for condition in lemma._provided()]
+        for condition in lemma._provided():
+            provided.append(rf"{condition} \text{{ at }} {at}" if at else condition)
+            if known_as := lemma._checker.conditions.get(condition):
+                self._checker.conditions[provided[-1]] = substitute(known_as, instance)
         self._cited.append(Lemma(statement, tuple(provided), cited=True))
         name = lemma._record.name or lemma._record.title
         return self.see(name) if name else self
@@ -257,6 +263,14 @@ class Derivation:
             provided=self._provided(),
             example=main.example,
         )
+
+    @property
+    def sympy(self) -> DerivationView:
+        """The statement, the lines and the conditions as SymPy objects."""
+        from symbolic_it.symbolic.views import DerivationView  # late: text alone does not pay for SymPy
+
+        worked, known = self.worked, self._checker.conditions
+        return DerivationView(worked, [known[shown] for shown in worked.provided if shown in known])
 
     def render(self, format: Format = "text") -> str:
         return render(self.worked, format)

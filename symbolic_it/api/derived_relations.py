@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Literal, TypeVar, cast
 
+from symbolic_it.api.results import ShownResult
 from symbolic_it.core.binding import free_vars
 from symbolic_it.core.chain import Worked
 from symbolic_it.core.claims import Claim, Definition, Op, Relation
@@ -32,7 +33,7 @@ NO_CHAIN = "the kernel accepts the claim, but no short chain was found"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Derived(Result):
+class Derived(ShownResult):
     """The verdict on `claim`. `worked` is None unless it is proved and a short chain was found."""
 
     claim: str
@@ -51,10 +52,10 @@ class Derived(Result):
     def __str__(self) -> str:
         return self.render() if self.worked else f"{self.verdict}: {plain(self.claim)}: {self.reason}"
 
-    def _repr_markdown_(self) -> str | None:
+    def _repr_markdown_(self) -> str:
         from symbolic_it.render.chain import for_notebook
 
-        return for_notebook(self.worked) if self.worked else None
+        return for_notebook(self.worked) if self.worked else super()._repr_markdown_()
 
 
 def _with_relation(claim: Claim, op: Op) -> Claim:
@@ -149,7 +150,10 @@ class RelationSearch(Case):
             definitions=(*(h for h in claim.hypotheses if isinstance(h, Definition)), *found.definitions),
             provided=tuple(dict.fromkeys((*result.provided, *further))),
         )
-        self.best = number, replace(result, reason="the kernel accepts each link of the chain")
+        terms = result.terms and replace(
+            result.terms, provided=(*dict.fromkeys((*result.terms.provided, *found.provided)),)
+        )
+        self.best = number, replace(result, reason="the kernel accepts each link of the chain", terms=terms)
 
     def _is_strict(self, claim: Claim, weak: Proved) -> bool:
         if self.relation not in STRICT:

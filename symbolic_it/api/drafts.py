@@ -126,6 +126,7 @@ class Checker:
         self._proved: dict[Claim, Result] = {}
         self._consistent: set[tuple[Prop, ...]] = set()
         self.helped: set[Claim] = set()  # those that needed lemmas
+        self.conditions: dict[str, Prop] = {}  # what the proofs provided, by its LaTeX
 
     def check_draft(self, draft: Draft, lemmas: Sequence[Lemma]) -> list[Lemma]:
         """Proves every link, and gives the conclusions of the chains."""
@@ -147,6 +148,7 @@ class Checker:
             if result.verdict is not Verdict.PROVED:
                 raise DerivationError(what, claim.goal, result)
             self._proved[claim] = result
+            self.conditions |= {latex(prop): prop for prop in (result.terms.provided if result.terms else ())}
         return claim, self._proved[claim]
 
     def _decided(self, readings: Sequence[Claim], lemmas: Sequence[Lemma]) -> tuple[Claim, Result]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from symbolic_it.api.results import ShownResult
 from symbolic_it.core.claims import Claim
-from symbolic_it.core.results import Result
 from symbolic_it.decide.verdict import decide_readings
 from symbolic_it.meaning.itip import read_itip
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from sympy import Basic
 
 
-def prove(claim: str | Basic, assume: str | Basic | Iterable[str | Basic] = (), timeout: float = 10) -> Result:
+def prove(claim: str | Basic, assume: str | Basic | Iterable[str | Basic] = (), timeout: float = 10) -> ShownResult:
     r"""Prove or refute a claim in LaTeX, in ITIP's plain text or in SymPy, within `timeout` seconds.
 
     Text that cannot be read raises a `ValueError` that gives the position.
@@ -26,7 +26,7 @@ def prove(claim: str | Basic, assume: str | Basic | Iterable[str | Basic] = (), 
     """
     if not timeout > 0:
         raise ValueError(f"the timeout must be a positive number of seconds, not {timeout}")
-    return decide_readings(_readings(claim, assume), timeout=timeout)[1]
+    return ShownResult(**vars(decide_readings(_readings(claim, assume), timeout=timeout)[1]))
 
 
 def _readings(claim: str | Basic, assume: str | Basic | Iterable[str | Basic]) -> list[Claim]:

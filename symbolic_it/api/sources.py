@@ -1,4 +1,4 @@
-"""Formulas as callers give them: LaTeX, SymPy, or a mixture, which is read as the LaTeX that it prints as."""
+"""Formulas as callers give them: LaTeX, SymPy, or a mixture."""
 
 from __future__ import annotations
 
@@ -7,11 +7,12 @@ from contextlib import suppress
 from numbers import Number
 from typing import Any, TypeAlias, TypeVar
 
+from symbolic_it.api.mixing import Joining, names_in
 from symbolic_it.core.binding import free_vars
 from symbolic_it.core.claims import Claim, Definition, ForAll, Relation
 from symbolic_it.core.errors import ReadError
 from symbolic_it.core.node import Node
-from symbolic_it.core.terms import ZERO, Add, Alphabet, Apply, Binder, Prop, Sort, Term, Var
+from symbolic_it.core.terms import ZERO, Add, Alphabet, Apply, Binder, Prop, Term, Var
 from symbolic_it.meaning.claims import read_claim, read_together
 from symbolic_it.render.latex import latex
 
@@ -32,17 +33,18 @@ def require_text(**values: object) -> None:
 
 def read_terms(expressions: Sequence[Source], assume: Sequence[Source] = ()) -> tuple[list[Term], tuple[Prop, ...]]:
     """Several expressions in one scope, and the hypotheses."""
-    expressions, assume = _without_sympy(expressions, assume, "term")
-    if any(isinstance(source, str) for source in (*expressions, *assume)):
-        texts = [_as_text(source) for source in expressions]
-        [(terms, hypotheses)] = _keeping_names(lambda stated: [read_together(texts, stated)], assume)
+    if _has_sympy([*expressions, *assume]):
+        [(terms, hypotheses)] = _with_sympy(expressions, assume, is_claim=False)
         return terms, hypotheses
-    return expressions, tuple(assume)
+    if any(isinstance(source, str) for source in (*expressions, *assume)):
+        return _read_expressions([_as_text(source) for source in expressions], assume)
+    return list(expressions), tuple(assume)
 
 
 def read_claims(claim: Source, assume: Sequence[Source] = ()) -> list[Claim]:
     """The readings of a claim, the likeliest first."""
-    (claim,), assume = _without_sympy([claim], assume, "prop")
+    if _has_sympy([claim, *assume]):
+        return [Claim(goal, hypotheses) for (goal,), hypotheses in _with_sympy([claim], assume, is_claim=True)]
     if any(isinstance(source, str) for source in (claim, *assume)):
         return read_claim(_as_text(claim), [_as_text(source) for source in assume])
     return [Claim(claim, tuple(assume))]
@@ -50,13 +52,18 @@ def read_claims(claim: Source, assume: Sequence[Source] = ()) -> list[Claim]:
 
 def read_as_written(claim: Source, assume: Sequence[Source] = ()) -> list[Claim]:
     """As `read_claims`, for a claim that will be printed."""
-    if not isinstance(claim, str) and not any(isinstance(source, str) for source in assume):
+    if _has_sympy([claim, *assume]) or not any(isinstance(source, str) for source in (claim, *assume)):
         return read_claims(claim, assume)
-    (claim,), assume = _without_sympy([claim], assume, "prop")
-    readings = _keeping_names(
-        lambda stated: [([c.goal], c.hypotheses) for c in read_claim(_as_text(claim), stated)], assume
-    )
-    return [Claim(goal, hypotheses) for (goal,), hypotheses in readings]
+    return [Claim(goal, hypotheses) for (goal,), hypotheses in _read_statement(_as_text(claim), assume)]
+
+
+def _read_expressions(texts: Sequence[str], assume: Sequence[Source]) -> tuple[list[Term], tuple[Prop, ...]]:
+    [(terms, hypotheses)] = _keeping_names(lambda stated: [read_together(texts, stated)], assume)
+    return terms, hypotheses
+
+
+def _read_statement(text: str, assume: Sequence[Source]) -> Readings[Prop]:
+    return _keeping_names(lambda stated: [([c.goal], c.hypotheses) for c in read_claim(text, stated)], assume)
 
 
 def _keeping_names(read: Callable[[list[str]], Readings[N]], assume: Sequence[Source]) -> Readings[N]:
@@ -127,33 +134,63 @@ def _as_text(source: str | Node) -> str:
     return source if isinstance(source, str) else latex(source)
 
 
-def _without_sympy(
-    subjects: Sequence[Source], assume: Sequence[Source], kind: str
+def _has_sympy(sources: Sequence[Source]) -> bool:
+    return not all(isinstance(source, str | Node) for source in sources)
+
+
+def _with_sympy(subjects: Sequence[Source], assume: Sequence[Source], is_claim: bool) -> Readings[Any]:
+    subjects, stated = _converted(subjects, assume, is_claim)
+    terms = [source for source in (*subjects, *stated) if not isinstance(source, str)]
+    texts, said = ([source for source in part if isinstance(source, str)] for part in (subjects, stated))
+    if not texts and not said:
+        return [(subjects, tuple(stated))]
+    names = names_in(terms, " ".join(texts + said))
+    shown = [latex(name) for name in names]
+    found, hypotheses = _read_expressions([*([] if is_claim else texts), *shown, "0"], said)
+    meanings = dict(zip(names, found[-len(names) - 1 : -1], strict=True))
+    readings: Readings[Any] = [(found[: len(texts)], hypotheses)]
+    if is_claim and texts:
+        # A claim has no place for further expressions, so the names stand in hypotheses that say nothing.
+        readings = [
+            (goals, (*(prop for prop in own if not _says_nothing(prop)), *hypotheses))
+            for goals, own in _read_statement(texts[0], [*said, *(rf"{name} \le {name}" for name in shown)])
+        ]
+    joined = []
+    for goals, read in readings:
+        scope, rest = Joining(terms, meanings, [*goals, *read]), iter(goals)
+        goals = [scope.of_text(next(rest)) if isinstance(part, str) else scope.of_term(part) for part in subjects]
+        own = [scope.of_hypothesis(prop) for prop in stated if not isinstance(prop, str)]
+        joined.append((goals, tuple(dict.fromkeys([*own, *map(scope.of_text, [*scope.definitions, *read])]))))
+    return joined
+
+
+def _says_nothing(prop: Prop) -> bool:
+    if isinstance(prop, ForAll):
+        return _says_nothing(prop.body)
+    return isinstance(prop, Relation) and prop.op == "<=" and prop.lhs == prop.rhs
+
+
+def _converted(
+    subjects: Sequence[Source], assume: Sequence[Source], is_claim: bool
 ) -> tuple[list[Source], list[Source]]:
-    sources = [*subjects, *assume]
-    foreign = [source for source in sources if not isinstance(source, str | Node)]
-    if not foreign:
-        return list(subjects), list(assume)
+    """With terms in place of the SymPy objects, and what their symbols assume among the hypotheses."""
     from sympy import Basic  # late: text alone does not pay for SymPy
 
     from symbolic_it.symbolic.bridge import Converter
 
+    foreign = [source for source in (*subjects, *assume) if _has_sympy([source])]
     for source in foreign:
         if not isinstance(source, Basic | Number) and not hasattr(source, "_sympy_"):
             raise TypeError(f"a formula is a string or a SymPy object, not {type(source).__name__}")
-    converter = Converter(foreign)
+    converter = Converter(
+        foreign, beside=" ".join(source for source in (*subjects, *assume) if isinstance(source, str))
+    )
     premises: list[Prop] = []
-
-    def convert(source: Source) -> Node:
-        if kind == "term":
-            return converter.term(source)
-        premises[:], goal = converter.claim(source)
-        return goal
-
-    converted = [source if isinstance(source, str | Node) else convert(source) for source in subjects]
-    stated = [source if isinstance(source, str | Node) else converter.hypothesis(source) for source in assume]
-    if any(isinstance(source, str) for source in sources):
-        # Printed, a letter no longer shows that it is an integer.
-        whole = [v for v in converter.letters.values() if isinstance(v, Var) and v.sort in (Sort.INTEGER, Sort.COUNT)]
-        stated += [rf"{var.name} \in \mathbb{{Z}}" for var in whole]
+    converted: list[Source]
+    if is_claim and _has_sympy(subjects):
+        premises, goal = converter.claim(subjects[0])
+        converted = [goal]
+    else:
+        converted = [converter.term(source) if _has_sympy([source]) else source for source in subjects]
+    stated = [converter.hypothesis(source) if _has_sympy([source]) else source for source in assume]
     return converted, [*converter.hypotheses, *premises, *stated]

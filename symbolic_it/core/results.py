@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Any
 
 from symbolic_it.core.claims import Claim
-from symbolic_it.core.terms import Prop
+from symbolic_it.core.terms import Law, Prop, RandomVariable, Term
 
 
 class Verdict(StrEnum):
@@ -20,12 +20,31 @@ class Verdict(StrEnum):
 
 
 @dataclass(frozen=True)
+class JointTable:
+    """A discrete law. `masses` has those that are not 0, by the places of their outcomes."""
+
+    law: Law
+    variables: tuple[RandomVariable, ...]
+    outcomes: tuple[tuple[Term, ...], ...]
+    masses: dict[tuple[int, ...], Term]
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """A counterexample as exact terms. The keys of `values` are letters, entries, calls, sizes and `BASE`."""
+
+    values: dict[Term, Term] = field(default_factory=dict)
+    tables: tuple[JointTable, ...] = ()
+
+
+@dataclass(frozen=True)
 class Counterexample:
     """Values that meet every assumption, and what the two sides come to there."""
 
     values: dict[str, str]
     lhs: str
     rhs: str
+    assignment: Assignment = field(default_factory=Assignment, repr=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -56,8 +75,11 @@ class Result:
 
     def record(self) -> dict[str, Any]:
         """The keys of the JSON, with their values."""
-        values = {found.name: getattr(self, found.name) for found in fields(self) if found.repr}
-        return values | {"counterexample": self.counterexample and vars(self.counterexample)}
+        return _shown(self) | {"counterexample": self.counterexample and _shown(self.counterexample)}
+
+
+def _shown(record: Result | Counterexample) -> dict[str, Any]:
+    return {found.name: getattr(record, found.name) for found in fields(record) if found.repr}
 
 
 @dataclass(frozen=True, kw_only=True)

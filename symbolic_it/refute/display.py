@@ -9,7 +9,7 @@ from decimal import Context, Decimal
 
 from flint import fmpq
 
-from symbolic_it.core.binding import substitute
+from symbolic_it.core.binding import free_vars, substitute
 from symbolic_it.core.claims import ForAll
 from symbolic_it.core.node import Node
 from symbolic_it.core.terms import (
@@ -140,14 +140,19 @@ def _on_cells(name: str, columns: list[Column], joint: Joint, scope: Scope) -> I
 
 def _outcomes_matter(alphabet: Alphabet, model: Model) -> bool:
     """Whether the claim picks out an outcome, or uses one as a number."""
+    return any(knob.kind == "outcome" for knob in model.drawn) or outcomes_are_numbers(alphabet, model)
+
+
+def outcomes_are_numbers(alphabet: Alphabet, model: Model) -> bool:
+    """If not, they are mere labels."""
     problem = model.problem
-    if alphabet in problem.named_outcomes or any(knob.kind == "outcome" for knob in model.drawn):
+    if alphabet in problem.named_outcomes:
         return True
     trees = [*problem.subjects, *problem.hypotheses]
     outcomes = [var for var in problem.all(Var) if var.sort == alphabet]
     bodies = [part for binder in problem.all(Binder) for part in binder.children if not isinstance(part, Var)]
     return any(tree.has(Transformed, Covariance, Expectation) for tree in trees) or not all(
-        reads_only_masses(var, body) for var in outcomes for body in bodies
+        reads_only_masses(var, body) for var in outcomes for body in bodies if var in free_vars(body)
     )
 
 

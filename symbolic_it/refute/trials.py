@@ -16,6 +16,7 @@ from symbolic_it.core.claims import And, Claim, ForAll, Iff, Implies, Op, Or, Re
 from symbolic_it.core.node import Node
 from symbolic_it.core.results import Counterexample
 from symbolic_it.core.terms import Alphabet, Interval, Points, Prop, Range
+from symbolic_it.refute.assignments import assignment_of
 from symbolic_it.refute.display import both_sides, check_showable, described
 from symbolic_it.refute.errors import NoValue
 from symbolic_it.refute.extended import Void, compare, is_finite
@@ -108,9 +109,8 @@ class Refutation:
     def counterexample(self) -> Counterexample:
         [goal], sides = self.model.problem.subjects, self.outcome.sides
         shown = described(self.model, [goal.lhs, goal.rhs] if isinstance(goal, Relation) else [goal])
-        return Counterexample(
-            shown, *(both_sides(sides[0], sides[1], differ=not self.outcome.tie) if sides else ("false", "true"))
-        )
+        lhs, rhs = both_sides(sides[0], sides[1], differ=not self.outcome.tie) if sides else ("false", "true")
+        return Counterexample(shown, lhs, rhs, assignment_of(self.model))
 
     def ratio(self) -> Fraction | None:
         """Of the left side to the right, if it is known to be rational."""

@@ -80,6 +80,16 @@ class AlphabetSize(sympy.Expr):  # type: ignore[misc]
     def free_symbols(self) -> set[Any]:
         return _SizeSymbols(self.args[0].free_symbols)
 
+    def _eval_subs(self, old: Any, new: Any) -> Any:
+        """A concrete law of the variable fixes its size."""
+        variable = self.args[0]
+        if not getattr(new, "is_concrete", False) or variable not in getattr(old, "variables", ()):
+            return None
+        rows = (new if variable in new.variables else new.renamed(old.variables)).of(variable).rows
+        if rows is None or list(rows) != [(outcome,) for outcome in range(1, len(rows) + 1)]:
+            raise ValueError(f"{self} counts outcomes from 1, and {new} does not: put the law in before you unfold")
+        return sympy.Integer(len(rows))
+
     def _eval_derivative(self, symbol: Any) -> Any:
         return None if symbol == self.args[0] else sympy.S.Zero
 

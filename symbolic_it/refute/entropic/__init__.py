@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice, product
 
 from symbolic_it.core import terms as t
@@ -14,7 +15,7 @@ from symbolic_it.core.results import Counterexample
 from symbolic_it.refute.entropic.linear import Condition, Form, NotLinear, Reading, as_relation, combined
 from symbolic_it.refute.entropic.mixing import mix
 from symbolic_it.refute.entropic.searching import Annealing, by_support, meets, simplified, values_on
-from symbolic_it.refute.entropic.showing import Example, Part, show_value, show_variables
+from symbolic_it.refute.entropic.showing import Example, Part, as_assignment, show_value, show_variables
 from symbolic_it.refute.entropic.sources import SCALE, functions, parities, ternary_code
 
 __all__ = ["find_entropic_counterexample"]
@@ -38,7 +39,8 @@ def find_entropic_counterexample(claim: Claim, budget: Budget) -> Counterexample
             goal, *hypotheses = (substitute(prop, counts) for prop in props)
             if (found := _refute(as_relation(goal), hypotheses, thorough, budget)) is not None:
                 shown = {var.name: str(count.value) for var, count in counts.items() if isinstance(count, t.Num)}
-                return Counterexample(shown | found.values, found.lhs, found.rhs)
+                assignment = replace(found.assignment, values=dict([*counts.items()]))
+                return replace(found, values=shown | found.values, assignment=assignment)
     return None
 
 
@@ -58,8 +60,9 @@ def _refute(goal: Relation, hypotheses: Sequence[t.Prop], thorough: bool, budget
         else:
             example = _listed(variables, conditions, budget)
         if example is not None:
-            sides = (show_value(example.value(side), base) for side in (lhs, rhs))
-            return Counterexample(show_variables(example, variables), *sides)
+            left, right = (show_value(example.value(side), base) for side in (lhs, rhs))
+            assignment = as_assignment(example, variables, next(iter(goal.find(t.Law)), t.MAIN_LAW))
+            return Counterexample(show_variables(example, variables), left, right, assignment)
     return None
 
 

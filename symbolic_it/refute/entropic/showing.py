@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import product
 from typing import NamedTuple
 
 from symbolic_it.core import terms as t
+from symbolic_it.core.results import Assignment, JointTable
 from symbolic_it.refute.entropic.linear import Form
 from symbolic_it.refute.entropic.sources import Logs, Source, in_bits
 from symbolic_it.render.latex import latex
+
+_MOST_MASSES = 4096
 
 
 class Part(NamedTuple):
@@ -75,6 +80,25 @@ def show_variables(example: Example, variables: Sequence[t.RandomVariable]) -> d
     if noises:
         notes[", ".join(noises)] = r"\text{uniform on } [0, 1) \text{, independent of all else}"
     return dict(zip(names, values, strict=True)) | notes
+
+
+def as_assignment(example: Example, variables: Sequence[t.RandomVariable], law: t.Law) -> Assignment:
+    """The joint law as a table. It is left out if it has a density, or is too large to write down."""
+    runs = [(part.source, part.chosen) for part in example.parts for _ in range(min(part.copies, _MOST_MASSES))]
+    count = math.prod(len(source.variables[0]) for source, _ in runs)
+    if count > _MOST_MASSES or any(variable.alphabet.continuous for variable in variables):
+        return Assignment()
+    draws = [list(zip(*[source.variables[variable] for variable in chosen], strict=True)) for source, chosen in runs]
+    places: list[dict[object, int]] = [{} for _ in variables]
+    rows = Counter(
+        tuple(axis.setdefault(tuple(run[k] for run in draw), len(axis)) for k, axis in enumerate(places))
+        for draw in product(*draws)
+    )
+    if math.prod(map(len, places)) > _MOST_MASSES:
+        return Assignment()
+    outcomes = tuple(tuple(map(t.as_term, range(1, len(axis) + 1))) for axis in places)
+    masses = {row: t.as_term(Fraction(times, count)) for row, times in rows.items()}
+    return Assignment(tables=(JointTable(law, tuple(variables), outcomes, masses),))
 
 
 def _parities(parts: Sequence[Part], size: int, letter: str, notes: dict[str, str]) -> list[str]:

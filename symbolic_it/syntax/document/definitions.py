@@ -269,7 +269,7 @@ DEFINERS: dict[str, Callable[[Stream, Macros], None]] = {
     r"\newif": _switch,
 }
 # A definition that stands outside any formula, in a file that is not LaTeX.
-DEFINITION = re.compile("(?:" + "|".join(map(re.escape, DEFINERS)) + r")(?=[*\s]{0,9}\{?\\)")
+DEFINITION = re.compile(r"(?<!\\)(?:" + "|".join(map(re.escape, DEFINERS)) + r")(?=[*\s]{0,9}\{?\\(?!\\))")
 
 
 def read_definition(command: re.Match[str], macros: Macros) -> int:

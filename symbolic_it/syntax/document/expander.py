@@ -16,6 +16,7 @@ _CONDITIONAL = re.compile(
     r"\\if(?!(?:f|thenelse|toggle|bool(?:expr|e)?|blank|empty|(?:un)?def(?!ined$).*|cs(?!name$).*|r?str.*|(?:num|dim).+"
     r"|inlist.*|oddpage.+|nextchar|beamer.*)$)[A-Za-z]*"
 )
+_PRIMITIVES = (r"\ifcase", r"\ifmmode", r"\ifpdf", r"\ifx")  # after these a brace opens no argument
 _NO_MEANING = (r"\undefined", r"\@undefined", r"\UNDEFINED", r"\relax")
 # These take their arguments before expanding them, so `\frac\a\b` has two whatever `\a` and `\b` stand for.
 _ARGUMENT_COUNTS = {
@@ -101,7 +102,7 @@ class Expander:
     def _is_conditional(self, token: Token) -> bool:
         if token.text in self.macros.switches:
             return True
-        if not _CONDITIONAL.fullmatch(token.text):
+        if not _CONDITIONAL.fullmatch(token.text) or (self.stream.sees("{") and token.text not in _PRIMITIVES):
             return False
         macro = self.macros.table.get(token.text)
         return macro is None or (macro.primitive and _CONDITIONAL.fullmatch(str(macro.body[0])) is not None)

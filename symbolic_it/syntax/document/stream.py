@@ -40,6 +40,9 @@ class Stream:
     def push(self, tokens: Sequence[Token]) -> None:
         self.pending += reversed(tokens)
 
+    def sees(self, character: str) -> bool:
+        return self.pending[-1].text == character if self.pending else self.text.startswith(character, self.position)
+
     def accept(self, text: str) -> Token | None:
         """Takes the next token that is not blank, if it is `text`."""
         seen = []

@@ -94,6 +94,7 @@ def test_a_document_that_does_not_know_the_chapter_lends_it_no_macros(scanned):
         ("", {"_config.yml": "sphinx:\n  config:\n    mathjax3_config: {tex: {macros: {a: ['H(#1)', 1]}}}"}),
         ("", {"_quarto.yml": "include-in-header: m.html", "m.html": "macros: {'\\\\a': 'H(#1)'}"}),
         ("", {"mkdocs.yml": "x: !!python/name:y\nextra_javascript: [m.js]", "docs/m.js": "macros: {a: 'H(#1)'}"}),
+        ("", {"_includes/a.html": r'"\\def\\a{0}" \def\a#1{H(#1)} "\\let\\a\\b"'}),
         ("", {"conf.py": 'mathjax3_config = {"tex": {"macros": {"a": [r"H(#1)", 1]}}}'}),
         ("", {"_includes/head.html": "$$\\gdef \\a #1 {H(#1)}$$\n<!-- \\def\\a{0} -->"}),
         ("---\nlayout: b\n---", {"_layouts/b.html": "Macros: {a: 'H(#1)'}", "_layouts/c.html": "Macros: {a: '0'}"}),

@@ -8,6 +8,10 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 _Result = TypeVar("_Result")
+_NEEDS_GUARD = (
+    "no worker process could start. Each one imports your script again, so put the line `if __name__ == '__main__':`"
+    " above the code that asks for several jobs, and indent that code; or else use jobs=1"
+)
 
 
 def in_parallel(
@@ -21,12 +25,15 @@ def in_parallel(
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
 
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(min(jobs, len(calls)), initializer=_start_worker) as pool:
+    started = multiprocessing.Event()
+    with ProcessPoolExecutor(min(jobs, len(calls)), initializer=_start_worker, initargs=(started,)) as pool:
         try:
             futures = {pool.submit(function, *arguments): index for index, arguments in enumerate(calls)}
             for future in as_completed(futures):
                 yield futures[future], future.result()
-        except BrokenExecutor:
+        except (BrokenExecutor, ConnectionError, EOFError):
+            if not started.is_set() and multiprocessing.get_start_method() != "fork":
+                raise ChildProcessError(_NEEDS_GUARD) from None
             raise ChildProcessError("a worker process was ended from outside, perhaps for lack of memory") from None
         except BaseException:  # Ctrl-C included: the pool alone would wait for the calls that have begun
             for worker in set(multiprocessing.active_children()) - others:
@@ -34,7 +41,7 @@ def in_parallel(
             raise
 
 
-def _start_worker() -> None:
+def _start_worker(started: Any) -> None:
     import multiprocessing
     import threading
 
@@ -43,5 +50,6 @@ def _start_worker() -> None:
             parent.join()
             os._exit(1)
 
+    started.set()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and the parent deals with it
     threading.Thread(target=follow_parent, daemon=True).start()

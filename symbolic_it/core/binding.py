@@ -15,6 +15,7 @@ from symbolic_it.core.terms import Apply, Binder, Derivative, Evaluated, Extremu
 N = TypeVar("N", bound=Node)
 _UNBOUND_FIELDS = ("domain", "point", "values", "base")
 _NONE: frozenset[Var] = frozenset()
+_MOST_RENAMINGS = 32  # that one part keeps: it may live as long as the process
 MAX_DEFINITION_DEPTH = 40
 
 
@@ -80,12 +81,14 @@ def substitute(tree: N, values: Mapping[Var, Term]) -> N:
         if isinstance(part, Var):
             return changes[part]
         known: dict[object, Node] = part.__dict__.setdefault("_renamed", {}) if renaming else {}
-        if renaming not in known:
+        if (result := known.get(renaming)) is None:
             if isinstance(part, Binder | Derivative):
-                known[renaming] = _substitute_under(part, {var: new for var, new in changes.items() if var in free})
+                result = _substitute_under(part, {var: new for var, new in changes.items() if var in free})
             else:
-                known[renaming] = part.map(visit)
-        return known[renaming]
+                result = part.map(visit)
+            if len(known) < _MOST_RENAMINGS:
+                known[renaming] = result
+        return result
 
     return cast(N, visit(tree))
 

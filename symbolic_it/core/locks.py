@@ -7,7 +7,7 @@ import threading
 
 
 class ProcessLock:
-    """A reentrant lock for the life of the process. A forked child starts with it free, whichever thread held it."""
+    """For the life of the process: `with lock.held`. A forked child starts with it free, whichever thread had it."""
 
     def __init__(self) -> None:
         self._renew()
@@ -15,10 +15,4 @@ class ProcessLock:
             os.register_at_fork(after_in_child=self._renew)
 
     def _renew(self) -> None:
-        self._lock = threading.RLock()
-
-    def __enter__(self) -> None:
-        self._lock.acquire()
-
-    def __exit__(self, *_: object) -> None:
-        self._lock.release()
+        self.held = threading.RLock()

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from fractions import Fraction
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.budget import Budget
+from symbolic_it.core.precision import precision
 from symbolic_it.kernel.polynomial import Atom, Kind, Poly, Rational
 from symbolic_it.kernel.signset import ANY, NEGATIVE, POSITIVE, Signs
 
@@ -59,15 +60,15 @@ def _sign_of(ball: arb) -> Signs:
 
 
 def sign(poly: Poly) -> Signs:
-    for precision in PRECISIONS:
-        with ctx.workprec(precision):
+    for bits in PRECISIONS:
+        with precision(bits):
             if (signs := _sign_of(enclose(poly, {}))) != ANY:
                 return signs
     return ANY
 
 
 def ceiling(poly: Poly) -> int | None:
-    with ctx.workprec(PRECISIONS[1]):
+    with precision(PRECISIONS[1]):
         ball = enclose(poly, {})
         whole = ball.ceil().unique_fmpz() if ball.is_finite() and abs(ball) < 2**200 else None
     return None if whole is None else int(whole)
@@ -77,7 +78,7 @@ def sign_on_box(poly: Poly, box: Mapping[t.Term, tuple[Fraction, Fraction]], bud
     """The strict sign that the polynomial keeps on a box, by bisection."""
     signs: Signs = frozenset()
     pending = [(dict(box), 0)]
-    with ctx.workprec(PRECISIONS[0]):
+    with precision(PRECISIONS[0]):
         while pending and len(signs) < 2:
             part, depth = pending.pop()
             budget.spend(len(poly.terms))

@@ -84,7 +84,7 @@ def atom(term: Term, kind: Kind = Kind.PLAIN, inner: Poly | None = None) -> Atom
     if (found := _ATOMS.get(key)) is None:
         # In order, as an atom outlives its claim, and the work on a later one must not depend on who made it.
         made = Atom(term, kind, Poly(dict(inner.in_order()) if inner else {}))
-        with _ATOMS_LOCK:
+        with _ATOMS_LOCK.held:
             found = _ATOMS.setdefault(key, made)
     return found
 

@@ -8,9 +8,8 @@ from contextlib import suppress
 from itertools import islice
 from random import Random
 
-from flint import ctx
-
 from symbolic_it.core.budget import Budget, OutOfWork
+from symbolic_it.core.precision import precision
 from symbolic_it.core.terms import Prop, Term
 from symbolic_it.refute import styles
 from symbolic_it.refute.model import Model
@@ -31,7 +30,7 @@ def samples(
     first = _SET_STYLES if seed else 0
     for style in islice(styles.ordinary_styles(problem, random), first, first + attempts):
         found = None
-        with ctx.workprec(PRECISION), suppress(OutOfWork):
+        with precision(PRECISION), suppress(OutOfWork):
             found = values_in(Model(problem, style, random, budget.part(_WORK)), problem.subjects)
         if found is not None:
             yield found
@@ -59,5 +58,5 @@ def agree(first: float, second: float) -> bool:
 
 
 def approximately(value: Value) -> float:
-    with ctx.workprec(PRECISION):
+    with precision(PRECISION):
         return value if type(value) is float else float(ball(value))

@@ -8,10 +8,9 @@ from enum import IntEnum
 from itertools import islice
 from random import Random
 
-from flint import ctx
-
 from symbolic_it.core.budget import Budget, OutOfWork
 from symbolic_it.core.claims import Claim, Relation
+from symbolic_it.core.precision import precision
 from symbolic_it.core.results import Counterexample
 from symbolic_it.core.terms import Prop
 from symbolic_it.refute import styles
@@ -132,7 +131,7 @@ class Refuter:
         return [approximately(left) for left, _ in seen], [approximately(right) for _, right in seen]
 
     def search(self, work: float, effort: Effort) -> Refutation | None:
-        with ctx.workprec(PRECISION):
+        with precision(PRECISION):
             for hunt in self._hunts:
                 hunt.budget = self._budget.part(work / len(self._hunts))
                 with suppress(OutOfWork):
@@ -145,14 +144,14 @@ class Refuter:
 
 def fails_plainly(claim: Claim, budget: Budget) -> bool:
     """Of a claim without connectives, by a few trials. Never raises `OutOfWork`."""
-    with ctx.workprec(PRECISION), suppress(OutOfWork):
+    with precision(PRECISION), suppress(OutOfWork):
         return Hunt(claim, budget).trials(styles.TELLING) is not None
     return False
 
 
 def presented(found: Refutation) -> tuple[Refutation, Counterexample]:
     """The refutation shrunk, and written out. Both take little work, which no budget may cut short."""
-    with ctx.workprec(PRECISION):
+    with precision(PRECISION):
         unlimited = Budget(seconds=found.model.budget.seconds_left)
         found = shrunk(found.model.problem.prepared_goal, found, unlimited.part(_SHRINKING_WORK))
         found.model.budget = unlimited

@@ -5,6 +5,7 @@ When there are none, the dual solution names the inequalities that add up to the
 
 from __future__ import annotations
 
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
 import highspy
@@ -58,7 +59,13 @@ class LazyProgram:
 
     def solve(self) -> Weights | None:
         """None if Shannon's inequalities do not imply the target."""
-        while self._minimum() < -TOLERANCE:
+        # HiGHS keeps a scheduler for each thread that calls it, and then refuses any other number of threads there.
+        # So ours runs on a thread of its own, and a program's own use of HiGHS never meets it.
+        with ThreadPoolExecutor(1) as solver:
+            return self._solve(solver)
+
+    def _solve(self, solver: ThreadPoolExecutor) -> Weights | None:
+        while self._minimum(solver) < -TOLERANCE:
             entropies = np.array(self.highs.getSolution().col_value[len(self.reals) :])
             added = self._add_violated(entropies)
             if added <= len(self.sets) // 10 and not self._grow(entropies) and not added:
@@ -69,11 +76,11 @@ class LazyProgram:
         used += [monotone(mask, 0) for mask in at_zero if mask and not mask & self.problem.continuous]
         return exact_weights(self.problem, used, self.columns, self.budget)
 
-    def _minimum(self) -> float:
+    def _minimum(self, solver: ThreadPoolExecutor) -> float:
         step_cost = 1 + (len(self.columns) + len(self.sets)) / 300
         self.highs.setOptionValue("simplex_iteration_limit", int(min(self.budget.left / step_cost + 1, 1e9)))
         self.highs.setOptionValue("time_limit", self.highs.getRunTime() + max(self.budget.seconds_left, 0.0))
-        self.highs.run()
+        solver.submit(self.highs.run).result()
         self.budget.spend(int(20 + step_cost * (10 + self.highs.getInfo().simplex_iteration_count)))
         if (status := self.highs.getModelStatus()) != highspy.HighsModelStatus.kOptimal:
             raise OutOfTime if status == highspy.HighsModelStatus.kTimeLimit else OutOfWork

@@ -10,7 +10,7 @@ from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import Claim, ForAll
 from symbolic_it.kernel.entropic import Entropic, check_entropic
 from symbolic_it.meaning.itip import read_itip
-from symbolic_it.refute.entropic import find_entropic_counterexample
+from symbolic_it.refute.entropic.counterexamples import find_entropic_counterexample
 from symbolic_it.search.entropic.finding import find_entropic
 
 n, i = t.Var("n", t.Sort.COUNT), t.Var("i", t.Sort.INTEGER)

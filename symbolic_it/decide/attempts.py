@@ -23,9 +23,9 @@ from symbolic_it.core.terms import (
     Prop,
     RandomVariable,
 )
-from symbolic_it.refute.crowds import find_crowded_counterexample
-from symbolic_it.refute.entropic import find_entropic_counterexample
+from symbolic_it.refute.entropic.counterexamples import find_entropic_counterexample
 from symbolic_it.refute.evaluate import samples
+from symbolic_it.refute.large_alphabets import find_large_counterexample
 from symbolic_it.refute.search import Effort, Refuter, presented
 from symbolic_it.refute.trials import Refutation
 from symbolic_it.render.latex import latex
@@ -127,7 +127,7 @@ class Attempt:
             return None
         if found := self._search(effort):
             return Disproved(found)
-        example = find_crowded_counterexample(self.claim, self.budget)
+        example = find_large_counterexample(self.claim, self.budget)
         return Disproved(example) if example else None
 
     def _search(self, effort: Effort) -> Refutation | None:

@@ -16,7 +16,7 @@ from symbolic_it.core.terms import Alphabet, Term
 from symbolic_it.refute import values
 from symbolic_it.refute.calculus import BY_VALUE
 from symbolic_it.refute.errors import Undefined, Unsure
-from symbolic_it.refute.extended import INFINITE, compare, is_finite
+from symbolic_it.refute.infinities import INFINITE, compare, is_finite
 from symbolic_it.refute.model import LARGEST_COUNT, Knob, Model
 from symbolic_it.refute.values import HALF, ONE, Value
 

@@ -31,16 +31,16 @@ from symbolic_it.core.terms import (
     Var,
     exp,
 )
-from symbolic_it.refute import extended, values
+from symbolic_it.refute import infinities, values
+from symbolic_it.refute.allowed_zeros import MassRatio, SoftLog, Weighted
 from symbolic_it.refute.calculus import BY_VALUE
+from symbolic_it.refute.closed_functions import Form
 from symbolic_it.refute.errors import Undefined, Unsure
-from symbolic_it.refute.extended import INFINITE, Void, compare, finite, is_finite
-from symbolic_it.refute.forms import Form
+from symbolic_it.refute.infinities import INFINITE, Void, compare, finite, is_finite
 from symbolic_it.refute.model import Knob, Model, knob_of
 from symbolic_it.refute.problem import numeral
 from symbolic_it.refute.scope import Scope, meaning_of
 from symbolic_it.refute.values import ONE, ZERO, Value, sign
-from symbolic_it.refute.zeros import MassRatio, SoftLog, Weighted
 
 
 @meaning_of(Num)
@@ -122,22 +122,22 @@ def _entry(term: Apply, scope: Scope) -> Value:
 
 @meaning_of(Add)
 def _sum(term: Add, scope: Scope) -> Value:
-    return extended.add([scope.value(part) for part in term.terms])
+    return infinities.add([scope.value(part) for part in term.terms])
 
 
 @meaning_of(Neg)
 def _negative(term: Neg, scope: Scope) -> Value:
-    return extended.negate(scope.value(term.arg))
+    return infinities.negate(scope.value(term.arg))
 
 
 @meaning_of(Mul)
 def _product(term: Mul, scope: Scope) -> Value:
-    return extended.multiply([scope.value(part) for part in term.factors])
+    return infinities.multiply([scope.value(part) for part in term.factors])
 
 
 @meaning_of(Weighted)
 def _weighted(term: Weighted, scope: Scope) -> Value:
-    return extended.weigh(scope.value(term.weight), scope.value(term.rest))
+    return infinities.weigh(scope.value(term.weight), scope.value(term.rest))
 
 
 @meaning_of(Div, MassRatio)
@@ -146,7 +146,7 @@ def _fraction(term: Div, scope: Scope) -> Value:
     if type(bottom) is Void:
         return Void.OFF_SUPPORT
     if sign(finite(bottom)):
-        return extended.multiply((top, ONE / bottom))
+        return infinities.multiply((top, ONE / bottom))
     if type(term) is MassRatio:
         return Void.OFF_SUPPORT
     raise Undefined
@@ -190,7 +190,7 @@ def in_base(natural: Value, base: Term, scope: Scope) -> Value:
     side = compare(value, ONE)
     if not side or sign(value) <= 0 or (side < 0 and numeral(base) is None):
         raise Undefined
-    return extended.multiply((natural, ONE / values.log(value)))
+    return infinities.multiply((natural, ONE / values.log(value)))
 
 
 @meaning_of(Log)
@@ -204,9 +204,9 @@ def _log(term: Log, scope: Scope) -> Value:
 @meaning_of(SoftLog)
 def _soft_log(term: SoftLog, scope: Scope) -> Value:
     if isinstance(term.arg, Div):
-        natural = extended.log_of_ratio(scope.value(term.arg.top), scope.value(term.arg.bottom))
+        natural = infinities.log_of_ratio(scope.value(term.arg.top), scope.value(term.arg.bottom))
     else:
-        natural = extended.log_of_ratio(scope.value(term.arg), ONE)
+        natural = infinities.log_of_ratio(scope.value(term.arg), ONE)
     return in_base(natural, term.base, scope)
 
 

@@ -35,12 +35,12 @@ from symbolic_it.core.terms import (
     Sum,
     Var,
 )
-from symbolic_it.refute import calculus, extended, values
+from symbolic_it.refute import calculus, infinities, values
 from symbolic_it.refute.alphabets import integer
 from symbolic_it.refute.arithmetic import entry_name
 from symbolic_it.refute.calculus import BY_VALUE, Function
 from symbolic_it.refute.errors import Undefined, Unsure
-from symbolic_it.refute.extended import INFINITE, compare, is_finite
+from symbolic_it.refute.infinities import INFINITE, compare, is_finite
 from symbolic_it.refute.model import LARGEST_COUNT
 from symbolic_it.refute.problem import conjuncts
 from symbolic_it.refute.scope import Scope, meaning_of
@@ -82,7 +82,7 @@ def over(domain: Domain, function: Function, scope: Scope, *, stepwise: bool = F
     """The sum or the integral of a function, which is `stepwise` if it is constant on each cell of an alphabet."""
     budget = scope.model.budget
     if (points := members(domain, scope)) is not None:
-        return extended.add([function(point) for point in points])
+        return infinities.add([function(point) for point in points])
     if isinstance(domain, Interval):
         return calculus.integral(function, scope.value(domain.low), scope.value(domain.high), budget)
     if isinstance(domain, Range):
@@ -95,8 +95,8 @@ def over(domain: Domain, function: Function, scope: Scope, *, stepwise: bool = F
     if not space.continuous:
         return calculus.series(function, integer(space.intervals[0][0]), budget)
     if stepwise and space.points:
-        return extended.add([extended.multiply((space.width(n), function(x))) for n, x in enumerate(space.points)])
-    return extended.add([calculus.integral(function, low, high, budget) for low, high in space.intervals])
+        return infinities.add([infinities.multiply((space.width(n), function(x))) for n, x in enumerate(space.points)])
+    return infinities.add([calculus.integral(function, low, high, budget) for low, high in space.intervals])
 
 
 def _restricted(term: Sum | Product, scope: Scope, neutral: Value) -> Function:
@@ -123,7 +123,7 @@ def _product(term: Product, scope: Scope) -> Value:
     points = members(term.domain, scope)
     if points is None or len(points) > 100:  # a longer chain of products is too deep to recurse on
         raise Unsure
-    return extended.multiply([extended.finite(value) for value in map(_restricted(term, scope, ONE), points)])
+    return infinities.multiply([infinities.finite(value) for value in map(_restricted(term, scope, ONE), points)])
 
 
 @meaning_of(Integral)
@@ -152,7 +152,7 @@ def _evaluated(term: Evaluated, scope: Scope) -> Value:
     points = [scope.value(value) for value in term.values]
     if len(points) == 1 and type(points[0]) is float:  # an end of `[F]_a^b`
         return calculus.limit(scope.function(term.vars[0], term.body), points[0], (), scope.model.budget)
-    return scope.bind(term.vars, map(extended.finite, points)).value(term.body)
+    return scope.bind(term.vars, map(infinities.finite, points)).value(term.body)
 
 
 @meaning_of(Derivative)
@@ -194,7 +194,7 @@ def _extremum(term: Extremum, scope: Scope) -> Value:
 
     def height(*point: Value) -> Value:
         value = scope.bind(term.vars, point).value(term.body)
-        return value if term.kind.endswith("max") else extended.negate(value)
+        return value if term.kind.endswith("max") else infinities.negate(value)
 
     lists = [_listed(var, term.where, scope) for var in term.vars]
     if len(lists) == 1 and term.vars[0].sort is Sort.REAL and not _may_jump(term.body):
@@ -208,7 +208,7 @@ def _extremum(term: Extremum, scope: Scope) -> Value:
         raise Undefined
     top = max((value for value, _ in heights), key=BY_VALUE)
     if not term.kind.startswith("arg"):
-        return top if term.kind == "max" else extended.negate(top)
+        return top if term.kind == "max" else infinities.negate(top)
     winners = [point for value, point in heights if value is top or not compare(value, top)]
     if len(winners) > 1:
         raise Unsure

@@ -10,10 +10,10 @@ from typing import TypeAlias
 from flint import acb, arb, fmpq
 
 from symbolic_it.core.budget import Budget
-from symbolic_it.refute import extended, values
+from symbolic_it.refute import infinities, values
+from symbolic_it.refute.closed_functions import CONSTANT, Form, Shape, Span, Split, pieces
 from symbolic_it.refute.errors import Undefined, Unsure
-from symbolic_it.refute.extended import INFINITE, compare, finite, is_finite
-from symbolic_it.refute.forms import CONSTANT, Form, Shape, Span, Split, pieces
+from symbolic_it.refute.infinities import INFINITE, compare, finite, is_finite
 from symbolic_it.refute.values import HALF, ONE, ZERO, Real, Value, ball, exp, is_zero, log, power, sign, slope_of
 
 Function: TypeAlias = Callable[[Value], Value]
@@ -33,7 +33,7 @@ def integral(function: Function, low: Value, high: Value, budget: Budget) -> Val
     """A divergent integral of finite values is `Unsure`: an author who writes one down takes it to converge."""
     order = compare(low, high)
     if order >= 0:
-        return extended.negate(integral(function, high, low, budget)) if order else ZERO
+        return infinities.negate(integral(function, high, low, budget)) if order else ZERO
     with suppress(Unsure):
         return _in_closed_form(function, low, high, budget)
     # Forms have their logs and roots at 0, so each finite end is tried there.
@@ -52,7 +52,7 @@ def _in_closed_form(function: Function, low: Value, high: Value, budget: Budget)
             parts += [c * _integral_of(shape, piece.span) for shape, c in _terms(value, piece.span)]
         else:
             parts.append(value)
-    return extended.add(parts)
+    return infinities.add(parts)
 
 
 def _integral_of(shape: Shape, span: Span) -> Value:
@@ -157,7 +157,7 @@ def series(function: Function, first: int, budget: Budget) -> Value:
             start = int(values.floor(split.point).p) + 2
             continue
         parts = [c * _tail(shape, start, budget) for shape, c in _terms(tail, span)] if is_finite(tail) else [tail]
-        return extended.add([*(function(fmpq(k)) for k in range(first, start)), *parts])
+        return infinities.add([*(function(fmpq(k)) for k in range(first, start)), *parts])
     raise Unsure
 
 

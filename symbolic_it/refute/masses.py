@@ -28,7 +28,7 @@ from symbolic_it.core.terms import (
 from symbolic_it.refute.alphabets import integer
 from symbolic_it.refute.arithmetic import is_whole
 from symbolic_it.refute.errors import Undefined, Unsure
-from symbolic_it.refute.extended import Void, compare
+from symbolic_it.refute.infinities import Void, compare
 from symbolic_it.refute.laws import Cells, Column, Constraint, Joint, LawName
 from symbolic_it.refute.scope import Scope, meaning_of
 from symbolic_it.refute.values import ZERO, Value, sign

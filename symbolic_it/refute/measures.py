@@ -21,17 +21,17 @@ from symbolic_it.core.terms import (
     Var,
     Variable,
 )
-from symbolic_it.refute import extended, values
+from symbolic_it.refute import infinities, values
+from symbolic_it.refute.allowed_zeros import SoftLog
 from symbolic_it.refute.arithmetic import in_base
 from symbolic_it.refute.binders import over, reads_only_masses
+from symbolic_it.refute.closed_functions import Form, Span, Split
 from symbolic_it.refute.errors import Undefined, Unsure
-from symbolic_it.refute.extended import INFINITE, Void, log_of_ratio, negate, weigh
-from symbolic_it.refute.forms import Form, Span, Split
+from symbolic_it.refute.infinities import INFINITE, Void, log_of_ratio, negate, weigh
 from symbolic_it.refute.laws import Cells, Column, Joint
 from symbolic_it.refute.masses import cells_of, columns_of, family_mass, family_of, joint_of, outcomes_of
 from symbolic_it.refute.scope import Scope, meaning_of
 from symbolic_it.refute.values import ONE, ZERO, Value, sign
-from symbolic_it.refute.zeros import SoftLog
 
 
 def _average(variables: Sequence[Var], weight: Term, body: Term, scope: Scope) -> Value:
@@ -59,7 +59,7 @@ def _expectation(term: Expectation, scope: Scope) -> Value:
 @meaning_of(Covariance)
 def _covariance(term: Covariance, scope: Scope) -> Value:
     names = Var("#left"), Var("#right")
-    means = [extended.finite(_average(term.vars, term.p, side, scope)) for side in (term.left, term.right)]
+    means = [infinities.finite(_average(term.vars, term.p, side, scope)) for side in (term.left, term.right)]
     return _average(term.vars, term.p, (term.left - names[0]) * (term.right - names[1]), scope.bind(names, means))
 
 
@@ -153,7 +153,7 @@ def _joint_entropy(variables: Sequence[Variable], term: Entropy | Information, e
             (row, mass) for row, mass in joint.rows.items() if all(row[joint.columns.index(c)] == n for c, n in event)
         ]
         parts += [mass / whole * values.log(space.width(row[place])) for row, mass in rows]
-    return extended.add(parts)
+    return infinities.add(parts)
 
 
 @meaning_of(Entropy, Information)
@@ -175,4 +175,4 @@ def _of_variables(term: Entropy | Information, scope: Scope) -> Value:
 
     plus = [entropy(group) for group in groups]
     minus = [entropy(*groups)] if len(groups) > 1 else []
-    return in_base(extended.add([*plus, *map(negate, [*minus, entropy()])]), term.base, scope)
+    return in_base(infinities.add([*plus, *map(negate, [*minus, entropy()])]), term.base, scope)

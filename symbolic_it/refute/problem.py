@@ -52,8 +52,8 @@ from symbolic_it.core.terms import (
     Var,
     Variable,
 )
+from symbolic_it.refute.allowed_zeros import mark, weakly_bounded
 from symbolic_it.refute.values import Value, rational
-from symbolic_it.refute.zeros import mark, weakly_bounded
 
 T = TypeVar("T")
 N = TypeVar("N", bound=Node)

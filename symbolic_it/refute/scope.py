@@ -9,7 +9,7 @@ from symbolic_it.core.node import Node
 from symbolic_it.core.terms import Alphabet
 from symbolic_it.refute.alphabets import Space, space_of
 from symbolic_it.refute.errors import Unsure
-from symbolic_it.refute.extended import finite
+from symbolic_it.refute.infinities import finite
 from symbolic_it.refute.model import Model
 from symbolic_it.refute.values import Value
 

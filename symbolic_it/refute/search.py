@@ -15,8 +15,8 @@ from symbolic_it.core.results import Counterexample
 from symbolic_it.core.terms import Prop
 from symbolic_it.refute import styles
 from symbolic_it.refute.evaluate import approximately
+from symbolic_it.refute.local_search import absolute_slack, descend, relative_slack, shrunk
 from symbolic_it.refute.model import Model, Style
-from symbolic_it.refute.nearby import absolute_slack, descend, relative_slack, shrunk
 from symbolic_it.refute.problem import Problem
 from symbolic_it.refute.trials import Outcome, Refutation, outcome_of, simple_claims
 from symbolic_it.refute.values import PRECISION

@@ -8,21 +8,20 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from flint import ctx
-
 from symbolic_it.core.binding import free_vars, rename_apart
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import And, Claim, ForAll, Iff, Implies, Op, Or, Relation, relation
 from symbolic_it.core.node import Node
+from symbolic_it.core.precision import precision
 from symbolic_it.core.results import Counterexample
 from symbolic_it.core.terms import Alphabet, Interval, Points, Prop, Range
 from symbolic_it.refute.assignments import assignment_of
 from symbolic_it.refute.display import both_sides, check_showable, described
 from symbolic_it.refute.errors import NoValue
-from symbolic_it.refute.extended import Void, compare, is_finite
+from symbolic_it.refute.infinities import Void, compare, is_finite
+from symbolic_it.refute.meeting_hypotheses import Solver
 from symbolic_it.refute.model import ACCEPTED_SIGNS, Knob, Model
 from symbolic_it.refute.scope import Scope
-from symbolic_it.refute.solving import Solver
 from symbolic_it.refute.values import PRECISION, Real, Value, ball, sign, simplest
 
 
@@ -114,7 +113,7 @@ class Refutation:
 
     def ratio(self) -> Fraction | None:
         """Of the left side to the right, if it is known to be rational."""
-        with ctx.workprec(PRECISION), suppress(NoValue):
+        with precision(PRECISION), suppress(NoValue):
             if self.outcome.is_finite and sign(self.outcome.sides[1]):
                 ratio = simplest(self.outcome.sides[0] / self.outcome.sides[1])
                 return None if type(ratio) is Real else Fraction(int(ratio.p), int(ratio.q))
@@ -125,7 +124,7 @@ class Refutation:
         self.model.budget = budget
         budget.spend(10)
         try:
-            with ctx.workprec(PRECISION):
+            with precision(PRECISION):
                 if isinstance(prop, Relation):
                     return _judged(prop, [self._value(prop.lhs), self._value(prop.rhs)]).holds
                 return bool(self._value(prop))

@@ -7,9 +7,9 @@ from collections.abc import Hashable, Iterator
 from symbolic_it.core.claims import And, ForAll, FunctionOf, HasLaw, Iff, Implies, Independent, Markov, Or, Relation
 from symbolic_it.core.terms import Alphabet, Interval, Prop, Range, Sort
 from symbolic_it.refute.binders import members, reads_only_masses
+from symbolic_it.refute.closed_functions import pieces
 from symbolic_it.refute.errors import Unsure
-from symbolic_it.refute.extended import INFINITE, compare, is_finite
-from symbolic_it.refute.forms import pieces
+from symbolic_it.refute.infinities import INFINITE, compare, is_finite
 from symbolic_it.refute.masses import columns_of, family_mass, joint_of, stated_family
 from symbolic_it.refute.measures import outcomes_and_masses
 from symbolic_it.refute.model import ACCEPTED_SIGNS

@@ -8,7 +8,7 @@ from typing import Any
 from flint import fmpq
 
 from symbolic_it.core import terms as t
-from symbolic_it.refute import exact
+from symbolic_it.refute import closed_numbers
 from symbolic_it.refute.errors import Unsure
 from symbolic_it.refute.values import Real, Value
 
@@ -29,7 +29,7 @@ def _ratio(key: Any) -> t.Term:
     return top / bottom
 
 
-def _monomial(monomial: exact.Monomial) -> t.Term:
+def _monomial(monomial: closed_numbers.Monomial) -> t.Term:
     return t.Mul(tuple(_power(kind, inner, t.as_term(exponent)) for (kind, inner), exponent in monomial))
 
 

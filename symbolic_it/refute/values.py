@@ -10,10 +10,10 @@ from typing import Any, TypeAlias
 
 from flint import acb, arb, fmpq, fmpz
 
-from symbolic_it.refute import exact
+from symbolic_it.refute import closed_numbers
 from symbolic_it.refute.errors import Undefined, Unsure
 
-Value: TypeAlias = Any  # an `fmpq` or an `Arithmetic`; in `refute.extended` also an infinity or a `Void`
+Value: TypeAlias = Any  # an `fmpq` or an `Arithmetic`; in `refute.infinities` also an infinity or a `Void`
 
 PRECISION = 256  # bits; every entry point of this package sets it, as flint keeps it in a global
 ZERO, ONE, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
@@ -89,34 +89,36 @@ class Real(Arithmetic):
     __slots__ = ("_closed", "_operands", "_operation", "ball")
     level = 0
 
-    def __init__(self, ball: arb, operation: Callable[..., exact.Closed] | None = None, *operands: Value) -> None:
+    def __init__(
+        self, ball: arb, operation: Callable[..., closed_numbers.Closed] | None = None, *operands: Value
+    ) -> None:
         self.ball, self._operation, self._operands = ball, operation, operands
-        self._closed: exact.Closed | None = None
+        self._closed: closed_numbers.Closed | None = None
 
-    def closed(self) -> exact.Closed:
+    def closed(self) -> closed_numbers.Closed:
         if self._closed is None:
             if self._operation is None:
-                self._closed = exact.named("unknown", next_level())
+                self._closed = closed_numbers.named("unknown", next_level())
             else:
                 self._closed = self._operation(*map(_closed, self._operands))
         return self._closed
 
     def plus(self, other: Value) -> Value:
-        return Real(self.ball + (other.ball if type(other) is Real else other), exact.add, self, other)
+        return Real(self.ball + (other.ball if type(other) is Real else other), closed_numbers.add, self, other)
 
     def times(self, other: Value) -> Value:
         if type(other) is Real:
-            return Real(self.ball * other.ball, exact.multiply, self, other)
-        return Real(self.ball * other, exact.multiply, self, other) if other else ZERO
+            return Real(self.ball * other.ball, closed_numbers.multiply, self, other)
+        return Real(self.ball * other, closed_numbers.multiply, self, other) if other else ZERO
 
     def inverse(self) -> Value:
-        return Real(1 / self.ball, exact.invert, self)
+        return Real(1 / self.ball, closed_numbers.invert, self)
 
     def log(self) -> Value:
-        return Real(self.ball.log(), exact.log, self)
+        return Real(self.ball.log(), closed_numbers.log, self)
 
     def exp(self) -> Value:
-        return Real(self.ball.exp(), exact.exp, self)
+        return Real(self.ball.exp(), closed_numbers.exp, self)
 
     def sign(self) -> int:
         if self.ball > 0:
@@ -185,8 +187,8 @@ def rational(value: Fraction) -> Value:
     return fmpq(value.numerator, value.denominator)
 
 
-def _closed(value: Value) -> exact.Closed:
-    return value.closed() if type(value) is Real else exact.number(Fraction(int(value.p), int(value.q)))
+def _closed(value: Value) -> closed_numbers.Closed:
+    return value.closed() if type(value) is Real else closed_numbers.number(Fraction(int(value.p), int(value.q)))
 
 
 def simplest(value: Value) -> Value:
@@ -243,25 +245,25 @@ def total(values: Sequence[Value]) -> Value:
             result = result + value
     if not reals:
         return result
-    joined = reals[0] if len(reals) == 1 else Real(sum(real.ball for real in reals), exact.add, *reals)
+    joined = reals[0] if len(reals) == 1 else Real(sum(real.ball for real in reals), closed_numbers.add, *reals)
     return joined if is_zero(result) else joined + result
 
 
 def log(value: Value) -> Value:
     """Of a value known to be positive."""
     if type(value) is fmpq:
-        return ZERO if value == 1 else Real(arb(value).log(), exact.log, value)
+        return ZERO if value == 1 else Real(arb(value).log(), closed_numbers.log, value)
     return value.log()
 
 
 def exp(value: Value) -> Value:
     if type(value) is fmpq:
-        return Real(arb(value).exp(), exact.exp, value) if value else ONE
+        return Real(arb(value).exp(), closed_numbers.exp, value) if value else ONE
     return value.exp()
 
 
 def pi() -> Value:
-    return Real(arb.pi(), lambda: exact.PI)
+    return Real(arb.pi(), lambda: closed_numbers.PI)
 
 
 def whole_power(base: Value, exponent: int) -> Value:
@@ -294,7 +296,7 @@ def power(base: Value, exponent: Value) -> Value:
 
 
 def _special(name: str, enclosure: arb, argument: Value) -> Value:
-    return Real(enclosure, lambda closed: exact.named(name, closed.key()), argument)
+    return Real(enclosure, lambda closed: closed_numbers.named(name, closed.key()), argument)
 
 
 def gamma(value: Value) -> Value:

@@ -40,7 +40,7 @@ def _in_crowd(tree: Node, size: t.Term, equal: bool) -> Node:
     return tree.map(lambda child: _in_crowd(child, size, equal))
 
 
-def find_crowded_counterexample(claim: Claim, budget: Budget) -> Counterexample | None:
+def find_large_counterexample(claim: Claim, budget: Budget) -> Counterexample | None:
     """For claims that speak of laws only through entropies, such as `H(X) <= 100`."""
     variables = [latex(variable) for variable in claim.goal.find(t.RandomVariable)]
     for equal, bits in product((True, False)[: len(variables)], _BITS):

@@ -17,7 +17,7 @@ from flint import fmpq
 from symbolic_it.core.budget import Budget
 from symbolic_it.refute import values
 from symbolic_it.refute.errors import Unsure
-from symbolic_it.refute.extended import INFINITE, compare, is_finite
+from symbolic_it.refute.infinities import INFINITE, compare, is_finite
 from symbolic_it.refute.values import HALF, ONE, ZERO, Arithmetic, Value, is_zero, sign
 
 T = TypeVar("T")

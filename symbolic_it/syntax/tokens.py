@@ -1,4 +1,4 @@
-"""TeX's tokens, each with the offset at which it was written. Documents and formulas are both split here."""
+"""TeX's tokens, each with the offset at which it was written."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-TOKEN = re.compile(r"\\[A-Za-z]+|\\.|%.*\n?[ \t]*|\s+|.")
+COMMAND = r"\\[A-Za-z]+|\\."
+TOKEN = re.compile(rf"{COMMAND}|%.*\n?[ \t]*|\s+|.")
 
 
 class Token(NamedTuple):

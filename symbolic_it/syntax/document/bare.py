@@ -9,7 +9,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-_ATOM = re.compile(r"(?P<command>\\[A-Za-z]+|\\.)|(?P<word>[A-Za-z]{2,}(?:['’][a-z]+)?)|(?P<stop>[.,:;](?!\S))|\s+|.")
+from symbolic_it.syntax.tokens import COMMAND
+
+_ATOM = re.compile(rf"(?P<command>{COMMAND})|(?P<word>[A-Za-z]{{2,}}(?:['’][a-z]+)?)|(?P<stop>[.,:;](?!\S))|\s+|.")
 _SYMBOL = re.compile(r"[-+*/=<>|!'^_&~.,;:()\[\]{}0-9A-Za-z\u0370-\u03ff\u2016\u2190-\u22ff·×]")
 _FUNCTION = re.compile(r"log|ln|lg|exp|max|min|sup|inf|lim|sin|cos|tanh?|det|Pr|KL|Var|Cov|bits?|nats?")
 _SHORT_WORD = re.compile(r"a[mnst]|b[ey]|[dgnst]o|[hmw]e|i[efnst]|o[fnr]|u[ps]|eg|vs", re.IGNORECASE)

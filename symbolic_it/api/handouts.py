@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 import re
+import warnings
 from collections.abc import Iterable
-from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, cast
@@ -15,11 +15,15 @@ from symbolic_it.api.derivation import Derivation
 from symbolic_it.api.sources import require_text
 from symbolic_it.core.chain import Worked
 from symbolic_it.handouts.extra import require_extra
-from symbolic_it.handouts.model import Base, HandoutError, Layout, Paper, chosen
+from symbolic_it.handouts.model import Base, HandoutError, HandoutWarning, Layout, Marks, Paper, chosen
 from symbolic_it.handouts.saving import check_target, save
+from symbolic_it.syntax.document.files import DocumentError
+from symbolic_it.syntax.document.load import load_document
+from symbolic_it.syntax.settings import find_settings
 
 if TYPE_CHECKING:
     from symbolic_it.api.deriving import Derived
+    from symbolic_it.handouts.notes.reading import Checked
 
 _LAYOUTS = {
     ".tex": ("article", "slides", "fragment"),
@@ -27,6 +31,7 @@ _LAYOUTS = {
     ".html": ("article",),
     ".md": ("article",),
 }
+_MOST_VARIANTS = 500
 _FIGURE_FORMS = {".tex": "pdf", ".pdf": "svg", ".html": "svg", ".md": "svg"}
 
 
@@ -46,31 +51,65 @@ def handout(
     exercises: bool = False,
     solutions: bool = False,
     seed: int | None = None,
+    variants: int | None = None,
+    marks: str = "errors",
+    reasons: bool = False,
 ) -> None:
     """Writes a handout in the format that the suffix of `output` names: `.pdf`, `.tex`, `.html` or `.md`.
 
     A source is a `Derivation`, an entry from `symbolic_it.derivations.load`, or a string or path as on the command
-    line. `solutions` implies `exercises`, and `seed` picks their variant. Whatever goes wrong raises a `ValueError`,
-    and leaves an existing `output` as it was.
+    line. `solutions` implies `exercises`, and `seed` picks their variant. `variants` writes that many worksheets
+    beside `output`, each with its key. `marks` and `reasons` say what is added to the steps of notes.
+
+    Whatever of the notes is left out is a warning. Whatever goes wrong raises a `ValueError`, and leaves existing files
+    as they were.
     """
     output = Path(output)
     require_text(title=title or "", author=author)
     chosen_layout, chosen_paper, chosen_base = checked_options(output, layout, paper, base)
+    chosen_marks = chosen("marks", marks, Marks)
+    if variants is not None and not 1 <= variants <= _MOST_VARIANTS:
+        raise HandoutError(f"the number of variants must be from 1 to {_MOST_VARIANTS}, not {variants}")
     if not sources:
         raise HandoutError("a handout needs at least one source")
     found = [part for source in sources for part in resolved(source)]
     paths = list(dict.fromkeys(source for source in found if isinstance(source, Path)))
-    from symbolic_it.handouts.assembly import assemble, render
-    from symbolic_it.handouts.exercises import Sheet
+    from symbolic_it.handouts.editions import Order, editions
 
-    notes = [checked_document(path) for path in paths]
-    read = [*paths, *(Path(found.source.path) for document, _ in notes for found in document.inputs)]
+    order = Order(
+        output,
+        title,
+        author,
+        chosen_paper,
+        chosen_layout,
+        chosen_base,
+        chosen_marks,
+        reasons,
+        exercises or solutions or variants is not None,
+        solutions,
+        seed,
+        variants,
+    )
+    notes = [_checked(path, judged=marks != "none" or reasons or order.exercises) for path in paths]
+    read = [*paths, *(Path(found.source.path) for checked in notes for found in checked.document.inputs)]
     check_target(output, read)
-    results = [_worked(source) for source in found if not isinstance(source, Path)]
-    sheet = Sheet(seed or 0) if exercises or solutions else None
-    made = assemble(results, notes, title, chosen_base, sheet, solutions)
-    byline = ", ".join(filter(None, (author, f"variant {seed}" if sheet and seed is not None else "")))
-    save(output, *render(replace(made, byline=byline, paper=chosen_paper, layout=chosen_layout), output), read)
+    made = editions([_worked(source) for source in found if not isinstance(source, Path)], notes, order)
+    # First, so that nothing is written for a caller who has made warnings errors.
+    for message in made.warnings:
+        warnings.warn(message, HandoutWarning, stacklevel=2)
+    save(made.pages, [*read, *made.files])
+
+
+def _checked(path: Path, judged: bool) -> Checked:
+    from symbolic_it.handouts.notes.reading import Checked
+
+    settings = find_settings(path.parent)
+    if judged:
+        return Checked(*checked_document(path), settings.macros)
+    try:
+        return Checked(load_document(path, settings), (), settings.macros)
+    except DocumentError as error:
+        raise DocumentError(f"{path}: {error}") from None
 
 
 def resolved(source: object) -> list[Derivation | CatalogueEntry | Worked | Path]:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import gc
 import os
+import sys
+import warnings
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -36,25 +38,42 @@ def handout(
     exercises: Annotated[bool, typer.Option("--exercises", help="Set exercises in place of the working.")] = False,
     solutions: Annotated[bool, typer.Option("--solutions", help="Set exercises, and add their key.")] = False,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Which variant of the exercises.")] = None,
+    variants: Annotated[
+        int | None, typer.Option(metavar="N", help="A class set: N worksheets, each with its key, named after OUT.")
+    ] = None,
+    marks: Annotated[
+        str, typer.Option(metavar="all|errors|none", help="Which steps of your notes get their verdict in the margin.")
+    ] = "errors",
+    reasons: Annotated[
+        bool, typer.Option("--reasons", help="Add a reason, or the missing lines, to the proved steps of your notes.")
+    ] = False,
 ) -> None:
     """Make a handout that is ready to print, from derivations or from your notes."""
     from symbolic_it.api import handouts
+    from symbolic_it.handouts.model import HandoutWarning
+    from symbolic_it.render.report_safety import one_line
 
     handouts.checked_options(output, layout, paper, base)
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     found = [part for source in sources for part in handouts.resolved(source)]
-    handouts.handout(
-        *_proved(found, partial(handouts.draw_ahead, output=output, base=base)),
-        output=output,
-        title=title,
-        author=author,
-        paper=paper,
-        layout=layout,
-        base=base,
-        exercises=exercises,
-        solutions=solutions,
-        seed=seed,
-    )
+    with warnings.catch_warnings(record=True, action="always", category=HandoutWarning) as caught:
+        handouts.handout(
+            *_proved(found, partial(handouts.draw_ahead, output=output, base=base)),
+            output=output,
+            title=title,
+            author=author,
+            paper=paper,
+            layout=layout,
+            base=base,
+            exercises=exercises,
+            solutions=solutions,
+            seed=seed,
+            variants=variants,
+            marks=marks,
+            reasons=reasons,
+        )
+    for warning in caught or ():
+        print(f"warning: {one_line(str(warning.message))}", file=sys.stderr)
 
 
 def _proved(sources: list[Any], warm_up: Callable[[list[Worked]], None]) -> list[Any]:

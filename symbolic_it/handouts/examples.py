@@ -40,6 +40,7 @@ class Calculation:
     unit: t.Term
     known: Mapping[Example, Mapping[t.Term, float]]  # an integral takes tenths of a second
     letters: int = 0  # how many of the terms, at the front, are defined letters that the others use
+    is_equation: bool = True
 
     @cached_property
     def values(self) -> list[float]:
@@ -62,6 +63,13 @@ class Calculation:
         """Unchanged if the hypotheses need the base that the example has."""
         rebased = replace(self, example=replace(self.example, base=base))
         return rebased if rebased._is_allowed() else self
+
+    def asked(self) -> Calculation:
+        """For an exercise: both sides of an inequality, and else the one that names a quantity, such as `H(X)`."""
+        letters, sides = self.terms[: self.letters], self.terms[self.letters :]
+        if self.is_equation:
+            sides = (next((side for side in sides if not isinstance(side, _ARITHMETIC | t.Sum)), sides[0]),)
+        return replace(self, terms=(*letters, *sides))
 
     def varied(self, chance: random.Random) -> Calculation:
         # Beside a list, a whole number is its length, an index or a count.
@@ -200,6 +208,8 @@ def _varied(value: Value, chance: random.Random) -> Value:
         return replace(value, parameters=tuple(_varied_number(number, chance) for number in value.parameters))
     if not isinstance(value, tuple):
         return _varied_number(value, chance)
+    if all(entry in (0, 1) for entry in value):  # labels stay labels, and one-hot ones stay one-hot
+        return tuple(chance.sample(value, len(value)))
     masses: dict[tuple[int, ...], Any] = {at: mass for at, mass in entries(value) if not isinstance(mass, NamedLaw)}
     if len(masses) < 2 or min(masses.values()) < 0 or abs(sum(masses.values()) - 1) > 1e-9:
         return tuple(_varied(part, chance) for part in value)

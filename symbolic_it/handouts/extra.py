@@ -10,7 +10,7 @@ _INSTALL = 'pip install ".[handout]"'
 
 
 def require_extra() -> None:
-    if missing := [name for name in ("matplotlib", "pylatexenc", "pypandoc", "typst") if find_spec(name) is None]:
+    if missing := [name for name in ("matplotlib", "pypandoc", "typst") if find_spec(name) is None]:
         raise HandoutError(
             f"handouts and figures need {', '.join(missing)}: in your clone of symbolic-it, run {_INSTALL}"
         )

@@ -52,7 +52,9 @@ def parse_display(tex: str) -> Row:
     try:
         return _Parser(tex).row("")
     except _IllFormed:
-        return tuple(Words(word[0], "texttt", at=word.start()) for word in re.finditer(r"\S{1,20}\s?", tex))
+        return tuple(
+            Words(word[0], "texttt", unknown=True, at=word.start()) for word in re.finditer(r"\S{1,20}\s?", tex)
+        )
 
 
 def printable(row: Row) -> Row:
@@ -105,7 +107,9 @@ class _Parser:
         items: list[Item] = []
         while (token := self.take()) != end:
             at = self.start
-            if token in ("^", "_", "'"):
+            if token == "_" and self.tex.startswith("}", self.stream.position):  # it was `\_` in Markdown
+                items.append(replace(s.ATOMS[r"\_"], at=at))
+            elif token in ("^", "_", "'"):
                 self.attach(items, token)
             elif token in s.FONT_SWITCHES:
                 items.append(Command(s.FONT_SWITCHES[token], (printable(self.row(end)),), at=at))
@@ -198,8 +202,15 @@ class _Parser:
                 return (self.operator(),)
             case "not":
                 return (self.negated(),)
-            case "xrightarrow":
-                return (Command("overset", (self.argument(), (s.ATOMS[r"\longrightarrow"],))),)
+            case "eqalign" | "displaylines" if self.takes("{"):
+                return (_grid("aligned", self.row("}")),)
+            case "xrightarrow" | "xleftarrow" | "xlongequal":
+                below = printable(self.row("]")) if self.takes("[") else ()
+                arrow = Command("overset", (self.argument(), (s.ATOMS.get(rf"\long{name[1:]}", s.ATOMS["="]),)))
+                return (Command("underset", (below, (arrow,))) if below else arrow,)
+            case "cancelto":
+                value = self.argument()
+                return (Scripts(Command("cancel", (self.argument(),)), sup=value),)
             case "pmod":
                 return (*parse(r"\quad(\mathrm{mod}\;"), *self.argument(), s.ATOMS[")"])
         return ()
@@ -222,9 +233,10 @@ class _Parser:
                 self.skip(r"\*?(\[\w+\])?")
                 self.raw_argument()
             return ()
-        start = self.start
-        self.skip(r"(\{[^{}]{0,40}\})*")
-        return (Words(self.tex[start : self.stream.position], "texttt"),)
+        shown: Row = (Words(token, "texttt", unknown=True),)
+        while self.tex.startswith("{", self.stream.position):
+            shown += (s.ATOMS[r"\{"], *self.argument(), s.ATOMS[r"\}"])
+        return shown
 
     def delimiter(self) -> Atom:
         token = self.take()
@@ -243,6 +255,8 @@ class _Parser:
         body = self.row(r"\end")
         self.raw_argument()
         grid = _grid("aligned" if name.startswith(_ALIGNED) else _GRIDS.get(name, "matrix"), body)
+        if name == "rcases":
+            return Fenced(s.NO_DELIMITER, (grid,), s.ATOMS[r"\}"])
         if name not in s.MATRICES:
             return grid
         left, right = map(_atom_of, s.MATRICES[name])

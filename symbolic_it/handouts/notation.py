@@ -100,5 +100,6 @@ def notation(trees: Iterable[Node], base: m.Base | None) -> m.Blocks:
     if any(getattr(node, "base", t.BASE) != t.BASE and _name(node) for node in nodes):
         sentences.append("A subscript on a measure, as in $H_2(X)$, is the base of its logs.")
     blocks: list[m.Block] = [m.Paragraph(sentence(" ".join(sentences)))] if sentences else []
-    blocks += [m.Table((("Symbol",), ("Name",), ("Definition",)), tuple(rows), (0.215, 0.36, 0.425))] if rows else []
+    header, *body = (tuple(map(m.Cell, row)) for row in [(("Symbol",), ("Name",), ("Definition",)), *rows])
+    blocks += [m.Table(header, tuple(body), (0.215, 0.36, 0.425))] if rows else []
     return (m.Heading(1, ("Notation",)), *blocks) if blocks else ()

@@ -17,7 +17,9 @@ from symbolic_it.refute.search import find_counterexample
 from symbolic_it.search.prover import Proved, find_proof
 
 _CANDIDATES = 10
-_ENOUGH_LINES = 3  # of a chain that is cut short, for it to be worth setting
+_LAST_RESORTS = 3
+_CHANGES = 6  # that are tried on a later line
+_GLANCE = 400
 _WORK = 8_000  # for each proof and each refutation: a slip that is hard to expose makes a poor exercise
 
 
@@ -25,35 +27,44 @@ _WORK = 8_000  # for each proof and each refutation: a slip that is hard to expo
 class Planted:
     chain: Chain
     wrong: int  # the index of the one false line
-    correct: Line
     counterexample: Counterexample
 
 
 def plant_error(chain: Chain, hypotheses: tuple[t.Prop, ...], chance: random.Random) -> Planted | None:
-    """The slip is carried on through the later lines, as a student would carry it, for as long as they stay right."""
+    """The slip is carried on to the last line, as a student would carry it, and each later link must stay right."""
     candidates = list(_slipped(chain))
     chance.shuffle(candidates)
     candidates.sort(key=lambda candidate: _is_obvious(*candidate))
-    best: Planted | None = None
-    for wrong, lines in islice(candidates, _CANDIDATES):
-        if best and len(best.chain.lines) >= _ENOUGH_LINES and _is_obvious(wrong, lines):
-            break
-        terms = (chain.start, *(line.term for line in lines))
-        claims = [c.Claim(c.Relation(a, line.op, line.term), hypotheses) for a, line in zip(terms, lines, strict=False)]
-        if (found := find_counterexample(claims[wrong], Budget(_WORK))) is None:
-            continue
-        end = wrong + 1
-        while end < len(lines) and isinstance(find_proof(claims[end], Budget(_WORK)), Proved):
-            end += 1
-        planted = Planted(Chain(chain.start, lines[:end]), wrong, chain.lines[wrong], found)
-        if end == len(lines):
-            return planted
-        best = planted if best is None or end > len(best.chain.lines) else best
-    return best if best and len(best.chain.lines) > 1 else None
+    for wrong, lines in candidates[:_CANDIDATES] + candidates[_CANDIDATES:][-_LAST_RESORTS:]:
+        found = find_counterexample(_link(chain.terms[wrong], lines[wrong], hypotheses), Budget(_WORK))
+        if found and (carried := _carried(lines, wrong, hypotheses)):
+            return Planted(Chain(chain.start, carried), wrong, found)
+    return None
+
+
+def _link(before: t.Term, line: Line, hypotheses: tuple[t.Prop, ...]) -> c.Claim:
+    return c.Claim(c.Relation(before, line.op, line.term), hypotheses)
+
+
+def _carried(lines: tuple[Line, ...], wrong: int, hypotheses: tuple[t.Prop, ...]) -> tuple[Line, ...] | None:
+    """A later line may need a like change of its own to follow, as `(a - b)^2` becomes `(a + b)^2`."""
+    done = list(lines[: wrong + 1])
+    for line in lines[wrong + 1 :]:
+        changed = (
+            _replaced(line.term, part, slip) for part in dict.fromkeys(line.term.walk()) for slip in _slips(part)
+        )
+        for term in (line.term, *islice(changed, _CHANGES)):
+            claim = _link(done[-1].term, replace(line, term=term), hypotheses)
+            if not find_counterexample(claim, Budget(_GLANCE)) and isinstance(find_proof(claim, Budget(_WORK)), Proved):
+                done.append(replace(line, term=term))
+                break
+        else:
+            return None
+    return tuple(done)
 
 
 def _is_obvious(wrong: int, lines: tuple[Line, ...]) -> bool:
-    """The last line can be compared with the statement, and a chain that goes both up and down betrays itself."""
+    """The last line can be compared with a known result, and a chain that goes both up and down betrays itself."""
     return wrong == len(lines) - 1 or {"<", ">"} <= {line.op[0] for line in lines}
 
 

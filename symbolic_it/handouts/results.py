@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from symbolic_it.core import chain as w
 from symbolic_it.core import claims as c
@@ -18,7 +18,7 @@ from symbolic_it.handouts.exercises import Sheet
 from symbolic_it.handouts.formula_parser import parse
 from symbolic_it.handouts.hypotheses import clauses, in_one_sentence
 from symbolic_it.handouts.notation import notation
-from symbolic_it.handouts.planting import plant_error
+from symbolic_it.handouts.planting import Planted, plant_error
 from symbolic_it.handouts.wording import counterexample, listed, math, sentence, spaced
 from symbolic_it.render.latex import SIGNS, latex
 from symbolic_it.render.text import text
@@ -112,6 +112,25 @@ def _is_in(head: t.Term, terms: Sequence[t.Term]) -> bool:
 class _Result:
     worked: w.Worked
     book: _Book
+    planted: Planted | None = None
+
+    @property
+    def longest(self) -> w.Chain | None:
+        """The chain that exercises are set on."""
+        return max(
+            (chain for chain in self.worked.chains if chain.lines), key=lambda chain: len(chain.lines), default=None
+        )
+
+    def plant(self) -> None:
+        book, chain, worked = self.book, self.longest, self.worked
+        if book.sheet is None or chain is None:
+            return
+        before = takewhile(lambda part: part is not chain, worked.parts)
+        cases = [part for part in before if isinstance(part, w.Case)]
+        hypotheses = (*worked.definitions, *worked.hypotheses, *(cases[-1].hypotheses if cases else ()))
+        if (book.errors_due or book.alone) and len(chain.lines) > 1:
+            self.planted = plant_error(chain, hypotheses, book.sheet.chance(worked.name))
+        book.errors_due = self.planted is None
 
     def tex(self, node: Node) -> str:
         tex = spaced(node, self.worked.unit, (term for chain in self.worked.chains for term in chain.terms)).replace(
@@ -124,6 +143,7 @@ class _Result:
         if worked.motivation:
             yield m.Paragraph(sentence(worked.motivation))
         needed = _needed_definitions(worked)
+        self.plant()
         if statement := tuple(self.statement(needed)):
             yield m.Box("statement", statement)
         cited: list[m.Inlines] = [(ref,) for name, ref in self.book.refs.items() if name in worked.cites]
@@ -144,7 +164,9 @@ class _Result:
 
     def statement(self, definitions: Sequence[c.Definition]) -> Iterator[m.Block]:
         worked, opening = self.worked, list[m.Inline]()
-        lead: m.Inlines = (m.Styled("strong", ("Setting." if worked.statement is None else "Statement.",)), " ")
+        # The statement would show what is wrong with a chain that has an error planted in it.
+        statement = None if self.planted else worked.statement
+        lead: m.Inlines = (m.Styled("strong", ("Setting." if statement is None else "Statement.",)), " ")
         for verb, props in (("Let", definitions), ("Assume", worked.hypotheses)):
             stated = clauses(props, self.tex)
             if len(stated) > 1 and sum(len(text(prop)) for prop in props) > _LONG_HYPOTHESES:
@@ -153,12 +175,12 @@ class _Result:
                 lead, opening = (), []
             elif stated:
                 opening += [f"{verb} ", *in_one_sentence(stated), ". "]
-        if worked.statement is None:
+        if statement is None:
             yield from [m.Paragraph((*lead, *opening))] if opening else []
         else:
-            weak = isinstance(worked.statement, c.Relation) and worked.statement.op == "!="
+            weak = isinstance(statement, c.Relation) and statement.op == "!="
             yield m.Paragraph((*lead, *opening, "In general," if weak else "Then" if opening or not lead else ""))
-            yield m.Display(parse(self.tex(worked.statement)))
+            yield m.Display(parse(self.tex(statement)))
         assumed = {latex(prop) for prop in worked.hypotheses}
         if provided := [condition for condition in worked.provided if condition not in assumed]:
             yield m.Paragraph(("The lines hold provided that ", *listed(provided), "."))
@@ -171,12 +193,12 @@ class _Result:
             title = m.Styled("strong", sentence(case.title.rstrip(".") + "."))
             yield m.Paragraph((title, " Assume ", *assumed, ".") if assumed else (title,))
         chains = [part for part in parts if isinstance(part, w.Chain) and part.lines]
-        longest = max(worked.chains, key=lambda chain: len(chain.lines), default=None)
+        longest = self.longest
         lead: m.Blocks = ()
         for part, following in zip(parts, [*parts[1:], None], strict=False):
-            if sheet and part is longest and longest.lines:
-                yield from self.exercises(longest, hypotheses, sheet, lead)
-            elif sheet and longest and longest.lines and following is longest and _runs_on(part):
+            if sheet and longest and part is longest:
+                yield from self.exercises(longest, sheet, lead)
+            elif sheet and longest and following is longest and _runs_on(part):
                 lead = tuple(self.part(part))
             else:
                 yield from self.part(part)
@@ -207,18 +229,14 @@ class _Result:
     def steps(self, chain: w.Chain) -> m.Steps:
         return m.Steps(parse(self.tex(chain.start)), tuple(map(self.link, chain.lines)))
 
-    def exercises(
-        self, chain: w.Chain, hypotheses: tuple[t.Prop, ...], sheet: Sheet, lead: m.Blocks
-    ) -> Iterator[m.Block]:
-        book, chance = self.book, sheet.chance(self.worked.name)
-        wanted = (book.errors_due or book.alone) and len(chain.lines) > 1
-        planted = plant_error(chain, hypotheses, chance) if wanted else None
-        book.errors_due = planted is None
-        if planted is None or book.alone:
-            # The line that is wrong in one problem is the blank of the other, or each would answer the other.
-            yield from sheet.gaps(self.steps(chain), chance, lead=lead, missing=planted.wrong if planted else None)
-        if planted:
-            yield from sheet.error(planted, self.steps(planted.chain), self.link(planted.correct), lead)
+    def exercises(self, chain: w.Chain, sheet: Sheet, lead: m.Blocks) -> m.Blocks:
+        chance, planted = sheet.chance(self.worked.name), self.planted
+        if planted is None:
+            return sheet.gaps(self.steps(chain), chance, lead)
+        # A second copy of the chain would give the error away, so a lone result has all its questions on the one.
+        return sheet.error(
+            planted, self.steps(planted.chain), self.steps(chain), lead, chance if self.book.alone else None
+        )
 
     def calculation(
         self, case: w.Case | None, chains: list[w.Chain], example: w.Example, hypotheses: tuple[t.Prop, ...]
@@ -230,12 +248,18 @@ class _Result:
             (chain.start, chain.lines[-1].term) for chain in reversed(chains or self.worked.chains) if chain.lines
         ]
         known = tuple(pair for chain in chains for pair in zip(chain.terms, chain.values, strict=False))
+        signs = (
+            [statement.op]
+            if case is None and isinstance(statement, c.Relation)
+            else [line.op for chain in chains for line in chain.lines]
+        )
+        is_equation = set(signs) <= {"="}
         for ends in sides:
             # A defined letter inside a side is worked out first.
             letters = [d.head for d in self.worked.definitions if d.head not in ends and _is_in(d.head, ends)]
             terms = tuple(term for term in dict.fromkeys((*letters, *ends)) if not isinstance(term, t.Num))
             calculation = Calculation(
-                terms, example, hypotheses, self.worked.unit, {example: dict(known)}, len(letters)
+                terms, example, hypotheses, self.worked.unit, {example: dict(known)}, len(letters), is_equation
             )
             if terms and calculation.is_possible():
                 return calculation.in_base(BASES[self.book.base]) if self.book.base else calculation

@@ -6,6 +6,8 @@ import os
 import re
 import shutil
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -30,21 +32,29 @@ def check_target(output: Path, sources: Iterable[Path]) -> None:
         raise HandoutError(f"{output} is a source of this handout, and would be overwritten: choose another output")
 
 
-def save(output: Path, page: bytes, figures: Mapping[str, bytes], read: Sequence[Path] = ()) -> None:
-    """Everything is written aside first, and the handout itself moves into place last."""
-    folder, target = output.parent / figure_folder(output), output.resolve()
-    for name in figures if folder.is_dir() else ():
-        check_target(folder / name, read)
+def save(pages: Mapping[Path, tuple[bytes, Mapping[str, bytes]]], read: Sequence[Path] = ()) -> None:
+    """Writes handouts of one folder with their figures. All goes aside first, and the handouts move into place last."""
+    files = {
+        output.parent / figure_folder(output) / name: data
+        for output in pages
+        for name, data in pages[output][1].items()
+    }
+    for path in (*files, *pages):
+        if path.parent.is_dir():
+            check_target(path, read)
+    first = next(iter(pages))
     try:
-        with TemporaryDirectory(dir=target.parent, prefix=".handout-") as aside:
-            staged = {folder / name: Path(aside, name) for name in figures} | {target: Path(aside, "page")}
-            for path, data in zip(staged.values(), (*figures.values(), page), strict=True):
-                path.write_bytes(data)
-            if target.exists():
-                shutil.copymode(target, staged[target])
-            if figures:
+        with ExitStack() as stack:
+            aside = cache(lambda folder: stack.enter_context(TemporaryDirectory(dir=folder, prefix=".handout-")))
+            staged: dict[Path, Path] = {}
+            for path, data in (files | {output.resolve(): page for output, (page, _) in pages.items()}).items():
+                staged[path] = Path(aside(first.parent if path in files else path.parent), str(len(staged)))
+                staged[path].write_bytes(data)
+                if path.exists():
+                    shutil.copymode(path, staged[path])
+            for folder in {path.parent for path in files}:
                 folder.mkdir(exist_ok=True)
-            for final, path in staged.items():
-                path.replace(final)
+            for path, written in staged.items():
+                written.replace(path)
     except OSError as error:
-        raise HandoutError(f"cannot write {output}: {error.strerror}") from None
+        raise HandoutError(f"cannot write {first}: {error.strerror}") from None

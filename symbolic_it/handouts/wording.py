@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+from symbolic_it.core.chain import Chain
 from symbolic_it.core.node import Node
 from symbolic_it.core.results import Counterexample
 from symbolic_it.core.terms import BASE, Term
 from symbolic_it.handouts import model as m
 from symbolic_it.handouts.formula_parser import parse
-from symbolic_it.render.latex import latex
+from symbolic_it.render.latex import SIGNS, latex
 from symbolic_it.render.prose import split_prose
 from symbolic_it.render.text import plain
 
@@ -29,6 +30,14 @@ def math(tex: str) -> m.Math:
 def sentence(text: str) -> m.Inlines:
     """`$...$` holds LaTeX, and the rest is text."""
     return tuple(math(part) if place % 2 else part for place, part in enumerate(split_prose(text)) if part)
+
+
+def chain_steps(chain: Chain) -> m.Steps:
+    """A chain with no numbers on its lines."""
+    start, *terms = (spaced(term, among=chain.terms) for term in chain.terms)
+    rows = (parse(f"{SIGNS[line.op]} {term}") for line, term in zip(chain.lines, terms, strict=True))
+    links = (m.Link(row, sentence(line.reason), "") for row, line in zip(rows, chain.lines, strict=True))
+    return m.Steps(parse(start), tuple(links))
 
 
 def listed(formulas: list[str] | tuple[str, ...]) -> m.Inlines:

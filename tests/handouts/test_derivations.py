@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from symbolic_it.derivations import catalogue
 
-from symbolic_it import figures, handout
+from symbolic_it import Derivation, figures, handout
 from symbolic_it.core.claims import Claim, Relation
 from symbolic_it.decide.verdict import decide
 from symbolic_it.handouts import model as m
@@ -26,11 +26,11 @@ PROBE = """<iframe src="all.html" width="360" onload="
 
 @pytest.fixture(scope="module")
 def course():
-    return assemble([entry.derivation.worked for entry in catalogue()], [], None, None, None, solutions=False)
+    return assemble([entry.derivation.worked for entry in catalogue()])
 
 
 def written(made, path):
-    save(path, *render(made, path))
+    save({path: render(made, path)})
     return path
 
 
@@ -45,7 +45,7 @@ def test_the_catalogue_prints(course, name, layout, tmp_path, printed):
 def test_every_kind_of_exercise_goes_on_slides(split, name, tmp_path, printed):
     handout(split, output=tmp_path / name, layout="slides", solutions=True)
     words = printed(tmp_path / name)
-    assert "find the error" in words and "Solution 4" in words
+    assert "find the error" in words and "Solution 2" in words
 
 
 def test_the_catalogue_fits_a_phone_and_fetches_nothing(course, tmp_path, run):
@@ -109,10 +109,36 @@ def test_exercises_vary_with_the_seed_alone(split, tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_two_problems_on_one_chain_do_not_answer_each_other(split, seed, tmp_path):
+def test_a_sheet_shows_neither_the_statement_nor_the_right_line_of_an_error_problem(split, seed, tmp_path):
     handout(split, output=tmp_path / "a.md", solutions=True, seed=seed)
-    sheet = (tmp_path / "a.md").read_text().replace("\\", "")
-    assert re.search(r"Complete line \((\w)\)", sheet)[1] == re.search(r"Line \((\w)\) is wrong", sheet)[1]
+    sheet, key = (tmp_path / "a.md").read_text().split("## Solutions")
+    assert "Statement." not in sheet and sheet.count("| step |") == 1
+    assert "(c)" in sheet  # the chain runs to its end
+    assert sheet.count("Exercise 1") == 1 and re.search(r"\(c\) \|\n\n\*\*Exercise 1", sheet)
+    assert re.search(r"Line \(\w\) is wrong", key) and "split the sum" in key
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_labels_stay_one_hot(seed, tmp_path):
+    loss = Derivation(r"-\sum_{i=1}^n y_i \ln a_i", assume="a_i > 0").eq(
+        r"\sum_{i=1}^n y_i \ln \frac{1}{a_i}", "invert"
+    )
+    handout(
+        loss.example({"y": [0, 1, 0], "a": [0.2, 0.5, 0.3], "n": 3}),
+        output=tmp_path / "a.md",
+        exercises=True,
+        seed=seed,
+    )
+    assert sorted(re.search(r"y = \((.*?)\)", (tmp_path / "a.md").read_text())[1].split(", ")) == ["0", "0", "1"]
+
+
+def test_one_command_makes_a_class_set_with_its_keys(split, tmp_path):
+    handout(split, output=tmp_path / "quiz.md", variants=3)
+    pages = {path.stem: path.read_text() for path in tmp_path.glob("*.md")}
+    assert set(pages) == {f"quiz-{number}{end}" for number in "123" for end in ("", "-key")}
+    assert all(("Solution 1" in page) == name.endswith("key") for name, page in pages.items())
+    handout(split, output=tmp_path / "one.md", solutions=True, seed=2)
+    assert (tmp_path / "one.md").read_text().replace("one-figures", "quiz-2-key-figures") == pages["quiz-2-key"]
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -121,7 +147,7 @@ def test_only_the_planted_line_is_wrong(split, seed):
     links = zip(planted.chain.terms, planted.chain.lines, strict=False)
     verdicts = [decide(Claim(Relation(term, line.op, line.term)), timeout=60).verdict for term, line in links]
     assert verdicts.pop(planted.wrong) in ("refuted", "conditional")
-    assert set(verdicts) == {"proved"}
+    assert verdicts == ["proved"] * 2
 
 
 def test_figures_follow_the_base():

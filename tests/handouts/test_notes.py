@@ -10,7 +10,7 @@ from symbolic_it import handout
 from symbolic_it.cli.app import app
 from symbolic_it.handouts.writers import engine, fonts
 
-SPECIAL = r'50% a_b #1 \input{secret} <script>go()</script> #read("secret") & ~ ^^5c -- [x]'
+SPECIAL = r'50% -- a_b #1 \input{secret} <eos> #read("secret") & ~ ^^5c [x]'
 LESSON = r"""# Logs
 
 A product splits, and $\ln e = 1$. Call `log_sum()` for **many** terms.
@@ -45,7 +45,7 @@ def shown(printed):
 
 
 def test_each_step_has_its_verdict_and_only_a_proof_has_a_tick(tmp_path):
-    page = made(tmp_path, LESSON, ".md").read_text()
+    page = made(tmp_path, LESSON, ".md", marks="all").read_text()
     assert page.startswith("# Logs\n")
     assert re.findall(r"\*(✓ proved|✗ \w+|rounded)\*", page) == [
         "✓ proved",
@@ -59,6 +59,7 @@ def test_each_step_has_its_verdict_and_only_a_proof_has_a_tick(tmp_path):
 
 
 @pytest.mark.parametrize("suffix", [".pdf", ".tex", ".html", ".md"])
+@pytest.mark.filterwarnings("ignore:.*is not known")
 def test_text_stays_text(suffix, tmp_path, shown):
     (tmp_path / "secret").write_text("HIDDEN")
     (tmp_path / "secret.tex").write_text("HIDDEN")
@@ -97,18 +98,18 @@ def test_nothing_long_runs_into_the_margin(tmp_path, printed):
     chain = r" \\ ".join(f"&= x + {index} - {index}" for index in range(45))
     text = rf"{'w' * 150} ${terms}$ $$\frac{{{terms}}}{{2}}$$ $$\left({terms}\right)$$"
     text += rf" $$\begin{{aligned}} x {chain} \end{{aligned}}$$"
-    assert "45 proved" in printed(made(tmp_path, text, ".tex", paper="a5"))
+    assert "45 proved" in printed(made(tmp_path, text, ".tex", paper="a5", marks="all"))
 
 
 def test_latex_notes_keep_their_structure_and_equation_numbers(tmp_path):
     source = r"""\section{Sums} \section{More} Caf\'e, 5\% \emph{off}. \begin{itemize} \item One \item Two \end{itemize}
         \begin{equation} \label{twice} x + x = 2x \end{equation} See \eqref{twice}."""
     page = made(tmp_path, source, ".md", "notes.tex").read_text()
-    assert all(part in page for part in ("## Sums", "Café, 5% *off*.", "- One", "| (1) |", "See (1)."))
+    assert all(part in page for part in ("## 1\xa0\xa0Sums", "Café, 5% *off*.", "- One", r"\text{(1)}", "See [(1)]"))
 
 
 def test_bare_latex_in_plain_text_is_typeset(tmp_path):
-    page = made(tmp_path, r"Scale file_name by \frac{1}{n} first.", ".md", "notes.txt").read_text()
+    page = made(tmp_path, r"Scale file_name by \frac{1}{n} first.", ".md", "notes.txt", marks="all").read_text()
     assert r"Scale file\_name by $`\frac{1}{n}`$ first." in page
     assert "Nothing checked" in page
 

@@ -56,7 +56,7 @@ def test_an_exercise_gives_no_number_for_a_defined_name(page):
 
 def test_a_sentence_stays_with_the_chain_that_completes_it(page):
     shown = page(Derivation().say("The square is").start("(a + b)^2").eq("a^2 + 2ab + b^2", "expand"), exercises=True)
-    assert shown.index("Exercise 1") < shown.index("The square is")
+    assert re.search(r"The square is\n\n(\|.*\n)+\n\*\*Exercise 1", shown)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -81,7 +81,7 @@ def test_python_takes_names_and_results_of_derive(page):
 
 def test_a_long_line_moves_its_reason_down_before_it_breaks():
     long = " + ".join(f"a_{{{place}}}" for place in range(10, 21))
-    made = assemble([Derivation("S", assume=f"S := {long}").eq(long, "definition").worked], [], None, None, None, False)
+    made = assemble([Derivation("S", assume=f"S := {long}").eq(long, "definition").worked])
     formula, reason = Setter(made).steps(next(m.find(made, m.Steps)), 41)
     assert (formula.wide, formula.tag, formula.reason) == (True, "1", ())
     assert (reason.right.row, reason.tag, reason.reason) == ((), "", ("definition",))
@@ -89,7 +89,7 @@ def test_a_long_line_moves_its_reason_down_before_it_breaks():
 
 def test_a_derivation_gets_a_slide_of_its_own_before_it_is_cut(split, tmp_path):
     wordy = replace(split.worked, motivation="Many words come first. " * 28)
-    made = replace(assemble([wordy], [], None, None, None, False), layout="slides")
+    made = replace(assemble([wordy]), layout="slides")
     frames = render(made, tmp_path / "slides.tex")[0].decode().split(r"\begin{frame}")
     (frame,) = (frame for frame in frames if "flalign" in frame)
     assert "Derivation." in frame and "Many words" not in frame

@@ -61,6 +61,23 @@ def families_for(characters: Iterable[str], text: str) -> dict[str, str]:
     return families
 
 
+def unprintable_symbols(text: str, for_tex: bool) -> list[str]:
+    """The emoji and other symbols of `text` that no font has. TeX cannot print a font of coloured pictures."""
+    symbols = {
+        character for character in text if unicodedata.category(character) in ("So", "Sk") and character > "\u20ff"
+    }
+    fonts = (
+        [font for font in installed_fonts().fonts() if font.path and not (for_tex and "Emoji" in font.family)]
+        if symbols
+        else []
+    )
+    return [
+        symbol
+        for symbol in sorted(symbols)
+        if not any(ord(symbol) in _characters(str(font.path), font.index) for font in fonts)
+    ]
+
+
 def missing_font(character: str) -> HandoutError:
     code = script(character)
     name, font = script_name(code), f"Noto Sans {script_name(code)} (Debian: fonts-noto-core)"

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import cast
+from itertools import accumulate
 
 import typst
 
 from symbolic_it.handouts import model as m
 from symbolic_it.handouts.drawing import picture
 from symbolic_it.handouts.writers import fonts
-from symbolic_it.handouts.writers.engine import compiler, template
-from symbolic_it.handouts.writers.setting import INSET, TAG_ROOM, Fitted, Setter, page_of
+from symbolic_it.handouts.writers.engine import compiled, template
+from symbolic_it.handouts.writers.setting import CELL_INSET, INSET, TAG_ROOM, Fitted, Setter, page_of
 from symbolic_it.handouts.writers.slides import slides
-from symbolic_it.handouts.writers.text import all_text, breakable, leads_in, visible
+from symbolic_it.handouts.writers.text import all_text, anchors_of, breakable, file_name, leads_in, visible
 from symbolic_it.render.formulas.tree import Grid
 from symbolic_it.render.formulas.typst import string, typst_math
 
@@ -24,9 +24,10 @@ _SHORT_FORMULA = 13.0  # em: a paragraph does not break inside a shorter one
 
 
 def write_pdf(handout: m.Handout) -> bytes:
+    writer = _Writer(handout)
     try:
         # PDF/A forbids the box of a missing character, which Typst otherwise prints without a warning.
-        return cast(bytes, compiler(_Writer(handout).source()).compile(format="pdf", pdf_standards=["a-2b"]))
+        return compiled(writer.source(), writer.pictures, format="pdf", pdf_standards=["a-2b"])
     except typst.TypstError as error:
         if lacking := re.search(r'the text `?"(.+?)"`? could not be displayed', error.message):
             character = re.sub(r"\\u\{(\w+)\}", lambda code: chr(int(code[1], 16)), lacking[1])[0]
@@ -50,11 +51,14 @@ class _Writer:
     def __init__(self, handout: m.Handout) -> None:
         self.handout, self.page, self.setter = handout, page_of(handout), Setter(handout)
         self.slides = handout.layout == "slides"
+        self.anchors, self.placed = anchors_of(handout), set[str]()
+        self.pictures: dict[str, bytes] = {}
 
     def source(self) -> str:
         page, text = self.page, all_text(self.handout)
         settings = (
             f"title: {string(breakable(self.handout.title))}, byline: {string(breakable(self.handout.byline))}, "
+            f"subtitle: {string(breakable(self.handout.subtitle))}, "
             f"width: {page.width_mm}mm, height: {page.height_mm}mm, margin: {page.margin_mm}mm, "
             f"size: {page.font_pt}pt, slides: {str(self.slides).lower()}, "
             f"fonts: {_array(map(string, fonts.preferred_families(text)))}, lang: {string(fonts.language(text)[:2])}"
@@ -86,36 +90,49 @@ class _Writer:
             case m.Heading(level, content, number, anchor):
                 title = self.inlines((f"{number}\xa0\xa0", *content) if number else content, room * 0.7)
                 return f"[#heading(level: {level}, {title}){f'<{anchor}>' if anchor else ''}]"
+            case m.Paragraph(content, "caption"):
+                return f"caption({self.inlines(content, room * 0.85)})"
+            case m.Paragraph(content, "picture"):
+                return f"align(center, par(justify: false, {self.inlines(content, room)}))"
+            case m.Rule():
+                return "line(length: 100%, stroke: 0.4pt + luma(170))"
             case m.Paragraph(content):
                 # Formulas do not stretch, so with many of them the few spaces would gape.
                 formulas = sum(self.setter.breaker.width(part.row) for part in content if isinstance(part, m.Math))
                 style = "justify: false, " * (formulas > room / 3)
                 style += "leading: 1.1em, " * any(m.find(content, Grid))
                 return f"par({style}{self.inlines(content, room)})"
-            case m.Display(row, tag):
+            case m.Display(row, tag, marks):
                 rows = self.setter.display(row, room - 2 * TAG_ROOM * bool(tag))
-                return f"shown({_tag(tag)}, {', '.join(map(self.formula, rows))})"
+                return f"shown({_tag(tag)} + {self.inlines(marks, room)}, {', '.join(map(self.formula, rows))})"
             case m.Steps():
                 share = self.setter.reason_share(block, room)
                 lines = (
-                    (self.formula(Fitted(line.left)), right, reason, _tag(line.tag))
+                    (
+                        self.formula(Fitted(line.left)),
+                        right,
+                        reason,
+                        f"{_tag(line.tag)} + {self.inlines(line.marks, room)}",
+                    )
                     for line in self.setter.steps(block, room)
                     for right in [self.formula(line.right) if line.right.row else "none"]
                     for reason in ["none" if line.wide else self.inlines(line.reason, share * room)]
                 )
-                return f"steps({share * room:.2f}em, {', '.join(map(_array, lines))})"
+                layout = f"{room:.2f}em, {share * room:.2f}em, {str(block.centred).lower()}"
+                return f"steps({layout}, {', '.join(map(_array, lines))})"
             case m.Box(kind, blocks):
-                return f"boxed({string(kind)}, {self.blocks(blocks, room - INSET)})"
+                return f"boxed({string(kind)}, {self.blocks(blocks, room - INSET * (kind != 'figure'))})"
+            case m.Items(entries, _, markers) if markers:
+                marked = (
+                    _array((self.inlines(marker, room), self.blocks(entry, room - 1.5 * INSET)))
+                    for marker, entry in zip(markers, entries, strict=True)
+                )
+                return f"labelled({', '.join(marked)})"
             case m.Items(entries, first):
                 start = "list(tight: false," if first is None else f"enum(tight: false, start: {first},"
                 return f"{start} {', '.join(self.blocks(entry, room - INSET) for entry in entries)})"
-            case m.Table(header, rows_of_cells, shares):
-                head, *body = (
-                    [self.inlines(cell, share * room - 1) for cell, share in zip(row_of_cells, shares, strict=True)]
-                    for row_of_cells in (header, *rows_of_cells)
-                )
-                cells = ", ".join(cell for row_of_cells in body for cell in row_of_cells)
-                return f"ruled({_array(f'{share}fr' for share in shares)}, {_array(head)}, {cells})"
+            case m.Table():
+                return self.table(block, room)
             case m.Listing(text):
                 code = "\n".join(breakable(line.replace(" ", "\xa0")).replace("\xa0", " ") for line in text.split("\n"))
                 return f"raw(block: true, {string(code)})"
@@ -124,6 +141,17 @@ class _Writer:
                 width = self.page.figure_width(drawn, room)
                 words = self.inlines(m.led_by(f"Figure {number}.", *caption).content, room * 0.85)
                 return f"picture({string(drawn.data.decode())}, {width:.2f}em, {words})"
+
+    def table(self, table: m.Table, room: float) -> str:
+        widths = self.setter.columns(table, room)
+
+        def cells(row: tuple[m.Cell, ...]) -> Iterator[str]:
+            for cell, start in zip(row, accumulate((cell.columns for cell in row), initial=0), strict=False):
+                content = self.inlines(cell.content, sum(widths[start : start + cell.columns]) - CELL_INSET)
+                yield f"({cell.columns}, {cell.alignment}, {content})"
+
+        body = ", ".join(cell for row in table.rows for cell in cells(row))
+        return f"ruled({_array(f'{width:.2f}em' for width in widths)}, {_array(cells(table.header))}, {body})"
 
     def formula(self, fitted: Fitted, display: bool = True) -> str:
         shown = f"$display({typst_math(fitted.row)})$" if display else f"${typst_math(fitted.row)}$"
@@ -145,6 +173,27 @@ class _Writer:
             case m.Styled(style, content):
                 return f"{style}({self.inlines(content, room)})"
             case m.Ref(anchor, number):
-                return f"link(<{anchor}>, {string(number)})"
+                return (
+                    f"link(<{anchor}>, {string(visible(number))})"
+                    if anchor in self.anchors
+                    else self.inline(number, room)
+                )
+            case m.Anchor(name):
+                is_new = name in self.anchors - self.placed  # a heading stands again on each of its slides
+                self.placed.add(name)
+                return f"[#metadata(none)<{name}>]" if is_new else "[]"
+            case m.Hyperlink(content, address):
+                return f"link({string(address)}, {self.inlines(content, room)})"
+            case m.Footnote(blocks):
+                lone = blocks[0].content if len(blocks) == 1 and isinstance(blocks[0], m.Paragraph) else None
+                return f"footnote({self.inlines(lone, room) if lone else self.blocks(blocks, room)})"
+            case m.LineBreak():
+                return "linebreak()"
+            case m.Image():
+                self.pictures[name := file_name(part, "picture")] = part.data
+                size = f"width: {self.page.image_width(part, room):.2f}em"
+                return f"box(image({string(name)}, {size}, alt: {string(visible(part.description))}))"
+            case m.Gap():
+                return f"gap({string(breakable(part.text))})"
             case m.Mark(text, tone):
                 return f"mark({string(tone)}, {string(text)})"

@@ -12,8 +12,8 @@ from symbolic_it.handouts.writers.text import leads_in
 from symbolic_it.render.formulas.tree import Row
 
 # In em. They are estimates: what does not fit after all runs on to a further slide.
-_LINE, _LETTER, _PARAGRAPH_GAP, _ROW_GAP, _DISPLAY_GAP = 1.2, 0.47, 0.5, 0.55, 1.5
-_REASON_SIZE = 0.8
+_LINE, _PARAGRAPH_GAP, _ROW_GAP, _DISPLAY_GAP = 1.2, 0.5, 0.55, 1.5
+_REASON_SIZE, _TALLEST_IMAGE = 0.8, 16.0
 
 
 @dataclass
@@ -63,6 +63,8 @@ def _is_pointer(group: list[m.Block]) -> bool:
 
 def _height(block: m.Block, setter: Setter, room: float) -> float:
     match block:
+        case m.Paragraph(content, "picture"):
+            return max(min(image.width_pt / image.aspect / 10, _TALLEST_IMAGE) for image in m.find(content, m.Image))
         case m.Paragraph(content):
             tallest = max((_row(part.row, setter) for part in content if isinstance(part, m.Math)), default=0)
             return _lines(content, setter, room) * _LINE + _PARAGRAPH_GAP + 0.3 * (tallest > 2)
@@ -92,17 +94,5 @@ def _row(row: Row, setter: Setter) -> float:
 
 
 def _lines(content: m.Inlines, setter: Setter, room: float) -> int:
-    return math.ceil(_width(content, setter) / max(room, 1))
-
-
-def _width(content: m.Inlines, setter: Setter) -> float:
-    width = 0.0
-    for part in content:
-        match part:
-            case m.Math(row):
-                width += 0.9 * setter.breaker.width(row)  # it was measured in display style
-            case m.Styled(_, inner):
-                width += 1.15 * _width(inner, setter)
-            case str(words) | m.Code(words) | m.Mark(words) | m.Ref(_, words):
-                width += sum(_LETTER if letter < "\u2e80" else 1 for letter in words)
-    return width
+    breaks = sum(isinstance(part, m.LineBreak) for part in content)
+    return math.ceil(0.93 * setter.width(content) / max(room, 1)) + breaks

@@ -3,21 +3,28 @@
 from __future__ import annotations
 
 import re
-from itertools import groupby
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate, groupby
+from urllib.parse import quote
 
 from symbolic_it.handouts import model as m
 from symbolic_it.handouts.drawing import picture
-from symbolic_it.handouts.writers.engine import template
-from symbolic_it.handouts.writers.setting import INSET, TAG_ROOM, Fitted, Setter, page_of
+from symbolic_it.handouts.writers.engine import converted, template
+from symbolic_it.handouts.writers.setting import CELL_INSET, INSET, TAG_ROOM, Fitted, Setter, page_of
 from symbolic_it.handouts.writers.slides import slides
 from symbolic_it.handouts.writers.tex_text import TexText
-from symbolic_it.handouts.writers.text import all_text
+from symbolic_it.handouts.writers.text import all_text, file_name, leads_in
 from symbolic_it.render.formulas.tex import TexPrinter
 from symbolic_it.render.formulas.tree import NOTHING
 
 _PACKAGES = "amsmath, amssymb, array, cancel, graphicx, longtable"
-_SECTIONS = ("section", "subsection", "subsubsection")
-_SIGNS = {"good": r"$\checkmark$~", "bad": r"$\times$~", "plain": ""}
+_SECTIONS = ("section", "subsection", "subsubsection", "subsubsection")
+_STYLES = {
+    **{"strong": "textbf", "emph": "emph", "underline": "underline", "strike": "struck", "smallcaps": "textsc"},
+    **{"super": "textsuperscript", "sub": "textsubscript"},
+}
+_ALIGNMENTS = {"left": r"\raggedright", "center": r"\centering", "right": r"\raggedleft"}
 _SLIDE_HEIGHT = 20.0  # em, under the title
 _MAX_HELD_ROWS = 12
 _MAX_NESTING = 3  # beamer refuses a fourth list inside three
@@ -27,6 +34,23 @@ def write_tex(handout: m.Handout, folder: str) -> tuple[bytes, dict[str, bytes]]
     """The source, and its figures by their names in `folder`."""
     writer = _Writer(handout, folder)
     return writer.source().encode(), writer.figures
+
+
+def mark_tex(mark: m.Mark) -> str:
+    """It needs `marks.tex`, and may stand in text or in a formula."""
+    return rf"\stepmark{{{mark.tone}}}{{{mark.text}}}"
+
+
+def remarks_tex(blocks: m.Blocks, slides: bool) -> str:
+    """To go at the end of a document that is not ours."""
+    writer = _Writer(m.Handout("", blocks, layout="fragment"), "")
+    body = writer.blocks(blocks[1:] if slides and isinstance(blocks[0], m.Heading) else blocks, writer.page.em)
+    body = "\n".join([r"\begingroup", *writer.text.font_setup(), template("macros.tex"), body, r"\par\endgroup"])
+    if slides:  # a frame would read the `#` of the definitions twice
+        definitions, _, text = body.partition(template("macros.tex"))
+        frame = _environment("frame", text.removesuffix(r"\endgroup"), "[allowframebreaks]{Remarks}")
+        body = f"{definitions}{template('macros.tex')}{frame}\n\\endgroup"
+    return f"\n{body}\n"
 
 
 def _environment(name: str, body: str, arguments: str = "") -> str:
@@ -41,9 +65,11 @@ class _Writer:
         self.printer = TexPrinter(lambda words: f"\\{words.font}{{{self.text.escape(words.text)}}}")
         self.figures: dict[str, bytes] = {}
         self.nesting = 0
+        self.numbered = {heading.anchor for heading in m.find(handout, m.Heading)}
 
     def source(self) -> str:
         fonts, macros = self.text.font_setup(), template("macros.tex")
+        macros += template("marks.tex") * any(m.find(self.handout, m.Mark))
         program = f"% !TeX program = {'xelatex' if fonts else 'pdflatex'}"
         if self.handout.layout == "fragment":
             needs = f"% Needs \\usepackage{{{_PACKAGES}{', fontspec' * bool(fonts)}}}"
@@ -53,6 +79,7 @@ class _Writer:
             [r"\usepackage{fontspec}", *fonts] if fonts else [r"\usepackage[T1]{fontenc}", r"\usepackage{lmodern}"]
         )
         title, byline = self.text.escape(self.handout.title), self.text.escape(self.handout.byline)
+        title += rf"\\[0.4em]\large {self.text.escape(self.handout.subtitle)}" * bool(self.handout.subtitle)
         head = [rf"\title{{{title}}}", rf"\author{{\parbox{{0.9\linewidth}}{{\centering {byline}}}}}", r"\date{}"]
         if self.slides:
             head = [rf"\title[]{{{title}}}", rf"\author[]{{{byline}}}", r"\date{}"]
@@ -63,7 +90,11 @@ class _Writer:
 
     def document_class(self) -> list[str]:
         if self.slides:
-            return template("slides.tex").splitlines()
+            margin = f"{self.page.margin_mm}mm"
+            return [
+                *template("slides.tex").splitlines(),
+                rf"\setbeamersize{{text margin left={margin}, text margin right={margin}}}",
+            ]
         return [
             rf"\documentclass[{self.page.font_pt}pt]{{article}}",
             rf"\usepackage[{self.handout.paper}paper, margin={self.page.margin_mm}mm]{{geometry}}",
@@ -89,25 +120,31 @@ class _Writer:
         return "\n\n".join(frames)
 
     def blocks(self, blocks: m.Blocks, room: float) -> str:
-        shown, before = "", None
+        shown, before, held = "", None, False
+        leads = {id(block) for place, block in enumerate(blocks) if leads_in(blocks, place)}
         for gathered, run in groupby(blocks, lambda block: self.is_plain_row(block, room)):
             for group in [list(run)] if gathered else ([block] for block in run):
                 # A blank line before a display would leave an empty line on the page.
-                last = before.blocks[-1] if isinstance(before, m.Box) and before.kind != "quote" else before
+                last = (
+                    before.blocks[-1]
+                    if isinstance(before, m.Box) and before.kind not in ("quote", "callout")
+                    else before
+                )
                 block = before = group[0]
                 if not isinstance(block, m.Steps | m.Display) or not isinstance(
                     last, m.Paragraph | m.Steps | m.Display
                 ):
-                    shown += "\n\n"
+                    shown += "\n\\par\\nopagebreak\n" if held else "\n\n"
                 else:
                     shown += "\n" if isinstance(last, m.Paragraph) else "\n\\nextdisplay\n"
                 rows = [f"  {self.printer.row(part.row)}" for part in group if isinstance(part, m.Display)]
                 shown += _environment("gather*", " \\\\\n".join(rows)) if group[1:] else self.block(block, room)
+                held = id(block) in leads
         return shown.lstrip("\n")
 
     def is_plain_row(self, block: m.Block, room: float) -> bool:
         """Whether it is a display that may share an environment with its neighbours."""
-        if not isinstance(block, m.Display) or block.tag or not block.row:
+        if not isinstance(block, m.Display) or block.tag or block.marks or not block.row:
             return False
         return self.setter.display(block.row, room) == [Fitted(block.row)]
 
@@ -119,20 +156,27 @@ class _Writer:
                     return rf"\textbf{{{title}}}"
                 command = f"\\{_SECTIONS[level - 1]}{'' if number else '*'}{{{title}}}"
                 return "\\clearpage\n" * new_page + command + rf"\label{{{anchor}}}" * bool(anchor)
+            case m.Paragraph(content, "caption" | "picture" as role):
+                size = r"\small " * (role == "caption")
+                return rf"{{\centering {size}{self.inlines(content, room)}\par}}"
+            case m.Rule():
+                return r"\noindent\rule{\linewidth}{0.3pt}"
             case m.Paragraph(content):
                 return self.inlines(content, room)
             case m.Display():
                 return self.display(block, room)
             case m.Steps():
                 return self.steps(block, room)
-            case m.Box("quote", blocks):
+            case m.Box("quote" | "callout", blocks):
                 return self.nested("list", [blocks], room, r"{}{\leftmargin=2em}")
-            case m.Box("statement", blocks) if self.slides:
+            case m.Box("statement" | "theorem", blocks) if self.slides:
                 return _environment("block", self.blocks(blocks, room), "{}")
             case m.Box(_, blocks):
                 return self.blocks(blocks, room)
-            case m.Items(entries, first):
-                return self.nested("itemize", list(entries), room, first=first)
+            case m.Items(entries, first, markers):
+                labels = [self.inlines(marker, room) for marker in markers]
+                labels = labels or ([] if first is None else [f"{first + place}." for place in range(len(entries))])
+                return self.nested("itemize", list(entries), room, labels=labels)
             case m.Table():
                 return self.table(block, room)
             case m.Listing(text):
@@ -143,13 +187,13 @@ class _Writer:
                 return self.figure(block, room)
 
     def nested(
-        self, name: str, entries: list[m.Blocks], room: float, options: str = "", first: int | None = None
+        self, name: str, entries: list[m.Blocks], room: float, options: str = "", labels: Sequence[str] = ()
     ) -> str:
         self.nesting += 1
         flat = self.nesting > _MAX_NESTING
         bodies = [self.blocks(entry, room if flat else room - INSET) for entry in entries]
         self.nesting -= 1
-        marks = [r"\item" if first is None else rf"\item[{first + place}.]" for place in range(len(bodies))]
+        marks = [rf"\item[{{{label}}}]" for label in labels] or [r"\item"] * len(bodies)
         items = "\n".join(f"{mark} {body}" for mark, body in zip(marks, bodies, strict=True))
         return "\n\n".join(bodies) if flat else _environment(name, items, options)
 
@@ -165,6 +209,7 @@ class _Writer:
 
     def display(self, display: m.Display, room: float) -> str:
         rows = [self.formula(row) for row in self.setter.display(display.row, room - 2 * TAG_ROOM * bool(display.tag))]
+        rows[-1] += "".join(map(mark_tex, display.marks))
         if len(rows) == 1:
             return _environment("equation*", f"  {rows[0] or '{}'}{self.tag(display.tag)}")
         end = " \\\\*\n" if len(rows) < _MAX_HELD_ROWS else " \\\\\n"
@@ -176,12 +221,12 @@ class _Writer:
             row = line.right.row
             right = Fitted(row[1:]) if row[:1] == (NOTHING,) and line.right.scale == 1 else line.right
             formula = rf"\lefteqn{{{self.formula(line.right)}}}" if line.wide else self.formula(right)
-            shown = f"  {self.printer.row(line.left)} &{formula}"
+            shown = f"  {self.printer.row(line.left)} &{formula}{''.join(map(mark_tex, line.marks))}"
             if line.reason:
                 reason = self.inlines(line.reason, share * room)
                 shown += f"\n    && \\stepreason{{{share}}}{{{reason}}}"
             lines.append(shown + ("" if line.automatic else self.tag(line.tag) or r" \notag"))
-        if not any(link.reason for link in steps.links):
+        if not steps.centred and not any(link.reason for link in steps.links):
             lines[-1] += " &"
         # No page break strands the first row or the last, or parts the rows of one step.
         held = [
@@ -191,21 +236,39 @@ class _Writer:
         for place, line in enumerate(rows[1:]):
             if not line.right.row:  # a reason that moved down stays nearer to its own line than to the next
                 ends[place] = " \\\\*[-1.5ex]\n"
-        return _environment("flalign", r"  \quad" + "".join(map(str.__add__, lines, [*ends, ""]))[1:])
+        body = "".join(map(str.__add__, lines, [*ends, ""]))
+        return _environment("align", body) if steps.centred else _environment("flalign", r"  \quad" + body[1:])
 
     def table(self, table: m.Table, room: float) -> str:
-        columns = "".join(rf">{{\raggedright}}p{{\dimexpr{share:.3f}\linewidth-13pt}}" for share in table.shares)
-        header = tuple((m.Styled("strong", cell),) for cell in table.header)
-        head, *rows = (
-            " & ".join(self.inlines(cell, share * room - 1.5) for cell, share in zip(cells, table.shares, strict=True))
-            for cells in (header, *table.rows)
-        )
+        widths = self.setter.columns(table, room)
+
+        def column(start: int, count: int, alignment: str) -> str:
+            share = sum(widths[start : start + count]) / room
+            return rf">{{{_ALIGNMENTS[alignment]}}}p{{\dimexpr{share:.3f}\linewidth-13pt}}"
+
+        def line(cells: tuple[m.Cell, ...]) -> str:
+            shown = []
+            for cell, start in zip(cells, accumulate((cell.columns for cell in cells), initial=0), strict=False):
+                text = self.inlines(cell.content, sum(widths[start : start + cell.columns]) - CELL_INSET - 0.3)
+                own = rf"\multicolumn{{{cell.columns}}}{{{column(start, cell.columns, cell.alignment)}}}{{{text}}}"
+                shown.append(text if (cell.columns, cell.alignment) == (1, "left") else own)
+            return " & ".join(shown)
+
+        columns = "".join(column(start, 1, "left") for start in range(len(widths)))
+        head = line(tuple(replace(cell, content=(m.Styled("strong", cell.content),)) for cell in table.header))
+        rows = list(map(line, table.rows))
         if self.slides:  # a table for each row, so that a slide may end between two
             lines = [
-                rf"\begin{{tabular}}[t]{{{columns}}} {row} \tabularnewline \end{{tabular}}" for row in (head, *rows)
+                rf"\begin{{tabular}}[t]{{{columns}}} {row} \tabularnewline \end{{tabular}}"
+                for row in (head, *rows)
+                if row
             ]
             return "{\\small\\parskip=2pt\n" + "\n\n".join(lines) + "\\par}"
-        body = [r"\hline", rf"{head} \tabularnewline \hline \endhead", *(rf"{row} \tabularnewline" for row in rows)]
+        body = [
+            r"\hline",
+            rf"{head} \tabularnewline \hline \endhead" * bool(head) or "%",
+            *(rf"{row} \tabularnewline" for row in rows),
+        ]
         longtable = _environment("longtable", "\n".join([*body, r"\hline"]), f"{{{columns}}}")
         return f"{{\\renewcommand{{\\arraystretch}}{{1.35}}\n{longtable}}}"
 
@@ -231,8 +294,30 @@ class _Writer:
             case m.Code(text):
                 return rf"\texttt{{{self.text.escape(text)}}}"
             case m.Styled(style, content):
-                return f"\\{'textbf' if style == 'strong' else style}{{{self.inlines(content, room)}}}"
+                return f"\\{_STYLES[style]}{{{self.inlines(content, room)}}}"
+            case m.Ref(anchor, number) if anchor not in self.numbered:
+                return self.text.escape(number)
             case m.Ref(anchor, number):
                 return rf"\hyperlink{{{anchor}}}{{{number}}}" if self.slides else rf"\ref{{{anchor}}}"
-            case m.Mark(text, tone):
-                return rf"\mbox{{\footnotesize{_SIGNS[tone]}\{'textbf' if tone == 'bad' else 'textsf'}{{{text}}}}}"
+            case m.Anchor():
+                return ""
+            case m.Hyperlink(content, address):
+                target = re.sub("[%#&]", r"\\\g<0>", quote(address, safe=":/?#@!&*+,;=%").replace("~", "%7E"))
+                return rf"\href{{{target}}}{{{self.inlines(content, room)}}}"
+            case m.Footnote(blocks):
+                return rf"\footnote{{{self.blocks(blocks, room)}}}"
+            case m.LineBreak():
+                return r"\leavevmode\newline{}"
+            case m.Image():
+                return self.image(part, room)
+            case m.Gap():
+                return rf"\textit{{{self.text.escape(part.text)}}}"
+            case m.Mark():
+                return mark_tex(part)
+
+    def image(self, image: m.Image, room: float) -> str:
+        is_known = image.form in ("png", "jpg")
+        name = file_name(image, "tex", "" if is_known else "pdf")
+        self.figures[name] = image.data if is_known else converted(image.data, image.form, "pdf")
+        share = 0.98 * self.page.image_width(image, room) / room
+        return rf"\includegraphics[width={share:.3f}\linewidth]{{{self.folder}/{name}}}"

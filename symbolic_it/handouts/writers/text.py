@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from dataclasses import replace
+from hashlib import sha256
 
 from symbolic_it.handouts import model as m
 
@@ -28,9 +30,40 @@ def all_text(handout: m.Handout) -> str:
     return visible("".join(m.find(handout, str)))
 
 
+def anchors_of(handout: m.Handout) -> set[str]:
+    """Those that exist and are referred to."""
+    targets = {anchor.name for anchor in m.find(handout, m.Anchor)} | {h.anchor for h in m.find(handout, m.Heading)}
+    return targets & {ref.anchor for ref in m.find(handout, m.Ref)}
+
+
+def file_name(image: m.Image, prefix: str, form: str = "") -> str:
+    return f"{prefix}-{sha256(image.data).hexdigest()[:12]}.{form or image.form}"
+
+
+def without_marks(content: m.Inlines) -> tuple[m.Inlines, tuple[m.Mark, ...]]:
+    """For where a mark cannot reach the margin from its own place."""
+    kept: list[m.Inline] = []
+    marks: list[m.Mark] = []
+    for part in content:
+        if isinstance(part, m.Styled | m.Hyperlink):
+            inner, found = without_marks(part.content)
+            part, marks = replace(part, content=inner), [*marks, *found]
+        if isinstance(part, m.Mark):
+            marks.append(part)
+        else:
+            kept.append(part)
+    return tuple(kept), tuple(marks)
+
+
 def leads_in(blocks: m.Blocks, place: int) -> bool:
     """Whether a block is a short paragraph that must stay on the page of the display after it."""
     match blocks[place : place + 2]:
+        case (m.Paragraph(_, "lead"), _) | (m.Paragraph(_, "caption"), m.Table()):
+            return True
+        case (m.Paragraph(content), m.Items() | m.Listing()) if m.words_of(content).endswith((":", "：")):
+            return len(m.words_of(content)) < 300
+        case (m.Paragraph((m.Styled("strong" | "emph", words), *rest)), _) if len(m.words_of((*words, *rest))) < 40:
+            return True  # "Proof." or "Derivation." on a line of its own
         case (m.Paragraph(content), m.Steps() | m.Display() | m.Table() | m.Box("statement" | "warning")):
             return sum(len(part) for part in content if isinstance(part, str)) < 300
         case (m.Paragraph((m.Styled("strong", ("Derivation.",)), *_)), m.Box("example")):

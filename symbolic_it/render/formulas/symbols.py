@@ -14,19 +14,26 @@ _SYMBOLS: dict[Kind, str] = {
         xiξ piπ varpiϖ rhoρ varrhoϱ sigmaσ varsigmaς tauτ upsilonυ phiϕ varphiφ chiχ psiψ omegaω GammaΓ DeltaΔ ThetaΘ
         LambdaΛ XiΞ PiΠ SigmaΣ UpsilonΥ PhiΦ PsiΨ OmegaΩ infty∞ partial∂ nabla∇ ellℓ hbarℏ forall∀ exists∃ nexists∄
         neg¬ emptyset∅ varnothing∅ top⊤ bot⊥ prime′ ldots… cdots⋯ vdots⋮ ddots⋱ alephℵ Reℜ Imℑ angle∠ triangle△
-        square□ Box□ blacksquare■ checkmark✓ backslash\\ Vert‖ vert| imathı jmathȷ""",
+        square□ Box□ blacksquare■ checkmark✓ backslash\\ Vert‖ vert| imathı jmathȷ
+        sharp♯ flat♭ natural♮ wp℘ complement∁ diamondsuit♢ heartsuit♡ spadesuit♠ clubsuit♣ lozenge◊ bigstar★ S§""",
     "bin": """cdot⋅ times× div÷ pm± mp∓ ast∗ star⋆ circ∘ bullet∙ cap∩ cup∪ wedge∧ land∧ vee∨ lor∨ oplus⊕ ominus⊖
-        otimes⊗ odot⊙ setminus∖ dagger† sqcup⊔ diamond⋄ intercal⊺""",
+        otimes⊗ odot⊙ setminus∖ dagger† sqcup⊔ diamond⋄ intercal⊺
+        ddagger‡ sqcap⊓ uplus⊎ oslash⊘ triangleleft◃ triangleright▹ bigtriangleup△ bigtriangledown▽ boxplus⊞
+        boxtimes⊠""",
     "rel": """le≤ leq≤ ge≥ geq≥ ne≠ neq≠ leqslant⩽ geqslant⩾ leqq≦ geqq≧ ll≪ gg≫ approx≈ sim∼ simeq≃ cong≅ equiv≡
         propto∝ triangleq≜ doteq≐ asymp≍ lesssim≲ gtrsim≳ prec≺ succ≻ preceq⪯ succeq⪰ in∈ notin∉ ni∋ subset⊂ supset⊃
         subseteq⊆ supseteq⊇ subsetneq⊊ perp⟂ mid∣ nmid∤ parallel∥ to→ rightarrow→ leftarrow← gets← leftrightarrow↔
         Rightarrow⇒ Leftarrow⇐ Leftrightarrow⇔ longrightarrow⟶ longleftarrow⟵ longleftrightarrow⟷ implies⟹
         Longrightarrow⟹ impliedby⟸ Longleftarrow⟸ iff⟺ Longleftrightarrow⟺ mapsto↦ longmapsto⟼ uparrow↑ downarrow↓
-        nearrow↗ searrow↘ rightsquigarrow⇝ nleq≰ ngeq≱ nRightarrow⇏ models⊨ vdash⊢ therefore∴ because∵""",
+        nearrow↗ searrow↘ rightsquigarrow⇝ nleq≰ ngeq≱ nRightarrow⇏ models⊨ vdash⊢ therefore∴ because∵
+        approxeq≊ backsim∽ curvearrowright↷ hookrightarrow↪ twoheadrightarrow↠ rightleftharpoons⇌ leftrightarrows⇆
+        Uparrow⇑ Downarrow⇓ updownarrow↕ nrightarrow↛ nsubseteq⊈ supsetneq⊋ sqsubseteq⊑ nless≮ ngtr≯ nsim≁ lessgtr≶
+        gtrless≷ lessapprox⪅ gtrapprox⪆ fallingdotseq≒ dashv⊣ bowtie⋈ lneq⪇ gneq⪈ nparallel∦""",
     "open": "langle⟨ lfloor⌊ lceil⌈ lvert| lVert‖",
     "close": "rangle⟩ rfloor⌋ rceil⌉ rvert| rVert‖",
     "punct": "colon:",
-    "large": "sum∑ prod∏ coprod∐ bigcup⋃ bigcap⋂ bigoplus⨁ bigotimes⨂ bigvee⋁ bigwedge⋀ int∫ iint∬ iiint∭ oint∮",
+    "large": """sum∑ prod∏ coprod∐ bigcup⋃ bigcap⋂ bigoplus⨁ bigotimes⨂ bigvee⋁ bigwedge⋀ bigsqcup⨆
+        bigodot⨀ biguplus⨄ int∫ iint∬ iiint∭ oint∮""",
 }
 _CHARACTERS: dict[Kind, str] = {"ord": "/|.@", "bin": "+", "rel": "=<>:", "open": "([", "close": ")]!?", "punct": ",;"}
 _NAMES = "log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan arg deg dim ker hom"
@@ -95,6 +102,13 @@ RESPELT = {
         "neg": "lnot",
         "infty": "infin",
         "exists": "exist",
+        "dagger": "dag",
+        "ddagger": "ddag",
+        "rightsquigarrow": "leadsto",
+        "sim": "thicksim",
+        "propto": "varpropto",
+        "operatorname": "operatornamewithlimits",
+        "mathrm": "num si unit",
         "bmod": "mod",
         "{": "lbrace",
         "}": "rbrace",
@@ -109,6 +123,7 @@ RESPELT = {
 RESPELT |= {r"\coloneqq": ":=", r"\coloneq": ":=", r"\eqqcolon": "=:"}
 ABBREVIATIONS = {
     **{"\\" + letter: rf"\mathbb{{{letter}}}" for letter in "RNZ"},
+    **{"\\" + name: rf"\mathbb{{{name[0].upper()}}}" for name in ("reals", "Reals", "natnums", "Complex")},
     r"\argmax": r"\operatorname*{arg\,max}",
     r"\argmin": r"\operatorname*{arg\,min}",
 }
@@ -120,7 +135,8 @@ DROPPED = {
         (
             """displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits middle hline allowbreak nobreak left
             right mathstrut strut tiny scriptsize footnotesize small normalsize large Large hfill qedhere displaybreak
-            mathord mathopen mathclose mathclap mathllap mathrlap smash ensuremath lefteqn mathnormal pause relax""",
+            mathord mathopen mathclose mathclap mathllap mathrlap smash ensuremath lefteqn mathnormal pause relax
+            nulldelimiterspace huge Huge LARGE boldmath unboldmath protect nolinebreak noindent centering""",
             "color textcolor colorbox phantom hphantom vphantom hspace vspace mspace",
         )
     )

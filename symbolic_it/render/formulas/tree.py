@@ -26,6 +26,7 @@ class Atom(Placed):
 class Words(Placed):
     text: str
     font: Literal["text", "textbf", "textit", "texttt"] = "text"
+    unknown: bool = False  # it is LaTeX that could not be read, shown as it was written
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,37 @@
 #let ink = rgb("#1f3d63")
 #let tones = (good: rgb("#17602b"), bad: rgb("#a01818"), plain: luma(80))
 
-#let handout(title: "", byline: "", width: 0mm, height: 0mm, margin: 0mm, size: 0pt, slides: false, fonts: (),
+// A mark takes no room where it stands. The page looks up its marks, and sets those of each line in the margin.
+#let mark(tone, words) = [#metadata((tone, words))<mark>]
+#let margin-marks(margin) = context {
+  let lines = ()
+  for found in query(<mark>).filter(found => found.location().page() == here().page()) {
+    let y = found.location().position().y
+    if lines == () or calc.abs(lines.last().y - y) > 3pt { lines.push((y: y, marks: ())) }
+    lines.last().marks.push(found.value)
+  }
+  set text(0.72em)
+  set par(justify: false, leading: 0.35em)
+  let free = 0pt
+  for (y, marks) in lines.sorted(key: line => line.y) {
+    let words = marks.dedup().map(mark => {
+      let ((tone, words), count) = (mark, marks.filter(other => other == mark).len())
+      let sign = (good: $checkmark$ + " ", bad: $times$ + " ", plain: none).at(tone)
+      box(text(tones.at(tone), weight: if tone == "bad" { "bold" } else { "regular" },
+        sign + words + if count > 1 { " (" + str(count) + ")" }))
+    })
+    let shown = block(width: margin - 3mm, align(left, words.join(" ")))
+    let at = calc.max(y - 0.5em.to-absolute(), free)
+    place(top + right, dx: -1mm, dy: at, shown)
+    free = at + measure(shown).height + 2.5pt
+  }
+}
+
+#let handout(title: "", subtitle: "", byline: "", width: 0mm, height: 0mm, margin: 0mm, size: 0pt, slides: false, fonts: (),
   lang: "en", body) = {
   set document(title: title, date: datetime.today())
   set page(width: width, height: height, margin: if slides { (x: margin, top: 7mm, bottom: 9mm) } else { margin },
+    foreground: margin-marks(margin),
     footer: context align(if slides { right } else { center }, text(0.8em, luma(80), counter(page).display())))
   set text(size: size, font: ("New Computer Modern",) + fonts, lang: lang)
   set par(justify: not slides, spacing: 1.15em, leading: if lang == "en" { 0.62em } else { 0.8em })
@@ -19,25 +46,26 @@
   set list(spacing: 0.8em, indent: 0.6em)
   show link: set text(ink)
   show raw: set text(0.82 * size)
+  show raw.where(block: true): set par(justify: false)
+  show raw.where(block: true): set block(width: 100%, fill: luma(246), inset: 0.7em)
   let head = align(center, {
     set par(justify: false)
     text(1.8em, ink, weight: "bold", title)
+    if subtitle != "" { parbreak(); text(1.25em, ink, subtitle) }
     if byline != "" { parbreak(); byline }
   })
   if slides { align(horizon, head); pagebreak() } else { block(width: 100%, below: 2em, head) }
   body
 }
 
-#let mark(tone, words) = box(text(0.85em, tones.at(tone), weight: if tone == "bad" { "bold" } else { "regular" }, {
-  (good: $checkmark$ + " ", bad: $times$ + " ", plain: none).at(tone)
-  words
-}))
+#let gap(words) = text(0.9em, luma(90), style: "italic", highlight(fill: luma(238), words))
+#let caption(words) = block(width: 100%, spacing: 0.9em, align(center, text(0.9em, par(justify: false, words))))
 
 #let tight(body) = text(top-edge: "bounds", bottom-edge: "bounds", body)
 
 // One row of a derivation. All its parts stand in one paragraph, and so share a baseline.
 // A wide row has `none` for its reason, and the row of that reason has `none` for its step.
-#let row(left-width, reason-width, left, step, reason, tag) = context {
+#let row(indent, left-width, reason-width, left, step, reason, tag) = context {
   let note = {
     set text(0.85em, luma(50))
     set par(justify: false, leading: 0.45em)
@@ -45,26 +73,29 @@
   }
   let drop = measure(block(width: reason-width, note)).height - measure(block(width: reason-width, text(0.85em, "X"))).height
   tight({
-    h(1em)
+    h(indent)
     box(width: left-width, align(right, left))
     box(step)
     box(height: 0.75em)
   })
   h(1fr)
   if reason != none { box(width: reason-width, baseline: (at: bottom, shift: calc.max(drop, 0pt)), note) }
-  box(width: 2.8em, align(right, tag))
+  box(width: if reason-width > 0pt { 2.8em } else { auto }, align(right, tag))
 }
 
-#let steps(reason-width, ..rows) = context {
+#let steps(room, reason-width, centred, ..rows) = context {
   set par(justify: false)
-  let rows = rows.pos()
+  let (rows, room) = (rows.pos(), room.to-absolute())
   let left-width = calc.max(..rows.map(row => measure(row.at(0)).width))
+  let width = left-width + calc.max(..rows.map(row => measure(row.at(1)).width))
+  let tags = calc.max(..rows.map(row => measure(row.at(3)).width))
+  let indent = if centred { calc.max(0pt, calc.min((room - width) / 2, room - width - tags - 8pt)) } else { 1em }
   block(width: 100%, above: 1em, below: 1.3em, for (place, parts) in rows.enumerate() {
     // No page break strands the first row or the last.
     let sticky = place < rows.len() - 1 and (place == 0 or place == rows.len() - 2 or parts.at(2) == none)
     let above = if parts.at(1) == none { 0.1em } else if place > 0 and rows.at(place - 1).at(1) == none { 1.1em } else { 0.85em }
     block(width: 100%, above: above, below: 0em, breakable: false, sticky: sticky,
-      row(left-width, reason-width.to-absolute(), ..parts))
+      row(indent, left-width, reason-width.to-absolute(), ..parts))
   })
 }
 
@@ -74,20 +105,35 @@
   place(right + horizon, tag)
 })
 
-#let boxed(kind, body) = if kind == "example" { block(width: 100%, breakable: false, spacing: 1.4em, body) } else { block(
-  width: 100%, spacing: 1.1em, inset: (x: 0.9em, y: if kind == "quote" { 0.2em } else { 0.75em }),
-  breakable: kind != "statement", body,
-  fill: (statement: rgb("#f1f4f8"), warning: rgb("#fbf2f1"), quote: none).at(kind),
-  stroke: (left: 1.5pt + (statement: ink, warning: tones.bad, quote: luma(160)).at(kind)),
-) }
+#let shade = rgb("#f1f4f8")
+#let frames = (
+  statement: (shade, ink), theorem: (shade, ink), warning: (rgb("#fbf2f1"), tones.bad), quote: (none, luma(160)),
+  callout: (luma(247), luma(120)),
+)
+// A short box is never cut, and one that no page could hold always is.
+#let boxed(kind, body) = layout(size => {
+  let whole = measure(block(width: size.width, body)).height < size.height * if kind in frames { 0.3 } else { 0.9 }
+  if kind in frames {
+    let (fill, stroke) = frames.at(kind)
+    block(width: 100%, inset: (x: 0.9em, y: if fill == none { 0.2em } else { 0.75em }), fill: fill,
+      stroke: (left: 1.5pt + stroke), breakable: not whole and kind != "statement", body)
+  } else {
+    block(width: 100%, breakable: not whole, inset: (y: 0.15em), align(if kind == "figure" { center } else { left }, body))
+  }
+})
 
-#let ruled(shares, header, ..cells) = {
+#let labelled(..entries) = enum(tight: false, numbering: number => entries.at(number - 1).at(0),
+  ..entries.pos().map(entry => entry.at(1)))
+
+#let ruled(widths, header, ..cells) = {
   set par(justify: false)
-  table(
-    columns: shares, stroke: none, inset: (x: 0.4em, y: 0.36em), align: left + horizon,
-    table.header(table.hline(stroke: 0.7pt), ..header.map(strong), table.hline(stroke: 0.4pt)),
-    ..cells.pos().map(cell => table.cell(breakable: false, tight(cell))), table.hline(stroke: 0.7pt),
-  )
+  let cell(style, (columns, side, body)) = table.cell(colspan: columns, align: side + horizon, style(body))
+  let head = if header == () { (table.hline(stroke: 0.7pt),) } else {
+    (table.header(table.hline(stroke: 0.7pt), ..header.map(cell.with(strong)), table.hline(stroke: 0.4pt)),)
+  }
+  set table.cell(breakable: false)
+  align(center, table(columns: widths, stroke: none, inset: (x: 0.4em, y: 0.42em), ..head,
+    ..cells.pos().map(cell.with(tight)), table.hline(stroke: 0.7pt)))
 }
 
 #let picture(svg, width, caption) = block(width: 100%, breakable: false, spacing: 1.3em, align(center, {

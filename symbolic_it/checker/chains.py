@@ -113,7 +113,7 @@ class ChainCheck:
 
     def _read(self, givens: Sequence[Given]) -> ChainReadings:
         if (key := tuple(givens)) not in self._read_with:
-            self._read_with[key] = ChainReadings(self.goals, givens, self.context.conventions)
+            self._read_with[key] = ChainReadings(self.goals, self.chain, givens, self.context.conventions)
         return self._read_with[key]
 
     @cached_property
@@ -139,7 +139,7 @@ class ChainCheck:
             # The extremum varies the law, so no hypothesis about it may help.
             definitions = [given for given in self._givens() if given.defines and given.shape is Shape.DEFINITION]
             goal = partial(link, left=bodies[0], sign=sign, right=bodies[1])
-            readings, step = ChainReadings([goal], definitions, self.context.conventions), 0
+            readings, step = ChainReadings([goal], self.chain, definitions, self.context.conventions), 0
         if readings.error(step) is not None:
             return None
         cases = self._agreeing(readings.cases(step))

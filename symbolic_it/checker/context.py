@@ -9,6 +9,7 @@ from functools import cache, cached_property
 
 from symbolic_it.core.terms import BASE, Const, Num
 from symbolic_it.meaning.formula.abbreviations import Abbreviation, free_letters
+from symbolic_it.meaning.formula.elaboration import usage_of
 from symbolic_it.meaning.formula.facts import Conventions
 from symbolic_it.meaning.formula.laws import law_key
 from symbolic_it.meaning.formula.readings import Assumption
@@ -187,15 +188,15 @@ class Context:
 
     def learn(self, scope: Scope) -> None:
         """Keep what a chain showed of the letters and of the base."""
-        seen, old = scope.seen, self.conventions
+        seen, old = usage_of(scope), self.conventions
         ranges = [rf"{letter} \ge 1" for letter in sorted(seen.counts & {"n", "N", "m", "M", "K"})]
         for text in (*ranges, *(rf"0 \le {letter} \le 1" for letter in sorted(seen.probabilities))):
             self.add_implied_range(text)
-        base = scope.but(is_goal=True).measure_base if seen.has_measure else old.measure_base
+        base = seen.measure_base or old.measure_base
         self.conventions = replace(
             old,
-            laws=(old.laws | {name for name in seen.measured if name in seen.laws}) - seen.bare,
-            indexed_laws=(old.indexed_laws | seen.indexed_laws) - seen.bare,
+            laws=(old.laws | seen.laws) - seen.numbers,
+            indexed_laws=(old.indexed_laws | seen.indexed_laws) - seen.numbers,
             measure_base=base if isinstance(base, Const | Num) else BASE,
         )
 

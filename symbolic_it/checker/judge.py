@@ -37,10 +37,11 @@ from symbolic_it.decide.weak import SCREENING, decide_step
 from symbolic_it.meaning.formula.abbreviations import INDEX_LETTERS
 from symbolic_it.meaning.formula.facts import Conventions
 from symbolic_it.meaning.formula.readings import Assumption, Reading, attempt, read_scope
-from symbolic_it.meaning.formula.scope import Findings, Scope, core, small, unbold
+from symbolic_it.meaning.formula.scope import Findings, Guess, Scope, core, small, unbold
 from symbolic_it.meaning.formula.statements import conjuncts
 from symbolic_it.refute.search import Effort
 from symbolic_it.render.latex import latex
+from symbolic_it.syntax.formula.layout import Chain
 from symbolic_it.syntax.formula.tree import spelling
 
 N = TypeVar("N", bound=Node)
@@ -72,10 +73,10 @@ class Case:
 class ChainReadings:
     """The steps of one chain, read in one scope with the givens that bear on them."""
 
-    def __init__(self, goals: Sequence[Goal], givens: Sequence[Given], conventions: Conventions) -> None:
+    def __init__(self, goals: Sequence[Goal], chain: Chain, givens: Sequence[Given], conventions: Conventions) -> None:
         self._givens = {given.assumption: given for given in givens}
         readable = [given.assumption for given in givens if given.is_readable]
-        self.readings = read_scope(goals, readable, conventions)
+        self.readings = read_scope(goals, [chain], readable, conventions)
 
     @property
     def scope(self) -> Scope:
@@ -87,7 +88,7 @@ class ChainReadings:
 
     def is_sure(self, step: int) -> bool:
         """Whether the step itself is read without a guess."""
-        return not self.readings[0].goals[step].findings.doubts
+        return not self.readings[0].goals[step].findings.guesses
 
     def cases(self, step: int) -> list[Case]:
         found = [self._case(reading, step) for reading in self.readings if reading.goals[step].error is None]
@@ -116,11 +117,11 @@ class ChainReadings:
                 continue
             if not given.is_readable or (stated_here is not None and stated_here.error is not None):
                 if given.is_binding or _may_bear_on(given, outcome.value, symbols):
-                    findings.doubts.append(f"the hypothesis `{text_of(given)}` is not understood")
+                    findings.guesses.append(Guess("", "", f"the hypothesis `{text_of(given)}` is not understood"))
             elif stated_here is not None and any(sources[prop] is given for prop in hypotheses if prop in sources):
-                findings.doubts += stated_here.findings.doubts
+                findings.guesses += stated_here.findings.guesses
                 if not given.is_binding and stated_here.value and _fixes_every_conditional(stated_here.value):
-                    findings.doubts.append(f"`{text_of(given)}` may be about particular outcomes")
+                    findings.guesses.append(Guess("", "", f"`{text_of(given)}` may be about particular outcomes"))
                 findings.functions += stated_here.findings.functions
         origins = [found.origin for found in outcome.findings.abbreviations]
         written_out = tuple(self._givens[origin] for origin in origins if isinstance(origin, Assumption))
@@ -204,7 +205,7 @@ class Judge:
 
     def verdict(self, cases: Sequence[Case], gap: Gap | None) -> tuple[Case, Result]:
         """`gap` is what the words around the step leave open."""
-        doubts = [doubt for case in cases for doubt in case.findings.doubts]
+        doubts = [guess.text for case in cases for guess in case.findings.guesses]
         unknowns = gap_in(cases[0].claim, cases[0].findings.functions, self.parameters)
         gaps = [found for found in (gap, *map(Gap, doubts[:1]), unknowns) if found is not None]
         # A proof that needs no hypothesis is the better one, and does not depend on which are still in force.

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from symbolic_it.core.terms import Term
+from symbolic_it.meaning.formula import customs
 from symbolic_it.meaning.formula.names import capital, core, is_capital, small, unbold
 from symbolic_it.syntax.formula import vocabulary as v
 from symbolic_it.syntax.formula.tree import (
@@ -34,7 +35,7 @@ from symbolic_it.syntax.formula.tree import (
     unbraced,
 )
 
-INDEX_LETTERS = frozenset("ijklmnt") | {r"\ell"}
+INDEX_LETTERS = customs.INDICES
 SEPARATORS = (",", ";", "|", "||")
 
 
@@ -252,7 +253,7 @@ def _is_at_a_point(arguments: tuple[Syntax, ...], body: Syntax) -> bool:
     is_unused = {head_name(argument) for argument in arguments}.isdisjoint(letters_in(body))
     if any(name.endswith("^*") for name in names) or (len(names) == 1 and is_particular(names[0])):
         return True
-    return is_unused and any(name in ("a", "b", "c") or name[-1].isdigit() for name in names) and not letters_in(body)
+    return is_unused and any(name in customs.CONSTANTS or name[-1].isdigit() for name in names) and not letters_in(body)
 
 
 def differentiated_by(head: Syntax, definitions: Sequence[Abbreviation]) -> tuple[Abbreviation, Syntax] | None:

@@ -18,25 +18,30 @@ from symbolic_it.core.terms import (
     Evaluated,
     Extremum,
     FamilyMass,
+    Indicator,
     Integral,
     Interval,
     Limit,
     Mass,
+    Mul,
     Neg,
     Sort,
     Term,
     Var,
 )
-from symbolic_it.meaning.formula.facts import note
+from symbolic_it.meaning.formula import customs
 from symbolic_it.meaning.formula.laws import law_key
-from symbolic_it.meaning.formula.letters import COMPONENT, abbreviation_for, is_vector, name_of
+from symbolic_it.meaning.formula.letters import abbreviation_for, is_vector, name_of
 from symbolic_it.meaning.formula.mixtures import is_law
-from symbolic_it.meaning.formula.scope import Scope, Unmodelled, capital, core, fail, is_capital, small, unbold
+from symbolic_it.meaning.formula.names import capital, core, is_capital, small, unbold
+from symbolic_it.meaning.formula.scope import Scope, Unmodelled, fail
+from symbolic_it.meaning.formula.sets import is_alphabet, lies_in, written_set
 from symbolic_it.meaning.formula.variables import entries_of
 from symbolic_it.syntax.formula import vocabulary as v
 from symbolic_it.syntax.formula.tree import (
     Number,
     Related,
+    Row,
     Scripted,
     Sym,
     Syntax,
@@ -85,7 +90,7 @@ def unstated_letters(scope: Scope, sign: Syntax, body: Syntax) -> list[Syntax]:
     parts = parts_of(sign)
     if parts.sub is not None and parts.sup is None and all(map(is_letter, entries := entries_of(parts.sub))):
         return [Sym(small(core(head_name(entry))), entry.at) for entry in entries]
-    found = [name for name in letters_in(body) if name in ("x", "y", "z") and name not in scope.bound]
+    found = [name for name in letters_in(body) if name in customs.OUTCOMES and name not in scope.bound]
     if len(found) != 1:
         raise fail("this integral has no differential, such as `dx`", sign)
     return [Sym(found[0], sign.at)]
@@ -96,44 +101,49 @@ def integral(scope: Scope, sign: Syntax, letters: Sequence[Syntax], body: Body) 
         return body(scope.but(in_log=False))
     parts, name, known = parts_of(sign), spelling(letters[-1]), scope.known
     letter = small(name)
-    note(scope.seen.integrated, letter)
-    variable = known.outcomes.get(letter, capital(letter))
-    interval = None
+    variable = known[letter].outcome_of or capital(letter)
+    interval, subset = None, None
     if parts.sub is not None and parts.sup is not None:
         interval = Interval(scope.term(parts.sub), scope.term(parts.sup))
     elif parts.sup is not None:
         raise Unmodelled("this integral has no lower limit", sign.at)
     elif parts.sub is not None and spelling(parts.sub) == r"\mathbb{R}":
         interval = REAL_LINE
-    elif parts.sub is not None and not _names_an_alphabet(parts.sub):
-        raise Unmodelled("an integral over this set is not modelled", parts.sub.at)
-    if letter in known.outcomes or interval is None:
-        scope.seen.continuous.add(variable)
+    elif parts.sub is not None and not _is_everything(scope, parts.sub, letters[-1], variable):
+        subset = parts.sub.members[1] if isinstance(parts.sub, Related) and parts.sub.signs == (r"\in",) else parts.sub
+        group = written_set(scope, subset)
+        if len(letters) > 1 or isinstance(subset, Row | Related):
+            raise Unmodelled("an integral over this set is not modelled", parts.sub.at)
+        if group is not None and group.bracket != r"\{" and len(ends := split(group.body, ",")) == 2:
+            interval, subset = Interval(*map(scope.term, ends)), None
 
     def over(sort: Alphabet | Sort) -> tuple[Var, Term]:
         var = Var(letter, sort)
-        return var, integral(scope.binding({letter: var, name: var}, "integral"), sign, letters[:-1], body)
+        inner = scope.binding({letter: var, name: var}, "integral")
+        term = integral(inner, sign, letters[:-1], body)
+        return var, term if subset is None else Mul((Indicator(lies_in(inner, letters[-1], var, subset)), term))
 
     is_line = interval is not None and _is_whole_line(interval)
-    if interval is None or (is_line and letter in known.outcomes and variable not in known.distributed):
+    if interval is None or (is_line and known[letter].outcome_of is not None and known[variable].family is None):
         alphabet = Alphabet(variable, continuous=True)
         var, term = over(alphabet)
-        if letter in known.outcomes or not any(var in free_vars(found) for found in term.find(FamilyMass)):
-            if letter not in known.outcomes:
-                scope.doubt("an integral does not say what it runs over")
+        if known[letter].outcome_of is not None or not any(var in free_vars(found) for found in term.find(FamilyMass)):
+            if known[letter].outcome_of is None:
+                scope.guess("limits", letter, "an integral does not say what it runs over")
             return Integral((var,), alphabet, term)
     var, term = over(Sort.REAL)
-    if not is_line and any(var in free_vars(found) for found in term.find(Mass)) and variable not in known.distributed:
-        scope.doubt(f"no formula says which values `{variable}` takes")
+    if not is_line and any(var in free_vars(found) for found in term.find(Mass)) and known[variable].family is None:
+        scope.guess("alphabet", variable, f"no formula says which values `{variable}` takes")
     return Integral((var,), REAL_LINE if is_line or interval is None else interval, term)
 
 
-def _names_an_alphabet(tree: Syntax) -> bool:
-    entries = [
-        entry.members[0] if isinstance(entry, Related) and entry.signs == (r"\in",) else entry
-        for entry in split(tree, ",")
-    ]
-    return all(is_letter(item) or is_sign(item, r"\times") for entry in entries for item in items_of(entry))
+def _is_everything(scope: Scope, sub: Syntax, letter: Syntax, variable: str) -> bool:
+    """Whether the subscript of an integral names only its letters, or all their values."""
+    entries = [e.members[1] if isinstance(e, Related) and e.signs == (r"\in",) else e for e in split(sub, ",")]
+    names = [spelling(entry) for part in entries for entry in entries_of(part)]
+    if not sub.has(Related) and all(scope.known[unbold(name)].is_integrated for name in names):
+        return True
+    return spelling(letter) in names or any(is_alphabet(scope, entry, variable) for entry in entries)
 
 
 def _is_whole_line(interval: Interval) -> bool:
@@ -150,7 +160,11 @@ def between(scope: Scope, tree: Scripted, inside: Syntax, body: Body) -> Term:
         variables = tuple(Var(spelling(letter)) for letter, _ in points)
         inner = scope.binding({var.name: var for var in variables}, "value")
         return Evaluated(variables, tuple(scope.term(value) for _, value in points), body(inner))
-    letters = [spelling(points[0][0])] if points else [*scope.known.integrated, "x"]
+    letters = (
+        [spelling(points[0][0])]
+        if points
+        else [*(name for name, found in scope.known.types.items() if found.is_integrated), "x"]
+    )
     letter = next((name for name in letters if name in letters_in(inside)), None)
     if letter is None or tree.sup is None:
         raise fail("it is not clear which letter takes these values", tree.sub)
@@ -187,7 +201,7 @@ def derivative_parts(top: Syntax, bottom: Syntax) -> tuple[list[Syntax], tuple[S
     return letters[::-1], above[1:]
 
 
-def derivative(scope: Scope, letters: Sequence[Syntax], operand: Syntax, body: Body, is_gradient: bool = False) -> Term:
+def derivative(scope: Scope, letters: Sequence[Syntax], operand: Syntax, body: Body) -> Term:
     for letter in letters:
         if (
             not is_letter(letter)
@@ -195,17 +209,8 @@ def derivative(scope: Scope, letters: Sequence[Syntax], operand: Syntax, body: B
             or (is_law(scope, letter) and is_capital(head_name(letter)))
         ):
             raise Unmodelled("a derivative in anything but a letter is not modelled", letter.at)
-        scope.seen.differentiated.add(head_name(letter))
-        if (
-            is_vector(scope, head_name(letter))
-            and not name_of(scope, letter).indices
-            and unbold(head_name(letter)) in scope.known.vectors
-        ):
-            scope.seen.gradient = True
-            scope.seen.integers.add(COMPONENT)
     if len(letters) == 1 and (found := _in_a_defined_entry(scope, letters[0], operand)) is not None:
         return found
-    _note_dependence(scope, operand, letters)
     variables = [_wrt(scope, letter) for letter in letters]
     term = body(scope.but(varying=(*scope.varying, *variables)))
     for wrt in variables:
@@ -226,7 +231,7 @@ def derivative(scope: Scope, letters: Sequence[Syntax], operand: Syntax, body: B
         if not is_present and any(map(is_letter, operand.walk())):  # type: ignore[arg-type]
             if scope.conventions.document and (whole.has(Mass) or len(items_of(operand)) <= 2):
                 raise Unmodelled(f"no formula says how this depends on `{wrt.name}`", operand.at)
-            scope.doubt(f"no formula says how this depends on `{wrt.name}`")
+            scope.guess("dependence", wrt.name, f"no formula says how this depends on `{wrt.name}`")
         term = Derivative(term, wrt)
     return term
 
@@ -244,23 +249,9 @@ def _in_a_defined_entry(scope: Scope, entry: Syntax, operand: Syntax) -> Term | 
     return Evaluated((var,), (scope.term(entry),), Derivative(body, var))
 
 
-def _note_dependence(scope: Scope, operand: Syntax, letters: Sequence[Syntax]) -> None:
-    """Nobody writes `dy/dx` for a constant."""
-    operand = unbraced(operand, "(")
-    if not is_letter(operand):
-        return
-    name = name_of(scope, operand)
-    if name.power is None and abbreviation_for(scope, name, None) is None:
-        for letter in letters:
-            if name.stem != head_name(letter) and not (
-                name.text in ("a", "b", "c", "C") and not scope.conventions.document
-            ):
-                note(scope.seen.depends.setdefault(name.text, []), letter)
-
-
 def _wrt(scope: Scope, letter: Syntax) -> Var | Apply:
     name = name_of(scope, letter)
-    if name.text in scope.known.depends:
+    if scope.known[name.text].depends_on != ():
         raise Unmodelled(f"no formula defines `{name.text}`, which is both a variable and a function here", letter.at)
     found = scope.term(letter)
     if not isinstance(found, Var | Apply) or (isinstance(found, Apply) and abbreviation_for(scope, name, None)):
@@ -276,6 +267,8 @@ def limit(scope: Scope, sign: Syntax, body: Body) -> Term:
     sub = parts_of(sign).sub
     if not isinstance(sub, Related) or len(sub.signs) != 1 or not is_letter(sub.members[0]):
         raise fail(r"a limit needs a subscript such as `x \to 0`", sign)
+    if sub.signs[0] not in (r"\to", r"\downarrow", r"\uparrow", "="):
+        raise fail(r"a limit needs a subscript such as `x \to 0`", sign)
     side: Literal["+", "-", "both"] = (
         "+" if sub.signs[0] == r"\downarrow" else "-" if sub.signs[0] == r"\uparrow" else "both"
     )
@@ -287,9 +280,9 @@ def limit(scope: Scope, sign: Syntax, body: Body) -> Term:
     elif before and is_sign(last, "+", "-"):
         side, last = "+" if is_sign(last, "+") else "-", before.pop()
     letter = spelling(sub.members[0])
-    var = Var(letter, Sort.COUNT if letter in scope.known.counts else Sort.REAL)
+    var = Var(letter, Sort.COUNT if scope.known[letter].sort == Sort.COUNT else Sort.REAL)
     if letter in ("n", "N", "m") and scope.conventions.document:
-        scope.doubt(f"no formula says what depends on `{letter}`")
+        scope.guess("dependence", letter, f"no formula says what depends on `{letter}`")
     inner = scope.binding({letter: var}, "limit")
     term = body(inner.but(varying=(*scope.varying, var)))
     if var not in free_vars(term) and scope.conventions.document:
@@ -318,12 +311,12 @@ def extremum(scope: Scope, sign: Syntax, body: Body) -> Term:
         ends = scope.range_of(spelling(letter))
         if ends is not None and not conditions and len(letters) == 1:
             conditions.append(Related((ends[0], letter, ends[1]), ("<=", "<=")))
-        if is_vector(scope, head_name(letter)) or head_name(letter) in scope.known.families:
+        if is_vector(scope, head_name(letter)) or scope.known[head_name(letter)].is_indexed:
             raise Unmodelled("an extremum over a vector is not modelled", sub.at)
     inner = scope.binding(bound, "extremum")
     where = [prop for prop in map(inner.condition, conditions) if prop != And(())]
     term = body(inner.but(varying=(*scope.varying, *bound.values())))
-    if any(law_key(head_name(letter)) in scope.seen.laws for letter in letters):
+    if any(law_key(head_name(letter)) in scope.known.laws for letter in letters):
         raise Unmodelled("an extremum over distributions is not modelled", sub.at)
     if not set(bound.values()) <= free_vars(term):
         raise Unmodelled(f"no formula says how this depends on `{spelling(subject)}`", sign.at)

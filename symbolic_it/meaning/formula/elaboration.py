@@ -11,20 +11,14 @@ from symbolic_it.core.claims import Definition, relation
 from symbolic_it.core.errors import ReadError
 from symbolic_it.core.terms import INFINITY, Prop, Sort, Term, Var
 from symbolic_it.meaning.formula.facts import Conventions
-from symbolic_it.meaning.formula.readings import Assumption, Outcome, attempt, read_scope
+from symbolic_it.meaning.formula.readings import Assumption, Outcome, attempt, infer_scope, read_scope
 from symbolic_it.meaning.formula.readings import Reading as _Pass
 from symbolic_it.meaning.formula.scope import Findings, Scope
+from symbolic_it.meaning.formula.scope import Guess as Guess
 from symbolic_it.meaning.formula.statements import statement
+from symbolic_it.meaning.formula.symbols import Table
+from symbolic_it.syntax.document.model import LetterKind
 from symbolic_it.syntax.formula.layout import Chain
-
-
-@dataclass(frozen=True)
-class Guess:
-    """Something that the reader had to settle by default. No counterexample may rest on one."""
-
-    code: str
-    symbol: str
-    text: str
 
 
 @dataclass(frozen=True)
@@ -59,25 +53,37 @@ class Reading:
     implied: tuple[Prop, ...]  # hypotheses that the notation itself makes
     index_ranges: Mapping[Var, tuple[Prop, ...]]  # a free index lies within the limits of its family's sums
     usage: Usage
+    table: Table  # the type of each symbol
 
 
 def elaborate(goals: Sequence[Chain], premises: Sequence[Assumption], conventions: Conventions) -> list[Reading]:
     """The readings, the likeliest first. All the formulas share one meaning of each letter."""
     readers = [partial(statement, chain=goal) for goal in goals]
-    return [_reading(found) for found in read_scope(readers, premises, conventions)]
+    return [_reading(found) for found in read_scope(readers, goals, premises, conventions)]
+
+
+def evident_types(chain: Chain) -> Mapping[str, LetterKind]:
+    """The vectors, matrices, sets, events and continuous variables that one formula shows beyond doubt."""
+    table, _ = infer_scope([chain], (), Conventions(document=True))
+    variables = {*table.variables, *table.outcomes.values()}
+    continuous = {name: LetterKind.CONTINUOUS for name in variables if table[name].is_continuous}
+    return {name: found.declared for name, found in table.types.items() if found.declared} | continuous
+
+
+def usage_of(scope: Scope) -> Usage:
+    table, types = scope.known, scope.known.types.items()
+    return Usage(
+        frozenset(name for name, law in table.laws.items() if law.is_whole),
+        frozenset(name for name, law in table.laws.items() if law.is_indexed),
+        frozenset(name for name, found in types if found.is_number),
+        frozenset(name for name, found in types if found.sort == Sort.COUNT),
+        frozenset(name for name, found in types if found.is_probability and found.is_number),
+        scope.but(is_goal=True).measure_base if table.has_measure else None,
+    )
 
 
 def _reading(found: _Pass[Prop]) -> Reading:
     scope, run = found.scope, found.scope.run
-    seen = scope.seen
-    usage = Usage(
-        frozenset(seen.measured & seen.laws),
-        frozenset(seen.indexed_laws),
-        frozenset(seen.bare),
-        frozenset(seen.counts),
-        frozenset(seen.probabilities),
-        scope.but(is_goal=True).measure_base if seen.has_measure else None,
-    )
     props = [outcome.value for outcome in (*found.goals, *found.hypotheses.values()) if outcome.value is not None]
     ranges = {var: _index_range(scope, var) for prop in props for var in free_vars(prop)}
     return Reading(
@@ -86,7 +92,8 @@ def _reading(found: _Pass[Prop]) -> Reading:
         {name.origin: made for name, (made, _) in run.definitions.items() if isinstance(name.origin, Assumption)},
         tuple(run.implied),
         {var: bounds for var, bounds in ranges.items() if bounds},
-        usage,
+        usage_of(scope),
+        scope.known,
     )
 
 
@@ -96,7 +103,7 @@ def _elaborated(outcome: Outcome[Prop]) -> Elaborated:
     return Elaborated(
         outcome.value,
         outcome.error,
-        tuple(Guess("notation", "", doubt) for doubt in findings.doubts),
+        tuple(findings.guesses),
         tuple(dict.fromkeys(findings.functions)),
         tuple(origin for origin in origins if isinstance(origin, Assumption)),
         tuple(findings.lists),

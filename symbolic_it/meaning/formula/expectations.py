@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from symbolic_it.core.binding import free_vars, fresh
 from symbolic_it.core.terms import (
@@ -21,12 +21,13 @@ from symbolic_it.core.terms import (
     Term,
     Var,
 )
-from symbolic_it.meaning.formula.facts import note
+from symbolic_it.meaning.formula import customs
 from symbolic_it.meaning.formula.laws import default_law, law_key, law_of
 from symbolic_it.meaning.formula.measures import bind, bind_shape, letters_of, written_shape
 from symbolic_it.meaning.formula.members import family_member
 from symbolic_it.meaning.formula.mixtures import is_law, law_at, law_letters, shape_of
-from symbolic_it.meaning.formula.scope import Scope, Unmodelled, capital, core, is_capital, small
+from symbolic_it.meaning.formula.names import capital, core, is_capital, small
+from symbolic_it.meaning.formula.scope import Scope, Unmodelled
 from symbolic_it.meaning.formula.variables import entries_of, event_of, lowered, sole_variable
 from symbolic_it.syntax.formula import vocabulary as v
 from symbolic_it.syntax.formula.tree import (
@@ -60,7 +61,7 @@ def is_expectation(scope: Scope, head: Syntax, following: Syntax | None) -> bool
         return True
     if not is_bracket(following, "(", "[", r"\{"):
         is_random = is_capital(head_name(following) or "x") or head_name(following) in v.LOGS
-        return is_random and "E" not in scope.known.bare
+        return is_random and not scope.known["E"].is_number
     if not is_bracket(following, "("):
         return True
     return any(is_capital(found.name) or found.name in v.LOGS or found.name in "pq" for found in following.find(Sym))
@@ -77,7 +78,7 @@ def expectation(scope: Scope, sub: Syntax | None, inside: Syntax | Bodies) -> Te
 def covariance(scope: Scope, head: Syntax, inside: Syntax) -> Term:
     outcomes, p, bodies = _averaged(scope, parts_of(head).sub, inside)
     if len(bodies) != (1 if v.measure_letter(head_name(head)) == "Var" else 2):
-        raise Unmodelled(v.MATRIX_ALGEBRA, inside.at)
+        raise Unmodelled(v.MATRIX_ALGEBRA, inside.at, code="matrix")
     return Covariance(outcomes, p, bodies[0], bodies[-1])
 
 
@@ -109,18 +110,51 @@ def _averaged(scope: Scope, sub: Syntax | None, inside: Syntax | Bodies) -> tupl
     place = inside if isinstance(inside, Syntax) else sub or Sym("E")
     scope = scope.but(in_log=False)
     if sub is None:
-        scope.seen.spellings += (
-            [Sym("p")] if Sym("p") not in scope.seen.spellings and "f" not in scope.known.laws else []
-        )
         return _unnamed(scope, default_law(scope), given, read, place)
-    if is_letter(sub) and core(head_name(sub)) in (r"\theta", r"\phi") and spelling(sub) not in scope.known.outcomes:
+    if is_letter(sub) and core(head_name(sub)) in customs.PARAMETERS and scope.known[spelling(sub)].outcome_of is None:
         raise Unmodelled("no formula says which law this expectation is under", sub.at)
-    if is_letter(sub) and is_law(scope, sub) and parts_of(sub).sub is None:
-        shapes = scope.known.shapes.get(law_key(head_name(sub)), [])
-        if not shapes or (law_key(head_name(sub)) == "p" and len(shapes) > 1) or given:
-            return _unnamed(scope, law_of(scope, sub), given, read, place)
+    if is_unnamed(scope, sub, bool(given)):
+        return _unnamed(scope, law_of(scope, sub), given, read, place)
     inner, outcomes, p = _named(scope, sub, given)
     return outcomes, p, read(inner.but(in_expectation=True))
+
+
+def is_unnamed(scope: Scope, sub: Syntax, is_conditional: bool) -> bool:
+    """Whether a subscript names only a law, whose masses do not tell what it is over."""
+    if not is_letter(sub) or not is_law(scope, sub) or parts_of(sub).sub is not None:
+        return False
+    key = law_key(head_name(sub))
+    count = len(scope.known.law(key).signatures)
+    return not count or (key == "p" and count > 1) or is_conditional
+
+
+class Draw(NamedTuple):
+    """One part of a subscript: `x \\sim p`, `q(z | x)`, `q`, `X, Y` or `Y | X`."""
+
+    letters: Syntax | None
+    law: Syntax | None
+    given: Syntax | None = None
+
+
+def draws_of(scope: Scope, sub: Syntax) -> list[Draw]:
+    entries = split(sub, ",")
+    if len(entries) > 1 and all(isinstance(entry, Related) and entry.signs == (r"\sim",) for entry in entries):
+        return [draw for entry in entries for draw in draws_of(scope, entry)]
+    if isinstance(sub, Row) and isinstance(last := sub.entries[-1], Related) and set(sub.separators) == {","}:
+        sub = Related((Row((*sub.entries[:-1], last.members[0]), sub.separators), last.members[1]), last.signs)
+    if isinstance(sub, Related) and sub.signs == (r"\sim",):
+        letters, law = sub.members
+        items = items_of(law)
+        return [
+            Draw(
+                letters,
+                _with_subject(law, items[1].body, letters) if len(items) == 2 and isinstance(items[1], Group) else law,
+            )
+        ]
+    if is_law(scope, sub) or _is_mass_like(sub):
+        return [Draw(None, sub)]
+    letters, *bars = split(sub, "|")
+    return [Draw(letters, None, bars[0] if bars else None)]
 
 
 def _terms(trees: Sequence[Syntax], scope: Scope) -> list[Term]:
@@ -128,27 +162,21 @@ def _terms(trees: Sequence[Syntax], scope: Scope) -> list[Term]:
 
 
 def _named(scope: Scope, sub: Syntax, given: Event) -> tuple[Scope, tuple[Var, ...], Term]:
-    r"""The subscripts `x \sim p`, `q(z | x)`, `q`, `X, Y` and `Y | X`."""
-    draws = _draws(sub)
-    if len(draws) > 1:
-        inner, outcomes, p = _named(scope, draws[0], given)
-        for draw in draws[1:]:
-            inner, more, q = _named(inner, draw, given)
-            outcomes, p = outcomes + more, p * q
-        return inner, outcomes, p
-    letters, law = None, sub
-    if isinstance(sub, Row) and isinstance(last := sub.entries[-1], Related) and set(sub.separators) == {","}:
-        sub = Related((Row((*sub.entries[:-1], last.members[0]), sub.separators), last.members[1]), last.signs)
-    if isinstance(sub, Related) and sub.signs == (r"\sim",):
-        letters, law = sub.members
-    elif not is_law(scope, sub) and not _is_mass_like(sub):
-        letters, *bars = split(sub, "|")
+    first, *others = draws_of(scope, sub)
+    inner, outcomes, p = _drawing(scope, first, given)
+    for draw in others:
+        inner, more, q = _drawing(inner, draw, given)
+        outcomes, p = outcomes + more, p * q
+    return inner, outcomes, p
+
+
+def _drawing(scope: Scope, draw: Draw, given: Event) -> tuple[Scope, tuple[Var, ...], Term]:
+    letters, law = draw.letters, draw.law
+    if law is None:
+        assert letters is not None
         inner, at = bind(scope, _drawn(scope, letters), "expectation")
-        given += event_of(scope, entries_of(bars[0])) if bars else ()
+        given += event_of(scope, entries_of(draw.given)) if draw.given else ()
         return inner, _vars(at), Mass(default_law(scope), at, given)
-    items = items_of(law)
-    if len(items) == 2 and isinstance(items[1], Group) and letters is not None:
-        law = _with_subject(law, items[1].body, letters)
     written = written_shape(scope, law)
     conditions: Event = ()
     if written is not None and written[0]:
@@ -159,16 +187,11 @@ def _named(scope: Scope, sub: Syntax, given: Event) -> tuple[Scope, tuple[Var, .
     else:
         inner, at, conditions = bind_shape(scope, shape_of(scope, [law]), "expectation")
     if is_letter(law) and not is_law(scope, law):
-        scope.doubt(f"`{spelling(law)}` is read as a law of its own")
+        scope.guess("law", spelling(law), f"`{spelling(law)}` is read as a law of its own")
     p = law_at(inner, law, at, conditions + given)
     if given and written is not None:
-        raise Unmodelled("a condition in both the subscript and the bracket is not modelled", sub.at)
+        raise Unmodelled("a condition in both the subscript and the bracket is not modelled", law.at)
     return inner, _vars(at), p
-
-
-def _draws(sub: Syntax) -> list[Syntax]:
-    entries = split(sub, ",")
-    return entries if all(isinstance(entry, Related) and entry.signs == (r"\sim",) for entry in entries) else [sub]
 
 
 def _with_subject(law: Syntax, arguments: Syntax, letters: Syntax) -> Syntax:
@@ -179,7 +202,7 @@ def _with_subject(law: Syntax, arguments: Syntax, letters: Syntax) -> Syntax:
 
 def _usual_conditions(scope: Scope, law: Syntax, at: Event) -> Event:
     r"""In `z \sim q`, the `x` of `q(z | x)`, if `q` is written in no other way."""
-    shapes = scope.known.shapes.get(law_key(head_name(law)), [])
+    shapes = scope.known.law(law_key(head_name(law))).signatures
     names = [variable.name for variable, _ in at]
     if len(shapes) == 1 and [name for name, _ in shapes[0].at] == names and law_key(head_name(law)) != "p":
         return bind_shape(scope, shapes[0], "expectation")[2]
@@ -200,9 +223,7 @@ def _drawn(scope: Scope, letters: Syntax) -> list[tuple[RandomVariable, str]]:
     if not all(map(is_letter, entries)):
         raise Unmodelled("it is not clear what this expectation is over", letters.at)
     names = [spelling(entry) for entry in entries]
-    owners = [scope.known.outcomes.get(name, capital(name)) for name in names]
-    for name, owner in zip(names, owners, strict=True):
-        note(scope.seen.variables, owner) if is_capital(name) else None
+    owners = [scope.known[name].outcome_of or capital(name) for name in names]
     return [(scope.variable(owner), small(name)) for name, owner in zip(names, owners, strict=True)]
 
 
@@ -216,7 +237,7 @@ def _unnamed(
     """An expectation over whatever is random in its body."""
     captured: dict[RandomVariable, Var] = {}
     bound = {
-        name: value for name, value in scope.bound.items() if not (is_capital(name) and name in scope.known.variables)
+        name: value for name, value in scope.bound.items() if not (is_capital(name) and scope.known[name].is_variable)
     }
     bound |= {variable.name: value for variable, value in given}
     whole: Term = Add(tuple(read(scope.but(captured=captured, in_expectation=True, bound=bound))))
@@ -227,7 +248,7 @@ def _unnamed(
     random = _random_letters(scope, free, bool(captured), whole, place)
     whole, at = lowered(whole, captured, {var.name for var in [*free_vars(whole), *_vars(given)]})
     at += tuple(
-        (scope.variable(scope.known.outcomes.get(var.name, capital(var.name))), var)
+        (scope.variable(scope.known[var.name].outcome_of or capital(var.name)), var)
         for var in random
         if isinstance(var.sort, Alphabet)
     )
@@ -243,26 +264,14 @@ def _unnamed(
 def _random_letters(scope: Scope, free: Sequence[Var], has_capitals: bool, body: Term, place: Syntax) -> list[Var]:
     """The small letters of a body that are random. A letter that also stands outside every expectation is not."""
     known = scope.known
-    random = [var for var in free if var.name in known.random]
+    random = [var for var in free if known[var.name].is_drawn]
     if not has_capitals:
-        random = [var for var in free if var.name in known.outcomes or var in random]
-        inside = [var for var in free if var.name not in known.outside]
-        guessed = [var for var in free if core(var.name) in ("x", "y", "z")] or (inside if len(free) == 1 else [])
-        for var in guessed if all(var.name in known.random or var in guessed for var in random) else []:
-            scope.seen.random.add(var.name)
-            scope.seen.outcomes.setdefault(var.name, capital(var.name))
-        if (
-            not random
-            and not guessed
-            and any(found.args and core(found.name) in "xyzXYZ" for found in body.find(Apply))
-        ):
+        random = [var for var in free if known[var.name].outcome_of is not None or var in random]
+        if not random and any(found.args and core(found.name) in "xyzXYZ" for found in body.find(Apply)):
             raise Unmodelled("it is not clear what this expectation is over", place.at)
-    for var in random:
-        if var.name in known.random:
-            scope.seen.outcomes.setdefault(var.name, capital(var.name))
     outcomes = {value for mass in body.find(Mass) for _, value in (*mass.at, *mass.given)}
-    inner = [var for var in free if var.name not in known.outside]
+    inner = [var for var in free if not known[var.name].is_outside]
     are_all_drawn = not has_capitals and set(random) <= outcomes.intersection(inner)
     if (len(random) > 1 and not are_all_drawn) or not set(inner) <= set(random):
-        scope.doubt("no formula says which letters of this expectation are random")
+        scope.guess("expectation", "", "no formula says which letters of this expectation are random")
     return random

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from symbolic_it.core.terms import (
     MAIN_LAW,
@@ -13,11 +14,12 @@ from symbolic_it.core.terms import (
     Num,
     Term,
 )
+from symbolic_it.meaning.formula import customs
 from symbolic_it.meaning.formula.abbreviations import index_parts
-from symbolic_it.meaning.formula.facts import Shape, note
 from symbolic_it.meaning.formula.letters import abbreviation_for, name_of
+from symbolic_it.meaning.formula.names import capital, core, is_capital, small
 from symbolic_it.meaning.formula.names import law_key as law_key
-from symbolic_it.meaning.formula.scope import Scope, Unmodelled, capital, core, is_capital
+from symbolic_it.meaning.formula.scope import Scope, Unmodelled
 from symbolic_it.meaning.formula.variables import entries_of, event_of, sole_variable
 from symbolic_it.syntax.document.model import LetterKind
 from symbolic_it.syntax.formula import vocabulary as v
@@ -42,6 +44,8 @@ from symbolic_it.syntax.formula.tree import (
     unbraced,
 )
 
+PLACEHOLDER = Sym(r"\cdot")
+
 
 def names_a_law(scope: Scope, tree: Syntax) -> bool:
     """Whether a letter is one that stands for a law, if it is used as one."""
@@ -55,7 +59,7 @@ def names_a_law(scope: Scope, tree: Syntax) -> bool:
 
 def subscript_variables(sub: Syntax | None) -> tuple[list[str], list[str]] | None:
     """The variables of `p_{Y|X}`."""
-    if sub is None:
+    if sub is None or spelling(sub) in customs.LAW_LABELS:
         return None
     sides = [entries_of(side) for side in split(unbraced(sub, "("), "|")]
     entries = [entry for side in sides for entry in side]
@@ -69,26 +73,29 @@ def _is_upright(tree: Syntax) -> bool:
     return isinstance(tree, Sym) and tree.upright and tree.name in "xyz"
 
 
-def law_of(scope: Scope, tree: Syntax, parameters: Sequence[Syntax] = ()) -> Law:
+def law_name(scope: Scope, tree: Syntax, parameters: Sequence[Syntax] = ()) -> tuple[str, Sequence[Syntax]]:
+    """With its labels, and its parameters: those of its subscript, and then `parameters`."""
     parts, key = parts_of(tree), law_key(head_name(tree))
     sub = parts.sub
     if subscript_variables(sub) is not None:
-        scope.seen.f_is_main |= key == "f"
         key, sub = "p" if key == "f" else key, None
     elif key == "f" and sub is None and scope.known.f_is_main:
         key = "p"
     if sub is not None and sub.has(Related):
-        scope.doubt(f"`{spelling(tree)}` is read as a law of its own")
-    if sub is not None and not isinstance(sub, Number):
+        scope.guess("law", spelling(tree), f"`{spelling(tree)}` is read as a law of its own")
+    if sub is not None and not isinstance(sub, Number) and spelling(sub) not in customs.LAW_LABELS:
         found = index_parts(sub)
         if all(is_letter(part) and not head_name(part).startswith((r"\mathrm", r"\text")) for part in found) and (
             len(found) == 1 or isinstance(sub, Row)
         ):
             parameters, sub = [*found, *parameters], None
     name = spelling(Scripted(Sym(key), sub, parts.sup if name_of(scope, tree).power is None else None, parts.primes))
-    scope.seen.laws.add(key)
-    written = Scripted(Sym(name), Row(tuple(parameters), (",",) * (len(parameters) - 1)) if parameters else None)
-    note(scope.seen.spellings, written)
+    return name, parameters
+
+
+def law_of(scope: Scope, tree: Syntax, parameters: Sequence[Syntax] = ()) -> Law:
+    name, parameters = law_name(scope, tree, parameters)
+    key = law_key(head_name(tree))
     inner = scope.but(in_measure=False)
     letter = head_name(tree) if name == key and head_name(tree) in ("P", "Q", "R") else None
     return Law(name, tuple(inner.term(parameter) for parameter in parameters), letter)
@@ -96,10 +103,10 @@ def law_of(scope: Scope, tree: Syntax, parameters: Sequence[Syntax] = ()) -> Law
 
 def default_law(scope: Scope) -> Law:
     """The law of `H(X)` and of a plain expectation: `p`, or else the only one present."""
-    present = [parts_of(tree) for tree in scope.known.spellings]
+    present = scope.known.spellings
     if len(present) != 1 or (present[0].sub is not None and scope.bound):
         if present and all(tree.base != Sym("p") or tree.sub for tree in present):
-            scope.doubt("it is not clear which law the variables follow")
+            scope.guess("law", "", "it is not clear which law the variables follow")
         return MAIN_LAW
     parameters = () if present[0].sub is None else split(present[0].sub, ",")
     return Law(head_name(present[0]), tuple(map(scope.but(in_measure=False).term, parameters)))
@@ -108,7 +115,11 @@ def default_law(scope: Scope) -> Law:
 def is_mass(scope: Scope, head: Syntax, group: Group) -> bool:
     stem, known = head_name(head), scope.known
     key = law_key(stem)
-    if not items_of(group.body) or scope.kind(stem) not in (None, LetterKind.DISTRIBUTION):
+    if (
+        not items_of(group.body)
+        or scope.kind(stem) not in (None, LetterKind.DISTRIBUTION)
+        or (stem in "QR" and known[stem].is_variable)
+    ):
         return False
     if v.measure_letter(stem) in ("H", "h", "I", "D") and not isinstance(group.body, Related):
         return False  # a letter may name both a measure and a law
@@ -123,14 +134,14 @@ def is_mass(scope: Scope, head: Syntax, group: Group) -> bool:
             and parts_of(head).sub is None
             and _takes_outcomes(scope, group)
         )
-        or ("f" in known.logged and known.has_measure and "p" not in known.laws)
+        or (known["f"].is_logged and known.has_measure and "p" not in known.laws)
     )
     is_plain = not key.startswith((r"\mathcal", r"\mathrm", r"\ell")) and core(key) not in ("L", "l")
     if not (names_a_law(scope, head) or is_density or (has_bar and is_plain and core(key) in ("p", "q", "r", r"\pi"))):
         return False
     if isinstance(group.body, Row | Related) or stem == r"\Pr" or subscript_variables(parts_of(head).sub):
         return True
-    is_number = spelling(replace(parts_of(head), sup=None)) in known.bare or stem in scope.bound
+    is_number = known[spelling(replace(parts_of(head), sup=None))].is_number or stem in scope.bound
     if parts_of(head).sub is not None and abbreviation_for(scope, name_of(scope, head), None) is not None:
         return False  # `p_i (1 - y)` after a formula for `p_i`
     if name_of(scope, head).power is not None and not isinstance(parts_of(head).sup, Number):
@@ -143,21 +154,36 @@ def is_mass(scope: Scope, head: Syntax, group: Group) -> bool:
 
 def _takes_outcomes(scope: Scope, group: Group) -> bool:
     r"""Whether an `f` beside `f_X` is a density too, as in `f(x, y) \log f(x, y)`, rather than the `f` of `E[f(X)]`."""
-    return (scope.in_log or "f" in scope.known.logged) and all(map(is_letter, split(group.body, ",")))
+    return (scope.in_log or scope.known["f"].is_logged) and all(map(is_letter, split(group.body, ",")))
 
 
 def _is_parameter(scope: Scope, letter: str) -> bool:
     r"""The `\theta` of `p(x | \theta)` is no outcome if it is varied, unless it has a mass of its own, as a prior."""
-    if letter in scope.known.differentiated:
+    if scope.known[letter].is_varied:
         return True
-    subjects = {name for shapes in scope.known.shapes.values() for shape in shapes for _, name in shape.at}
-    return scope.binders.get(letter) == "extremum" and letter not in subjects and core(letter) not in "xyzck"
+    is_outcome = scope.known[letter].has_mass or core(letter) in "xyzck"
+    return scope.binders.get(letter) == "extremum" and not is_outcome
 
 
-def mass(scope: Scope, head: Syntax, inside: Syntax) -> Term:
-    """`p(x | y; \\theta)`, without a power on its head."""
-    if scope.in_log:
-        scope.seen.logged.add(head_name(head))
+class MassParts(NamedTuple):
+    at: list[Syntax]
+    given: list[Syntax]
+    parameters: list[Syntax]
+    named_at: list[str]  # the variables of `p_{Y|X}`
+    named_given: list[str]
+
+
+def _placeholder(scope: Scope, head: Syntax, given: Sequence[Syntax]) -> Syntax:
+    r"""The letter for the dot of `\pi(\cdot | s)`: that of the other masses with these conditions, or a new one."""
+    taken = [spelling(entry) for entry in given]
+    laws = sorted(scope.known.signatures.items(), key=lambda law: not law[0].startswith(law_key(head_name(head))))
+    for signature in (signature for _, signatures in laws for signature in signatures):
+        if len(signature.at) == 1 and [small(name) for name, _ in signature.given] == [core(name) for name in taken]:
+            return Sym(small(signature.at[0][0]), head.at)
+    return Sym(next(letter for letter in "xyzw" * 2 if letter not in map(core, taken) or letter == "w"), head.at)
+
+
+def mass_parts(scope: Scope, head: Syntax, inside: Syntax) -> MassParts:
     main, *parameters = split(inside, ";")
     sides = split(main, "|")
     if len(sides) > 2 or any("|" in getattr(part, "separators", ()) for part in parameters):
@@ -165,7 +191,7 @@ def mass(scope: Scope, head: Syntax, inside: Syntax) -> Term:
     at, given = (entries_of(side) if items_of(side) else [] for side in (*sides, Run(()))[:2])
     varied = [entry for entry in given if is_letter(entry) and _is_parameter(scope, head_name(entry))]
     given = [entry for entry in given if entry not in varied]
-    law = law_of(scope, head, [*varied, *(entry for part in parameters for entry in split(part, ","))])
+    at = [_placeholder(scope, head, given)] if at == [PLACEHOLDER] else at
     named_at, named_given = subscript_variables(parts_of(head).sub) or ([], [])
     if (
         len(at) == 1
@@ -176,6 +202,14 @@ def mass(scope: Scope, head: Syntax, inside: Syntax) -> Term:
         and DOTS not in at[0].find(Sym)
     ):
         named_at = [sole_variable(scope)]
+    parameters = [*varied, *(entry for part in parameters for entry in split(part, ","))]
+    return MassParts(at, given, parameters, named_at, named_given)
+
+
+def mass(scope: Scope, head: Syntax, inside: Syntax) -> Term:
+    """`p(x | y; \\theta)`, without a power on its head."""
+    at, given, parameters, named_at, named_given = mass_parts(scope, head, inside)
+    law = law_of(scope, head, parameters)
     event = event_of(scope, at, named_at, given), event_of(scope, given, named_given, at)
     is_point = any(isinstance(e, Related) and not letters_in(e.members[-1]) for e in at) and head_name(head) != "p"
     if (
@@ -184,10 +218,8 @@ def mass(scope: Scope, head: Syntax, inside: Syntax) -> Term:
         and any(variable.alphabet.continuous and isinstance(value, Num) for variable, value in event[0])
     ):
         if scope.conventions.document:
-            scope.doubt("the probability of one point is read as 0, though a density may be meant")
+            scope.guess("law", head, "the probability of one point is read as 0, though a density may be meant")
         return ZERO
-    shape = Shape(*(tuple((variable.name, getattr(value, "name", "")) for variable, value in side) for side in event))
-    note(scope.seen.shapes.setdefault(law.name, []), shape)
     return Mass(law, *event)
 
 
@@ -200,31 +232,33 @@ def is_indexed_mass(scope: Scope, tree: Syntax) -> bool:
         return key == "p" and known.has_measure and abbreviation_for(scope, name_of(scope, tree), None) is None
     if not isinstance(parts.sub, Sym) or not indices:
         return False
-    if "categorical" in known.distributed.values() or key in known.bare or scope.kind(key) == LetterKind.REAL:
+    if "categorical" in known.distributed.values() or known[key].is_number or scope.kind(key) == LetterKind.REAL:
         return False
     if abbreviation_for(scope, name_of(scope, tree), None) is not None:
         return False
-    if key in known.measured or key in scope.conventions.indexed_laws:
+    if known.law(key).is_whole or key in scope.conventions.indexed_laws:
         return True
     if scope.kind(head_name(tree)) == LetterKind.DISTRIBUTION:
         return True
-    has_variable = len(known.variables) == 1 or parts.sub.name in known.pointers
-    return (key == "p" and has_variable and known.has_measure) or (key == "q" and "p" in known.indexed_laws)
+    has_variable = len(known.variables) == 1 or known[parts.sub.name].points_into is not None
+    return (key == "p" and has_variable and known.has_measure) or (key == "q" and known.law("p").is_indexed)
+
+
+def indexed_outcomes(scope: Scope, tree: Syntax) -> list[tuple[str, str]]:
+    """The variable of each index of `p_i` or `p_{ij}`, with it."""
+    letters, known = [head_name(index) for index in name_of(scope, tree).indices], scope.known
+    if len(letters) == 2:
+        return list(zip(sorted(known.variables), letters, strict=True))
+    index = known[letters[0]]
+    is_pointer = len(known.variables) > 1 and index.points_into is not None
+    return [((index.outcome_of if is_pointer else None) or sole_variable(scope), letters[0])]
 
 
 def indexed_mass(scope: Scope, tree: Syntax) -> Term:
-    parts = parts_of(tree)
-    if not isinstance(parts.sub, Sym):
-        scope.doubt(f"`{spelling(tree)}` is read as a joint mass")
-        letters = [head_name(index) for index in name_of(scope, tree).indices]
-        pairs = list(zip(sorted(scope.known.variables), letters, strict=True))
-        for name, letter in pairs:
-            scope.seen.outcomes.setdefault(letter, name)
-        if any(scope.known.outcomes.get(letter, name) != name for name, letter in pairs):
+    pairs = indexed_outcomes(scope, tree)
+    if len(pairs) > 1:
+        scope.guess("law", head_name(tree), f"`{spelling(tree)}` is read as a joint mass")
+        if any(scope.known[letter].outcome_of != name for name, letter in pairs):
             raise Unmodelled("it is not clear which variable each index belongs to", tree.at)
-        return Mass(law_of(scope, parts.base), tuple((scope.variable(name), scope.letter(i)) for name, i in pairs))
-    scope.seen.indexed_laws.add(law_key(head_name(tree)))
-    is_pointer = len(scope.known.variables) > 1 and parts.sub.name in scope.known.pointers
-    variable = (is_pointer and scope.known.outcomes.get(parts.sub.name)) or sole_variable(scope)
-    scope.seen.outcomes.setdefault(parts.sub.name, variable)
-    return Mass(law_of(scope, parts.base), ((scope.variable(variable), scope.letter(parts.sub.name)),))
+    at = tuple((scope.variable(name), scope.letter(letter)) for name, letter in pairs)
+    return Mass(law_of(scope, parts_of(tree).base), at)

@@ -9,6 +9,7 @@ from symbolic_it.core.binding import fresh
 from symbolic_it.core.claims import Definition, relation
 from symbolic_it.core.errors import ReadError
 from symbolic_it.core.terms import PI, Alphabet, Apply, Derivative, E, Evaluated, Indicator, Sort, Term, Var
+from symbolic_it.meaning.formula import customs
 from symbolic_it.meaning.formula.abbreviations import (
     INDEX_LETTERS,
     Abbreviation,
@@ -17,8 +18,8 @@ from symbolic_it.meaning.formula.abbreviations import (
     is_mark,
     upper_index,
 )
-from symbolic_it.meaning.formula.facts import note
-from symbolic_it.meaning.formula.scope import Findings, Scope, core, fail, is_capital, unbold
+from symbolic_it.meaning.formula.names import core, is_capital, unbold
+from symbolic_it.meaning.formula.scope import Findings, Scope, Unmodelled, fail
 from symbolic_it.syntax.document.model import LetterKind
 from symbolic_it.syntax.formula import vocabulary as v
 from symbolic_it.syntax.formula.tree import (
@@ -63,7 +64,7 @@ def name_of(scope: Scope, tree: Syntax, applied: bool = False) -> Name:
     lower = index_parts(parts.sub) if parts.sub is not None else []
     if not _are_indices(scope, stem, lower, applied, tree):
         lower = []
-    if isinstance(upper, Number) and unbold(stem) not in scope.known.families:
+    if isinstance(upper, Number) and not scope.known[unbold(stem)].is_indexed:
         upper, mark = None, parts.sup
     else:
         mark = parts.sup if is_mark(parts.sup) else None
@@ -77,7 +78,7 @@ def _are_indices(scope: Scope, stem: str, parts: list[Syntax], applied: bool, tr
     if not parts or not all(items_of(part) and not isinstance(part, Row | Related) for part in parts):
         return False
     defined = [found for found in scope.run.abbreviations if found.stem == stem]
-    is_family = unbold(stem) in known.families or unbold(stem) in known.vectors
+    is_family = known[unbold(stem)].is_indexed or known[unbold(stem)].is_vector
     plain = spelling_of(parts_of(tree).base, parts_of(tree).sub)
     if plain in scope.bound or (any(found.name == plain for found in defined) and not is_family):
         return False
@@ -87,27 +88,19 @@ def _are_indices(scope: Scope, stem: str, parts: list[Syntax], applied: bool, tr
     if not letters:
         is_number = all(isinstance(item, Number) or is_sign(item, "+", "-") for p in parts for item in items_of(p))
         is_number = is_number and isinstance(items_of(parts[-1])[-1], Number)
-        return is_number and (is_family or (not applied and plain not in known.outcomes and not is_capital(stem)))
+        return is_number and (is_family or (not applied and known[plain].outcome_of is None and not is_capital(stem)))
 
     def is_index(letter: str) -> bool:
         if scope.binders.get(letter) in ("sum", "product", "parameter") or letter in INDEX_LETTERS:
             return True
-        if applied and (letter in known.differentiated or core(letter) in (r"\theta", r"\phi")):
+        if applied and (known[letter].is_varied or core(letter) in customs.PARAMETERS):
             return True
         return is_family and not letter.startswith((r"\mathrm", r"\text"))
 
     return all(map(is_index, letters))
 
 
-def indices_of(scope: Scope, family: str, indices: Sequence[Syntax], first: int = 0) -> tuple[Term, ...]:
-    """The indices as terms. A letter that stands in a family's slot has the sort of the others that do."""
-    for place, index in enumerate(indices, first):
-        letters = letters_in(index)
-        if isinstance(index, Sym):
-            note(scope.seen.slots.setdefault((family, place), []), index.name)
-        if letters and not any(core(letter).startswith("\\") and letter != r"\ell" for letter in letters):
-            scope.seen.families.add(family)
-            scope.seen.integers.update(letters)
+def indices_of(scope: Scope, indices: Sequence[Syntax]) -> tuple[Term, ...]:
     inner = scope.but(component=None, in_measure=False, captured=None)
     return tuple(inner.letter(index.name) if _is_plain(scope, index) else inner.term(index) for index in indices)  # type: ignore[attr-defined]
 
@@ -117,22 +110,21 @@ def _is_plain(scope: Scope, index: Syntax) -> bool:
 
 
 def is_vector(scope: Scope, stem: str) -> bool:
-    return unbold(stem) != stem or stem in scope.known.vectors or scope.kind(stem) == LetterKind.VECTOR
+    return unbold(stem) != stem or scope.known[stem].is_vector
 
 
 def component_of(scope: Scope) -> Term | None:
     """The entry that vectors stand for here, if there is one."""
-    if scope.component is None and scope.known.gradient and scope.is_goal:
+    if scope.component is None and scope.known.has_gradient and scope.is_goal:
         return scope.letter(COMPONENT)
     return scope.component
 
 
 def number(scope: Scope, name: Name) -> Term:
     """A letter that is not applied to anything, without its power."""
-    stem, text, seen = name.stem, name.text, scope.seen
+    stem, text = name.stem, name.text
     whole = spelling_of(parts_of(name.tree).base, parts_of(name.tree).sub, None, parts_of(name.tree).primes)
     if whole in scope.bound and (scope.component is None or not is_vector(scope, stem)):
-        seen.bare.update([whole] if not name.indices else [])
         return scope.bound[whole]
     if (found := defined(scope, name, None)) is not None:
         return found
@@ -143,31 +135,31 @@ def number(scope: Scope, name: Name) -> Term:
             for _ in range(parts.primes):
                 term = Derivative(term, var)
             return term
-    if scope.kind(stem) == LetterKind.MATRIX or (is_capital(stem) and unbold(stem) != stem and not name.indices):
+    found_type = scope.known[text if not name.indices else stem]
+    if scope.kind(text) in (LetterKind.SET, LetterKind.EVENT):
+        raise Unmodelled(f"`{text}` is a set or an event, and no number", name.tree.at)
+    is_matrix = len(found_type.shape) > 1 or (is_capital(stem) and unbold(stem) != stem and not name.indices)
+    if is_matrix and len(name.indices) < 2:
         raise fail(v.MATRIX_ALGEBRA, name.tree)
     if stem.startswith((r"\mathrm", r"\text", r"\mathbb")):
-        scope.doubt(f"no formula says what `{stem}` is")
+        scope.guess("undefined", stem, f"no formula says what `{stem}` is")
     component = component_of(scope)
     if component is not None and is_vector(scope, stem) and not _has_component(scope, name):
         family = unbold(text)
-        note(seen.slots.setdefault((family, len(name.indices)), []), COMPONENT)
-        return Apply(family, (*indices_of(scope, family, name.indices), component), "sub")
+        return Apply(family, (*indices_of(scope, name.indices), component), "sub")
     if is_capital(stem) and unbold(stem) != stem:
-        scope.doubt(f"no formula says what the matrix `{stem}` is")
+        scope.guess("matrix", stem, f"no formula says what the matrix `{stem}` is")
     if name.indices:
         return _entry(scope, name)
     if (
         text in ("e", r"\pi")
-        and text not in scope.known.constants_shadowed
+        and not scope.known[text].is_probability
         and scope.kind(text) is None
-        and text not in scope.known.outcomes
+        and scope.known[text].outcome_of is None
     ):
         return E if text == "e" else PI
-    if unbold(stem) != stem and text not in scope.known.outcomes:
-        scope.doubt(f"the vector `{stem}` is read as one of its entries")
-    seen.bare.add(text)
-    if not scope.in_expectation:
-        seen.outside.add(text)
+    if unbold(stem) != stem and scope.known[text].outcome_of is None:
+        scope.guess("vector", stem, f"the vector `{stem}` is read as one of its entries")
     return _dependent(scope, text, ()) or scope.letter(text)
 
 
@@ -183,28 +175,25 @@ def _has_component(scope: Scope, name: Name) -> bool:
 
 def _entry(scope: Scope, name: Name) -> Term:
     family, known = name.text, scope.known
-    if len(name.indices) == 1 and isinstance(index := name.indices[0], Sym):
-        variable = known.outcomes.get(index.name)
-        if known.pointers.get(index.name) == family and variable is not None:
-            return scope.letter(index.name)
-    if (whole := spelling(name.tree)) in known.outcomes and not any(
+    if len(name.indices) == 1 and known[index := spelling(name.indices[0])].points_into == family:
+        return scope.letter(index)
+    if known[(whole := spelling(name.tree))].outcome_of is not None and not any(
         i in scope.bound for i in letters_in(name.tree)[1:]
     ):
         return scope.letter(whole)
-    indices = indices_of(scope, family, name.indices)
+    indices = indices_of(scope, name.indices)
     if family == r"\delta" and len(indices) == 2 and (parts_of(name.tree).sup is None or name.power is not None):
         return Indicator(relation(indices[0], "=", indices[1]))
-    scope.seen.bare.add(spelling_of(parts_of(name.tree).base, parts_of(name.tree).sub))
     is_upper = parts_of(name.tree).sub is None
     return _dependent(scope, family, indices) or Apply(family, indices, "super" if is_upper else "sub")
 
 
 def _dependent(scope: Scope, family: str, indices: tuple[Term, ...]) -> Term | None:
     """A letter whose derivative is written, though no formula defines it, is an unknown function."""
-    letters = scope.known.depends.get(family)
+    letters = scope.known[family].depends_on
     if not letters or any(found.stem == family for found in scope.expanding):
         return None
-    scope.doubt(f"no formula says how `{family}` depends on `{spelling(letters[0])}`")
+    scope.guess("dependence", family, f"no formula says how `{family}` depends on `{spelling(letters[0])}`")
     inner = scope.deeper().but(expanding=(*scope.expanding, Abbreviation(family, family, (), None, letters[0])))
     return Apply(family, (*indices, *map(inner.term, letters)))
 
@@ -216,18 +205,24 @@ def multiplies(scope: Scope, name: Name, group: Group) -> bool:
     if items_of(group.body)[-2:] == (Sym("-"), Sym(name.text)):  # `\sigma (1 - \sigma)`
         return True
     kind = scope.kind(name.stem)
-    if kind is not None:
+    if kind is not None and not (kind == LetterKind.VECTOR and is_letter(group.body)):
         return kind not in (LetterKind.FUNCTION, LetterKind.DISTRIBUTION)
     for found in scope.run.abbreviations:
         if found.name == name.text and len(found.indices) == len(name.indices):
             return found.arguments is None and not (is_letter(group.body) and head_name(group.body) in found.mentions)
     whole = spelling_of(parts_of(name.tree).base, parts_of(name.tree).sub)
     known = scope.known
-    if name.text in known.depends and group.body in known.depends[name.text]:
+    if group.body in known[name.text].depends_on:
         return False
-    if whole in scope.bound or whole in known.bare or whole in known.counts or whole in known.outcomes:
-        if scope.conventions.document and isinstance(group.body, Sym) and group.body.name in scope.bound:
-            scope.doubt(f"`{whole}` is used both as a number and as a function")
+    if (
+        whole in scope.bound
+        or known[whole].is_number
+        or known[whole].sort == Sort.COUNT
+        or known[whole].outcome_of is not None
+    ):
+        is_argument = spelling(group.body) in scope.bound or (isinstance(group.body, Number) and whole in customs.LAWS)
+        if scope.conventions.document and is_argument:
+            scope.guess("type", whole, f"`{whole}` is used both as a number and as a function")
         return True
     if name.text in ("e", r"\pi") and not name.indices:
         return not is_letter(group.body)
@@ -239,7 +234,7 @@ def multiplies(scope: Scope, name: Name, group: Group) -> bool:
         return True
     if name.power is not None and not isinstance(name.power, Number) and spelling(name.power) != "-1":
         return True
-    is_entry = name.text in known.families or name.text.lower() in known.indexed_laws
+    is_entry = known[name.text].is_indexed or known.law(name.text.lower()).is_indexed
     return scope.conventions.document and is_sum and bool(name.indices) and is_entry
 
 
@@ -273,20 +268,15 @@ def _applied(scope: Scope, name: Name, arguments: Sequence[Syntax]) -> Term:
         return found
     if scope.conventions.document and scope.kind(name.stem) != LetterKind.FUNCTION:
         scope.findings.functions.append(name.text)
-    if scope.in_log:
-        scope.seen.logged.add(name.text)
     if name.stem.startswith((r"\mathrm", r"\text")):
-        scope.doubt(f"no formula says what `{name.stem}` is")
-    indices = indices_of(scope, name.text, name.indices)
-    for place, argument in enumerate(arguments, len(indices)):
-        if isinstance(argument, Sym):
-            note(scope.seen.slots.setdefault((name.text, place), []), argument.name)
+        scope.guess("undefined", name.stem, f"no formula says what `{name.stem}` is")
+    indices = indices_of(scope, name.indices)
     return Apply(name.text, (*indices, *(_argument(scope, argument) for argument in arguments)))
 
 
 def _argument(scope: Scope, tree: Syntax) -> Term:
     if is_letter(tree) and is_capital(head_name(tree)) and unbold(head_name(tree)) != head_name(tree):
-        scope.doubt(f"`{head_name(tree)}` is read as one number")
+        scope.guess("matrix", head_name(tree), f"`{head_name(tree)}` is read as one number")
         return scope.letter(spelling(tree))
     return scope.term(tree)
 
@@ -321,24 +311,24 @@ def defined(scope: Scope, name: Name, arguments: Sequence[Syntax] | None) -> Ter
     found = abbreviation_for(scope, name, arguments)
     if found is None:
         return None
-    note(scope.findings.abbreviations, found)
+    scope.findings.use(found)
     given = () if found.arguments is None else found.arguments if arguments is None else arguments
     values = (*name.indices, *given)
     try:
         if _must_be_written_out(scope, found, values):
             inner = scope.but(expanding=(*scope.expanding, found), base=found.base or scope.base, is_goal=False)
-            indices_of(scope, found.name, name.indices)
             return inner.term(found.instance([unbraced(value) for value in values]))
         definition, findings = definition_of(scope, found)
     except ReadError as error:
         if error.cause.startswith("the definition of"):
-            raise type(error)(error.cause, name.tree.at) from None
-        raise type(error)(f"the definition of `{found.name}` is not read: {error.cause}", name.tree.at) from None
+            raise type(error)(error.cause, name.tree.at, "", error.code, error.symbol) from None
+        cause = f"the definition of `{found.name}` is not read: {error.cause}"
+        raise type(error)(cause, name.tree.at, "", error.code, error.symbol) from None
     scope.findings.extend(findings)
     head = definition.head
     if isinstance(head, Var):
         return head
-    return Apply(head.name, (*indices_of(scope, head.name, name.indices), *map(scope.term, given)), head.style)
+    return Apply(head.name, (*indices_of(scope, name.indices), *map(scope.term, given)), head.style)
 
 
 def mentioned_through(scope: Scope, found: Abbreviation) -> set[str]:
@@ -362,14 +352,13 @@ def _must_be_written_out(scope: Scope, found: Abbreviation, values: Sequence[Syn
     if any(is_vector(scope, head_name(tree)) for tree in (*found.parameters, *values) if is_letter(tree)):
         return True
     letters = mentioned_through(scope, found)
-    return any(letter in scope.bound or letter in scope.known.depends for letter in letters)
+    return any(letter in scope.bound or scope.known[letter].depends_on != () for letter in letters)
 
 
 def definition_of(scope: Scope, found: Abbreviation) -> tuple[Definition, Findings]:
     if found not in scope.run.definitions:
         outer = Scope(scope.run, Findings(), found.base, False, expanding=(*scope.expanding, found), depth=scope.depth)
         parameters = {head_name(tree): _parameter(outer, head_name(tree)) for tree in found.parameters}
-        indices_of(outer, found.name, found.indices)
         body = outer.binding(parameters, "parameter").term(found.body)
         head = Apply(found.name, tuple(parameters.values()), "sub" if found.arguments is None else "call")
         scope.run.definitions[found] = (

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from enum import Enum, auto
 from fractions import Fraction
+from typing import NamedTuple
 
 from symbolic_it.core.binding import free_vars, fresh
 from symbolic_it.core.terms import (
@@ -32,12 +34,21 @@ from symbolic_it.core.terms import (
     Var,
     Variable,
 )
-from symbolic_it.meaning.formula.facts import Shape
+from symbolic_it.meaning.formula import customs
 from symbolic_it.meaning.formula.laws import default_law, law_key, law_of, mass, subscript_variables
 from symbolic_it.meaning.formula.members import family_member
 from symbolic_it.meaning.formula.mixtures import is_law, law_at, law_letters, shape_of
-from symbolic_it.meaning.formula.scope import Choice, Scope, Unmodelled, capital, core, is_capital, small, unbold
-from symbolic_it.meaning.formula.variables import conditions_of, entries_of, is_random, value_of, variables_of
+from symbolic_it.meaning.formula.names import capital, core, is_capital, small, unbold
+from symbolic_it.meaning.formula.scope import Choice, Scope, Unmodelled
+from symbolic_it.meaning.formula.symbols import Signature
+from symbolic_it.meaning.formula.variables import (
+    entries_of,
+    event_of,
+    is_random,
+    split_conditions,
+    value_of,
+    variables_of,
+)
 from symbolic_it.syntax.formula import vocabulary as v
 from symbolic_it.syntax.formula.tree import (
     DOTS,
@@ -51,7 +62,6 @@ from symbolic_it.syntax.formula.tree import (
     Sym,
     Syntax,
     head_name,
-    is_bracket,
     is_letter,
     items_of,
     letters_in,
@@ -64,31 +74,71 @@ from symbolic_it.syntax.formula.tree import (
 _BINARY_LABELS = ("b", "2", r"\mathrm{bin}", r"\mathrm{binary}", r"\mathrm{bern}", "B")
 
 
-def measure(scope: Scope, head: Syntax, group: Group) -> Term | None:
+class Form(Enum):
+    """What a measure is of."""
+
+    NUMBERS = auto()  # `H(1/2, 1/2)`, the binary `D(a \| b)`
+    LAWS = auto()
+    VARIABLES = auto()
+    OUTCOMES = auto()  # `I(x)`
+
+
+class Measure(NamedTuple):
+    form: Form
+    parts: Sequence[Syntax]  # the numbers, the laws, or the groups of variables or outcomes
+    given: Syntax | None = None
+
+    @property
+    def has_capital(self) -> bool:
+        return any(map(_has_capital, self.parts))
+
+    @property
+    def masses(self) -> list[Syntax]:
+        """For outcomes, the insides of `p(x, y | z)`, `p(x | z)` and `p(y | z)`."""
+        given = [self.given] if self.given else []
+        groups = [self.parts, *([part] for part in self.parts if len(self.parts) > 1)]
+        return [
+            Row((*at, *given), (",",) * (len(at) - 1) + ("|",) * len(given)) if len(at) + len(given) > 1 else at[0]
+            for at in groups
+        ]
+
+
+def form_of(scope: Scope, head: Syntax, group: Group) -> Measure | None:
     """None if `head` is no measure here, as the `h` of `h(x)` or the `D` of `D(x)`."""
     letter, inside = v.measure_letter(head_name(head)), group.body
-    if (
-        letter not in ("H", "h", "I", "D", "KL", "CE")
-        or scope.kind(head_name(head)) is not None
-        or not items_of(inside)
-    ):
+    if letter not in ("H", "h", "I", "D", "KL", "CE") or scope.kind(head_name(head)) or not items_of(inside):
         return None
-    label = parts_of(head).sub
-    separators = inside.separators if isinstance(inside, Row) else ()
+    has_bars = isinstance(inside, Row) and "||" in inside.separators
     if letter in ("D", "KL"):
-        is_kl = label is not None and spelling(label).replace(r"\mathrm{", "").strip("{}").upper() == "KL"
-        sides = split(inside, "||") if "||" in separators else split(inside, ",", ";", "|", ":")
-        if len(sides) != 2 or ("||" not in separators and not (is_kl or letter == "KL" or is_law(scope, sides[0]))):
+        sides = split(inside, "||") if has_bars else split(inside, ",", ";", "|", ":")
+        if len(sides) != 2 or not (has_bars or letter == "KL" or _is_kl(parts_of(head).sub) or is_law(scope, sides[0])):
             return None
-        return _of_laws(scope, "D", sides, _marks(scope, None if is_kl else label)[0])
+        return Measure(Form.NUMBERS if all(_is_number(scope, side) for side in sides) else Form.LAWS, sides)
     if letter == "I":
-        return _information(scope, head, inside)
-    if letter == "CE" or "||" in separators:
+        return _form_of_information(scope, head, inside)
+    if letter == "CE" or has_bars:
         sides = split(inside, ",", ";", "||")
-        is_cross = len(sides) == 2 and (letter != "CE" or is_law(scope, sides[0]))
-        kind = "D" if is_cross and letter != "CE" and scope.takes(Choice.RELATIVE_ENTROPY) else "H"
-        return _of_laws(scope, kind, sides, _marks(scope, label)[0]) if is_cross else None
-    return _entropy(scope, head, inside)
+        return Measure(Form.LAWS, sides) if len(sides) == 2 and (letter != "CE" or is_law(scope, sides[0])) else None
+    return _form_of_entropy(scope, head, inside)
+
+
+def _is_kl(label: Syntax | None) -> bool:
+    return label is not None and spelling(label).replace(r"\mathrm{", "").strip("{}").upper() == "KL"
+
+
+def measure(scope: Scope, head: Syntax, group: Group) -> Term | None:
+    found = form_of(scope, head, group)
+    if found is None:
+        return None
+    letter, label = v.measure_letter(head_name(head)), parts_of(head).sub
+    if letter in ("D", "KL"):
+        return _of_laws(scope, "D", found.parts, _marks(scope, None if _is_kl(label) else label)[0])
+    if letter == "I":
+        return _information(scope, head, group.body, found)
+    if letter == "CE" or "||" in getattr(group.body, "separators", ()):
+        kind = "D" if letter != "CE" and scope.takes(Choice.RELATIVE_ENTROPY) else "H"
+        return _of_laws(scope, kind, found.parts, _marks(scope, label)[0])
+    return _entropy(scope, head, found)
 
 
 def binary_slope(scope: Scope, head: Syntax, group: Group) -> Term | None:
@@ -101,7 +151,7 @@ def binary_slope(scope: Scope, head: Syntax, group: Group) -> Term | None:
     term = None if letter.name in scope.bound else measure(inner, replace(parts, primes=0), group)
     if term is None or term.has(Law):
         return None
-    scope.doubt(f"`{head_name(head)}` is read as the binary entropy")
+    scope.guess("measure", head_name(head), f"`{head_name(head)}` is read as the binary entropy")
     for _ in range(parts.primes):
         term = Derivative(term, var)
     return term
@@ -117,7 +167,6 @@ def _marks(scope: Scope, label: Syntax | None) -> tuple[Term, Law | None]:
             law = law_of(scope, mark)
         else:
             raise Unmodelled(f"no formula defines this measure, with the subscript `{spelling(mark)}`", mark.at)
-    scope.seen.has_measure = True
     return base, law
 
 
@@ -131,22 +180,23 @@ def _is_number(scope: Scope, tree: Syntax) -> bool:
         _is_error_rate(found)
         or (
             is_letter(found)
-            and (spelling(found) in known.bare or spelling(found) in scope.bound or core(head_name(found)) in _RATES)
-            and spelling(found) not in known.outcomes
-            and law_key(spelling(found)) not in known.shapes
+            and (
+                known[spelling(found)].is_number
+                or spelling(found) in scope.bound
+                or core(head_name(found)) in customs.PROBABILITIES
+            )
+            and known[spelling(found)].outcome_of is None
+            and not known.law(law_key(spelling(found))).is_applied
         )
         for found in letters
     )
-
-
-_RATES = (r"\epsilon", r"\varepsilon", r"\alpha", r"\delta", r"\lambda")
 
 
 def _is_error_rate(tree: Syntax) -> bool:
     return head_name(tree) in ("P", "p") and parts_of(tree).sub == Sym("e")
 
 
-def _entropy(scope: Scope, head: Syntax, inside: Syntax) -> Term | None:
+def _form_of_entropy(scope: Scope, head: Syntax, inside: Syntax) -> Measure | None:
     letter, label = v.measure_letter(head_name(head)), parts_of(head).sub
     of, *rest = split(inside, "|")
     entries = split(unbraced(of, "(", "[", r"\{") if not rest else of, ",")
@@ -155,11 +205,7 @@ def _entropy(scope: Scope, head: Syntax, inside: Syntax) -> Term | None:
     if (not rest and len(entries) == 1 and is_binary and not is_capital(head_name(of) or "x")) or (
         are_numbers and (letter == "H" or is_binary)
     ):
-        base = _marks(scope, label if label == Number("2") else None)[0]
-        masses = [scope.term(entry) for entry in entries]
-        scope.seen.probabilities.update(entry.name for entry in entries if isinstance(entry, Sym))
-        masses = [masses[0], ONE - masses[0]] if len(masses) == 1 and masses != [ONE] else masses
-        return Add(tuple(Neg(Mul((p, Log(p, base)))) for p in masses if p != ZERO))
+        return Measure(Form.NUMBERS, entries)
     if (
         not rest
         and DOTS in entries
@@ -168,113 +214,105 @@ def _entropy(scope: Scope, head: Syntax, inside: Syntax) -> Term | None:
         entries = [parts_of(entries[0]).base]
     has_variable = any(is_random(scope.but(in_measure=True), Sym(name)) for name in letters_in(of))
     # `H(y, \hat{y})` beside `y_i` and `\hat{y}_i` is of two vectors of probabilities.
-    with_entries = scope.known.families | scope.known.indexed_laws
-    are_vectors = all(isinstance(e, Sym) and core(e.name) in "yt" and unbold(e.name) in with_entries for e in entries)
+    known = scope.known
+    are_vectors = all(isinstance(e, Sym) and core(e.name) in "yt" and known[unbold(e.name)].is_indexed for e in entries)
     if len(entries) == 2 and not rest and letter == "H" and are_vectors and label is None:
-        return _of_laws(scope, "H", entries, _marks(scope, None)[0])
+        return Measure(Form.LAWS, entries)
     if (
         len(entries) <= 2
         and not rest
         and not are_numbers
         and (is_law(scope, entries[0]) or (len(entries) == 2 and is_law(scope, entries[1]) and not has_variable))
     ):
-        if (
-            letter == "h"
-            and is_letter(entries[0])
-            and not is_capital(head_name(entries[0]))
-            and not scope.known.shapes
-            and not scope.known.measured
-        ):
-            return None
-        base, law = _marks(scope, label)
-        if entries == [Sym("p")] and len(scope.known.variables) > 1:
-            scope.doubt("`H(p)` may be the binary entropy of a number")
-        if law is not None and label is not None and len(entries) == 1:
-            scope.doubt("authors differ on which law of `H_p(q)` gives the weights")
-            entries = [label, *entries]
-        return _of_laws(scope, "H", entries, base, continuous=letter == "h")
+        is_value = is_letter(entries[0]) and not is_capital(head_name(entries[0]))
+        return None if letter == "h" and is_value and not known.laws else Measure(Form.LAWS, entries)
     if letter == "h" and (not has_variable or (label is not None and spelling(label) not in ("2", "e", "q"))):
         return None
     if len(rest) > 1 or (isinstance(of, Row) and ";" in of.separators):
         raise Unmodelled("these arguments of an entropy are not understood", inside.at)
+    return Measure(Form.VARIABLES, [of], rest[0] if rest else None)
+
+
+def _entropy(scope: Scope, head: Syntax, found: Measure) -> Term:
+    label, entries = parts_of(head).sub, found.parts
+    if found.form == Form.NUMBERS:
+        base = _marks(scope, label if label == Number("2") else None)[0]
+        masses = [scope.term(entry) for entry in entries]
+        masses = [masses[0], ONE - masses[0]] if len(masses) == 1 and masses != [ONE] else masses
+        return Add(tuple(Neg(Mul((p, Log(p, base)))) for p in masses if p != ZERO))
     base, law = _marks(scope, label)
-    variables = variables_of(scope, entries_of(of))
-    given, event = conditions_of(scope, entries_of(rest[0]), _has_capital(of)) if rest else ((), ())
-    names = _names(variables if letter == "H" else (*variables, *given))
-    (scope.seen.continuous if letter == "h" else scope.seen.discrete).update(names)
-    if not _has_capital(of) and not all(found.upright for found in of.find(Sym)):
-        scope.doubt(f"`{spelling(of)}` is read as a random variable") if not scope.known.shapes else None
-    return Entropy(variables, given, event, law or default_law(scope), base)
+    if found.form == Form.LAWS:
+        if entries == [Sym("p")] and len(scope.known.variables) > 1:
+            scope.guess("measure", "p", "`H(p)` may be the binary entropy of a number")
+        if law is not None and label is not None and len(entries) == 1:
+            scope.guess("measure", head, "authors differ on which law of `H_p(q)` gives the weights")
+            entries = [label, *entries]
+        return _of_laws(scope, "H", entries, base)
+    (of,) = entries
+    if not found.has_capital and not all(letter.upright for letter in of.find(Sym)) and not scope.known.has_masses:
+        scope.guess("variable", of, f"`{spelling(of)}` is read as a random variable")
+    return Entropy(variables_of(scope, entries_of(of)), *_conditions(scope, found), law or default_law(scope), base)
+
+
+def _conditions(scope: Scope, found: Measure) -> tuple[tuple[Variable, ...], Event]:
+    given, fixed = split_conditions(entries_of(found.given), found.has_capital) if found.given else ([], [])
+    return variables_of(scope, given), event_of(scope, fixed)
 
 
 def _has_capital(tree: Syntax) -> bool:
     return any(map(is_capital, letters_in(tree)))
 
 
-def _names(variables: Sequence[Variable]) -> list[str]:
-    return [
-        name
-        for variable in variables
-        for name in ([found.name for found in variable.find(RandomVariable)] or [getattr(variable, "name", "")])
-    ]
-
-
-def _information(scope: Scope, head: Syntax, inside: Syntax) -> Term | None:
+def _form_of_information(scope: Scope, head: Syntax, inside: Syntax) -> Measure | None:
     of, *rest = split(inside, "|")
     if isinstance(of, Related) or len(rest) > 1:
         return None
     groups = split(of, ";", ":")
     groups = split(of, ",") if len(groups) == 1 else groups
     are_values = not _has_capital(of) and not all(found.upright for found in of.find(Sym))
-    is_pair = len(groups) == 2 and isinstance(of, Row) and of.separators == (",",) and all(map(is_letter, groups))
-    if are_values and is_pair and parts_of(head).sub is None and scope.takes(Choice.JOINT_SELF_INFORMATION):
-        scope.seen.has_measure = True
-        return Neg(Log(mass(scope, Sym("p", head.at), inside), scope.measure_base))
+    given = rest[0] if rest else None
     is_pointwise = are_values and (
         any(isinstance(group, Scripted) for group in groups)
         or scope.in_expectation
         or any(n in scope.bound for n in letters_in(of))
     )
     if len(groups) == 1 or is_pointwise:
-        return _pointwise(scope, head, groups, rest) if len(groups) <= 2 and parts_of(head).sub is None else None
+        are_outcomes = all(is_letter(group) or isinstance(group, Related) for group in groups)
+        is_plain = (
+            len(groups) <= 2 and parts_of(head).sub is None and core(head_name(groups[0])) not in ("p", r"\theta")
+        )
+        return Measure(Form.OUTCOMES, groups, given) if are_outcomes and is_plain else None
     if not is_letter(items_of(groups[0])[0]) and not _has_capital(of) and not isinstance(groups[0], Row):
         return None
-    base, law = _marks(scope, parts_of(head).sub)
     if len(groups) > 2 and ";" not in getattr(of, "separators", ()):
         raise Unmodelled("write `;` between the two sides of a mutual information", of.at)
-    sides = [variables_of(scope, entries_of(group)) for group in groups]
-    given, event = conditions_of(scope, entries_of(rest[0]), _has_capital(of)) if rest else ((), ())
-    if len(sides) > 6:
+    if len(groups) > 6:
         raise Unmodelled("an interaction information has at most six sides", of.at)
+    return Measure(Form.VARIABLES, groups, given)
+
+
+def _information(scope: Scope, head: Syntax, inside: Syntax, found: Measure) -> Term:
+    groups, main = found.parts, Sym("p", head.at)
+    is_pair = getattr(split(inside, "|")[0], "separators", ()) == (",",) and all(map(is_letter, groups))
+    are_values = not found.has_capital and not all(letter.upright for group in groups for letter in group.find(Sym))
+    if is_pair and are_values and parts_of(head).sub is None and scope.takes(Choice.JOINT_SELF_INFORMATION):
+        return Neg(Log(mass(scope, main, inside), scope.measure_base))
+    if found.form == Form.OUTCOMES:  # the self-information, or that which one outcome has of another
+        if len(groups) > 1 or head_name(groups[0]) not in ("x", "y"):
+            scope.guess("measure", head, "`I` of an outcome is read as its self-information")
+        joint, *each = (mass(scope, main, tree) for tree in found.masses)
+        return Log(joint / (each[0] * each[1]), scope.measure_base) if each else Neg(Log(joint, scope.measure_base))
+    base, law = _marks(scope, parts_of(head).sub)
+    sides = [variables_of(scope, entries_of(group)) for group in groups]
+    given, event = _conditions(scope, found)
 
     def among(sides: list[tuple[Variable, ...]], given: tuple[Variable, ...]) -> Term:
         if len(sides) == 2:
             return Information(sides[0], sides[1], given, event, law or default_law(scope), base)
-        scope.doubt("authors differ on the sign of an interaction information")
+        scope.guess("measure", head, "authors differ on the sign of an interaction information")
         return Add((among(sides[:-1], given), Neg(among(sides[:-1], given + sides[-1]))))
 
     return among(sides, given)
-
-
-def _pointwise(scope: Scope, head: Syntax, groups: list[Syntax], given: list[Syntax]) -> Term | None:
-    """The self-information `I(x)`, or the information `I(x; y)` that one outcome has of another."""
-    if not all(is_letter(group) or isinstance(group, Related) for group in groups) or core(head_name(groups[0])) in (
-        "p",
-        r"\theta",
-    ):
-        return None
-    law = Sym("p", head.at)
-
-    def probability(at: list[Syntax]) -> Term:
-        marks = (",",) * (len(at) - 1) + ("|",) * len(given)
-        return mass(scope, law, Row((*at, *given), marks) if marks else at[0])
-
-    if len(groups) > 1 or head_name(groups[0]) not in ("x", "y"):
-        scope.doubt("`I` of an outcome is read as its self-information")
-    scope.seen.has_measure = True
-    if len(groups) == 1:
-        return Neg(Log(probability(groups), scope.measure_base))
-    return Log(probability(groups) / (probability(groups[:1]) * probability(groups[1:])), scope.measure_base)
 
 
 def written_shape(scope: Scope, law: Syntax) -> tuple[Event, Event] | None:
@@ -285,9 +323,6 @@ def written_shape(scope: Scope, law: Syntax) -> tuple[Event, Event] | None:
         return None
     if member is not None and member.at is not None:
         law = Run((Sym("p"), Group("(", member.at)))
-    for head, group in (items_of(part) for part in found if len(items_of(part)) == 2 and member is None):
-        if is_letter(head) and is_bracket(group, "("):
-            scope.seen.laws.add(law_key(head_name(head)))
     masses = scope.but(in_measure=False, captured=None).term(law).find(Mass)
     at = {variable: value for found in masses for variable, value in found.at}
     given = {variable: value for found in masses for variable, value in found.given if variable not in at}
@@ -304,10 +339,8 @@ def bind(scope: Scope, at: Sequence[tuple[RandomVariable, str]], operator: str) 
         var = Var(letter, variable.alphabet)
         if operator == "measure" and any(name != letter and var == value for name, value in scope.bound.items()):
             var = fresh(var, [found for found in scope.bound.values() if isinstance(found, Var)])
-        scope.seen.outcomes.setdefault(letter, variable.name)
-        scope.seen.summed.update([letter] if operator == "expectation" else [])
         letters |= {letter: var, variable.name: var}
-        if (index := letter.partition("_")[2]) in scope.known.pointers:
+        if scope.known[(index := letter.partition("_")[2])].points_into is not None:
             letters[index] = var
         event.append((variable, var))
     return scope.binding(letters, operator), tuple(event)
@@ -319,11 +352,10 @@ def letters_of(event: Event, tree: Syntax) -> list[tuple[RandomVariable, str]]:
     return [(variable, value.name) for variable, value in event if isinstance(value, Var)]
 
 
-def bind_shape(scope: Scope, shape: Shape, operator: str) -> tuple[Scope, Event, Event]:
+def bind_shape(scope: Scope, shape: Signature, operator: str) -> tuple[Scope, Event, Event]:
     inner, at = bind(scope, [(scope.variable(name), letter) for name, letter in shape.at], operator)
     given = []
     for name, letter in shape.given:
-        scope.seen.outcomes.setdefault(letter, name)
         given.append(
             (
                 scope.variable(name),
@@ -344,10 +376,11 @@ def _averaged_over(scope: Scope, letter: str, laws: Sequence[Syntax], weights: S
 
 
 def _listed_masses(scope: Scope, laws: Sequence[Syntax]) -> list[tuple[Term, ...]]:
-    """Outcome by outcome over the first law's support, if all were given as lists that sum to 1 and cover it."""
-    groups = [scope.conventions.written_out.get(spelling(law)) for law in laws]
+    """Outcome by outcome over the first law's support, if all are given as lists that sum to 1 and cover it."""
+    earlier = scope.conventions.written_out if scope.in_example else {}
+    groups = [law if isinstance(law, Group) else earlier.get(spelling(law)) for law in laws]
     lists = [split(group.body, ",") for group in groups if group is not None]
-    if len(lists) < len(laws) or len(set(map(len, lists))) > 1:
+    if len(lists) < len(laws) or len(set(map(len, lists))) > 1 or len(lists[0]) < 2:
         return []
     values = [[_fraction(entry) for entry in entries] for entries in lists]
     if any(None in masses or sum(filter(None, masses)) != 1 for masses in values):
@@ -365,9 +398,9 @@ def _fraction(tree: Syntax) -> Fraction | None:
     return None
 
 
-def _of_laws(scope: Scope, letter: str, laws: Sequence[Syntax], base: Term, continuous: bool = False) -> Term:
-    if scope.in_example and (rows := _listed_masses(scope, laws)):
-        scope.findings.lists += map(spelling, laws)
+def _of_laws(scope: Scope, letter: str, laws: Sequence[Syntax], base: Term) -> Term:
+    if rows := _listed_masses(scope, laws):
+        scope.findings.lists += [spelling(law) for law in laws if not isinstance(law, Group)]
         ratios = [masses[0] / masses[1] if letter == "D" else ONE / masses[-1] for masses in rows]
         terms: list[Term] = [Mul((p, Log(ratio, base))) for (p, *_), ratio in zip(rows, ratios, strict=True)]
         return Add(tuple(terms))
@@ -375,7 +408,7 @@ def _of_laws(scope: Scope, letter: str, laws: Sequence[Syntax], base: Term, cont
         p, q = map(scope.term, laws)
         return Add((Mul((p, Log(p / q, base))), Mul((ONE - p, Log((ONE - p) / (ONE - q), base)))))
     if any(is_letter(law) and capital(head_name(law)) in ("X", "Y", "Z") and not is_law(scope, law) for law in laws):
-        scope.doubt("a divergence of two variables is read as one of their laws")
+        scope.guess("measure", laws[0], "a divergence of two variables is read as one of their laws")
     averaged_over = None
     if isinstance(laws[-1], Row) and laws[-1].separators == ("|",):
         return _averaged_over(scope, letter, [*laws[:-1], laws[-1].entries[0]], laws[-1].entries[1], base)
@@ -385,8 +418,6 @@ def _of_laws(scope: Scope, letter: str, laws: Sequence[Syntax], base: Term, cont
     else:
         inner, at = bind(scope, letters_of(written[0], laws[0]), "measure")
         given = written[1]
-    if continuous:
-        scope.seen.continuous.update(variable.name for variable, _ in at)
     terms = [law_at(inner.but(in_log=False), law, at, given) for law in laws]
     outcomes = tuple(value for _, value in at if isinstance(value, Var))
     if not outcomes:

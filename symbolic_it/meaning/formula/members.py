@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from symbolic_it.core.families import FAMILIES
 from symbolic_it.core.terms import (
     FamilyMass,
+    Sort,
     Term,
     Var,
 )
-from symbolic_it.meaning.formula.scope import Scope, Unmodelled, fail, is_capital, unbold
+from symbolic_it.meaning.formula.names import is_capital, unbold
+from symbolic_it.meaning.formula.scope import Scope, Unmodelled, fail
 from symbolic_it.syntax.formula import vocabulary as v
 from symbolic_it.syntax.formula.tree import (
     DOTS,
@@ -20,7 +22,6 @@ from symbolic_it.syntax.formula.tree import (
     Sym,
     Syntax,
     is_bracket,
-    is_sign,
     items_of,
     letters_in,
     spelling,
@@ -66,18 +67,19 @@ def family_member(tree: Syntax, after_tilde: bool = False) -> NamedLaw | None:
     return NamedLaw(family, tuple(parameters), sides[0] if len(sides) == 2 else None, tree)
 
 
+def family_name(scope: Scope, member: NamedLaw, variable: str | None) -> str:
+    """In `core.families`. A uniform law between whole numbers is discrete if its variable is."""
+    if member.family != "uniform" or variable is None:
+        return member.family
+    found, cue = scope.known[variable], scope.conventions.continuous
+    is_whole = not any(part.has(Command) or {".", "/"} & set(spelling(part)) for part in member.parameters)
+    is_discrete = (cue is not True and found.is_discrete) or (cue is False and not found.is_continuous)
+    return "discrete uniform" if is_whole and is_discrete else "uniform"
+
+
 def family_of(scope: Scope, member: NamedLaw, variable: str | None) -> tuple[str, tuple[Term, ...]]:
     """The family's name in `core.families`, and the parameters. `variable` follows it."""
-    family, known, seen = member.family, scope.known, scope.seen
-    if (
-        family == "uniform" and variable is not None and variable not in known.continuous | seen.continuous - {variable}
-    ) or (family == "uniform" and variable in known.discrete):
-        is_whole = not any(
-            part.has(Command) or "." in spelling(part) or "/" in spelling(part) for part in member.parameters
-        )
-        cue = scope.conventions.continuous
-        if is_whole and (cue is False or (cue is None and variable in known.discrete)):
-            family = "discrete uniform"
+    family, known = family_name(scope, member, variable), scope.known
     inner = scope.but(in_measure=False, in_expectation=False)
     if any(
         is_capital(name) and (unbold(name) != name or name in ("I", r"\Sigma"))
@@ -89,25 +91,14 @@ def family_of(scope: Scope, member: NamedLaw, variable: str | None) -> tuple[str
         letter = unbold(member.parameters[0].name)
         ends = [scope.range_of(index) for index in known.slots.get((letter, 0), [])]
         count = member.parameters[1] if member.parameters[1:] else next((end[1] for end in ends if end), Sym("k"))
-        seen.counts.update(letters_in(count))
-        parameters: tuple[Term, ...] = (Var(letter), inner.term(count))
+        size = inner.term(count)
+        parameters: tuple[Term, ...] = (Var(letter), Var("k", Sort.COUNT) if size == Var("k") else size)
     elif len(member.parameters) != len(FAMILIES[family].parameters):
         raise Unmodelled(
             f"the {family} family has the parameters {', '.join(FAMILIES[family].parameters)}", member.tree.at
         )
     else:
-        for place in FAMILIES[family].integer_parameters:
-            seen.integers.update(letters_in(member.parameters[place]))
-        if family == "bernoulli" and is_sign(member.parameters[0], r"\pi"):
-            seen.constants_shadowed.add(r"\pi")
         parameters = tuple(map(inner.term, member.parameters))
-    seen.gamma |= family == "gamma"
-    if variable is not None:
-        seen.distributed.setdefault(variable, family)
-        if member.family != "uniform" or (FAMILIES[family].continuous and variable not in known.discrete):
-            (seen.continuous if FAMILIES[family].continuous else seen.discrete).add(variable)
-        elif FAMILIES[family].continuous:
-            seen.continuous.add(variable)
     return family, parameters
 
 

@@ -16,11 +16,13 @@ from symbolic_it.core.terms import (
     Neg,
     Term,
 )
-from symbolic_it.meaning.formula.facts import Shape, note
+from symbolic_it.meaning.formula import customs
 from symbolic_it.meaning.formula.laws import law_key, law_of, names_a_law, subscript_variables
 from symbolic_it.meaning.formula.letters import abbreviation_for, name_of
 from symbolic_it.meaning.formula.members import NamedLaw, family_member, family_of
-from symbolic_it.meaning.formula.scope import Scope, Unmodelled, capital, core, fail, is_capital, small
+from symbolic_it.meaning.formula.names import capital, core, is_capital, small
+from symbolic_it.meaning.formula.scope import Scope, Unmodelled, fail
+from symbolic_it.meaning.formula.symbols import Signature
 from symbolic_it.meaning.formula.variables import sole_variable
 from symbolic_it.syntax.document.model import LetterKind
 from symbolic_it.syntax.formula import vocabulary as v
@@ -101,17 +103,19 @@ def is_law(scope: Scope, tree: Syntax) -> bool:
         mixture = abbreviation_for(scope, name_of(scope, head), None) if is_capital(stem) else None
         if mixture is not None and mixture.arguments is None and stem not in "PQ":
             return is_law(scope.but(expanding=(*scope.expanding, mixture)), mixture.body)
-        if (stem in scope.known.variables and stem not in "PQ") or (
-            spelling(head) in scope.known.bare and not is_capital(stem)
-        ):
+        if scope.known[stem].is_variable or (scope.known[spelling(head)].is_number and not is_capital(stem)):
             return False
-        return core(stem) in "PQRpq" or names_a_law(scope, head) or (stem.startswith(r"\vec") and not is_capital(stem))
+        return (
+            core(stem) in customs.LAWS
+            or names_a_law(scope, head)
+            or (stem.startswith(r"\vec") and not is_capital(stem))
+        )
 
     found = law_letters(tree)
     return bool(found) and not isinstance(tree, Row | Related) and all(map(counts, found))
 
 
-def shape_of(scope: Scope, laws: Sequence[Syntax]) -> Shape:
+def shape_of(scope: Scope, laws: Sequence[Syntax]) -> Signature:
     """The variables that these laws are on: as they are written, or else as their masses are elsewhere in the scope."""
     for law in laws:
         for found in law_letters(law)[:1]:
@@ -121,23 +125,23 @@ def shape_of(scope: Scope, laws: Sequence[Syntax]) -> Shape:
                 and (named := subscript_variables(parts_of(head).sub)) is not None
                 and not any(is_sign(item, r"\otimes", r"\times") for item in items_of(law))
             ):
-                return Shape(*(tuple((name, small(name)) for name in side) for side in named))
+                return Signature(*(tuple((name, small(name)) for name in side) for side in named))
     keys = [law_key(head_name(items_of(found)[0])) for law in laws for found in law_letters(law)]
     shapes = [
         shape
         for key in sorted(keys, key=lambda key: key == "p")
-        for name, found in scope.known.shapes.items()
+        for name, found in scope.known.signatures.items()
         if name == key or name.startswith(key + "_")
         for shape in sorted(found, key=lambda shape: -len(shape.at))
     ]
-    bound = {*scope.known.summed, *scope.known.integrated}
+    bound = {name for name, found in scope.known.types.items() if found.is_summed or found.is_integrated}
     shapes = [s for s in shapes if all(letter.rpartition("_")[2] in bound for _, letter in s.at)] or shapes
     if not shapes:
         variable = sole_variable(scope)
-        return Shape(((variable, small(variable)),))
+        return Signature(((variable, small(variable)),))
     if len({(tuple(name for name, _ in shape.at), bool(shape.given)) for shape in shapes}) > 1:
-        scope.doubt("it is not clear which variables these laws are on")
-    return Shape(
+        scope.guess("law", "", "it is not clear which variables these laws are on")
+    return Signature(
         *(tuple((name, _usual(name, letter)) for name, letter in side) for side in (shapes[0].at, shapes[0].given))
     )
 
@@ -193,7 +197,7 @@ def _lettered_law(scope: Scope, tree: Syntax, at: Event, given: Event) -> Term:
     name = name_of(scope, tree)
     found = abbreviation_for(scope, name, None)
     if found is not None and found.arguments is None and law_key(name.text) not in ("p", "q"):
-        note(scope.findings.abbreviations, found)
+        scope.findings.use(found)
         return law_at(scope.but(expanding=(*scope.expanding, found)), found.instance(name.indices), at, given)
     law = law_of(scope, tree)
     if (
@@ -202,11 +206,9 @@ def _lettered_law(scope: Scope, tree: Syntax, at: Event, given: Event) -> Term:
         and not scope.kind(head_name(tree))
         and any(other.stem == head_name(tree) for other in scope.run.abbreviations)
     ):
-        scope.doubt(f"`{head_name(tree)}` is both a defined name and a distribution")
+        scope.guess("type", head_name(tree), f"`{head_name(tree)}` is both a defined name and a distribution")
     if head_name(tree) in (r"\mu", r"\nu") and scope.kind(head_name(tree)) is None:
-        scope.doubt(f"`{head_name(tree)}` may be a measure whose mass is not 1")
-    if parts_of(tree).sub is None:
-        scope.seen.measured.add(law.name)
+        scope.guess("law", head_name(tree), f"`{head_name(tree)}` may be a measure whose mass is not 1")
     if (named := subscript_variables(parts_of(tree).sub)) is not None:
         values = {variable.name: (variable, value) for variable, value in (*given, *at)}
         if not all(variable in values for side in named for variable in side):
@@ -223,5 +225,6 @@ def _named_law(scope: Scope, member: NamedLaw, at: Event) -> Term:
     if any(not free_vars(part).isdisjoint(scope.bound.values()) for part in parameters) or scope.varying:
         raise Unmodelled("a family whose parameters are bound is not modelled", member.tree.at)
     law = Law(spelling(member.tree))
-    note(scope.run.implied, HasLaw(at[0][0], family, parameters, law))
+    if (tie := HasLaw(at[0][0], family, parameters, law)) not in scope.run.implied:
+        scope.run.implied.append(tie)
     return Mass(law, at)

@@ -27,15 +27,18 @@ from symbolic_it.core.terms import (
     Sum,
     Term,
     Var,
+    total,
 )
-from symbolic_it.meaning.formula import calculus, laws, letters
+from symbolic_it.meaning.formula import calculus, customs, laws, letters
 from symbolic_it.meaning.formula.abbreviations import SEPARATORS
 from symbolic_it.meaning.formula.expectations import covariance, expectation, probability
-from symbolic_it.meaning.formula.measures import binary_slope, measure
+from symbolic_it.meaning.formula.measures import binary_slope, bind_shape, measure
 from symbolic_it.meaning.formula.members import family_mass, family_member
-from symbolic_it.meaning.formula.mixtures import law_letters
-from symbolic_it.meaning.formula.scope import Choice, Scope, Unmodelled, core, fail, is_capital, unbold
+from symbolic_it.meaning.formula.mixtures import is_law, law_at, law_letters, shape_of
+from symbolic_it.meaning.formula.names import core, is_capital, unbold
+from symbolic_it.meaning.formula.scope import Choice, Scope, Unmodelled, fail
 from symbolic_it.meaning.formula.variables import is_random, sole_variable, variable_as_term
+from symbolic_it.syntax.document.model import LetterKind
 from symbolic_it.syntax.formula import vocabulary as v
 from symbolic_it.syntax.formula.tree import (
     Command,
@@ -52,7 +55,6 @@ from symbolic_it.syntax.formula.tree import (
     is_letter,
     is_sign,
     items_of,
-    letters_in,
     parts_of,
     spelling,
     split,
@@ -74,11 +76,6 @@ class Following(Protocol):
     def give_back(self) -> None: ...
 
 
-def renamed(item: Syntax, name: str) -> Syntax:
-    parts = replace(parts_of(item), base=Sym(name, item.at))
-    return with_scripts(parts, parts.sub, parts.sup, parts.primes)
-
-
 def raised(scope: Scope, term: Term, *powers: Syntax | None) -> Term:
     for power in powers:
         if power is not None:
@@ -90,7 +87,6 @@ def raised(scope: Scope, term: Term, *powers: Syntax | None) -> Term:
 
 def unit(scope: Scope, name: str) -> list[Term]:
     """A unit names its chain's base. Only where two units meet is it a factor."""
-    scope.seen.units.add(name)
     return [Log(TWO if name == r"\bits" else E, scope.log_base)] if len(scope.known.units) > 1 else []
 
 
@@ -133,8 +129,6 @@ def _unscripted(scope: Scope, tree: Syntax) -> Term:
         case Command(r"\sqrt", (degree, radicand)):
             return Pow(scope.term(radicand), Div(ONE, scope.term(degree)), "root")
         case Command(r"\binom" | "!" as name, arguments):
-            whole = [letter for tree in arguments if not tree.has(Command) for letter in letters_in(tree)]
-            scope.seen.integers.update(letter for letter in whole if not is_capital(letter) or letter == "N")
             return Fn("factorial" if name == "!" else "binomial", tuple(map(scope.term, arguments)))
         case Command("comma", (thousands, decimal)):
             return scope.term(decimal if scope.takes(Choice.DECIMAL_COMMA) else thousands)
@@ -156,9 +150,11 @@ def _size(scope: Scope, tree: Syntax) -> Term | None:
     if not is_letter(tree):
         return None
     name, parts, known = spelling(tree), parts_of(tree), scope.known
-    if name in known.set_alphabets:
-        return Size(scope.alphabet(known.set_alphabets[name]))
-    if parts.sub is not None and is_capital(spelling(parts.sub)) and spelling(parts.sub) in known.variables:
+    if (variable := known[name].alphabet_of) is not None:
+        return Size(scope.alphabet(variable))
+    if len(known[name].shape) > 0 and parts.sub is None:
+        raise Unmodelled("a determinant, or the length of a vector, is not modelled", tree.at, code="matrix")
+    if parts.sub is not None and is_capital(spelling(parts.sub)) and known[spelling(parts.sub)].is_variable:
         return Size(scope.alphabet(spelling(parts.sub)))
     if name in (r"\chi", r"\Omega"):
         return Size(scope.alphabet(sole_variable(scope)))
@@ -168,11 +164,14 @@ def _size(scope: Scope, tree: Syntax) -> Term | None:
             raise Unmodelled("the size of this set is not modelled", tree.at)
         return raised(scope, size, parts.sup)
     if (
-        (name in known.variables or name in known.outcomes.values())
+        (known[name].is_variable or name in known.outcomes.values())
         and not scope.in_expectation
         and not scope.in_measure
     ):
         return Size(scope.alphabet(name)) if is_capital(name) else None
+    if scope.kind(name) == LetterKind.SET or (is_capital(name) and known.has_measure and not is_random(scope, tree)):
+        scope.guess("set", name, f"no formula says what the set `{name}` is")
+        return Fn("abs", (Var(name, Sort.INTEGER),)) if parts.sub is None else None
     return None
 
 
@@ -199,7 +198,7 @@ def _indicator(scope: Scope, parts: Scripted, following: Following) -> Term | No
 def _dot_product(scope: Scope, parts: Scripted, following: Following) -> Term | None:
     r"""`\theta^T x`, and `\mathbf{w} \cdot \mathbf{x}`."""
     after = following.peek()
-    is_transposed = parts.sup is not None and is_sign(parts.sup, r"\top", "T") and "T" not in scope.known.bare
+    is_transposed = parts.sup is not None and is_sign(parts.sup, r"\top", "T") and not scope.known["T"].is_number
     if is_transposed and head_name(parts) != "e" and after is not None and (is_letter(after) or is_bracket(after, "(")):
         return _dot(scope, with_scripts(parts, parts.sub, None, parts.primes), following.take())
     other = following.peek(1)
@@ -228,13 +227,11 @@ def _dot(scope: Scope, left: Syntax, right: Syntax) -> Term:
                 raise Unmodelled("the entries of this vector are not modelled", found.at)
             if is_capital(stem):
                 raise fail(v.MATRIX_ALGEBRA, found)
-            if stem in scope.known.outcomes or (stem in scope.bound and scope.binders[stem] != "parameter"):
+            if scope.known[stem].outcome_of is not None or (stem in scope.bound and scope.binders[stem] != "parameter"):
                 raise Unmodelled("the entries of a bound or random vector are not modelled", found.at)
-            scope.seen.vectors.update((stem, unbold(stem)))
-    scope.seen.unranged.add(letters.COMPONENT)
     ends = scope.range_of(letters.COMPONENT)
     domain = scope.index_alphabet(letters.COMPONENT) if ends is None else Range(*map(scope.term, ends))
-    taken = [Var(name) for name in (*scope.bound, *scope.known.integers, *scope.known.bare)]
+    taken = [Var(name) for name in (*scope.bound, *scope.known.types)]
     index = fresh(Var("k", Sort.INTEGER if isinstance(domain, Range) else domain), taken)
     inner = scope.but(component=index)
     return Sum((index,), domain, Mul((inner.term(left), inner.term(right))))
@@ -246,8 +243,14 @@ def _angled(scope: Scope, parts: Scripted, group: Group) -> Term:
         return raised(
             scope, _dot(scope, *sides) if len(sides) == 2 else expectation(scope, parts.sub, group.body), parts.sup
         )
-    if parts.sub not in (None, Number("2")):
+    if parts.sub == Number("1") and is_law(scope, group.body):
+        inner, at, given = bind_shape(scope, shape_of(scope, [group.body]), "measure")
+        distance = Fn("abs", (law_at(inner, group.body, at, given),))
+        return raised(scope, total(tuple(value for _, value in at if isinstance(value, Var)), distance), parts.sup)
+    if parts.sub is not None and spelling(parts.sub) not in ("2", r"\ell^2", r"\ell_2", "L^2", "L_2"):
         raise Unmodelled("only the Euclidean norm is modelled", group.at)
+    if any(is_capital(head_name(found) or "x") for found in group.body.find(Sym)):
+        raise Unmodelled("a norm with a matrix in it is not modelled", group.at, code="matrix")
     side = Group("(", group.body, group.at)
     square = _dot(scope, side, side)
     return square if parts.sup == Number("2") else raised(scope, Pow(square, Div(ONE, TWO), "root"), parts.sup)
@@ -268,12 +271,12 @@ def _lettered(scope: Scope, item: Syntax, following: Following) -> Term:
             return found
         following.give_back()
     name = letters.name_of(scope, item)
-    if is_sign(name.power or item, r"\top") or (
-        is_capital(name.stem)
-        and name.power is not None
-        and spelling(name.power) in ("T", "-1")
-        and name.stem in (r"\Sigma", "A", "X", "W")
-    ):
+    power, is_array = (
+        spelling(name.power) if name.power else "",
+        letters.is_vector(scope, name.stem) and not name.indices,
+    )
+    is_transposed = power == "T" and not scope.known["T"].is_number and (is_array or is_capital(name.stem))
+    if power == r"\top" or is_transposed or (power == "-1" and name.stem in customs.MATRICES):
         raise fail(v.MATRIX_ALGEBRA, item)
     if laws.is_indexed_mass(scope, item):
         term = laws.indexed_mass(scope, item)
@@ -295,7 +298,7 @@ def _applied(scope: Scope, item: Syntax, group: Group, scripts: Scripted) -> Ter
     power = name.power
     if power is not None and spelling(power) == "-1" and not letters.multiplies(scope, name, group):
         name, power = replace(name, text=name.text + "^{-1}"), None
-        scope.doubt(f"`{name.text}` is read as an unknown function")
+        scope.guess("undefined", name.text, f"`{name.text}` is read as an unknown function")
     found = letters.abbreviation_for(scope, name, arguments)
     term = None if found is not None and found.arguments is not None else _standard(scope, item, group)
     if term is None:
@@ -338,8 +341,7 @@ def _standard(scope: Scope, item: Syntax, group: Group) -> Term | None:
             raise Unmodelled("a distribution stands where a number is expected", item.at)
         return family_mass(scope, member)
     if isinstance(item, Sym) and scope.kind(stem) is None and not isinstance(group.body, Row):
-        scope.seen.gamma |= stem == r"\Gamma"
-        if stem == r"\Gamma" or (stem == r"\psi" and (scope.known.gamma or not scope.conventions.document)):
+        if stem == r"\Gamma" or (stem == r"\psi" and (scope.known.has_gamma or not scope.conventions.document)):
             return Fn("gamma" if stem == r"\Gamma" else "digamma", (scope.term(group.body),))
         if stem.lower() in (r"\mathrm{sigmoid}", r"\mathrm{expit}"):
             return Div(ONE, ONE + Pow(E, -scope.term(group.body)))

@@ -12,17 +12,38 @@ from symbolic_it.core.terms import Prop, Term
 from symbolic_it.meaning.formula import laws
 from symbolic_it.meaning.formula.abbreviations import Abbreviation, abbreviation
 from symbolic_it.meaning.formula.expressions import read_term
-from symbolic_it.meaning.formula.facts import Conventions, Facts
+from symbolic_it.meaning.formula.facts import Conventions
+from symbolic_it.meaning.formula.inference import infer
 from symbolic_it.meaning.formula.letters import mentioned_through
 from symbolic_it.meaning.formula.members import family_member
 from symbolic_it.meaning.formula.mixtures import is_law
-from symbolic_it.meaning.formula.scope import Choice, Findings, Pass, Scope, is_capital
-from symbolic_it.meaning.formula.statements import generalised, is_function_of, read_condition, statement
+from symbolic_it.meaning.formula.names import is_capital, is_word
+from symbolic_it.meaning.formula.scope import Choice, Findings, Guess, Pass, Scope
+from symbolic_it.meaning.formula.statements import (
+    are_equal_laws,
+    generalised,
+    is_function_of,
+    law_label,
+    read_condition,
+    statement,
+)
+from symbolic_it.meaning.formula.symbols import Table
 from symbolic_it.syntax.formula.layout import Chain
-from symbolic_it.syntax.formula.tree import DOTS, Group, Number, Row, Syntax, head_name, is_letter, items_of, parts_of
+from symbolic_it.syntax.formula.tree import (
+    DOTS,
+    Group,
+    Number,
+    Related,
+    Row,
+    Syntax,
+    head_name,
+    is_letter,
+    items_of,
+    letters_in,
+    parts_of,
+)
 
 T = TypeVar("T")
-MAX_PASSES = 7
 MAX_READINGS = 8
 
 
@@ -41,6 +62,8 @@ class Assumption:
 
     @cached_property
     def abbreviation(self) -> Abbreviation | None:
+        if len(self.chain.members) < 2:
+            return None
         return abbreviation(self.sides[0], self.sides[1], self.base, self)
 
 
@@ -61,38 +84,59 @@ class Reading(Generic[T]):
 
 
 def read_scope(
-    goals: Sequence[Callable[[Scope], T]], assumptions: Sequence[Assumption], conventions: Conventions
+    goals: Sequence[Callable[[Scope], T]],
+    written: Sequence[Chain],
+    assumptions: Sequence[Assumption],
+    conventions: Conventions,
 ) -> list[Reading[T]]:
-    """The readings, the likeliest first. They may repeat one another."""
+    """The readings, the likeliest first. They may repeat one another. The `goals` read the chains `written`."""
+    table, definitions = infer_scope(written, assumptions, conventions)
+    stated = [assumption for assumption in assumptions if assumption.abbreviation not in definitions]
     readings: list[Reading[T]] = []
     waiting: list[frozenset[Choice]] = [frozenset()]
-    known = Facts()
     for choices in waiting:
-        for _ in range(MAX_PASSES):
-            run = Pass(conventions, known, choices, read_term, read_condition)
-            reading = _read_once(run, goals, assumptions)
-            if run.seen == known:
-                break
-            known = run.seen
-        else:
-            for outcome in reading.goals:
-                outcome.findings.doubts.append("it is not clear what its letters stand for")
-        readings.append(reading)
+        run = Pass(conventions, table, choices, read_term, read_condition, definitions)
+        readings.append(_read_once(run, goals, stated))
         waiting += [more for choice in Choice if choice in run.met and (more := choices | {choice}) not in waiting]
         if len(readings) == MAX_READINGS:
-            if len(waiting) > MAX_READINGS:
-                for outcome in readings[0].goals:
-                    outcome.findings.doubts.append("the notation can be read in too many ways")
+            for outcome in readings[0].goals if len(waiting) > MAX_READINGS else ():
+                outcome.findings.guesses.append(Guess("readings", "", "the notation can be read in too many ways"))
             break
     return readings
 
 
-def _read_once(run: Pass, goals: Sequence[Callable[[Scope], T]], assumptions: Sequence[Assumption]) -> Reading[T]:
+def infer_scope(
+    goals: Sequence[Chain], assumptions: Sequence[Assumption], conventions: Conventions
+) -> tuple[Table, list[Abbreviation]]:
+    """The types of the symbols, and the names that the assumptions define."""
+
+    def defined(table: Table, among: Sequence[Assumption]) -> list[Abbreviation]:
+        scope = Scope(Pass(conventions, table, frozenset(), read_term, read_condition), Findings(), is_goal=False)
+        for assumption in among:
+            scope.run.abbreviations.extend(filter(None, [_defined_by(scope, assumption)]))
+        return scope.run.abbreviations
+
+    def types(definitions: list[Abbreviation]) -> Table:
+        stated = [c for a in assumptions if a.abbreviation not in definitions for c in (a.chain, *a.conditions)]
+        labels = [label for chain in (*goals, *stated) if (label := law_label(chain))]
+        run = Pass(conventions, Table(), frozenset(), read_term, read_condition, definitions)
+        return infer(run, list(map(_tree, goals)), list(map(_tree, stated)), labels)
+
+    likely = defined(Table(), assumptions)
+    table = types(likely)
+    # The types may show that what looks like a definition is an equation, such as `p_1 = 0.5` beside `p_i`.
+    definitions = defined(table, [assumption for assumption in assumptions if assumption.abbreviation in likely])
+    return (table if definitions == likely else types(definitions)), definitions
+
+
+def _tree(chain: Chain) -> Syntax:
+    moduli = [sign.modulus.tree for sign in chain.signs[:1] if sign.modulus]
+    related = Related(tuple(member.tree for member in chain.members), tuple(sign.name for sign in chain.signs))
+    return Row((related, *moduli), (",",)) if moduli else related
+
+
+def _read_once(run: Pass, goals: Sequence[Callable[[Scope], T]], stated: Sequence[Assumption]) -> Reading[T]:
     outer = Scope(run, Findings(), is_goal=False)
-    stated = []
-    for assumption in assumptions:
-        found = _defined_by(outer, assumption)
-        run.abbreviations.append(found) if found is not None else stated.append(assumption)
     outcomes = [attempt(Scope(run, Findings()), goal) for goal in goals]
     hypotheses = {
         assumption: attempt(
@@ -140,20 +184,22 @@ def _defined_by(scope: Scope, assumption: Assumption) -> Abbreviation | None:
     if isinstance(body, Group) and isinstance(body.body, Row) and not is_capital(found.stem):
         return None
     key, known = laws.law_key(found.stem), scope.known
-    if found.stem in known.families and isinstance(parts_of(head).sub, Number):
+    if is_letter(body) and any(map(is_word, letters_in(body)[1:])) and are_equal_laws(scope, head, body):
+        return None  # `p_g = p_{data}`
+    if known[found.stem].is_indexed and isinstance(parts_of(head).sub, Number):
         return None  # one entry of a family
-    is_whole_law = key in known.laws or key in known.indexed_laws or (found.stem in ("P", "Q") and is_letter(body))
+    is_whole_law = key in known.laws or known.law(key).is_indexed or (found.stem in ("P", "Q") and is_letter(body))
     if is_whole_law and (
-        (key in ("p", "q") and found.name == found.stem and found.name not in known.bare) or found.parameters
+        (key in ("p", "q") and found.name == found.stem and not known[found.name].is_number) or found.parameters
     ):
         return None
     if (
-        found.name in known.sizes
-        or (found.name in known.outcomes and not found.parameters)
+        known[found.name].size_of is not None
+        or (known[found.name].outcome_of is not None and not found.parameters)
         or head_name(body) == r"\infty"
     ):
         return None
-    if found.name in known.outcomes.values() and found.name in known.variables and known.shapes:
+    if found.name in known.outcomes.values() and known[found.name].is_variable and known.has_masses:
         return None  # a variable that has masses of its own cannot be written out
     for other in scope.run.abbreviations:
         if (other.name, len(other.parameters)) == (found.name, len(found.parameters)):

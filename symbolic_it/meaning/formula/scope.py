@@ -1,4 +1,4 @@
-"""Where an expression stands: what is bound around it, and what the reading of its whole scope has found so far."""
+"""Where an expression stands: what is bound around it, and what the symbols of its scope are."""
 
 from __future__ import annotations
 
@@ -11,14 +11,17 @@ from typing import Any
 from symbolic_it.core.claims import Definition
 from symbolic_it.core.errors import LimitError, ReadError
 from symbolic_it.core.terms import BASE, TWO, Alphabet, Apply, E, Prop, RandomVariable, Size, Sort, Term, Var
+from symbolic_it.meaning.formula import customs
 from symbolic_it.meaning.formula.abbreviations import Abbreviation, free_letters
-from symbolic_it.meaning.formula.facts import Conventions, Facts
+from symbolic_it.meaning.formula.facts import Conventions
 from symbolic_it.meaning.formula.names import capital as capital
 from symbolic_it.meaning.formula.names import core as core
 from symbolic_it.meaning.formula.names import is_capital as is_capital
 from symbolic_it.meaning.formula.names import small as small
 from symbolic_it.meaning.formula.names import unbold as unbold
+from symbolic_it.meaning.formula.symbols import Table
 from symbolic_it.syntax.document.model import LetterKind
+from symbolic_it.syntax.formula import vocabulary as v
 from symbolic_it.syntax.formula.tree import Macro, Syntax, letters_in, spelling
 
 MAX_DEPTH = 70
@@ -51,17 +54,30 @@ class Unmodelled(ReadError):
     """Notation that is understood but has no term. A document reads it as an unknown quantity."""
 
 
+@dataclass(frozen=True)
+class Guess:
+    """Something that the reader had to settle by default. No counterexample may rest on one."""
+
+    code: str
+    symbol: str
+    text: str
+
+
 @dataclass
 class Findings:
     """What one goal or hypothesis brought with it."""
 
-    doubts: list[str] = field(default_factory=list)  # guesses, on which nothing may be refuted
+    guesses: list[Guess] = field(default_factory=list)
     abbreviations: list[Abbreviation] = field(default_factory=list)  # those that it uses
     functions: list[str] = field(default_factory=list)  # those that it applies, and that nothing defines
     lists: list[str] = field(default_factory=list)  # the laws and sets that it takes from `Conventions.written_out`
 
+    def use(self, abbreviation: Abbreviation) -> None:
+        if abbreviation not in self.abbreviations:
+            self.abbreviations.append(abbreviation)
+
     def extend(self, other: Findings) -> None:
-        self.doubts += [doubt for doubt in other.doubts if doubt not in self.doubts]
+        self.guesses += [guess for guess in other.guesses if guess not in self.guesses]
         self.abbreviations += [found for found in other.abbreviations if found not in self.abbreviations]
         self.functions += other.functions
 
@@ -71,12 +87,11 @@ class Pass:
     """One reading of a whole scope."""
 
     conventions: Conventions
-    known: Facts
+    known: Table
     choices: frozenset[Choice]
     read_term: Callable[[Scope, Syntax], Term]
     read_condition: Callable[[Scope, Syntax], Prop]
     abbreviations: list[Abbreviation] = field(default_factory=list)
-    seen: Facts = field(default_factory=Facts)
     met: set[Choice] = field(default_factory=set)
     definitions: dict[Abbreviation, tuple[Definition, Findings]] = field(default_factory=dict)
     implied: list[Prop] = field(default_factory=list)  # hypotheses that the notation itself makes
@@ -103,12 +118,8 @@ class Scope:
     depth: int = 0
 
     @property
-    def known(self) -> Facts:
+    def known(self) -> Table:
         return self.run.known
-
-    @property
-    def seen(self) -> Facts:
-        return self.run.seen
 
     @property
     def conventions(self) -> Conventions:
@@ -142,25 +153,27 @@ class Scope:
         self.run.met.add(choice)
         return choice in self.run.choices
 
-    def doubt(self, cause: str) -> None:
-        if cause not in self.findings.doubts:
-            self.findings.doubts.append(cause)
+    def guess(self, code: str, symbol: str | Syntax, text: str) -> None:
+        guess = Guess(code, symbol if isinstance(symbol, str) else spelling(symbol), text)
+        if guess not in self.findings.guesses:
+            self.findings.guesses.append(guess)
 
     def kind(self, letter: str) -> LetterKind | None:
-        return self.conventions.kinds.get(letter)
+        return self.run.known[letter].declared
 
     def unknown(self, tree: Syntax, cause: str) -> Term:
         """`tree` as a quantity of which nothing is known, but that it may depend on its letters."""
         if not self.conventions.document or self.in_expectation or self.in_measure:
             raise Unmodelled(cause, tree.at)
-        self.doubt(cause)
+        macros = [macro.name for macro in tree.find(Macro) if macro.name not in v.UNMODELLED | set(v.FONTS)]
+        self.guess("unknown-command" if macros else "unmodelled", macros[0] if macros else tree, cause)
         letters = free_letters(tree)
         mentioned = {name for letter in letters_in(tree) for name in (letter, capital(letter))}
         mentioned |= {name for name in self.bound if core(name) in map(core, mentioned)}  # a sum over `z_t`
         if tree.has(Macro) or any(found.stem in mentioned for found in self.run.abbreviations):
             mentioned = set(self.bound)  # they may hide any letter
         bound = [term for name, term in self.bound.items() if name in mentioned]
-        free = [self.letter(name) for name in letters if name not in self.bound]
+        free = [self.letter(name) for name in letters if name not in self.bound and self.known[name].is_free]
         arguments = tuple(dict.fromkeys([*bound, *free, *self.varying]))
         name = rf"{_UNKNOWN} {spelling(tree)} \rangle\!\rangle"
         return Apply(name, arguments, "sub") if arguments else Var(name)
@@ -170,14 +183,14 @@ class Scope:
         cause = f"`{spelling(head)}` is not modelled"
         if not self.conventions.document:
             raise Unmodelled(cause, head.at)
-        self.doubt(cause)
+        self.guess("unmodelled", head, cause)
         return Apply(rf"{_UNKNOWN} {spelling(head)} \rangle\!\rangle", (argument,))
 
     def alphabet(self, variable: str) -> Alphabet:
         estimated = re.fullmatch(r"\\hat\{(.*)\}", variable)
-        if estimated and estimated[1] in self.known.variables:  # an estimate takes the values of what it estimates
+        if estimated and self.known[estimated[1]].is_variable:  # an estimate takes the values of what it estimates
             return self.alphabet(estimated[1])
-        continuous = variable in self.known.continuous or self.kind(variable) == LetterKind.CONTINUOUS
+        continuous = self.known[variable].is_continuous or self.kind(variable) == LetterKind.CONTINUOUS
         return Alphabet(variable, continuous)
 
     def variable(self, name: str) -> RandomVariable:
@@ -185,40 +198,33 @@ class Scope:
 
     def variable_indexed_by(self, letter: str) -> str | None:
         """The variable over whose alphabet an index runs, because it or its like picks outcomes."""
-        outcomes = self.known.outcomes
-        return next((outcomes[other] for other in self.known.kin(letter) if other in outcomes), None)
+        return next(filter(None, (self.known[other].outcome_of for other in self.known.kin(letter))), None)
 
     def range_of(self, letter: str) -> tuple[Syntax, Syntax] | None:
-        ranges = self.known.ranges
-        return next((ranges[other] for other in self.known.kin(letter) if other in ranges), None)
+        return next(filter(None, (self.known[other].limits for other in self.known.kin(letter))), None)
 
     def index_alphabet(self, letter: str) -> Alphabet:
         """What a sum over `letter` runs over, if no limits say."""
-        kin = [other for other in self.known.kin(letter) if other in self.known.unranged] or [letter]
+        kin = [other for other in self.known.kin(letter) if self.known[other].is_unranged] or [letter]
         return self.alphabet(self.variable_indexed_by(letter) or capital(min(kin).rstrip("'")))
 
     def letter(self, name: str) -> Term:
         """A letter as a number."""
-        known = self.known
         if name in self.bound:
             return self.bound[name]
-        self.seen.free.add(name)
-        if name in known.sizes:
-            return Size(self.alphabet(known.sizes[name]))
-        if name in known.outcomes:
-            shown = f"{known.pointers[name]}_{name}" if name in known.pointers else name
-            return Var(shown, self.alphabet(known.outcomes[name]))
-        if name in known.counts:
+        known, found = self.known, self.known[name]
+        if found.size_of:
+            return Size(self.alphabet(found.size_of))
+        if found.outcome_of:
+            return Var(f"{found.points_into}_{name}" if found.points_into else name, self.alphabet(found.outcome_of))
+        if found.sort == Sort.COUNT:
             return Var(name, Sort.COUNT)
-        is_index = name in known.integers or name in known.summed
-        if (
-            is_index
-            and name not in known.ranges
-            and self.range_of(name) is None
-            and any(other in known.unranged or other in known.outcomes for other in known.kin(name))
-        ):
+        is_index = found.sort == Sort.INTEGER or found.is_summed
+        is_count = found.is_number and not found.is_summed and name in customs.COUNTS
+        kin = [known[other] for other in known.kin(name)] if is_index and not is_count else []
+        if any(other.is_unranged or other.outcome_of for other in kin) and not any(other.limits for other in kin):
             return Var(name, self.index_alphabet(name))
-        return Var(name, Sort.INTEGER if is_index or self.kind(name) == LetterKind.INTEGER else Sort.REAL)
+        return Var(name, Sort.INTEGER if is_index or found.declared == LetterKind.INTEGER else Sort.REAL)
 
     @property
     def log_base(self) -> Term:
@@ -243,4 +249,4 @@ def is_unknown(term: Term) -> bool:
 
 
 def fail(cause: str, tree: Syntax) -> ReadError:
-    return ReadError(cause, tree.at)
+    return ReadError(cause, tree.at, code="matrix" if cause == v.MATRIX_ALGEBRA else "notation")

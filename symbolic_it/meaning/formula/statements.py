@@ -37,15 +37,16 @@ from symbolic_it.core.terms import (
     Term,
     Var,
 )
-from symbolic_it.meaning.formula import laws
+from symbolic_it.meaning.formula import customs, laws
 from symbolic_it.meaning.formula.expressions import remainder
 from symbolic_it.meaning.formula.factorisations import independences
-from symbolic_it.meaning.formula.facts import note
 from symbolic_it.meaning.formula.letters import abbreviation_for, name_of
 from symbolic_it.meaning.formula.measures import bind_shape
 from symbolic_it.meaning.formula.members import NamedLaw, family_member, family_of
 from symbolic_it.meaning.formula.mixtures import is_law, law_at, law_letters, shape_of
-from symbolic_it.meaning.formula.scope import Scope, Unmodelled, capital, core, fail, is_capital, small
+from symbolic_it.meaning.formula.names import capital, core, is_capital, small
+from symbolic_it.meaning.formula.scope import Scope, Unmodelled, fail
+from symbolic_it.meaning.formula.sets import is_alphabet, lies_in, written_set
 from symbolic_it.meaning.formula.sums import dotted, listing
 from symbolic_it.meaning.formula.variables import entries_of, is_random, sole_variable, variables_of
 from symbolic_it.syntax.formula import vocabulary as v
@@ -109,14 +110,14 @@ def statement(scope: Scope, chain: Chain) -> Prop:
     if all(sign.name == r"\equiv" for sign in chain.signs) and (modulus := chain.signs[0].modulus) is not None:
         terms, divisor = [scope.term(tree) for tree in trees], scope.term(tree_of(modulus))
         return conjunction([relation(remainder(a - b, divisor), "=", 0) for a, b in itertools.pairwise(terms)])
-    law = None
-    if (
-        chain.label is not None
-        and is_letter(chain.label.tree)
-        and core(laws.law_key(head_name(chain.label.tree))) in "pqrfgm"
-    ):
-        law = laws.law_of(scope, chain.label.tree)
+    law = laws.law_of(scope, label) if (label := law_label(chain)) else None
     return _related(scope, trees, [sign.name for sign in chain.signs], law)
+
+
+def law_label(chain: Chain) -> Syntax | None:
+    r"""The `Q` of `Q: X \sim ...`."""
+    tree = chain.label.tree if chain.label is not None else None
+    return tree if tree and is_letter(tree) and core(laws.law_key(head_name(tree))) in "pqrfgm" else None
 
 
 def _related(scope: Scope, trees: Sequence[Syntax], signs: Sequence[str], law: Law | None = None) -> Prop:
@@ -136,7 +137,7 @@ def link(scope: Scope, left: Syntax, sign: str, right: Syntax, law: Law | None =
     if sign == r"\sim":
         return conjunction([_follows(scope, entry, right, law) for entry in entries_of(left)])
     if sign == r"\in":
-        return conjunction([_membership(scope, entry, right) for entry in _subjects(left)])
+        return conjunction([_membership(scope, entry, right) for entry in subjects_of(left)])
     if sign not in COMPARISONS:
         raise fail(f"a statement with `{sign}` is not understood", right)
     op = cast(Op, "=" if sign in (":=", "=:") else sign)
@@ -145,11 +146,13 @@ def link(scope: Scope, left: Syntax, sign: str, right: Syntax, law: Law | None =
     if op == "=" and any(not letters_in(side) and side != Number("0") for side in (left, right)):
         scope = scope.but(in_example=True)
     if op == "=" and isinstance(left, Row) and letters_in(right):
-        scope.doubt("the equation may be about the last of the listed expressions only")
-    return conjunction([Relation(scope.term(a), op, scope.term(b)) for a in _subjects(left) for b in _subjects(right)])
+        scope.guess("list", left, "the equation may be about the last of the listed expressions only")
+    return conjunction(
+        [Relation(scope.term(a), op, scope.term(b)) for a in subjects_of(left) for b in subjects_of(right)]
+    )
 
 
-def _subjects(tree: Syntax) -> list[Syntax]:
+def subjects_of(tree: Syntax) -> list[Syntax]:
     r"""`a, b > 0` speaks of each entry, and `a_1, \ldots, a_n > 0` of `a_i`."""
     entries = split(tree, ",")
     if DOTS not in entries or parts_of(entries[0]).sub is None:
@@ -157,32 +160,48 @@ def _subjects(tree: Syntax) -> list[Syntax]:
     return [Scripted(base, Sym("i")) for base in dict.fromkeys(parts_of(e).base for e in entries if e != DOTS)]
 
 
+def among_values(left: Syntax, right: Syntax) -> bool:
+    r"""Whether an equation lists the values of a letter, as `i = 1, \ldots, n` does."""
+    is_list = (DOTS in items_of(right) and len(items_of(right)) == 3) or isinstance(right, Row)
+    return is_list and is_letter(left) and not is_alphabet_name(left) and not right.has(Scripted)
+
+
+def is_alphabet_name(tree: Syntax) -> bool:
+    return is_letter(tree) and (
+        (head_name(tree).startswith(r"\mathcal") and core(head_name(tree)) not in "LFJ")
+        or head_name(tree) in (r"\chi", r"\Omega")
+    )
+
+
+def sized_variable(scope: Scope, alphabet: Syntax) -> str:
+    return core(head_name(alphabet)) if "mathcal" in head_name(alphabet) else sole_variable(scope)
+
+
+def are_equal_laws(scope: Scope, left: Syntax, right: Syntax) -> bool:
+    """Whether an equation is between whole laws."""
+    sides = (left, right)
+    if any(found.name in v.PREFIX for side in sides for found in side.find(Sym)):
+        return False
+    if not all(is_law(scope, side) and all(map(is_letter, law_letters(side))) for side in sides):
+        return False
+    keys = {laws.law_key(head_name(found)) for side in sides for found in law_letters(side)}
+    is_named = is_capital(head_name(left) or "x") and not scope.known[head_name(left)].is_number
+    return is_named or not keys.isdisjoint(scope.known.laws)
+
+
 def _equation(scope: Scope, left: Syntax, right: Syntax) -> Prop | None:
     """The equations that are not between numbers."""
-    if (
-        is_letter(left)
-        and ((DOTS in items_of(right) and len(items_of(right)) == 3) or isinstance(right, Row))
-        and not head_name(left).startswith(r"\mathcal")
-        and all(not entry.has(Scripted) for entry in split(right, ","))
-    ):
+    if among_values(left, right):
         return _among(scope, left, dotted(split(right, ",")))
-    if (
-        is_letter(left)
-        and (head_name(left).startswith(r"\mathcal") or head_name(left) in (r"\chi", r"\Omega"))
-        and (listed := listing(right)) is not None
-    ):
-        return _sized(scope, core(head_name(left)) if "mathcal" in head_name(left) else sole_variable(scope), listed)
+    if is_alphabet_name(left) and (listed := listing(right)) is not None:
+        return _sized(scope, sized_variable(scope, left), listed)
     member = family_member(right, after_tilde=is_letter(left) and is_law(scope, left))
     if member is not None and (found := _family_equation(scope, left, member)) is not None:
         return found
-    sides = (left, right)
-    has_operator = any(found.name in v.PREFIX for side in sides for found in side.find(Sym))
-    if not has_operator and all(is_law(scope, side) and all(map(is_letter, law_letters(side))) for side in sides):
-        keys = {laws.law_key(head_name(found)) for side in sides for found in law_letters(side)}
-        if (is_capital(head_name(left) or "x") and head_name(left) not in scope.known.bare) or keys & scope.known.laws:
-            inner, at, given = bind_shape(scope, shape_of(scope, sides), "measure")
-            equation: Prop = Relation(law_at(inner, left, at, given), "=", law_at(inner, right, at, given))
-            return _for_all([value for _, value in at if isinstance(value, Var)], equation)
+    if are_equal_laws(scope, left, right):
+        inner, at, given = bind_shape(scope, shape_of(scope, (left, right)), "measure")
+        equation: Prop = Relation(law_at(inner, left, at, given), "=", law_at(inner, right, at, given))
+        return _for_all([value for _, value in at if isinstance(value, Var)], equation)
     if is_function_of(scope, left, right):
         arguments = split(parts_of(items_of(right)[1]).base.body, ",")  # type: ignore[attr-defined]
         return FunctionOf(variables_of(scope, [left]), variables_of(scope, arguments), laws.default_law(scope))
@@ -197,10 +216,14 @@ def is_function_of(scope: Scope, left: Syntax, right: Syntax) -> bool:
     entries = split(items[1].body, ",")
     if not all(is_letter(tree) and is_capital(head_name(tree)) for tree in (left, *entries)):
         return False
-    if core(head_name(items[0])) not in ("f", "g", r"\phi", r"\varphi", r"\psi", "T"):
+    if core(head_name(items[0])) not in customs.TRANSFORMS:
         return False
     is_defined = abbreviation_for(scope, name_of(scope, items[0], applied=True), entries) is not None
-    return not is_defined and scope.known.has_measure and not scope.known.continuous
+    return (
+        not is_defined
+        and scope.known.has_measure
+        and not any(found.is_continuous for found in scope.known.types.values())
+    )
 
 
 def _family_equation(scope: Scope, left: Syntax, member: NamedLaw) -> Prop | None:
@@ -208,7 +231,6 @@ def _family_equation(scope: Scope, left: Syntax, member: NamedLaw) -> Prop | Non
     items = items_of(left)
     if not is_letter(items[0]) or len(items) > 2:
         return None
-    scope.seen.laws.add(laws.law_key(head_name(items[0])))
     variable = shape_of(scope, [items[0]]).at[0][0]
     if len(items) == 2:
         if not isinstance(items[1], Group) or not is_letter(items[1].body) or member.at not in (None, items[1].body):
@@ -226,13 +248,9 @@ def _follows(scope: Scope, subject: Syntax, right: Syntax, law: Law | None) -> P
     if any(map(letters_in, name_of(scope, subject).indices)):
         raise Unmodelled("the laws of indexed random variables are not modelled", subject.at)
     name = capital(spelling(subject))
-    note(scope.seen.variables, name)
-    if name != spelling(subject) or name == small(name):
-        scope.seen.random.add(spelling(subject))
-        scope.seen.outcomes.setdefault(spelling(subject), name)
     variable = scope.variable(name)
     if law is None:
-        law = laws.default_law(scope) if scope.known.spellings == [Scripted(Sym("f"))] else MAIN_LAW
+        law = laws.default_law(scope) if scope.known.spellings == (Scripted(Sym("f")),) else MAIN_LAW
     member = family_member(right, after_tilde=True)
     is_uniform = head_name(items_of(right)[0]).lower() in (r"\mathrm{uniform}", r"\mathrm{unif}", r"\mathcal{u}")
     if is_uniform and (member is None or len(member.parameters) == 1):
@@ -245,40 +263,42 @@ def _follows(scope: Scope, subject: Syntax, right: Syntax, law: Law | None) -> P
     if not is_letter(head) or head_name(head).startswith((r"\mathrm", r"\mathcal")):
         raise Unmodelled(f"the family `{spelling(head)}` is not one of those that are modelled", right.at)
     if laws.law_key(head_name(head)) != "p" and len(scope.known.spellings) > 1:
-        scope.doubt(f"it is not clear which law `{name}` follows")
+        scope.guess("law", name, f"it is not clear which law `{name}` follows")
     return TRUE
 
 
 def _membership(scope: Scope, subject: Syntax, within: Syntax) -> Prop:
+    variable = scope.known[spelling(subject)].outcome_of or capital(spelling(subject))
+    is_outcome = scope.binders.get(spelling(subject)) != "extremum" or scope.known[spelling(subject)].outcome_of
+    is_named = is_letter(subject) and not head_name(within).startswith(r"\mathbb")
+    if is_outcome and is_named and is_alphabet(scope, within, variable):
+        return TRUE
+    within = written_set(scope, within) or within
     parts, name = parts_of(within), head_name(within)
     if (listed := listing(within)) is not None:
         if is_letter(subject) and is_random(scope.but(in_measure=True), subject):
             return _sized(scope, spelling(subject), listed)
         return _among(scope, subject, listed)
-    if isinstance(within, Group) and len(ends := split(within.body, ",")) == 2:
+    if isinstance(within, Group) and within.bracket != r"\{" and len(ends := split(within.body, ",")) == 2:
         term, (low, high) = scope.term(subject), map(scope.term, ends)
         above = [relation(low, "<=" if within.bracket[0] == "[" else "<", term)] if low != Neg(INFINITY) else []
         below = [relation(term, "<=" if within.bracket in ("[", "(]") else "<", high)] if high != INFINITY else []
         return conjunction([*above, *below])
     if name in (r"\mathbb{R}", r"\mathbb{N}", r"\mathbb{Z}"):
         marks = "".join(spelling(mark) for mark in (parts.sub, parts.sup) if mark is not None)
-        if name != r"\mathbb{R}":
-            scope.seen.integers.add(spelling(subject))
         if marks in ("+", "++", ">0", ">=0") or (name == r"\mathbb{N}" and marks in ("", "0")):
             is_strict = marks in ("+", "++", ">0")
             return relation(scope.term(subject), ">" if is_strict else ">=", 0)
-        return TRUE
-    if is_letter(within) and is_letter(subject):
-        return TRUE
-    raise Unmodelled("this set is not understood", within.at)
+        if not marks or (parts.sub is None and name == r"\mathbb{R}" and marks not in ("-", "*")):
+            return TRUE
+    if not is_letter(subject) or isinstance(within, Row) or scope.known[head_name(subject)].shape:
+        raise Unmodelled("this set is not understood", within.at)
+    return lies_in(scope, subject, scope.term(subject), within)
 
 
 def _among(scope: Scope, subject: Syntax, listed: list[Syntax]) -> Prop:
     if DOTS not in listed:
         return Or(tuple(relation(scope.term(subject), "=", scope.term(value)) for value in listed))
-    scope.seen.integers.update(
-        name for tree in (subject, listed[-1]) if isinstance(tree, Sym) for name in letters_in(tree)
-    )
     term = scope.term(subject)
     if isinstance(term, Var) and isinstance(term.sort, Alphabet):
         return TRUE
@@ -290,15 +310,16 @@ def _among(scope: Scope, subject: Syntax, listed: list[Syntax]) -> Prop:
 
 def _sized(scope: Scope, variable: str, listed: list[Syntax]) -> Prop:
     """Of a listed alphabet only the size is kept."""
-    if variable in scope.known.distributed:
+    if scope.known[variable].family is not None:
         return TRUE
-    if (variable in scope.known.outcomes.values() and small(variable) in scope.known.bare) or scope.known.random:
-        scope.doubt(f"the values of `{variable}` are not modelled")
+    if (variable in scope.known.outcomes.values() and scope.known[small(variable)].is_number) or any(
+        found.is_drawn for found in scope.known.types.values()
+    ):
+        scope.guess("alphabet", variable, f"the values of `{variable}` are not modelled")
     if DOTS not in listed:
         return relation(Size(scope.alphabet(variable)), "=", len(listed))
     ends = [parts_of(end).sub or end for end in (listed[0], listed[-1])]
-    if ends[0] == Number("1") and is_letter(ends[1]):
-        scope.seen.sizes.setdefault(spelling(ends[1]), variable)
+    if ends[0] == Number("1") and is_letter(ends[1]) and scope.known[spelling(ends[1])].size_of == variable:
         return TRUE
     return relation(Size(scope.alphabet(variable)), "=", scope.term(ends[1]) - scope.term(ends[0]) + 1)
 
@@ -364,15 +385,19 @@ def _is_generic(scope: Scope, var: Var, prop: Prop) -> bool:
     if (
         (var.sort == Sort.COUNT and var.name not in "ijt")
         or "^" in var.name
-        or (var.name in ("a", "b", "c") and getattr(var.sort, "name", "") != capital(var.name))
+        or (var.name in customs.CONSTANTS and getattr(var.sort, "name", "") != capital(var.name))
         or ("_" in var.name and var.name[-1] not in "ijk")
     ):
         return False
-    if isinstance(var.sort, Alphabet) and var.name not in scope.known.bare:
+    if isinstance(var.sort, Alphabet) and not scope.known[var.name].is_number:
         return True
     places: list[Term] = [found.index for found in prop.find(RandomVariable) if found.index is not None]
     places += [value for found in prop.find(Mass) for _, value in (*found.at, *found.given) if value == var]
     for found in prop.find(Apply):
-        is_usual = found.style != "call" or core(var.name) in ("xyzt" if scope.conventions.document else "xyztuvsijkn")
+        is_usual = (
+            found.style != "call"
+            or core(var.name) in customs.ARGUMENTS
+            or (not scope.conventions.document and var.name not in customs.CONSTANTS)
+        )
         places += [argument for argument in found.args if is_usual and (argument == var or found.style != "call")]
     return any(var in free_vars(place) for place in places)

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from symbolic_it.core.claims import And, relation
+from symbolic_it.core.claims import And
 from symbolic_it.core.terms import (
     INFINITY,
     Alphabet,
@@ -15,16 +15,17 @@ from symbolic_it.core.terms import (
     Mass,
     Points,
     Product,
-    Prop,
     Range,
     Sort,
     Sum,
     Term,
     Var,
 )
+from symbolic_it.meaning.formula import customs
 from symbolic_it.meaning.formula.abbreviations import free_letters
-from symbolic_it.meaning.formula.mixtures import is_law, law_at
-from symbolic_it.meaning.formula.scope import Choice, Scope, capital, core, fail, is_capital, small
+from symbolic_it.meaning.formula.names import capital, core, small
+from symbolic_it.meaning.formula.scope import Choice, Scope, fail
+from symbolic_it.meaning.formula.sets import is_alphabet, lies_in, written_set
 from symbolic_it.meaning.formula.variables import entries_of
 from symbolic_it.syntax.formula.tree import (
     DOTS,
@@ -32,7 +33,6 @@ from symbolic_it.syntax.formula.tree import (
     Number,
     Related,
     Row,
-    Run,
     Scripted,
     Sym,
     Syntax,
@@ -49,8 +49,6 @@ from symbolic_it.syntax.formula.tree import (
     unbraced,
 )
 
-_WHOLE_SETS = (r"\chi", r"\Omega", r"\mathbb{R}")
-
 
 @dataclass(frozen=True)
 class Index:
@@ -65,6 +63,21 @@ class Index:
     @property
     def letter(self) -> str:
         return spelling(self.tree)
+
+    @property
+    def bound_letter(self) -> str:
+        r"""`\sum_X` runs over `x`."""
+        return small(self.letter) if self.low is None else self.letter
+
+
+@dataclass(frozen=True)
+class Span:
+    """What an index runs over: listed `points`, a range within `limits`, or else an alphabet."""
+
+    points: tuple[Syntax, ...] | None = None
+    limits: tuple[Syntax, Syntax] | None = None
+    variable: str | None = None  # whose alphabet it is, if that is a variable's
+    size: str | None = None  # the letter for its size
 
 
 def indices_under(scope: Scope, sign: Syntax, body: Sequence[Syntax]) -> list[Index]:
@@ -105,11 +118,13 @@ def indices_under(scope: Scope, sign: Syntax, body: Sequence[Syntax]) -> list[In
                 # `\sum_{j \ne i}` is over `j`, and `\sum_{i < j}` over both.
                 is_pair = entry.members == (Sym("i"), Sym("j")) and "j" not in scope.bound and entry.signs != ("!=",)
                 waiting += entry.members if is_pair else entry.members[:1]
+    if parts.sup is not None and any(index.within is not None for index in out):
+        scope.guess("limits", parts.sup, "the upper limit of a sum over a set is passed over")
     out += [Index(letter, Number("1") if parts.sup else None, parts.sup) for letter in waiting]
     if not out or not all(is_letter(index.tree) for index in out):
         raise fail("it is not clear what this sum runs over", parts.sub)
     if any(index.letter.startswith((r"\mathrm", r"\text")) for index in out):
-        scope.doubt("words say what a sum runs over")
+        scope.guess("limits", parts.sub, "words say what a sum runs over")
     last = out[-1]
     return [*out[:-1], Index(last.tree, last.low, last.high, last.within, tuple(conditions))]
 
@@ -128,12 +143,12 @@ def _unstated(scope: Scope, sign: Syntax, body: Sequence[Syntax]) -> list[Syntax
         name for found in tree.find(Scripted) if found.sub for name in letters_in(found.sub) if name in "ijkn"
     ]
     letters = [name for name in free_letters(tree) if name not in scope.bound]
-    found = [name for name in letters if name in subscripts] or [name for name in letters if name in ("x", "y", "z")]
+    found = [name for name in letters if name in subscripts] or [name for name in letters if name in customs.OUTCOMES]
     found = list(dict.fromkeys(found))
     if not found:
         raise fail("this sum does not say what it runs over", sign)
     if len(found) > 1:
-        scope.doubt("a sum does not say what it runs over")
+        scope.guess("limits", found[0], "a sum does not say what it runs over")
         found = found[:1] if scope.takes(Choice.SUM_LETTERS) else found
     return [Sym(name, sign.at) for name in found]
 
@@ -153,65 +168,78 @@ def summation(
     if not indices:
         return read(scope.but(in_log=False))
     index, is_sum = indices[0], head_name(sign) == r"\sum"
-    domain, letters, subset = _domain(scope, index, body)
+    domain, letters = _domain(scope, index, body)
     var = next(iter(letters.values()))
     inner = scope.binding(letters, "sum" if is_sum else "product")
-    conditions = [*([subset(var)] if subset else []), *map(inner.condition, index.conditions)]
+    conditions = list(map(inner.condition, index.conditions))
+    if isinstance(domain, Alphabet) and index.within is not None and not is_alphabet(scope, index.within, domain.name):
+        conditions.insert(0, lies_in(inner, index.tree, var, unbraced(index.within)))
     where = None if not conditions else conditions[0] if len(conditions) == 1 else And(tuple(conditions))
     term = summation(inner, sign, indices[1:], body, read)
     if isinstance(var, Var) and any(found.name == var.name and found.style != "call" for found in term.find(Apply)):
-        scope.doubt(f"a sum over all the entries of `{var.name}` is not modelled")
+        scope.guess("vector", var.name, f"a sum over all the entries of `{var.name}` is not modelled")
     if not isinstance(domain, Alphabet):
         for found in term.find(Mass):
             for variable, value in (*found.at, *found.given):
-                if value == var and variable.name not in scope.known.distributed:
-                    scope.doubt(f"no formula says which values `{variable.name}` takes")
+                if value == var and scope.known[variable.name].family is None:
+                    scope.guess("alphabet", variable.name, f"no formula says which values `{variable.name}` takes")
     return (Sum if is_sum else Product)((var,), domain, term, where)
 
 
-def _domain(scope: Scope, index: Index, body: Syntax) -> tuple[Domain, dict[str, Var], Callable[[Var], Prop] | None]:
-    """The domain, the letters that stand for the bound variable, and the test of a subset."""
-    letter, known, seen = index.letter, scope.known, scope.seen
-    if is_capital(letter) and index.low is None:
-        letter = small(letter)
-    seen.summed.add(letter)
+def span_of(scope: Scope, index: Index, body: Syntax) -> Span:
+    letter, known = index.bound_letter, scope.known
     low, high = index.low, index.high
-    listed = None if index.within is None else listing(index.within)
-    if listed is not None and DOTS in listed:
-        low, high = listed[0], listed[-1]
-    elif listed is not None:
-        values = tuple(map(scope.term, listed))
-        return Points(values), {letter: Var(letter)}, None
     variable = _picked_variable(scope, letter, body)
-    is_whole = variable is not None and variable not in known.distributed and letter not in known.bare
+    within = index.within
+    if within is not None and not (variable and is_alphabet(scope, within, variable)):
+        within = written_set(scope, within)
+    listed = None if within is None else listing(within)
+    if listed is not None and DOTS not in listed:
+        return Span(points=tuple(listed))
+    if listed is not None:
+        low, high = listed[0], listed[-1]
+    is_whole = variable is not None and known[variable].family is None and not known[letter].is_number
     if is_whole and low == Number("1") and isinstance(high, Group) and high.bracket == "|" and is_letter(high.body):
         low, high = (None, None) if core(spelling(high.body)) == variable else (low, high)
     if is_whole and low == Number("0") and high is not None and is_letter(size := next(iter(items_of(high)), high)):
         if items_of(high)[1:] == (Sym("-"), Number("1")):  # outcomes that are numbered from 0
             low, high = Number("1"), size
-        elif high == size and letter in known.pointers:
-            scope.doubt(f"no formula says how many values `{variable}` takes")
+        elif high == size and known[letter].points_into is not None:
+            scope.guess("alphabet", size, f"no formula says how many values `{variable}` takes")
             low = high = None
     if low is not None and high is not None:
-        if not (is_whole and low == Number("1") and is_letter(high)):
-            return _range(scope, letter, low, high), {letter: Var(letter, Sort.INTEGER)}, None
-        assert variable is not None
-        if seen.sizes.setdefault(spelling(high), variable) != variable:
-            scope.doubt(f"`{spelling(high)}` is the size of two alphabets")
-    elif variable is None and index.within is None and (ends := scope.range_of(letter)) is not None:
-        return _range(scope, letter, low or ends[0], ends[1], False), {letter: Var(letter, Sort.INTEGER)}, None
-    elif low is not None and variable is None and low != Number("1"):
+        if is_whole and low == Number("1") and is_letter(high) and not known[spelling(high)].is_partial:
+            return Span(variable=variable, size=spelling(high))
+        return Span(limits=(low, high))
+    if variable is None and index.within is None and (ends := scope.range_of(letter)) is not None:
+        return Span(limits=(low or ends[0], ends[1]))
+    if low is not None and not (low == Number("1") or (variable is not None and low == Number("0"))):
         raise fail("this sum has no upper limit", low)
-    seen.unranged.add(letter)
-    if variable is None and index.within is not None and core(head_name(index.within)) in known.variables:
-        variable = seen.outcomes.setdefault(letter, core(head_name(index.within)))
-    alphabet = scope.alphabet(variable) if variable else scope.index_alphabet(letter)
-    seen.discrete.add(alphabet.name)
-    if alphabet.continuous and alphabet.name in known.discrete:
+    if variable is None and index.within is not None and known[core(head_name(index.within))].is_variable:
+        variable = core(head_name(index.within))
+    return Span(variable=variable)
+
+
+def _domain(scope: Scope, index: Index, body: Syntax) -> tuple[Domain, dict[str, Var]]:
+    """The domain, and the letters that stand for the bound variable."""
+    letter, span = index.bound_letter, span_of(scope, index, body)
+    if span.points is not None:
+        return Points(tuple(map(scope.term, span.points))), {letter: Var(letter)}
+    if span.limits is not None:
+        low, high = span.limits
+        inner = scope.but(captured=None, in_measure=False, component=None)
+        top = (
+            INFINITY if is_sign(items_of(high)[-1], r"\infty") and Sym("-") not in items_of(high) else inner.term(high)
+        )
+        return Range(inner.term(low), top), {letter: Var(letter, Sort.INTEGER)}
+    if span.size is not None and scope.known[span.size].size_of != span.variable:
+        scope.guess("alphabet", span.size, f"`{span.size}` is the size of two alphabets")
+    alphabet = scope.alphabet(span.variable) if span.variable else scope.index_alphabet(letter)
+    if alphabet.continuous:
         raise fail(f"`{alphabet.name}` is both summed over and continuous", index.tree)
-    pointed = [name for name in _subscripted(letter, body) if name in known.listed]
-    var = Var(f"{pointed[0]}_{letter}" if pointed and variable else letter, alphabet)
-    return alphabet, {letter: var, index.letter: var}, _subset(scope, index, alphabet.name)
+    pointed = [name for name in _subscripted(letter, body) if scope.known[name].is_listed]
+    var = Var(f"{pointed[0]}_{letter}" if pointed and span.variable else letter, alphabet)
+    return alphabet, {letter: var, index.letter: var}
 
 
 def _subscripted(letter: str, body: Syntax) -> list[str]:
@@ -220,28 +248,10 @@ def _subscripted(letter: str, body: Syntax) -> list[str]:
 
 def _picked_variable(scope: Scope, letter: str, body: Syntax) -> str | None:
     known = scope.known
-    pointed = [name for name in _subscripted(letter, body) if name in known.listed]
-    if pointed and known.pointers.get(letter) != pointed[0]:
+    pointed = [name for name in _subscripted(letter, body) if known[name].is_listed]
+    if pointed and known[letter].points_into != pointed[0]:
         return capital(pointed[0])
     return scope.variable_indexed_by(letter)
-
-
-def _range(scope: Scope, letter: str, low: Syntax, high: Syntax, is_stated: bool = True) -> Range:
-    seen = scope.seen
-    ends = [name for end in (low, high) for name in letters_in(end)]
-    if is_stated and not any(name in scope.bound for name in ends):
-        seen.ranges.setdefault(letter, (low, high))
-    seen.integers.update(name for name in ends if name not in scope.bound)
-    if len(letters_in(high)) == 1 and not letters_in(low):
-        seen.counts.update(name for name in letters_in(high) if name not in scope.bound)
-    elif is_letter(high):
-        seen.counts.update(
-            [spelling(high)] if spelling(high) not in scope.bound and not scope.known.distributed else []
-        )
-    seen.counts.update([spelling(high)] if isinstance(high, Scripted) and is_letter(high) and not high.sup else [])
-    inner = scope.but(captured=None, in_measure=False, component=None)
-    top = inner.term(high)
-    return Range(inner.term(low), INFINITY if is_sign(items_of(high)[-1], r"\infty") else top)
 
 
 def listing(tree: Syntax) -> list[Syntax] | None:
@@ -270,42 +280,3 @@ def dotted(entries: Sequence[Syntax]) -> list[Syntax]:
             raise fail("these dots do not count upward in ones", entries[0])
         out += [Sym(r"\infty")] if out[-1] == DOTS else []
     return out
-
-
-def _subset(scope: Scope, index: Index, variable: str) -> Callable[[Var], Prop] | None:
-    """The test for the set that an index is said to lie in, unless that is the whole alphabet."""
-    if index.within is None:
-        return None
-    tree = unbraced(index.within)
-    items = items_of(tree)
-    if head_name(items[0]) == r"\mathrm{supp}" and len(items) == 2 and is_law(scope, items[1]):
-        return lambda var: relation(law_at(scope, items[1], ((scope.variable(variable), var),)), ">", 0)
-    name = spelling(tree)
-    if (builder := scope.conventions.written_out.get(name)) is not None and builder.bracket == r"\{":
-        subject, *tests = split(builder.body, ":", "|")
-        subject = subject.members[0] if isinstance(subject, Related) and subject.signs == (r"\in",) else subject
-        if len(tests) == 1 and isinstance(tests[0], Related) and isinstance(subject, Sym):
-            scope.findings.lists.append(name)
-            test = replaced(tests[0], {subject: index.tree})
-            return lambda var: scope.binding({index.letter: var}, "sum").condition(test)
-    if (
-        core(name) in (variable, core(variable))
-        or name in _WHOLE_SETS
-        or (
-            variable in letters_in(tree)
-            and (isinstance(tree, Scripted | Run))
-            and not any(is_sign(i, "-") for i in items)
-        )
-    ):
-        return None
-    if any(is_sign(item, r"\times") for item in items) and core(variable) in map(core, letters_in(tree)):
-        return None
-    scope.seen.sets.setdefault(index.letter, set()).add(name)
-    is_only = len(scope.known.sets.get(index.letter, ())) <= 1 and not any(n in scope.bound for n in letters_in(tree))
-    if is_only and is_letter(tree) and (scope.known.has_measure or name.startswith(r"\mathcal")):
-        scope.seen.set_alphabets[name] = variable
-        return None
-    if not is_letter(tree):
-        scope.doubt(f"no formula says what the set `{name}` is")
-    outer = tuple(value for letter, value in scope.bound.items() if letter in letters_in(tree))
-    return lambda var: relation(Apply(name, (*outer, var)), ">", 0)

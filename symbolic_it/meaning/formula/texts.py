@@ -113,7 +113,9 @@ def _read(
         else:
             plain.append(prop)
     out, errors = [], []
-    for reading in read_scope(goals, list(sources), conventions):
+    stated = [assumption.chain for assumption in sources]
+    written = [chain for text in texts for chain in _chains(text) if chain not in stated]
+    for reading in read_scope(goals, written, list(sources), conventions):
         try:
             values = [_value(outcome, text) for outcome, text in zip(reading.goals, texts, strict=True)]
             out.append((values, (*_hypotheses(reading, sources), *plain)))

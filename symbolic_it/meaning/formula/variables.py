@@ -19,9 +19,10 @@ from symbolic_it.core.terms import (
     Variable,
     as_term,
 )
-from symbolic_it.meaning.formula.facts import note
+from symbolic_it.meaning.formula import customs
 from symbolic_it.meaning.formula.letters import abbreviation_for, indices_of, name_of
-from symbolic_it.meaning.formula.scope import Scope, Unmodelled, capital, core, fail, is_capital, small
+from symbolic_it.meaning.formula.names import capital, core, is_capital, small
+from symbolic_it.meaning.formula.scope import Scope, Unmodelled, fail
 from symbolic_it.syntax.document.model import LetterKind
 from symbolic_it.syntax.formula.tree import (
     DOTS,
@@ -44,7 +45,7 @@ from symbolic_it.syntax.formula.tree import (
     unbraced,
 )
 
-USUAL_VARIABLES = frozenset("XYZUVW")
+USUAL_VARIABLES = customs.VARIABLES
 MAX_LISTED = 200
 _SEQUENCES = "the joint law of a symbolic number of variables is not modelled"
 
@@ -71,20 +72,20 @@ def is_random(scope: Scope, tree: Syntax) -> bool:
     parts = parts_of(tree)
     name = spelling_of(parts.base, parts.sub, None, parts.primes)
     kind = scope.kind(name) or scope.kind(stem)
-    if kind is not None:
+    if kind is not None and not (kind in (LetterKind.VECTOR, LetterKind.MATRIX) and scope.known[name].is_variable):
         return kind in (LetterKind.RANDOM, LetterKind.CONTINUOUS)
-    if (name in scope.known.variables and (is_capital(stem) or scope.in_measure)) or stem in scope.known.sequences:
+    if (scope.known[name].is_variable and (is_capital(stem) or scope.in_measure)) or scope.known[stem].is_sequence:
         return True
     if not is_capital(stem):
         return False
-    if scope.binders.get(name) in ("expectation", "measure") or name in scope.known.distributed:
+    if scope.binders.get(name) in ("expectation", "measure") or scope.known[name].family is not None:
         return True
     return (scope.in_measure or scope.captured is not None) and core(stem) in USUAL_VARIABLES
 
 
 def variable_as_term(scope: Scope, tree: Syntax) -> Term:
     """A random variable without its power: itself inside a measure, and elsewhere its value."""
-    variable = _variable(scope, replace(parts_of(tree), sup=None))
+    variable = variable_of(scope, replace(parts_of(tree), sup=None))
     if scope.in_measure:
         return variable
     if variable.index is not None:
@@ -97,31 +98,23 @@ def value_of(scope: Scope, variable: RandomVariable) -> Term:
         return scope.bound[variable.name]
     if scope.captured is not None:
         return scope.captured.setdefault(variable, Var(variable.name, variable.alphabet))
-    scope.seen.outcomes.setdefault(small(variable.name), variable.name)
     return scope.letter(small(variable.name))
 
 
-def _variable(scope: Scope, tree: Syntax) -> RandomVariable:
+def variable_of(scope: Scope, tree: Syntax) -> RandomVariable:
     parts, stem = parts_of(tree), capital(head_name(tree))
     stem += "'" * parts.primes
     if parts.sub is not None:
         letters = letters_in(parts.sub)
         is_index = len(letters) == 1 and (letters[0] in "ijklmntN" or letters[0] in scope.bound)
         is_index = is_index or (len(letters) > 1 and any(is_sign(item, "+", "-") for item in items_of(parts.sub)))
-        if is_index or (stem in scope.known.sequences and (isinstance(parts.sub, Number) or len(letters) == 1)):
-            scope.seen.sequences.update([stem] if is_index else [])
-            if isinstance(parts.sub, Sym):
-                note(scope.seen.slots.setdefault((stem, 0), []), parts.sub.name)
+        if is_index or (scope.known[stem].is_sequence and (isinstance(parts.sub, Number) or len(letters) == 1)):
             return RandomVariable(stem, scope.alphabet(stem), _end(scope, parts.sub))
     name = spelling(Scripted(Sym(stem), parts.sub, parts.sup))
-    note(scope.seen.variables, name)
     return scope.variable(name)
 
 
 def _end(scope: Scope, tree: Syntax) -> Term:
-    letters = [letter for letter in letters_in(tree) if letter not in scope.bound]
-    scope.seen.integers.update(letters)
-    scope.seen.counts.update(letters)
     return scope.but(in_measure=False, captured=None).term(tree)
 
 
@@ -129,16 +122,11 @@ def _block(scope: Scope, stem: str, low: Term, high: Term) -> list[Variable]:
     if (
         isinstance(low, Num)
         and isinstance(high, Num)
-        and stem not in scope.known.sequences
+        and not scope.known[stem].is_sequence
         and abs(high.value - low.value) <= MAX_LISTED
     ):
         numbers = range(int(low.value), int(high.value) + 1)
-        return [_variable(scope, Scripted(Sym(stem), Number(str(number)))) for number in numbers]
-    scope.seen.sequences.add(stem)
-    if low == ONE and isinstance(high, Var) and high.name not in scope.bound and high.name not in "ijt":
-        # A sum over the sequence that states no limits runs over the whole of it.
-        note(scope.seen.slots.setdefault((stem, 0), []), stem)
-        scope.seen.ranges.setdefault(stem, (Number("1"), Sym(high.name)))
+        return [variable_of(scope, Scripted(Sym(stem), Number(str(number)))) for number in numbers]
     return [Block(stem, scope.alphabet(stem), low, high)]
 
 
@@ -151,7 +139,7 @@ def _written_block(scope: Scope, tree: Syntax) -> list[Variable] | None:
     if isinstance(sub, Related) and not items_of(sub.members[0]) and sub.signs[0] in ("<", "<="):
         high = _end(scope, sub.members[1])
         return _block(scope, stem, ONE, high - 1 if sub.signs[0] == "<" else high)
-    is_end = sup is not None and any(letter in "ijklmntNT" for letter in letters_in(sup))
+    is_end = sup is not None and any(letter in customs.LENGTHS for letter in letters_in(sup))
     if sup is not None and is_end and name_of(scope, tree).power is not None:
         return _block(scope, stem, ONE if sub is None else _end(scope, sub), _end(scope, sup))
     return None
@@ -221,14 +209,14 @@ def _entry(scope: Scope, tree: Syntax) -> list[Variable]:
         name = name_of(scope, tree)
         found = abbreviation_for(scope, name, None)
         if found is not None and found.arguments is None and isinstance(unbraced(found.body, "("), Row):
-            note(scope.findings.abbreviations, found)
+            scope.findings.use(found)
             return list(variables_of(scope.but(expanding=(*scope.expanding, found)), entries_of(found.body)))
         if (block := _written_block(scope, tree)) is not None:
             return block
         if found is None and not isinstance(name.power, Number):
             if head_name(tree).startswith(r"\mathcal"):
                 tree = replace(parts_of(tree), base=Sym(core(head_name(tree))))
-            return [_variable(scope, tree)]
+            return [variable_of(scope, tree)]
     body = scope.but(in_measure=True).term(tree)
     if isinstance(body, RandomVariable):
         return [body]
@@ -237,129 +225,125 @@ def _entry(scope: Scope, tree: Syntax) -> list[Variable]:
     return [Transformed(body)]
 
 
-def conditions_of(scope: Scope, entries: Sequence[Syntax], values: bool) -> tuple[tuple[Variable, ...], Event]:
-    """What follows the bar of a measure. If `values`, a small letter there is a value, as in `H(Y | x)`."""
+def split_conditions(entries: Sequence[Syntax], values: bool) -> tuple[list[Syntax], list[Syntax]]:
+    """The variables after the bar of a measure, and the values. If `values`, the `x` of `H(Y | x)` is one."""
     fixed = [e for e in entries if isinstance(e, Related) or (values and is_letter(e) and _is_value(head_name(e)))]
-    event = event_of(scope, fixed)
-    for variable, _ in event:
-        note(scope.seen.variables, variable.name)
-    return variables_of(scope, [entry for entry in entries if entry not in fixed]), event
+    return [entry for entry in entries if entry not in fixed], fixed
 
 
 def _is_value(name: str) -> bool:
     return capital(name) != name
 
 
-def event_of(
+def assignments(
     scope: Scope, entries: Sequence[Syntax], named: Sequence[str] = (), beside: Sequence[Syntax] = ()
-) -> Event:
-    """The entries of `p(...)`. `named` has the variables of `p_{X,Y}`, and `beside` the other side of the bar."""
-    letters = [entry for entry in (*entries, *beside) if is_letter(entry)]
-    for i, entry in enumerate(letters):
-        for other in letters[:i]:
-            if head_name(other) == head_name(entry) and other != entry:
-                scope.seen.joint.add(head_name(entry))
-            elif parts_of(other).sub == parts_of(entry).sub and isinstance(parts_of(entry).sub, Sym):
-                scope.seen.sampled.update((head_name(entry), head_name(other)))
-    is_alone = len(entries) + len(beside) == 1
-    out = []
+) -> list[tuple[RandomVariable, Syntax | None]]:
+    """The variable and the value of each entry of `p(...)`; None where the variable stands for its own value.
+
+    `named` has the variables of `p_{X,Y}`, and `beside` the other side of the bar.
+    """
+    out: list[tuple[RandomVariable, Syntax | None]] = []
     for i, entry in enumerate(entries):
         if i < len(named) and not isinstance(entry, Related):
-            out.append(_fixed(scope, scope.variable(named[i]), entry))
+            out.append((scope.variable(named[i]), entry))
         elif isinstance(entry, Related) and entry.signs == ("=",) and is_letter(entry.members[0]):
-            variable = _variable(scope, entry.members[0])
+            variable = variable_of(scope, entry.members[0])
             if variable.index is not None and scope.in_expectation:
                 raise Unmodelled("the masses of indexed random variables are not modelled", entry.at)
-            out.append(_fixed(scope, variable, entry.members[1]))
+            out.append((variable, entry.members[1]))
         elif is_letter(entry):
-            out.append(_outcome(scope, entry, is_alone))
+            out.append(_outcome(scope, entry, len(entries) + len(beside) == 1))
         else:
             cause = _SEQUENCES if DOTS in entry.find(Sym) else "it is not clear which variable takes this value"
             raise Unmodelled(cause, entry.at)
-    if len({variable for variable, _ in out}) < len(out) and not scope.seen.joint - scope.known.joint:
+    if len({variable for variable, _ in out}) < len(out):
         raise Unmodelled("one variable takes two values here", entries[0].at)
-    return tuple(out)
+    return out
+
+
+def event_of(
+    scope: Scope, entries: Sequence[Syntax], named: Sequence[str] = (), beside: Sequence[Syntax] = ()
+) -> Event:
+    return tuple(
+        (variable, value_of(scope, variable)) if value is None else _fixed(scope, variable, value)
+        for variable, value in assignments(scope, entries, named, beside)
+    )
 
 
 def _fixed(scope: Scope, variable: RandomVariable, value: Syntax) -> tuple[RandomVariable, Term]:
     if is_letter(value) and name_of(scope, value).power is None:
-        if is_random(scope, value) or capital(head_name(value)) == head_name(value) == variable.name:
+        if is_random(scope, value) or (is_capital(variable.name) and head_name(value) == variable.name):
             if head_name(value) != variable.name and scope.captured is None and head_name(value) not in scope.bound:
                 raise Unmodelled("an event that compares two random variables is not modelled", value.at)
-            return variable, value_of(scope, _variable(scope, value))
+            return variable, value_of(scope, variable_of(scope, value))
         return variable, _value(scope, value, variable.name)
-    if variable.name not in scope.known.distributed:
-        scope.doubt(f"no formula says which values `{variable.name}` takes")
+    if scope.known[variable.name].family is None:
+        scope.guess("alphabet", variable.name, f"no formula says which values `{variable.name}` takes")
     return variable, scope.but(in_measure=False).term(value)
 
 
 def sole_variable(scope: Scope) -> str:
     """The variable that a law is on, where the notation does not say."""
     known = scope.known
-    candidates = [*known.distributed, *known.variables, *(v for letter, v in known.outcomes.items() if letter in "xyz")]
+    usual = (name for letter, name in known.outcomes.items() if letter in customs.OUTCOMES or known[letter].is_drawn)
+    candidates = [*known.distributed, *known.variables, *usual]
     return candidates[0] if candidates else "X"
 
 
-def _outcome(scope: Scope, tree: Syntax, is_alone: bool) -> tuple[RandomVariable, Term]:
+def _outcome(scope: Scope, tree: Syntax, is_alone: bool) -> tuple[RandomVariable, Syntax | None]:
     parts, stem, known = parts_of(tree), head_name(tree), scope.known
     name = name_of(scope, tree)
     whole = capital(spelling(tree))
     if isinstance(parts.sub, Row | Related) or name.power is not None:
         raise Unmodelled(_SEQUENCES, tree.at)
     is_symbolic = any(map(letters_in, name.indices))
-    if is_symbolic and (stem in known.joint or capital(stem) in known.sequences):
+    if is_symbolic and (known[stem].is_joint or known[capital(stem)].is_sequence):
         raise Unmodelled("the masses of indexed random variables are not modelled", tree.at)
     if is_capital(stem) and parts.primes and parts.sub is None and spelling(tree) in scope.bound:
         return _outcome(scope, replace(parts, base=Sym(small(stem), tree.at)), is_alone)  # `\sum_{Y'} p(Y')`
     if is_capital(stem) and not is_symbolic:
-        variable = _variable(scope, tree) if scope.captured is not None else scope.variable(whole)
-        return variable, value_of(scope, variable)
+        variable = variable_of(scope, tree) if scope.captured is not None else scope.variable(whole)
+        if stem.startswith(r"\bar"):
+            scope.guess("event", stem, f"`{stem}` is read as a variable of its own, and not as a complement")
+        return variable, None
     if is_capital(stem):
         if scope.in_expectation:
             raise Unmodelled("the masses of indexed random variables are not modelled", tree.at)
         tree = replace(parts, base=Sym(small(stem), tree.at))
     is_label = parts.sub is not None and not name.indices and not isinstance(parts.sub, Number)
     if is_label and scope.binders.get(spelling(tree)) == "sum" and is_sign(parts.sub or tree, *"ijk"):
-        is_label = capital(stem) in known.sequences  # `\sum_{x_i} p(x_i)` runs over the alphabet of `X`
-    owner = whole if stem in known.joint or whole in known.variables or is_label else capital(stem)
+        is_label = known[capital(stem)].is_sequence  # `\sum_{x_i} p(x_i)` runs over the alphabet of `X`
+    owner = whole if known[stem].is_joint or known[whole].is_variable or is_label else capital(stem)
     if isinstance(scope.bound.get(spelling(tree)), Var) and scope.binders[spelling(tree)] in ("expectation", "measure"):
-        owner = known.outcomes.get(spelling(tree), owner)
-    elif stem in "ijk" and is_alone and owner not in known.variables:
+        owner = known[spelling(tree)].outcome_of or owner
+    elif stem in "ijk" and is_alone and not known[owner].is_variable:
         owner = sole_variable(scope)
     if stem.startswith((r"\mathrm", r"\text")):
-        scope.doubt(f"no formula says what the event `{stem}` is")
-    return scope.variable(owner), _value(scope, tree, owner)
+        scope.guess("event", stem, f"no formula says what the event `{stem}` is")
+    return scope.variable(owner), tree
 
 
 def _value(scope: Scope, tree: Syntax, variable: str) -> Term:
     """A letter as a value of `variable`."""
-    name, seen, whole = name_of(scope, tree), scope.seen, spelling(tree)
+    name, whole = name_of(scope, tree), spelling(tree)
     if abbreviation_for(scope, name, None) is not None and not name.indices and whole not in scope.bound:
-        scope.doubt(f"no formula says which values `{variable}` takes")
+        scope.guess("alphabet", variable, f"no formula says which values `{variable}` takes")
         return scope.term(tree)
     if whole in scope.bound or not any(map(letters_in, name.indices)):
-        seen.outcomes.setdefault(whole, variable)
         if name.indices and whole not in scope.bound:
-            scope.doubt(f"no formula says how `{whole}` lies in the alphabet of `{variable}`")
-        if whole not in scope.known.outcomes or scope.known.outcomes[whole] == variable or whole in scope.bound:
+            scope.guess("alphabet", whole, f"no formula says how `{whole}` lies in the alphabet of `{variable}`")
+        if scope.known[whole].outcome_of in (None, variable) or whole in scope.bound:
             return scope.letter(whole)
-        scope.doubt(f"`{whole}` is a value of two variables")
+        scope.guess("alphabet", whole, f"`{whole}` is a value of two variables")
         return scope.letter(whole)
     index = name.indices[0]
-    if len(name.indices) == 1 and isinstance(index, Sym) and parts_of(tree).sub is not None:
-        binder = scope.binders.get(index.name)
-        if binder is not None:
-            kinds = seen.sampled if binder == "product" else seen.averaged if scope.in_log else seen.weighted
-            kinds.add(name.text)
-        if scope.known.is_listed(name.text) and variable not in scope.known.distributed:
-            seen.pointers.setdefault(index.name, name.text)
-            seen.listed.add(name.text)
-            seen.outcomes.setdefault(index.name, variable)
-            if scope.known.pointers.get(index.name, name.text) == name.text or binder is not None:
-                return scope.letter(index.name)
-            return Var(whole, scope.alphabet(variable))
-    scope.doubt(f"`{whole}` is read as one of a sample")
-    return Apply(name.text, indices_of(scope, name.text, name.indices), "sub" if parts_of(tree).sub else "super")
+    is_list = not scope.known[name.text].is_sample and scope.known[variable].family is None
+    if is_list and name.indices == (parts_of(tree).sub,) and isinstance(index, Sym):
+        if scope.known[index.name].points_into in (None, name.text) or index.name in scope.binders:
+            return scope.letter(index.name)
+        return Var(whole, scope.alphabet(variable))
+    scope.guess("sample", whole, f"`{whole}` is read as one of a sample")
+    return Apply(name.text, indices_of(scope, name.indices), "sub" if parts_of(tree).sub else "super")
 
 
 def lowered(term: Term, captured: dict[RandomVariable, Var], taken: set[str]) -> tuple[Term, Event]:

@@ -25,7 +25,10 @@ def pair(tokens: Sequence[Token], depth: int = 0) -> list[Token]:
 
     def abandon() -> None:
         opener, *inside = levels.pop()
-        levels[-1] += [replace(opener, kind="BAD", text=f"this `{opener.text}` is never closed"), *inside]
+        levels[-1] += [
+            replace(opener, kind="BAD", mark="bracket", text=f"this `{opener.text}` is never closed"),
+            *inside,
+        ]
 
     for i, token in enumerate(tokens):
         if depth + len(levels) > MAX_NESTING:
@@ -39,7 +42,7 @@ def pair(tokens: Sequence[Token], depth: int = 0) -> list[Token]:
             opened = levels[-1][0].text if len(levels) > 1 else ""
             bracket = opened if opened == token.text else _HALF_OPEN.get((opened, token.text))
             if bracket is None:
-                levels[-1].append(replace(token, kind="BAD", text="this bracket closes nothing"))
+                levels[-1].append(replace(token, kind="BAD", mark="bracket", text="this bracket closes nothing"))
             else:
                 opener, *inside = levels.pop()
                 levels[-1].append(Token("NEST", bracket, opener.start, token.end, items=_inner(inside)))
@@ -123,7 +126,7 @@ def _paired_bars(items: list[Token], doubling: bool) -> list[Token]:
             current.append(item)
     while len(levels) > 1:
         opener, *inside = levels.pop()
-        levels[-1] += [replace(opener, kind="BAD", text="this bar is never closed"), *inside]
+        levels[-1] += [replace(opener, kind="BAD", mark="bracket", text="this bar is never closed"), *inside]
     return levels[0]
 
 

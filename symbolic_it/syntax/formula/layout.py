@@ -347,6 +347,6 @@ def _member(tokens: list[Token], text: str, fallback: int) -> Member:
     try:
         return replace(member, tree=parse(tokens))
     except ReadError as error:
-        return replace(member, error=ReadError(error.cause, error.position, text))
+        return replace(member, error=ReadError(error.cause, error.position, text, error.code, error.symbol))
     except LimitError as error:
         return replace(member, error=ReadError(str(error), start, text))

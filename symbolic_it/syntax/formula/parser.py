@@ -36,7 +36,8 @@ def parse(tokens: Sequence[Token]) -> Syntax:
     flat = list(_flat(tokens))
     for token in flat:
         if token.kind == "BAD":
-            raise ReadError(token.text, token.start)
+            code = "unknown-command" if token.mark.startswith("\\") else token.mark or "notation"
+            raise ReadError(token.text, token.start, code=code, symbol=token.mark if code != token.mark else "")
     parser = _parser().parse_interactive("")
     for token in flat:
         try:

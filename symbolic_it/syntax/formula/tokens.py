@@ -31,7 +31,7 @@ class Token:
     end: int
     upright: bool = False
     items: tuple[Token, ...] = ()
-    mark: str = ""  # what is written over a sign
+    mark: str = ""  # what is written over a sign; for `BAD`, its code or the unknown command
     spaced: bool = False  # a thin space stands before it
 
     def matches(self, kind: Kind, *texts: str) -> bool:
@@ -126,7 +126,7 @@ class _Lexer:
         opener = self.take()
         items = self.deeper("}")
         if not self.ahead:
-            return [Token("BAD", "this `{` is never closed", opener.start, opener.end), *items]
+            return [Token("BAD", "this `{` is never closed", opener.start, opener.end, mark="bracket"), *items]
         self.take()
         return items
 
@@ -321,7 +321,11 @@ class _Lexer:
         cause = {"}": "this `}` closes nothing", r"\end": r"this `\end` has no `\begin`"}.get(name)
         # A macro with no argument may be a sign, or several, so nothing beside it can be trusted.
         if cause or not (name in v.UNMODELLED or (name[1:].isalpha() and self.sees("{"))):
-            return [self.token("BAD", cause or f"unknown command `{name}`", piece)]
+            return [
+                replace(
+                    self.token("BAD", cause or f"unknown command `{name}`", piece), mark="bracket" if cause else name
+                )
+            ]
         mark, arguments = self.token("MACRO", name, piece), list[Token]()
         while self.sees("{"):
             arguments += self.arguments(1)

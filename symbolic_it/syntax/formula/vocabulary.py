@@ -143,6 +143,7 @@ OPERATOR_WORDS = _table(
         r"\log": "log Log",
         r"\ln": "ln",
         r"\lg": "lg",
+        r"\lb": "lb",
         r"\exp": "exp",
         r"\lim": "lim",
         r"\min": "min inf",
@@ -222,7 +223,8 @@ DECORATIONS = {
     **dict.fromkeys(
         _set(
             r"\boxed \underline \mathop \mathrel \mathbin \mathord \smash \cancel \bcancel \alert \ensuremath \lefteqn "
-            r"\mathclap \mathrlap \mathllap \bbox \substack \displaylines \shoveleft \shoveright \Aboxed \mathnormal"
+            r"\mathclap \mathrlap \mathllap \bbox \substack \eqalign "
+            r"\displaylines \shoveleft \shoveright \Aboxed \mathnormal"
         ),
         0,
     ),
@@ -239,7 +241,7 @@ SET_SIGNS = _set(r"\cap \cup \setminus")
 UNMODELLED_SIGNS = SET_SIGNS | _set(r"\otimes \oplus \circ \odot \pm \mp")
 PRODUCT_SIGNS = UNMODELLED_SIGNS | _set(r"\cdot \times / \mod")
 INFIX = PRODUCT_SIGNS | {"+", "-"}
-LOGS = _set(r"\log \ln \lg")
+LOGS = _set(r"\log \ln \lg \lb")
 ELEMENTARY = _set(r"\exp \tanh \sinh \cosh \artanh \coth \sin \cos \tan \cot \sec \csc \arcsin \arccos \arctan")
 MATRIX_OPERATORS = _set(r"\det \tr \diag \rank")
 INTEGRALS = {r"\int": 1, r"\iint": 2, r"\iiint": 3}

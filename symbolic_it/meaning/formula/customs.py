@@ -1,0 +1,25 @@
+"""What letters usually stand for. It is the last resort, where neither a declaration nor the use of a letter tells."""
+
+from __future__ import annotations
+
+
+def _letters(spellings: str) -> frozenset[str]:
+    return frozenset(spellings.split())
+
+
+VARIABLES = _letters("X Y Z U V W")  # inside a measure or an expectation
+OUTCOMES = _letters("x y z")
+INDICES = _letters(r"i j k l m n t \ell")
+COUNTS = _letters("m n M N")  # where they are numbers as well as indices
+LENGTHS = _letters("i j k l m n t N T")  # the `n` of `X^n`
+PARAMETERS = _letters(r"\theta \phi")  # of a law or a function, in its subscript
+PROBABILITIES = _letters(r"\epsilon \varepsilon \alpha \delta \lambda")  # in `H(.)`
+CONSTANTS = _letters("a b c")  # one value, in a hypothesis
+ARGUMENTS = _letters("x y z t")  # every value, in a hypothesis about a function
+FUNCTIONS = _letters("u v f g")  # beside another letter whose derivative is written
+TRANSFORMS = _letters(r"f g \phi \varphi \psi T")  # in `Y = g(X)`
+LAWS = _letters("P Q R p q")
+CAPITAL_LAWS = _letters("P Q R M U")  # `H(P, U)` is a cross-entropy, but `H(P, X)` is not
+LAW_LABELS = _letters(r"G \mathcal{D}")  # `p_G` is a law of its own, and `p_X` is a marginal
+MATRICES = _letters(r"A X W \Sigma")  # under `^{-1}`
+SPACES = _letters(r"\chi \Omega \mathbb{R}")  # the whole alphabet, whatever the variable

@@ -184,7 +184,9 @@ class ChainCheck:
 
     def _whole_statement(self) -> Result:
         if self.is_concluded:
-            readings = ChainReadings([partial(statement, chain=self.chain)], self._givens(), self.context.conventions)
+            readings = ChainReadings(
+                [partial(statement, chain=self.chain)], self.chain, self._givens(), self.context.conventions
+            )
             error = readings.error(0)
             return self._unread(error) if error else self.judge.verdict(readings.cases(0), self.gap)[1]
         place = self.passage.formula.place(self.chain.signs[0].start)

@@ -23,6 +23,7 @@ from symbolic_it.kernel.smooth import is_smooth
 
 MAX_ORDER = 6
 NEARBY = Fraction(1, 1000)  # any positive distance would be sound
+_NO_RULE = "no rule finds this limit"
 _INFINITE = Poly.of(LARGE)
 
 # The algebra of limits: an operation, how many of its operands tend to infinity, a condition, and the limit.
@@ -106,7 +107,7 @@ def _by_law(context: Context, operation: str, *limits: Poly) -> Poly:
         if kind == [operation, len(signs)] and (condition is None or context.holds(substitute(condition, values))):
             value = context.normal(substitute(result, values))
             return _infinite(context, value) if LARGE in value.atoms else value
-    raise Rejected("no rule finds this limit")
+    raise Rejected(_NO_RULE)
 
 
 def _by_structure(context: Context, term: t.Term, u: t.Var) -> Poly:
@@ -121,9 +122,9 @@ def _by_structure(context: Context, term: t.Term, u: t.Var) -> Poly:
                 return law("product", of(top), law("reciprocal", of(bottom)))
             case t.Log(arg, base) if u not in free_vars(base):
                 return law("product", law("ln", of(arg)), law("reciprocal", of(t.ln(base))))
-    require(isinstance(term, t.Mul | t.Div | t.Pow), "no rule finds this limit")
+    require(isinstance(term, t.Mul | t.Div | t.Pow), _NO_RULE)
     nearby = of(term.base) if isinstance(term, t.Pow) else Poly({})
-    require(any(context.sign(poly) <= POSITIVE for poly in (nearby, context.normal(term))), "no rule finds this limit")
+    require(context.sign(nearby) <= POSITIVE or context.sign(context.normal(term)) <= POSITIVE, _NO_RULE)
     return law("exp", _by_leading_term(context, context.normal(t.ln(term)), u))
 
 

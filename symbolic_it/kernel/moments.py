@@ -88,7 +88,8 @@ def closed_form(context: Context, index: Index, summand: Poly) -> Poly | None:
         return None
     for hint in context.record.advisor.on_sum(context, index, summand):
         with suppress(Rejected):
-            require(not any(index.var in free_vars(value) for value in hint.values), "a value holds the index")
+            # Any other letter could be one that is bound here, and would leave its binder with the result.
+            require(free_vars(t.Add(hint.values)) <= free_vars(index.over(summand.term)), "a value has a stray letter")
             ordered = index.endless or context.holds(relation(domain.high + 1, ">=", domain.low))
             require(ordered, "a range may have a negative length")
             if hint.rule in MOMENTS:

@@ -17,8 +17,12 @@ def run(*arguments):
 @pytest.mark.parametrize(
     ("command", "flags"),
     [
-        ("check", "--format --strict --assume --timeout --jobs --verbose --stdin-filename --force-exclude"),
-        ("prove", "--format --assume --timeout --axioms"),
+        (
+            "check",
+            "--format --strict --assume --timeout --jobs --verbose --stdin-filename --force-exclude --certificates",
+        ),
+        ("prove", "--format --assume --timeout --axioms --certificates"),
+        ("verify", "--timeout"),
         ("derive", "--to --in-terms-of --format --assume --timeout"),
         ("list", "--format"),
         ("show", "--format"),

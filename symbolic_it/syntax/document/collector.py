@@ -56,7 +56,6 @@ class Collector:
         self.macros = Macros(settings.macros)
         self.events: list[Event] = []
         self.sources: list[Source] = []
-        self.passages: list[str | Formula] = []
         self.strays: list[Place] = []  # relation signs in prose
         self._waiting: Directive | None = None  # a `given` or a `skip` that no formula has followed yet
 
@@ -76,26 +75,19 @@ class Collector:
             tuple(_flat(self.events)),
             tuple(self.sources),
             markup,
-            tuple(self.passages),
             tuple(self.project.inputs),
         )
 
     def latex_prose(self, tokens: list[Token], source: Source) -> None:
         text, origins = spelled(tokens)
-        self.passages.append(text)
         self.strays += [source.place(origins[at]) for at in stray_relations(text)]
         self.events += latex_words(Prose(text, source, origins))
-
-    def blank_line(self) -> None:
-        self.passages.append("\n\n")
-        self.events.append(Mark.BLANK_LINE)
 
     def problem(self, cause: str, source: Source, at: int, kind: Literal["error", "warning"] = "warning") -> None:
         self.events.append(Problem(cause, source.place(at), kind))
 
-    def lost(self, cause: str, source: Source, at: int, end: int) -> None:
+    def lost(self, cause: str, source: Source, at: int) -> None:
         """A formula that cannot be handed on. A directive that was meant for it must not pass to the next one."""
-        self.passages.append(source.text[at : max(at, end)])
         waiting = self._withdraw()
         if waiting is None or waiting.kind != "skip":
             self.events.append(Problem(cause, source.place(at), "unread"))
@@ -111,7 +103,7 @@ class Collector:
         try:
             self.formula(self._expanded(tokens), shape)
         except Runaway as runaway:
-            self.lost(runaway.cause, shape.source, *shape.span)
+            self.lost(runaway.cause, shape.source, shape.span[0])
 
     def formula(self, tokens: list[Token], shape: Formula) -> None:
         r"""Adds a formula, or several if display environments or `\intertext` divide it."""
@@ -121,7 +113,7 @@ class Collector:
         try:
             self._divide(Stream(tokens=last_slide(tokens)), shape)
         except Runaway as runaway:
-            self.lost(runaway.cause, shape.source, *shape.span)
+            self.lost(runaway.cause, shape.source, shape.span[0])
 
     def _divide(self, stream: Stream, shape: Formula) -> None:
         part: list[Token] = []
@@ -190,7 +182,7 @@ class Collector:
     def _add(self, tokens: list[Token], shape: Formula) -> None:
         text, origins = spelled(tokens)
         if cause := _beyond_limits(text):
-            self.lost(cause, shape.source, *shape.span)
+            self.lost(cause, shape.source, shape.span[0])
         elif text.strip():
             label, tag = _LABEL.search(text), _TAG.search(text)
             formula = replace(shape, text=text.translate(_INVISIBLE), origins=origins)
@@ -199,7 +191,6 @@ class Collector:
             passed_on = self._withdraw() if not shape.display and _LETTER.fullmatch(text.strip()) else None
             self._waiting = passed_on
             self.events += [formula, passed_on] if passed_on else [formula]
-            self.passages.append(formula)
             if _END_OF_PROOF.search(text[-60:]):
                 self.events.append(Mark.END_OF_PROOF)
 

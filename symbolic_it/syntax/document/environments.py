@@ -9,7 +9,7 @@ from symbolic_it.syntax.document.events import Closing, Mark, Opening
 from symbolic_it.syntax.document.leads import kind_named
 from symbolic_it.syntax.document.model import BlockKind, Place, Source
 from symbolic_it.syntax.document.stream import Stream
-from symbolic_it.syntax.tokens import Token, joined
+from symbolic_it.syntax.tokens import Token
 
 _LEVELS = {r"\part": 1, r"\chapter": 1, r"\section": 2, r"\subsection": 3, r"\subsubsection": 4, r"\paragraph": 5}
 _FRAME_LEVEL = _LEVELS[r"\frametitle"] = 6
@@ -19,7 +19,7 @@ _LIST = re.compile(r"(?:itemize|enumerate|description|(?:compact|inpara)(?:item|
 _TABLE = re.compile(r"tabular[x*y]?|longtable|tblr")
 _BOX = re.compile(r"(?:alert|example)?block|quot(?:e|ation)|tcolorbox|mdframed|framed|shaded")
 _ITEMS = (r"\item", r"\question", r"\part", r"\subpart")
-_END_OF_TITLE = r"\end of title"  # no written token has a space. It is followed by the bracket that it stands for.
+_END_OF_TITLE = r"\end of title"  # no written token has a space.
 
 
 class Structure:
@@ -34,13 +34,12 @@ class Structure:
             patterns = (_FRAME, _LIST, _TABLE, _BOX)
             is_declared = environment[2] in self.collector.macros.theorems
             return is_declared or any(p.fullmatch(environment[2]) for p in patterns) or bool(kind_named(environment[2]))
-        return name in _LEVELS or name.startswith(_END_OF_TITLE) or (name in _ITEMS and bool(self.nested))
+        return name in _LEVELS or name == _END_OF_TITLE or (name in _ITEMS and bool(self.nested))
 
     def read(self, token: Token, stream: Stream, source: Source) -> None:
         name, place, events = token.text, source.place(token.at), self.collector.events
-        self.collector.passages.append(name.removeprefix(_END_OF_TITLE))
         environment = _ENVIRONMENT.fullmatch(name)
-        if name.startswith(_END_OF_TITLE):
+        if name == _END_OF_TITLE:
             events.append(Mark.END_OF_TITLE)
         elif environment and environment[1] == "begin":
             self._begin(environment[2], stream, place)
@@ -48,53 +47,48 @@ class Structure:
             self._end(environment[2])
         elif name in _ITEMS and self.nested:
             key = ("item", len(self.nested))
-            self._keep(stream.option("<", ">"), "<>")
-            self.collector.passages.append(" ")
+            stream.option("<", ">")
             events += [Closing(key), Opening(BlockKind.ITEM, place, key), Mark.BOLD]
             if marker := stream.option():
-                self.collector.passages[-1] = "["
-                stream.push([*marker, Token(_END_OF_TITLE + "]", token.at), Token(" ", token.at)])
+                stream.push([*marker, Token(_END_OF_TITLE, token.at), Token(" ", token.at)])
         elif name in _LEVELS:
-            self.collector.passages.append("*" if stream.accept("*") else "")
+            stream.accept("*")
             stream.option("<", ">")
             stream.option()
             events.append(
                 Opening(BlockKind.SECTION, place, level=_LEVELS[name], title_follows=self._title(stream, "{}"))
             )
         else:
-            self._keep(stream.option() if name != "&" else None, "[]")
+            if name != "&":
+                stream.option()
             self._next_cell(place, new_row=name != "&")
 
     def _begin(self, name: str, stream: Stream, place: Place) -> None:
         events = self.collector.events
-        self._keep(stream.option("<", ">"), "<>")
+        stream.option("<", ">")
         if _LIST.fullmatch(name):
-            self._keep(stream.option(), "[]")
+            stream.option()
             self.nested.append(name)
         elif _TABLE.fullmatch(name):
             for _ in range(1 + (name[-1] in "x*y")):
-                self._keep(stream.option(), "[]")
-                self._keep(stream.argument(), "{}")
+                stream.option()
+                stream.argument()
             self.nested.append(name)
             events.append(Opening(BlockKind.TABLE, place, name))
             self._next_cell(place, new_row=True)
         elif _BOX.fullmatch(name):
-            self._keep(stream.option(), "[]")
+            stream.option()
             events.append(
                 Opening(None, place, name, title_follows=name.endswith("block") and self._title(stream, "{}"))
             )
         elif _FRAME.fullmatch(name):
-            self._keep(stream.option(), "[]")
-            is_titled = self._title(stream, "{}") or bool(stream.accept(r"\frametitle") and self._frame_title(stream))
+            stream.option()
+            is_titled = self._title(stream, "{}") or bool(stream.accept(r"\frametitle") and self._title(stream, "{}"))
             events.append(Opening(BlockKind.SECTION, place, level=_FRAME_LEVEL, title_follows=is_titled))
         else:
             words = re.findall(r"\w+", self.collector.macros.theorems.get(name, "").removesuffix("name"))
             kind = next(filter(None, map(kind_named, [*reversed(words), name])), None)
             events.append(Opening(kind, place, name, title_follows=self._title(stream, "[]")))
-
-    def _frame_title(self, stream: Stream) -> bool:
-        self.collector.passages.append(r"\frametitle")
-        return self._title(stream, "{}")
 
     def _end(self, name: str) -> None:
         if self.nested and self.nested[-1] == name:
@@ -111,11 +105,5 @@ class Structure:
         """Leaves a title in the stream with its end marked, as it may hold formulas and macros."""
         title = stream.option() if brackets == "[]" else stream.until("}") if stream.accept("{") else None
         if title is not None:
-            self.collector.passages.append(brackets[0])
-            stream.push([*title, Token(_END_OF_TITLE + brackets[1], title[-1].at if title else stream.position - 1)])
+            stream.push([*title, Token(_END_OF_TITLE, title[-1].at if title else stream.position - 1)])
         return title is not None
-
-    def _keep(self, argument: list[Token] | None, brackets: str) -> None:
-        """An argument that only a typesetter needs."""
-        if argument is not None:
-            self.collector.passages.append(brackets[0] + joined(argument) + brackets[1])

@@ -10,6 +10,7 @@ from typing import Any
 from symbolic_it.syntax.document import limits
 from symbolic_it.syntax.document.chapters import scan_tex
 from symbolic_it.syntax.document.collector import Collector
+from symbolic_it.syntax.document.events import Mark
 from symbolic_it.syntax.document.files import DocumentError, read_text
 from symbolic_it.syntax.document.markdown import SUFFIXES, scan_markdown
 from symbolic_it.syntax.document.model import Document, Markup, Source
@@ -52,7 +53,7 @@ def scan_text(text: str, suffix: str = ".md", path: str = "", settings: Settings
             Tex(collector, [Path(path).parent]).scan(source)
         else:
             scan_markdown(source, collector, plain=markup == "plain")
-        collector.blank_line()
+        collector.events.append(Mark.BLANK_LINE)
     return collector.document(path, markup)
 
 

@@ -123,7 +123,7 @@ class _Page:
     def _block(self, block: Stretch) -> int:
         if block.kind == "math":
             return self._fenced(block.start, *block.content, block.end)
-        self._pass(block.start, block.end, keep=True)
+        self._pass(block.start, block.end)
         if block.kind == "include":
             self._include(self.text[slice(*block.content)], block.start)
         event = block.event
@@ -143,7 +143,7 @@ class _Page:
         kind = (_ELEMENTS.get(name) if match["html"] else None) or next(filter(None, map(kind_named, names)), None)
         if match["latex"] and kind is None:
             return end
-        self._pass(start, end, keep=True)
+        self._pass(start, end)
         if match[0].startswith(("</", r"\end")):
             events.append(Mark.END_OF_TITLE if level or name == "summary" else Closing(name))
         elif level:
@@ -239,7 +239,7 @@ class _Page:
             return match.end()
         if name in ("highlight", "comment") or (match["element"] and "math/tex" not in match[0]):
             script_macros(self.text[match.end() : end.start()] if name == "script" else "", self.collector.macros)
-            return self._pass(match.start(), end.end(), keep=name != "comment")
+            return self._pass(match.start(), end.end())
         if name == "m" or (match["element"] and "display" not in match[0]):
             return self._formula(match.start(), match.end(), end.start(), end.end(), display=False)
         return self._fenced(match.start(), match.end(), end.start(), end.end())
@@ -253,7 +253,7 @@ class _Page:
             return inside
         end, after = inside + closer.start(), inside + closer.end()
         if match["ticks"] or (match[0][0] == "$" and not self.text.startswith("$", after)):
-            self._pass(start, after, keep=True)
+            self._pass(start, after)
             self._enter_cell(start)
             self.collector.events.append(Prose(REFERENCE, self.source, [start] * len(REFERENCE)))
             return after
@@ -289,22 +289,19 @@ class _Page:
 
     def _lost(self, cause: str, start: int, end: int) -> None:
         self._pass(start, end)
-        self.collector.lost(cause, self.source, start, end)
+        self.collector.lost(cause, self.source, start)
 
-    def _pass(self, start: int, end: int, keep: bool = False) -> int:
-        """Collects the prose before `start`, and passes over the text from there to `end`, which is code if `keep`."""
+    def _pass(self, start: int, end: int) -> int:
+        """Collects the prose before `start`, and passes over the text from there to `end`."""
         for first, last in bare_formulas(self.text, self.done, start) if self.plain and self.done < start else ():
             self._prose(first)
             self.done = self._formula(first, first, last, last, display=self._alone(first, last), bare=True)
         self._prose(start)
-        if keep:
-            self.collector.passages.append(self.text[start:end])
         self.done = max(self.done, end)
         return end
 
     def _prose(self, end: int) -> None:
         prose = self.text[self.done : end]
-        self.collector.passages.append(prose)
         start = self.done
         for bar in re.compile(r"(?<!\\)\|").finditer(self.text, start, end) if self.in_row else ():
             self._words(start, bar.start())

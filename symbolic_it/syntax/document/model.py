@@ -199,6 +199,4 @@ class Document:
     items: tuple[Item, ...]
     sources: tuple[Source, ...] = field(default=(), repr=False)  # its own text or cells, and the files that it inputs
     markup: Markup = "markdown"
-    # For typesetting: the formulas, and all the text around them but comments, front matter and preamble.
-    passages: tuple[str | Formula, ...] = field(default=(), repr=False)
     inputs: tuple[Input, ...] = field(default=(), repr=False)

@@ -104,7 +104,6 @@ class _File:
             self.prose.clear()
             if self.source is self.collector.sources[0]:
                 self.collector.strays.clear()
-                self.collector.passages.clear()
             preamble = events[self.first_event :]
             events[self.first_event :] = [
                 item for item in preamble if isinstance(item, Item) and not isinstance(item, Prose)
@@ -180,7 +179,7 @@ class _File:
         self.expander.in_math = False
         span = (opener.at, max(opener.at, token.at) + len(closer) if token else len(self.source.text))
         if failure is not None:
-            self.collector.lost(failure, self.source, *span)
+            self.collector.lost(failure, self.source, opener.at)
         else:
             self.collector.formula(tokens, Formula("", name not in ("$", r"\("), self.source, (), span))
 

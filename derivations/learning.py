@@ -48,22 +48,25 @@ def binary_cross_entropy() -> Derivation:
 
 @TOPIC.entry("The logistic loss")
 def logistic_loss() -> Derivation:
+    from sympy import Eq, Function, exp, log, symbols
+
+    y, z = symbols("y z")
+    sigma = Function("sigma")
     return (
         Derivation(
-            r"1 - \sigma(z)",
-            assume=SIGMOID,
+            -y * log(sigma(z)) - (1 - y) * log(1 - sigma(z)),
+            assume=Eq(sigma(z), 1 / (1 + exp(-z))),
             motivation="Logistic regression turns a score $z$ into a probability with the sigmoid. "
             "Its binary cross-entropy against the label $y$ has a short form in the score.",
             figure="sigmoid_loss",
         )
-        .eq(r"\frac{e^{-z}}{1 + e^{-z}}", "common denominator")
-        .eq(r"\frac{1}{1 + e^z}", "multiply above and below by $e^z$")
-        .say("With that, the loss is")
-        .start(r"-y \ln \sigma(z) - (1 - y) \ln(1 - \sigma(z))")
-        .eq(r"-y \ln \frac{e^z}{1 + e^z} - (1 - y) \ln \frac{1}{1 + e^z}", "both probabilities over $1 + e^z$")
-        .eq(r"-y z + y \ln(1 + e^z) + (1 - y) \ln(1 + e^z)", "log of a quotient")
-        .eq(r"\ln(1 + e^z) - y z", "collect the logs")
-        .example({"z": 2, "y": 1})
+        .move("substitute")
+        .move("clear fractions")
+        .move("common denominator")
+        .move("split log")
+        .move("evaluate log")
+        .move("lowest terms")
+        .example({z: 2, y: 1})
     )
 
 

@@ -1,6 +1,7 @@
 """The two facts on which the inequalities of information theory rest."""
 
 import math
+from typing import Any
 
 from symbolic_it import Derivation
 
@@ -11,33 +12,38 @@ TOPIC = Topic("logarithm", "The logarithm")
 
 @TOPIC.entry("The logarithm lies below its tangent")
 def tangent_bound() -> Derivation:
-    from sympy import Derivative, Eq, Function, Symbol, log
+    from sympy import Derivative, Eq, Function, log, symbols
 
-    x, g = Symbol("x"), Function("g")
+    x, z, c = symbols("x z c")
+    g = Function("g")
+    rise = (x - 1) * Derivative(g(c), c)
     return (
         Derivation(
             Derivative(g(x), x),
-            assume=r"g(z) := z - 1 - \ln z",
+            assume=Eq(g(z), z - 1 - log(z)),
             motivation="Nearly every inequality of information theory comes from this one. "
             "We show that the gap between the tangent at 1 and the logarithm is never negative.",
             figure="tangent",
         )
-        .eq(1 - 1 / x, "differentiate")
+        .move("substitute")
+        .move("differentiate")
         .conclude(log(x) <= x - 1)
-        .example({"x": 2})
-        .case("The mean value theorem", ["c > 0", r"x - 1 - \ln x = (x - 1) \left(1 - \frac{1}{c}\right)"])
+        .example({x: 2})
+        .case("The mean value theorem", [c > 0, Eq(x - 1 - log(x), (x - 1) * (1 - 1 / c))])
         .say("Unless $x$ is 1, the theorem gives such a $c$, strictly between 1 and $x$: there $g$ has its mean slope.")
-        .start(r"x - 1 - \ln x")
+        .start(x - 1 - log(x))
         .eq(g(x) - g(1), "$g$ vanishes at 1")
-        .eq("(x - 1) g'(c)", "mean value theorem")
-        .example({"x": 2, "c": 1 / math.log(2)})
-        .case("To the right of 1", "1 < c < x")
-        .start("(x - 1) g'(c)")
-        .eq(r"(x - 1) \left(1 - \frac{1}{c}\right)", "the derivative above")
+        .eq(rise, "mean value theorem")
+        .example({x: 2, c: 1 / math.log(2)})
+        .case("To the right of 1", [c > 1, c < x])
+        .start(rise)
+        .move("substitute")
+        .move("differentiate")
         .gt(0, "both factors are positive")
-        .case("To the left of 1", "0 < x < c < 1")
-        .start("(x - 1) g'(c)")
-        .eq(r"(x - 1) \left(1 - \frac{1}{c}\right)", "the derivative above")
+        .case("To the left of 1", [x > 0, x < c, c < 1])
+        .start(rise)
+        .move("substitute")
+        .move("differentiate")
         .gt(0, "both factors are negative")
         .case("At 1", Eq(x, 1))
         .start(log(x))
@@ -47,19 +53,33 @@ def tangent_bound() -> Derivation:
 
 @TOPIC.entry("Jensen's inequality for the logarithm")
 def jensen() -> Derivation:
+    from sympy import Eq, Function, Sum, Symbol, log
+
+    from symbolic_it import Distribution, RandomVariable
+
+    X = RandomVariable("X")
+    p, x, f, m = Distribution("p", X), X.outcome, Function("f"), Symbol("m")
+
+    def mean(value: Any) -> Any:
+        return Sum(p(x) * value, (x, 1, X.size))
+
     return (
         Derivation(
-            r"\sum_x p(x) \ln f(x) - \ln m",
-            assume=[r"m := \sum_x p(x) f(x)", "f(x) > 0"],
+            mean(log(f(x) / m)),
+            assume=[Eq(m, mean(f(x))), f(x) > 0],
             motivation="The logarithm bends downward, so the mean of the logs is at most the log of the mean $m$.",
             figure="jensen_chord",
         )
         .cite(tangent_bound.derivation)
-        .eq(r"\sum_x p(x) (\ln f(x) - \ln m)", "the masses sum to 1")
-        .eq(r"\sum_x p(x) \ln \frac{f(x)}{m}", "log of a quotient")
-        .le(r"\sum_x p(x) \left(\frac{f(x)}{m} - 1\right)", "tangent bound")
-        .eq(r"\frac{1}{m} \sum_x p(x) f(x) - \sum_x p(x)", "split the sum")
-        .eq("0", "the sums are $m$ and 1")
-        .conclude(r"\sum_x p(x) \ln f(x) \le \ln \sum_x p(x) f(x)")
-        .example({"p": ["1/2", "1/2"], "f": [1, 9]})
+        .move("split log")
+        .move("split sum")
+        .move("total mass")
+        .say("The tangent bound shows that this difference is not positive:")
+        .start(mean(log(f(x) / m)))
+        .move("tangent bound")
+        .move("split sum")
+        .move("pull out")
+        .eq(0, "the sums are $m$ and 1")
+        .conclude(mean(log(f(x))) <= log(mean(f(x))))
+        .example({p: ["1/2", "1/2"], "f": [1, 9]})
     )

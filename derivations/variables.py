@@ -12,54 +12,62 @@ MARKOV_CHAIN = {"p(x)": ["1/2", "1/2"], r"p(y \mid x)": NOISY_COPY, r"p(z \mid y
 
 @TOPIC.entry("Conditional entropy is an average")
 def conditional_average() -> Derivation:
+    from sympy import Eq, Sum
+
+    from symbolic_it import Distribution, Entropy, RandomVariable
+
+    X, Y = RandomVariable("X"), RandomVariable("Y")
+    p, x, y = Distribution("p", X, Y), X.outcome, Y.outcome
     return (
         Derivation(
-            r"H(Y \mid X)",
+            Entropy(Y, given=X),
             motivation="Each value of $X$ leaves some doubt about $Y$. Conditional entropy is the mean of that doubt.",
         )
-        .eq(r"-\sum_x \sum_y p(x, y) \log p(y \mid x)", "definition of conditional entropy")
-        .eq(r"-\sum_x \sum_y p(x) p(y \mid x) \log p(y \mid x)", "product rule")
-        .eq(r"\sum_x p(x) \left(-\sum_y p(y \mid x) \log p(y \mid x)\right)", "take $p(x)$ out of the inner sum")
-        .eq(r"\sum_x p(x) H(Y \mid X = x)", "entropy given one value")
+        .move("unfold")
+        .move("product rule", at=p(x, y))
+        .move("pull out")
+        .move("fold", to=Sum(p(x) * Entropy(Y, given=Eq(X, x)), (x, 1, X.size)), reason="entropy given one value")
         .example(JOINT)
     )
 
 
 @TOPIC.entry("Conditional entropy is joint entropy minus marginal entropy")
 def conditional_entropy() -> Derivation:
-    from sympy import Sum
+    from symbolic_it import Entropy, RandomVariable
 
-    from symbolic_it import Distribution, Entropy, Log, RandomVariable
-
-    first, second = RandomVariable("X"), RandomVariable("Y")
-    p, x, y = Distribution("p", first, second), first.outcome, second.outcome
-    pairs = (y, 1, second.size), (x, 1, first.size)
-    joint = Entropy(first, second)
+    X, Y = RandomVariable("X"), RandomVariable("Y")
     return (
         Derivation(
-            Entropy(second, given=first),
+            Entropy(Y, given=X),
             motivation="What is left to learn of $Y$ once $X$ is known is the whole, less what $X$ has told us.",
         )
         .move("unfold")
-        .eq(-Sum(p(x, y) * Log(p(x, y) / p(x)), *pairs), "definition of a conditional mass")
-        .eq(Sum(p(x, y) * Log(p(x)), *pairs) + joint.doit(), "log of a quotient")
-        .eq(Sum(p(x) * Log(p(x)), pairs[1]) + joint.doit(), "sum out $y$")
-        .eq(joint - Entropy(first), "definition of entropy")
-        .example({p: JOINT["p(x, y)"]})
+        .move("conditional")
+        .move("split log")
+        .move("split sum")
+        .move("marginalise")
+        .move("fold")
+        .example(JOINT)
     )
 
 
 @TOPIC.entry("The chain rule for entropy")
 def chain_rule() -> Derivation:
+    from symbolic_it import Distribution, Entropy, Log, RandomVariable
+
+    X, Y, Z = RandomVariable("X"), RandomVariable("Y"), RandomVariable("Z")
+    p, x, y, z = Distribution("p", X, Y, Z), X.outcome, Y.outcome, Z.outcome
     return (
-        Derivation("H(X, Y, Z)", motivation="Learning three things at once costs the same as learning them in turn.")
-        .eq(r"-\sum_x \sum_y \sum_z p(x, y, z) \log p(x, y, z)", "definition of entropy")
-        .eq(r"-\sum_x \sum_y \sum_z p(x, y, z) \log(p(x) p(y \mid x) p(z \mid x, y))", "product rule")
-        .eq(
-            r"-\sum_x \sum_y \sum_z p(x, y, z) (\log p(x) + \log p(y \mid x) + \log p(z \mid x, y))",
-            "log of a product",
+        Derivation(
+            Entropy(X, Y, Z), motivation="Learning three things at once costs the same as learning them in turn."
         )
-        .eq(r"H(X) + H(Y \mid X) + H(Z \mid X, Y)", "sum out what each log lacks")
+        .move("unfold")
+        .move("product rule", at=Log(p(x, y, z)))
+        .move("product rule", at=p(y, z, given=x))
+        .move("split log")
+        .move("split sum")
+        .move("marginalise")
+        .move("fold")
         .example(MARKOV_CHAIN)
     )
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, Self, get_args
 
 from symbolic_it.api.drafts import Checker, DerivationError, Draft, DraftChain, Lemma, as_stated, conclusion, overall
@@ -83,20 +84,24 @@ class Derivation:
 
     def move(self, name: str, *, at: Source | None = None, to: Source | None = None, reason: str | None = None) -> Self:
         """Add the line that a named move gives: wherever it fits, or inside the part `at`, or the one equal to `to`."""
-        from symbolic_it.moves.table import apply_move
+        from symbolic_it.moves.table import MoveError, apply_move
 
         draft, extra = self._drafts[-1], [source for source in (at, to) if source is not None]
         self._open_chain()
         earlier = self._lemmas(replace(draft, items=draft.items[:-1]))
         widened = draft.adding(DraftChain(tuple(extra), (("=", ""),) * (len(extra) - 1))) if extra else draft
         hints = list(widened.chains[-1].terms) if extra else []
-        op, term, usual = apply_move(
+        applied = partial(
+            apply_move,
             name,
             widened.chains[len(draft.chains) - 1].terms[-1],
-            (*widened.hypotheses, *(lemma.statement for lemma in earlier)),
             at=None if at is None else hints[0],
             to=None if to is None else hints[-1],
         )
+        try:
+            op, term, usual = applied(widened.hypotheses)
+        except MoveError:  # what was shown before comes second, or `substitute` would lead back to it
+            op, term, usual = applied((*widened.hypotheses, *(lemma.statement for lemma in earlier)))
         return self._link(op, term if to is None else to, reason or usual)
 
     def both_sides(self, operation: str | Callable[[Any], Any], reason: str) -> Self:

@@ -55,6 +55,8 @@ def is_normalised(totals: list[Total], weight: Term, scope: Scope) -> bool:
     """Whether `weight` plainly adds up to 1."""
     if all(isinstance(total, Expectation) for total in totals):
         return weight == ONE
+    if isinstance(weight, Add):
+        return _is_mixture(totals, weight, scope)
     whole = wrap(totals, weight)
     values = [step.term for rule in (total_mass, constant_sum) for step in rule.rewrites(whole, scope)]
     stated = [key(fact.relation.lhs) for fact in scope.equations if fact.relation.rhs == ONE]
@@ -62,6 +64,17 @@ def is_normalised(totals: list[Total], weight: Term, scope: Scope) -> bool:
     outcomes = [key(value) for mass in masses for _, value in mass.at]
     product = len(masses) == len(factors(weight)) and sorted(outcomes) == sorted(key(t.vars[0]) for t in totals)
     return product or ONE in map(settled, values) or key(whole) in stated
+
+
+def _is_mixture(totals: list[Total], weight: Add, scope: Scope) -> bool:
+    shares = []
+    for part in weight.terms:
+        moving = [place for place, (factor, _) in enumerate(factors(part)) if depends(factor, totals)]
+        law = without(unsigned(part)[1], set(range(len(factors(part)))) - set(moving))
+        if not moving or not is_normalised(totals, law, scope):
+            return False
+        shares.append(without(part, moving))
+    return _add_up_to_one(shares, scope)
 
 
 def _curved(term: Term) -> tuple[Term, Callable[[Term], Term], Op, str] | None:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
-from symbolic_it.core.terms import ONE, ZERO, Add, Div, Log, Mul, Num, Pow, Term
+from symbolic_it.core.terms import ONE, TWO, ZERO, Add, Div, Log, Mul, Num, Pow, Term
 from symbolic_it.moves.keys import key, outline
 from symbolic_it.moves.shape import (
+    Factor,
     add,
     as_power,
     edit,
@@ -57,6 +58,10 @@ def merged(term: Term) -> Term:
     return edit(term, changes) if changes else term
 
 
+def _has_numeral(term: Term) -> bool:
+    return any(isinstance(part, Num) and part != ONE for part, _ in factors(term))
+
+
 def settled(term: Term, *, collecting: bool = True) -> Term:
     """`term` with its arithmetic done, equal factors cancelled and, if `collecting`, like terms added up throughout."""
     if isinstance(term, Num) or not term.children:
@@ -77,6 +82,10 @@ def settled(term: Term, *, collecting: bool = True) -> Term:
             return merged(times(*parts))
         case Div():
             return merged(term)
+        case Pow(base, Num(2 | 3) as exponent) if unsigned(base)[0] or _has_numeral(base):
+            negative, bare = unsigned(base)
+            raised = [Factor(settled(power(part, exponent)), above) for part, above in factors(bare)]
+            return signed(negative and exponent != TWO, fraction(raised))
         case Log(arg, base) if arg in (ONE, base):
             return ZERO if arg == ONE else ONE
         case Log(Pow(inner, exponent), base) if inner == base:

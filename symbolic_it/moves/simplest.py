@@ -13,6 +13,7 @@ from symbolic_it.core.terms import ZERO, Add, Div, Mul, Neg, Num, Pow, Term
 from symbolic_it.moves.keys import key, outline
 from symbolic_it.moves.move import Rewrite, move
 from symbolic_it.moves.scope import Scope
+from symbolic_it.moves.settle import settled
 from symbolic_it.moves.shape import (
     factors,
     negate,
@@ -37,15 +38,29 @@ class _Ratio(NamedTuple):
     bottom: Any
 
 
-def _whole_exponent(term: Term) -> int | None:
-    count = number(term.exponent) if isinstance(term, Pow) else None
-    return int(count) if count is not None and count.denominator == 1 and abs(count) <= _LARGEST_POWER else None
+def _whole_power(term: Term) -> tuple[Term, int] | None:
+    """`term` as a small whole power of something else. `e^{2z}` is the square of `e^z`."""
+    if not isinstance(term, Pow):
+        return None
+    base, count = term.base, number(term.exponent)
+    if count is None:
+        count = abs(Fraction(outline(term.exponent).coefficient))
+        if count <= 1:
+            return None
+        base = power(term.base, settled(over(term.exponent, numeral(count))), term)
+    return (base, int(count)) if count.denominator == 1 and abs(count) <= _LARGEST_POWER else None
+
+
+def _raised(part: Term, count: int) -> Term:
+    if isinstance(part, Pow) and number(part.exponent) is None:
+        return power(part.base, times(numeral(count), part.exponent), part)
+    return power(part, numeral(count))
 
 
 def _parts(term: Term) -> Iterator[Term]:
     """What `term` is a rational function of."""
-    if isinstance(term, Pow) and _whole_exponent(term) is not None:
-        yield from _parts(term.base)
+    if whole := _whole_power(term):
+        yield from _parts(whole[0])
     elif isinstance(term, Add | Neg | Mul | Div):
         yield from (part for child in term.children if isinstance(child, Term) for part in _parts(child))
     elif not isinstance(term, Num):
@@ -87,14 +102,15 @@ class _Field:
             case Div():
                 above, below = self.ratio(term.top), self.ratio(term.bottom)
                 return _Ratio(above.top * below.bottom, above.bottom * below.top)
-            case Pow(base) if (count := _whole_exponent(term)) is not None:
+            case Pow() if whole := _whole_power(term):
+                base, count = whole
                 top, bottom = (side ** abs(count) for side in self.ratio(base))
                 return _Ratio(top, bottom) if count >= 0 else _Ratio(bottom, top)
         return _Ratio(self.generators[key(term)], one)
 
     def expanded(self, polynomial: Any) -> Term:
         terms = [
-            times(_numeral(coefficient), *map(power, self.parts.values(), (numeral(int(k)) for k in exponents)))
+            times(_numeral(coefficient), *map(_raised, self.parts.values(), map(int, exponents)))
             for exponents, coefficient in polynomial.terms()
         ]
         return plus_first(terms)
@@ -108,7 +124,7 @@ class _Field:
             plain = self.expanded(factor)
             spelt = self.brackets.get(outline(plain).body, plain)
             negative ^= key(spelt) != key(plain) and count % 2 == 1
-            product.append(power(spelt, numeral(int(count))))
+            product.append(_raised(spelt, int(count)))
         differences = [part for part in product if isinstance(part, Add) and unsigned(part.terms[-1])[0]]
         new = [part for part in differences if outline(part).body not in self.brackets]
         if negative and new:  # x (b - a) rather than -x (a - b)

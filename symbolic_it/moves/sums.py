@@ -123,15 +123,8 @@ def merge_sums(term: Add, scope: Scope) -> Iterator[Rewrite]:
             yield Rewrite(result, reason=f"merge the {noun}s", undo=f"split the {noun}")
 
 
-@move(
-    "one log",
-    (Add,),
-    "write as the mean of one log",
-    "add a mean, and take it away inside the log",
-    cost=1.2,
-    bounds=True,
-)
-def one_log(term: Add, scope: Scope) -> Iterator[Term]:
+@move("one log", (Add,), "write as the mean of one log", "split the log, and the sum", cost=1.2, bounds=True)
+def one_log(term: Add, scope: Scope) -> Iterator[Rewrite]:
     """`sum p r - c sum p log(p/q)` is `c sum p log(q e^{r/c} / p)`, to which Jensen's inequality applies."""
     nests = [found for part in summands(term) if (found := _pushed_in(part))]
     if len(nests) < len(summands(term)) or len({key(wrap(totals, ONE)) for totals, _ in nests}) > 1:
@@ -147,7 +140,9 @@ def one_log(term: Add, scope: Scope) -> Iterator[Term]:
         return
     ratio = fraction([*(Factor(log.arg, not unsigned(other)[0]) for other, log in logs), *map(Factor, powers)])
     body = times(weight, Log(merged(fraction(factors(ratio))), base))
-    yield _separated(totals, body) or wrap(totals, body)
+    cancels = not any(key(part) == key(other) for part in powers for other in body.find(Pow))
+    undo = "add a mean, and take it away inside the log" if cancels else ""
+    yield Rewrite(_separated(totals, body) or wrap(totals, body), undo=undo)
 
 
 def _indices(totals: list[Total]) -> list[Var]:

@@ -191,6 +191,8 @@ class _Worker:
             return True
         if not self.splits_logs or any(numeral.decimal for numeral in part.arg.find(Num)):
             return False
+        if move.name == "prime logs":
+            return not self.line.has(*TOTALS) and (len(self.line.find(Log)) > 1 or part in self.start.walk())
         if move.name != "split log" or part in self.start.find(Log):
             return True
         pieces = [piece for piece, _ in factors(part.arg)]

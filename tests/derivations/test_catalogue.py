@@ -57,7 +57,7 @@ def test_the_markdown_passes_a_strict_check(entry, tmp_path):
     lines, report = path.read_text(encoding="utf-8").splitlines(), check(path, timeout=120)
     for step in report.steps:
         declared = lines[step.line - 3] == "<!-- it: given -->"
-        premise = r"\iff" in lines[step.line - 1][step.column :]
+        premise = r"\Rightarrow" in lines[step.line - 1][step.column :]
         allowed = ["given"] if declared else ["given", "proved"] if premise else ["proved"]
         assert step.verdict in allowed, (lines[step.line - 1], step.reason)
     assert sum(step.verdict == "proved" for step in report.steps) >= sum(

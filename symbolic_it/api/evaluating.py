@@ -12,8 +12,9 @@ from typing import Any
 from symbolic_it.api.sources import Source, as_list, read_terms
 from symbolic_it.core.chain import Example, NamedLaw, Value
 from symbolic_it.core.claims import Definition, HasLaw
-from symbolic_it.core.terms import Apply, E, Prop, as_term
+from symbolic_it.core.terms import Apply, E, Num, Prop, Term, as_term
 from symbolic_it.refute import numeric
+from symbolic_it.refute.problem import numeral
 from symbolic_it.refute.tables import entries, key
 from symbolic_it.render.latex import latex
 from symbolic_it.render.text import text
@@ -41,15 +42,20 @@ def evaluate(
         from symbolic_it.symbolic.notation import strict
 
         if floats := strict(expression).atoms(sympy.Float):
-            exact = expression.xreplace({number: sympy.Rational(number) for number in floats})
-            return float(evaluate(exact, values, base=base, assume=assume))
+            rational = expression.xreplace({number: sympy.Rational(repr(float(number))) for number in floats})
+            return float(evaluate(rational, values, base=base, assume=assume))
     (term,), hypotheses = read_terms([expression], as_list(assume))
     require(example, hypotheses)
-    if any(isinstance(leaf, float) for _, value in example.values for _, leaf in entries(value)):
+    leaves = [leaf for _, value in example.values for _, leaf in entries(value)]
+    if any(isinstance(number, float) for leaf in leaves for number in getattr(leaf, "parameters", [leaf])):
         return numeric.evaluate(term, example, hypotheses)
-    from symbolic_it.symbolic.exact import evaluate_exactly
+    if isinstance(exact := numeric.evaluate_exactly(term, example, hypotheses), float):
+        return exact
+    from sympy import expand_mul  # late: floats do not pay for SymPy
 
-    return evaluate_exactly(term, example, hypotheses)
+    from symbolic_it.symbolic.export import to_sympy
+
+    return expand_mul(to_sympy(exact))
 
 
 def require(example: Example, hypotheses: tuple[Prop, ...]) -> None:
@@ -108,8 +114,15 @@ def _value(value: Any) -> Value:
         _, hypotheses = read_terms(["X"], [rf"X \sim {value}"])
         for law in hypotheses:
             if isinstance(law, HasLaw):
-                return NamedLaw(law.family, tuple(numeric.evaluate(part, Example(())) for part in law.parameters))
+                return NamedLaw(law.family, tuple(map(_parameter, law.parameters)))
     return _number(value)
+
+
+def _parameter(term: Term) -> Fraction | float:
+    """Exact if it is written as a whole number or a fraction."""
+    written = [number.decimal or "" for number in term.find(Num)]
+    exact = None if any("." in digits for digits in written) else numeral(term)
+    return numeric.evaluate(term, Example(())) if exact is None else Fraction(int(exact.p), int(exact.q))
 
 
 def _number(value: Any) -> Fraction | float:

@@ -19,7 +19,7 @@ from symbolic_it.core.unfold import definition_of
 from symbolic_it.handouts import model as m
 from symbolic_it.handouts import wording
 from symbolic_it.handouts.formula_parser import parse
-from symbolic_it.refute.numeric import Model, Scope, evaluate, unmet
+from symbolic_it.refute.numeric import Calculator, evaluate, unmet
 from symbolic_it.refute.tables import entries, key
 from symbolic_it.render.formulas.symbols import ATOMS
 from symbolic_it.render.latex import latex
@@ -93,7 +93,7 @@ class Calculation:
         given = wording.listed(
             [f"{_spelt(name)} {_sign(value)} {_value(value)}" for name, value in self.example.values]
         )
-        model = Model(self.example, self.hypotheses)
+        model = Calculator(self.example, self.hypotheses)
         if not any(t.BASE in model.expanded(term).walk() for term in self.terms):
             return ("Take ", *given, ".", *self._legend()) if given else ()
         base = wording.math(latex(self.example.base))
@@ -112,9 +112,9 @@ class Calculation:
         return tuple(m.Display(parse(line)) for line in map(self._line, self.terms, self.values))
 
     def _line(self, term: t.Term, value: float) -> str:
-        model = Model(self.example, self.hypotheses)
+        model = Calculator(self.example, self.hypotheses)
         earlier = dict(zip(self.terms[: self.terms.index(term)], self.values, strict=False))
-        scope: Scope = {letter: model.number(known) for letter, known in earlier.items() if isinstance(letter, t.Var)}
+        scope = {letter: known for letter, known in earlier.items() if isinstance(letter, t.Var)}
         expanded = expand_definitions(term, [found for found in model.definitions if found.head not in scope])
         steps = [wording.spaced(term, self.unit)]
         for candidate in (definition_of(expanded) or expanded, expanded):
@@ -142,7 +142,7 @@ def _number(value: float) -> tuple[t.Term, bool]:
     return -number if value < 0 and number != t.ZERO else number, exact
 
 
-def _filled(term: Any, model: Model, scope: Scope, rounded: list[t.Term]) -> Any:
+def _filled(term: Any, model: Calculator, scope: Mapping[t.Var, Fraction | float], rounded: list[t.Term]) -> Any:
     """`term` with sums written out and numbers for everything else. `rounded` collects those that are not exact."""
     if isinstance(term, t.Num | t.Const):
         return term
@@ -150,7 +150,7 @@ def _filled(term: Any, model: Model, scope: Scope, rounded: list[t.Term]) -> Any
         return term.map(lambda child: _filled(child, model, scope, rounded))
     if isinstance(term, t.Sum) and term.where is None:
         try:
-            points = model.points(term.vars[0], term.domain, term.body, scope)
+            points = model.points(term, scope)
             if 0 < len(points) <= _MOST_NUMBERS:
                 parts = [_filled(term.body, model, {**scope, term.vars[0]: point}, rounded) for point in points]
                 nested = isinstance(term.body, t.Sum)

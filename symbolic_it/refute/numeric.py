@@ -1,38 +1,53 @@
-"""Numbers put into terms, for examples and for users. No verdict rests on this."""
+"""A user's numbers put into terms. No verdict rests on this.
+
+The refuter's evaluator does the computing. `Given` is its scope, but it looks letters and masses up in an `Example`
+where the refuter would draw them, and it approximates where the refuter would give up.
+"""
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache, cached_property
-from typing import Any, TypeAlias
+from random import Random
+from typing import Any, TypeVar
+
+from flint import fmpq
 
 from symbolic_it.core import claims as c
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import expand_definitions, free_vars
+from symbolic_it.core.budget import Budget, OutOfWork
 from symbolic_it.core.chain import Example, NamedLaw
 from symbolic_it.core.families import FAMILIES
 from symbolic_it.core.node import Node
-from symbolic_it.core.unfold import definition_of
-from symbolic_it.refute.tables import Values, key
+from symbolic_it.core.precision import precision
+from symbolic_it.core.unfold import MEASURES, definition_of
+from symbolic_it.refute import approximations, infinities, values
+from symbolic_it.refute.allowed_zeros import SoftLog
+from symbolic_it.refute.arithmetic import entry_name
+from symbolic_it.refute.errors import NoValue, Undefined, Unsure
+from symbolic_it.refute.infinities import INFINITE, Void, compare, is_finite
+from symbolic_it.refute.masses import family_mass
+from symbolic_it.refute.model import Model, Style
+from symbolic_it.refute.problem import Problem, separations
+from symbolic_it.refute.scope import Scope
+from symbolic_it.refute.tables import Number, Values, key
+from symbolic_it.refute.truth import instances  # noqa: F401  (it gives every kind of node its meaning)
+from symbolic_it.refute.value_terms import exact_term
+from symbolic_it.refute.values import ONE, PRECISION, ZERO, Real, Value
 from symbolic_it.render.latex import latex
 from symbolic_it.render.text import text
 
-Real: TypeAlias = Any  # of mpmath, or of SymPy
-Scope: TypeAlias = Mapping[object, Real]  # bound letters, and entries `(name, index)` that a derivative varies
-TOLERANCE = 1e-9  # within which a hypothesis counts as met
+TOLERANCE = fmpq(1, 10**9)  # within which a hypothesis counts as met
 MAX_TERMS = 1_000_000
 _MOST_VARIABLES = 20
-_COMPARISONS = {
-    "=": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
+_ENCLOSING_WORK = 20_000  # for one integral, series or limit, before it is approximated
+_TIGHT = 1e-20
+N = TypeVar("N", bound=Node)
+F = TypeVar("F", bound=Callable[..., Any])
+_MEANINGS: dict[type[Node], Callable[[Any, Given], Any]] = {}
 
 
 class UndefinedError(ValueError):
@@ -41,192 +56,82 @@ class UndefinedError(ValueError):
 
 def evaluate(term: t.Term, example: Example, hypotheses: Sequence[t.Prop] = ()) -> float:
     """The value of `term`. The definitions and named laws among the `hypotheses` supply what `example` does not."""
-    model = Model(example, hypotheses)
-    return float(model.value(model.expanded(term), {}))
+    calculator = Calculator(example, hypotheses)
+    return float(calculator.value(calculator.expanded(term)))
+
+
+def evaluate_exactly(term: t.Term, example: Example, hypotheses: Sequence[t.Prop] = ()) -> t.Term | float:
+    """A term without letters; or a float, if `term` needs an integral, a series, a derivative or a limit."""
+    calculator = Calculator(example, hypotheses)
+    with calculator.scope(term) as scope:
+        term = calculator.expanded(term)
+        # Term by term, as their sum would be put over one denominator.
+        parts = [scope.defined(part) for part in (term.terms if isinstance(term, t.Add) else [term])]
+        total = approximations.as_float(infinities.add(parts))
+        if not calculator.used_calculus:
+            with suppress(Unsure):
+                return t.Add(tuple(map(exact_term, parts)))
+        return float(total)
 
 
 def unmet(example: Example, hypotheses: Sequence[t.Prop]) -> list[t.Prop]:
     """The hypotheses that `example` breaks."""
-    model = Model(example, hypotheses)
-    stated = [prop for prop in hypotheses if not isinstance(prop, c.Definition)]
-    return [prop for prop in stated if not model.holds(model.expanded(prop), {}, TOLERANCE)]
+    calculator = Calculator(example, hypotheses)
+    return [prop for prop in hypotheses if not isinstance(prop, c.Definition) and not calculator.meets(prop)]
 
 
-@cache
-def _floats() -> Any:
-    import mpmath
-
-    context = mpmath.mp.clone()
-    context.dps = 20
-    return context
+def _rational(number: Number) -> Value:
+    """A float is the decimal that it prints as, so that `0.1 + 0.2` is `0.3`."""
+    if number in (INFINITE, -INFINITE):
+        return float(number)
+    return values.rational(Fraction(repr(number)) if isinstance(number, float) else Fraction(number))
 
 
-class Model:
-    """Evaluates with mpmath. For exact values, a subclass replaces `math`, `number` and `settled`."""
+class Calculator:
+    """The numbers of one example, with the definitions and named laws that go with them."""
 
     def __init__(self, example: Example, hypotheses: Sequence[t.Prop]) -> None:
-        self.values, self.base = Values(example.values), example.base
+        self.values = Values(example.values)
         self.definitions = [prop for prop in hypotheses if isinstance(prop, c.Definition)]
         self.named_laws = [self.expanded(prop) for prop in hypotheses if isinstance(prop, c.HasLaw)]
+        self.model = Model(Problem((), ()), Style(base=example.base), Random(0), Budget())
+        self.used_calculus = False
+        self.tolerance = ZERO
+        self.unfolded: dict[t.Term, t.Term | None] = {}
         self._families: dict[t.Mass, t.FamilyMass | None] = {}
-        self._unfolded: dict[t.Term, t.Term] = {}
 
-    @cached_property
-    def math(self) -> Any:
-        return _floats()
+    def expanded(self, tree: N) -> N:
+        return expand_definitions(tree, self.definitions)
 
-    def number(self, value: Fraction | float) -> Real:
-        if not isinstance(value, Fraction):
-            return self.math.mpf(value)
-        top = self.math.mpf(value.numerator)
-        return top if value.denominator == 1 else top / value.denominator
+    @contextmanager
+    def scope(self, subject: Node, bound: Mapping[t.Var, Number] | None = None) -> Iterator[Given]:
+        """Within it, what the evaluator cannot do becomes a `ValueError` about `subject`."""
+        try:
+            with precision(PRECISION):
+                yield Given(self, {var: _rational(number) for var, number in (bound or {}).items()})
+        except (Undefined, ZeroDivisionError) as error:
+            cause = f": {error}" if isinstance(error, Undefined) and error.args else ""
+            raise UndefinedError(f"{text(subject)} is undefined at these numbers{cause}") from None
+        except Unsure:
+            raise ValueError(f"cannot put numbers into {text(subject)}") from None
 
-    def settled(self, value: Real) -> Real:
-        """`value` without the rounding noise that would push a ceiling up, or make a zero negative."""
-        nearest = self.math.nint(value)
-        return nearest if nearest and abs(value - nearest) < 1e-17 else value
+    def value(self, term: t.Term, bound: Mapping[t.Var, Number] | None = None) -> Any:
+        """As a number of mpmath."""
+        with self.scope(term, bound) as scope:
+            return approximations.as_float(scope.defined(term))
 
-    def expanded(self, node: Any) -> Any:
-        return expand_definitions(node, self.definitions)
+    def points(self, total: t.Sum, bound: Mapping[t.Var, Number]) -> list[Fraction]:
+        """Those that a finite sum runs through."""
+        with self.scope(total, bound) as scope:
+            found = [exact_term(point) for point in scope.points(total.vars[0], total.domain, total.body)]
+        if not all(isinstance(point, t.Num) for point in found):
+            raise ValueError(f"{text(total)} does not run through rational numbers")
+        return [point.value for point in found if isinstance(point, t.Num)]
 
-    def value(self, term: t.Term, scope: Scope) -> Real:
-        match term:
-            case t.Var(name):
-                return scope[term] if term in scope else self.number(self.values.entry(key(name)))
-            case t.Num(value):
-                return self.number(value)
-            case t.Mul(factors):
-                return self.product([(factor, scope) for factor in factors])
-            case t.Mass():
-                return self.mass(term, scope)
-            case t.Log(arg, base):
-                return self.logarithm(arg, base, scope)
-            case t.Div(top, bottom):
-                return self.quotient(self.value(top, scope), self.value(bottom, scope))
-            case t.Add(terms):
-                return self.total([self.value(part, scope) for part in terms])
-            case t.Neg(arg):
-                return -self.value(arg, scope)
-            case t.Const("base"):
-                return self.value(self.base, scope)
-            case t.Const(name):
-                return +getattr(self.math, "inf" if name == "oo" else name)
-            case t.Apply(name, args):
-                entry = (key(name), self.indices(args, scope))
-                return scope[entry] if entry in scope else self.number(self.values.entry(*entry))
-            case t.Pow(base, exponent):
-                return self.power(self.value(base, scope), self.value(exponent, scope))
-            case t.Fn(name, args):
-                return self.function(name, [self.value(arg, scope) for arg in args])
-            case t.Indicator(condition):
-                return self.number(Fraction(self.holds(condition, scope)))
-            case t.Cases(branches):
-                for branch, when in branches:
-                    if when is None or self.holds(when, scope):
-                        return self.value(branch, scope)
-                raise UndefinedError("none of the cases applies")
-            case t.Size(alphabet):
-                return self.number(Fraction(len(self.points(t.Var("", alphabet), alphabet, term, scope))))
-            case t.FamilyMass():
-                return self.family_mass(term, scope)
-            case t.Sum() | t.Product():
-                return self.repeated(term, scope)
-            case t.Integral() | t.Limit() | t.Derivative():
-                return self.calculus(term, scope)
-            case t.Evaluated(variables, values, body):
-                return self.value(
-                    body, {**scope, **dict(zip(variables, [self.value(v, scope) for v in values], strict=True))}
-                )
-        if isinstance(term, t.Entropy | t.Information):
-            term = self.numbered(term, scope)
-        if term not in self._unfolded:
-            if (definition := definition_of(term)) is None:
-                raise ValueError(f"cannot put numbers into {text(term)}")
-            self._unfolded[term] = definition
-        return self.value(self._unfolded[term], scope)
-
-    # Arithmetic on the extended reals
-
-    def is_infinite(self, value: Real) -> bool:
-        return bool(abs(value) == self.math.inf)
-
-    def total(self, values: list[Real]) -> Real:
-        if self.math.inf in values and -self.math.inf in values:
-            raise UndefinedError("∞ - ∞ is undefined")
-        return self.math.fsum(values)
-
-    def product(self, factors: list[tuple[t.Term, Scope]]) -> Real:
-        """A zero factor makes it 0, whatever the others are."""
-        result, undefined = self.number(Fraction(1)), None
-        for factor, scope in factors:
-            try:
-                value = self.value(factor, scope)
-            except UndefinedError as error:
-                undefined = error
-                continue
-            if value == 0:
-                return value
-            result *= value
-        if undefined is not None:
-            raise undefined
-        return result
-
-    def quotient(self, top: Real, bottom: Real) -> Real:
-        if bottom == 0 or (self.is_infinite(top) and self.is_infinite(bottom)):
-            raise UndefinedError("division by zero" if bottom == 0 else "∞/∞ is undefined")
-        return top / bottom
-
-    def power(self, base: Real, exponent: Real) -> Real:
-        if (base == 0 and exponent < 0) or (base < 0 and exponent != self.math.floor(exponent)):
-            raise UndefinedError(f"{base} has no real power {exponent}")
-        return base**exponent
-
-    def logarithm(self, arg: t.Term, base: t.Term, scope: Scope) -> Real:
-        if isinstance(arg, t.Div):
-            top, bottom = self.value(arg.top, scope), self.value(arg.bottom, scope)
-            value = self.math.inf if bottom == 0 and top > 0 else self.quotient(top, bottom)
-        else:
-            value = self.value(arg, scope)
-        radix = self.value(base, scope)
-        if value < 0 or radix <= 0 or radix == 1:
-            raise UndefinedError(f"{value} has no log to the base {radix}")
-        return (-self.math.inf if value == 0 else self.math.log(value)) / self.math.log(radix)
-
-    def function(self, name: t.FunctionName, args: list[Real]) -> Real:
-        if name in ("abs", "min", "max"):
-            return abs(args[0]) if name == "abs" else min(args) if name == "min" else max(args)
-        if name in ("floor", "ceil") and self.is_infinite(args[0]):
-            return args[0]
-        if name in ("gamma", "digamma", "factorial") and args[0] + (name == "factorial") <= 0:
-            raise UndefinedError(f"{name} is not defined at {args[0]}")
-        return getattr(self.math, name)(*map(self.settled, args))
-
-    def indices(self, terms: Sequence[t.Term], scope: Scope) -> tuple[int, ...]:
-        values = [self.value(term, scope) for term in terms]
-        if any(self.is_infinite(value) or value - int(value) != 0 for value in values):
-            raise ValueError(f"{', '.join(map(text, terms))} must be a whole number here")
-        return tuple(map(int, values))
-
-    # Laws
-
-    def numbered(self, measure: t.Entropy | t.Information, scope: Scope) -> t.Term:
-        """`measure` with its blocks and indexed variables as `X_1, X_2, ...`, which is how tables name them."""
-
-        def members(variable: t.Variable) -> list[t.Variable]:
-            match variable:
-                case t.Block(name, alphabet, low, high):
-                    first, last = self.indices((low, high), scope)
-                case t.RandomVariable(name, alphabet, t.Term() as index):
-                    first, last = self.indices((index, index), scope)
-                case _:
-                    return [variable]
-            if last - first >= _MOST_VARIABLES:
-                raise ValueError(f"cannot put numbers into a block of more than {_MOST_VARIABLES} variables")
-            return [t.RandomVariable(f"{name}_{{{place}}}", alphabet) for place in range(first, last + 1)]
-
-        fields = ("of", "given") if isinstance(measure, t.Entropy) else ("left", "right", "given")
-        groups: dict[str, Any] = {f: tuple(v for group in getattr(measure, f) for v in members(group)) for f in fields}
-        return replace(measure, **groups)
+    def meets(self, hypothesis: t.Prop) -> bool:
+        self.tolerance = TOLERANCE
+        with self.scope(hypothesis) as scope:
+            return bool(scope.value(self.expanded(hypothesis)))
 
     def law_name(self, law: t.Law) -> str:
         """`P` and `p` name one law."""
@@ -235,183 +140,373 @@ class Model:
         return other if self.values.names_law(other) and not self.values.names_law(name) else name
 
     def as_family(self, mass: t.Mass) -> t.FamilyMass | None:
-        if len(mass.at) != 1 or mass.given:
-            return None
-        ((variable, at),) = mass.at
-        for named in self.named_laws:
-            if (named.law, named.variable) == (mass.law, variable):
-                return t.FamilyMass(named.family, at, named.parameters)
-        law = self.values.named.get(self.law_name(mass.law))
-        if isinstance(law, NamedLaw):
-            return t.FamilyMass(law.family, at, tuple(t.as_term(Fraction(value)) for value in law.parameters))
-        return None
-
-    def mass(self, mass: t.Mass, scope: Scope) -> Real:
         if mass not in self._families:
-            self._families[mass] = self.as_family(mass)
-        if (family := self._families[mass]) is not None:
-            return self.family_mass(family, scope)
-        if any(variable.alphabet.continuous for variable, _ in mass.at + mass.given):
-            raise ValueError(f"{text(mass)} is a density: give it a named law, such as \\mathcal{{N}}(0, 1)")
-        law = self.values.law(self.law_name(mass.law))
+            self._families[mass] = self._family(mass.law, *mass.at[0]) if len(mass.at + mass.given) == 1 else None
+        return self._families[mass]
 
-        def chance(event: t.Event) -> Real:
-            marginal = law.marginal(tuple(key(latex(variable)).lower() for variable, _ in event))
-            return self.number(marginal.get(self.indices([value for _, value in event], scope), Fraction(0)))
-
-        return self.quotient(chance(mass.at + mass.given), chance(mass.given)) if mass.given else chance(mass.at)
-
-    def support(self, mass: t.FamilyMass, scope: Scope) -> tuple[Real, Real]:
-        support = FAMILIES[mass.family].support(*mass.parameters)
-        return self.value(support.low, scope), self.value(support.high, scope)
-
-    def family_mass(self, mass: t.FamilyMass, scope: Scope) -> Real:
-        if mass not in self._unfolded:
-            family = FAMILIES[mass.family]
-            for constraint in family.constraints(*mass.parameters):
-                if not self.holds(constraint, scope, TOLERANCE):
-                    raise UndefinedError(f"the {mass.family} law needs {text(constraint)}")
-            self._unfolded[mass] = family.mass(mass.at, *mass.parameters)
-        low, high = self.support(mass, scope)
-        return self.value(self._unfolded[mass] if low <= self.value(mass.at, scope) <= high else t.ZERO, scope)
+    def _family(self, law: t.Law, variable: t.RandomVariable, at: t.Term) -> t.FamilyMass | None:
+        for stated in self.named_laws:
+            if (stated.law, stated.variable) == (law, variable):
+                return t.FamilyMass(stated.family, at, stated.parameters)
+        given = self.values.named.get(self.law_name(law))
+        if isinstance(given, NamedLaw):
+            return t.FamilyMass(given.family, at, tuple(exact_term(_rational(part)) for part in given.parameters))
+        return None
 
     def families_of(self, var: t.Var, body: Node) -> list[t.FamilyMass]:
         """The named laws whose supports make up the alphabet of `var`."""
         found = [*body.find(t.FamilyMass), *map(self.as_family, body.find(t.Mass))]
-        found += [
-            t.FamilyMass(law.family, var, law.parameters)
-            for law in self.named_laws
-            if law.variable.alphabet == var.sort
-        ]
+        stated = [law for law in self.named_laws if law.variable.alphabet == var.sort]
+        found += [t.FamilyMass(law.family, var, law.parameters) for law in stated]
         return [mass for mass in found if mass is not None and mass.at == var]
 
-    # Binders
+    def has_densities(self, var: t.Var, body: Node) -> bool | None:
+        """None if no family speaks of `var`."""
+        kinds = {FAMILIES[mass.family].continuous for mass in self.families_of(var, body)}
+        if len(kinds) > 1:
+            raise ValueError(f"{var.name} has both a density and a discrete law")
+        return kinds.pop() if kinds else None
 
-    def ends(
-        self, var: t.Var, domain: t.Alphabet | t.Range | t.Interval, body: Node, scope: Scope
-    ) -> tuple[Real, Real]:
-        if not isinstance(domain, t.Alphabet):
-            return self.value(domain.low, scope), self.value(domain.high, scope)
-        if supports := [self.support(mass, scope) for mass in self.families_of(var, body)]:
-            return min(low for low, _ in supports), max(high for _, high in supports)
-        if domain.continuous:
-            return -self.math.inf, self.math.inf
+    def size(self, var: t.Var, alphabet: t.Alphabet, body: Node) -> int:
         masses = [(mass, v) for mass in body.find(t.Mass) for v, value in mass.at + mass.given if value == var]
-        variable = key(latex(masses[0][1]) if masses else domain.name).removeprefix("mathcal").lower()
-        size = self.values.size(variable, [self.law_name(mass.law) for mass, _ in masses])
-        return self.number(Fraction(1)), self.number(Fraction(size))
+        variable = key(latex(masses[0][1]) if masses else alphabet.name).removeprefix("mathcal").lower()
+        return self.values.size(variable, [self.law_name(mass.law) for mass, _ in masses])
 
-    def points(self, var: t.Var, domain: t.Domain, body: Node, scope: Scope) -> list[Real]:
+
+class Given(Scope):
+    __slots__ = ("calculator",)
+
+    def __init__(self, calculator: Calculator, bound: dict[Any, Value]) -> None:
+        super().__init__(calculator.model, bound)
+        self.calculator = calculator
+
+    def value(self, tree: Node) -> Value:
+        own = _MEANINGS.get(type(tree))
+        return super().value(tree) if own is None else own(tree, self)
+
+    def as_refuter(self, tree: Node) -> Value:
+        return super().value(tree)
+
+    def defined(self, term: t.Term) -> Value:
+        if type(value := self.value(term)) is Void:
+            raise Undefined
+        return value
+
+    def bind(self, names: Iterable[Hashable], values: Iterable[Value]) -> Given:
+        return Given(self.calculator, super().bind(names, values).bound)
+
+    def integers(self, terms: Sequence[t.Term]) -> tuple[int, ...]:
+        found = [values.whole(value) if is_finite(value := self.value(term)) else None for term in terms]
+        if None in found:
+            raise ValueError(f"{', '.join(map(text, terms))} must be a whole number here")
+        return tuple(number for number in found if number is not None)
+
+    def support(self, mass: t.FamilyMass) -> tuple[Value, Value]:
+        support = FAMILIES[mass.family].support(*mass.parameters)
+        return self.value(support.low), self.value(support.high)
+
+    def ends(self, var: t.Var, domain: t.Alphabet | t.Range | t.Interval, body: Node) -> tuple[Value, Value]:
+        if not isinstance(domain, t.Alphabet):
+            return self.value(domain.low), self.value(domain.high)
+        if supports := [self.support(mass) for mass in self.calculator.families_of(var, body)]:
+            lows, highs = zip(*supports, strict=True)
+            return min(lows, key=approximations.as_float), max(highs, key=approximations.as_float)
+        return (-INFINITE, INFINITE) if domain.continuous else (ONE, fmpq(self.calculator.size(var, domain, body)))
+
+    def points(self, var: t.Var, domain: t.Domain, body: Node) -> list[Value]:
         if isinstance(domain, t.Points):
-            return [self.value(value, scope) for value in domain.values]
-        low, high = self.ends(var, domain, body, scope)
-        if high - low >= MAX_TERMS or low - int(low) != 0 or high - int(high) != 0:
+            return [self.value(value) for value in domain.values]
+        low, high = (values.whole(end) if is_finite(end) else None for end in self.ends(var, domain, body))
+        if low is None or high is None or high - low >= MAX_TERMS:
             raise ValueError(f"{var.name} must run between whole numbers, through at most {MAX_TERMS} values")
-        return [self.number(Fraction(point)) for point in range(int(low), int(high) + 1)]
+        return [fmpq(point) for point in range(low, high + 1)]
 
-    def along(self, letter: object, body: t.Term, scope: Scope) -> Callable[[Real], Real]:
-        return lambda point: self.value(body, {**scope, letter: point})
-
-    def repeated(self, term: t.Sum | t.Product, scope: Scope) -> Real:
-        (var,) = term.vars
-        if isinstance(term, t.Sum) and term.where is None and not isinstance(term.domain, t.Points):
-            low, high = self.ends(var, term.domain, term.body, scope)
-            if self.is_infinite(high):
-                return self.math.nsum(self.along(var, term.body, scope), [low, high])
-        scopes = [{**scope, var: point} for point in self.points(var, term.domain, term.body, scope)]
-        scopes = [inner for inner in scopes if term.where is None or self.holds(term.where, inner)]
-        if isinstance(term, t.Product):
-            return self.product([(term.body, inner) for inner in scopes])
-        return self.total([self.value(term.body, inner) for inner in scopes])
-
-    def calculus(self, term: t.Integral | t.Limit | t.Derivative, scope: Scope) -> Real:
-        if isinstance(term, t.Derivative):
-            wrt = term.wrt
-            if any(wrt in law.walk() for law in term.find(t.Law)):
-                raise ValueError(f"a table of masses does not say how the law changes with {text(wrt)}")
-            letter = wrt if isinstance(wrt, t.Var) else (key(wrt.name), self.indices(wrt.args, scope))
-            return self.math.diff(self.along(letter, term.body, scope), self.value(wrt, scope))
-        (var,) = term.vars
-        function = self.along(var, term.body, scope)
-        if isinstance(term, t.Limit):
-            return self.limit(function, self.value(term.point, scope), term.side)
-        if isinstance(term.domain, t.Points):
-            raise ValueError("an integral cannot run over a list of points")
-        low, high = self.ends(var, term.domain, term.body, scope)
-        # Quadrature must be told where a density jumps, and where its mass lies.
-        cuts = [cut for mass in self.families_of(var, term.body) for cut in self.landmarks(mass, scope)]
-        inner = sorted({cut for cut in cuts if min(low, high) < cut < max(low, high)}, reverse=bool(high < low))
-        return self.math.quad(function, [low, *inner, high], maxdegree=5)
-
-    def landmarks(self, mass: t.FamilyMass, scope: Scope) -> list[Real]:
-        first, *others = (self.value(parameter, scope) for parameter in mass.parameters)
-        match mass.family:
-            case "normal" | "laplace":
-                width = 8 * (self.math.sqrt(others[0]) if mass.family == "normal" else others[0])
-                return [first - width, first, first + width]
-            case "exponential":
-                return [0, 8 / first]
-            case "gamma":
-                return [0, first / others[0], 8 * (first + 1) / others[0]]
-        return list(self.support(mass, scope))
-
-    def limit(self, function: Callable[[Real], Real], point: Real, side: str) -> Real:
-        """The value so near the point that it no longer changes."""
-        with self.math.workdps(400):
-            steps = [self.math.mpf(10) ** -digits for digits in (30, 60)]
-            if self.is_infinite(point):
-                near = [self.math.sign(point) / step for step in steps]
-            else:
-                near = [point + sign * step for step in steps for sign in {"+": [1], "-": [-1], "both": [1, -1]}[side]]
-            values = [function(at) for at in near]
-        if max(values) - min(values) > TOLERANCE:
-            raise UndefinedError("the limit does not settle on a number")
-        return values[-1]
-
-    # Statements
-
-    def holds(self, prop: t.Prop, scope: Scope, tolerance: float = 0) -> bool:
-        match prop:
-            case c.Relation(lhs, op, rhs):
-                left, right = self.value(lhs, scope), self.value(rhs, scope)
-                close = op in ("=", "<=", ">=") and (left == right or abs(left - right) <= tolerance)
-                return bool(close or _COMPARISONS[op](left, right))
-            case c.And(props) | c.Or(props):
-                return (all if isinstance(prop, c.And) else any)(self.holds(part, scope, tolerance) for part in props)
-            case c.Implies(premise, conclusion):
-                return not self.holds(premise, scope, tolerance) or self.holds(conclusion, scope, tolerance)
-            case c.Iff(left, right):
-                return self.holds(left, scope, tolerance) == self.holds(right, scope, tolerance)
-            case c.ForAll((var,), _, body):
-                return all(self.holds(body, {**scope, var: point}, tolerance) for point in self.range_of(prop, scope))
-            case c.HasLaw(_, family, parameters):
-                return all(self.holds(part, scope, tolerance) for part in FAMILIES[family].constraints(*parameters))
-        return all(abs(self.value(measure, scope)) <= tolerance for measure in _vanishing(prop))
-
-    def range_of(self, prop: c.ForAll, scope: Scope) -> list[Real]:
-        """Where a hypothesis on every index can be tried: as far as the lists that it indexes go."""
-        (var,) = prop.vars
-        domain = prop.domain or var.sort
-        if isinstance(domain, t.Sort):
-            lengths = self.values.lengths(key(a.name) for a in prop.find(t.Apply) if var in free_vars(a))
-            for variable in prop.find(t.RandomVariable):
-                if variable.index == var:
-                    stem = key(variable.name).lower() + "_"
-                    lengths.add(sum(axis.startswith(stem) for axis in self.values.law(self.law_name(t.MAIN_LAW)).sizes))
-            domain = t.Range(t.ONE, t.as_term(min(lengths, default=0)))
-        if isinstance(domain, t.Interval) or (isinstance(domain, t.Alphabet) and domain.continuous):
-            return []
-        return self.points(var, domain, prop.body, scope)
+    def landmarks(self, var: t.Var, body: Node) -> Iterator[Value]:
+        """Where the masses of the families in `body` jump, and around where they lie."""
+        for mass in self.calculator.families_of(var, body):
+            yield from self.support(mass)
+            first, *others = mass.parameters
+            if mass.family in ("normal", "laplace"):
+                width = 8 * (others[0] ** Fraction(1, 2) if mass.family == "normal" else others[0])
+                yield from map(self.value, (first - width, first, first + width))
+            elif mass.family == "gamma":
+                yield from map(self.value, (first / others[0], 8 * (first + 1) / others[0]))
+            elif mass.family in ("exponential", "poisson"):
+                yield self.value(8 / first if mass.family == "exponential" else 2 * first + 20)
 
 
-def _vanishing(prop: t.Prop) -> list[t.Term]:
-    """The measures that are zero just when `prop` holds."""
-    match prop:
-        case c.FunctionOf(of, given, law):
-            return [t.Entropy(of, given, law=law)]
-        case c.Independent(groups, given, law):
-            return [t.Information(sum(groups[:k], ()), groups[k], given, law=law) for k in range(1, len(groups))]
-        case c.Markov(groups, law):
-            pairs = [(sum(groups[: k - 1], ()), groups[k], groups[k - 1]) for k in range(2, len(groups))]
-            return [t.Information(past, future, present, law=law) for past, future, present in pairs]
-    raise ValueError(f"cannot put numbers into {text(prop)}")
+def _meaning_of(*kinds: type[Node]) -> Callable[[F], F]:
+    def register(function: F) -> F:
+        _MEANINGS.update(dict.fromkeys(kinds, function))
+        return function
+
+    return register
+
+
+# Letters and laws are looked up
+
+
+@_meaning_of(t.Var)
+def _letter(var: t.Var, scope: Given) -> Value:
+    return scope.bound[var] if var in scope.bound else _rational(scope.calculator.values.entry(key(var.name)))
+
+
+@_meaning_of(t.Apply)
+def _entry(term: t.Apply, scope: Given) -> Value:
+    at = scope.integers(term.args)
+    varied = scope.bound.get(entry_name(term, scope))
+    return _rational(scope.calculator.values.entry(key(term.name), at)) if varied is None else varied
+
+
+@_meaning_of(t.Size)
+def _size(term: t.Size, scope: Given) -> Value:
+    return fmpq(len(scope.points(t.Var("", term.alphabet), term.alphabet, term)))
+
+
+@_meaning_of(t.Mass)
+def _mass(mass: t.Mass, scope: Given) -> Value:
+    calculator = scope.calculator
+    if (family := calculator.as_family(mass)) is not None:
+        return scope.value(family)
+    if any(variable.alphabet.continuous for variable, _ in mass.at + mass.given):
+        raise ValueError(f"{text(mass)} is a density: give it a named law, such as \\mathcal{{N}}(0, 1)")
+    law = calculator.values.law(calculator.law_name(mass.law))
+
+    def chance(event: t.Event) -> Value:
+        marginal = law.marginal(tuple(key(latex(variable)).lower() for variable, _ in event))
+        return _rational(marginal.get(scope.integers([value for _, value in event]), Fraction(0)))
+
+    if not mass.given:
+        return chance(mass.at)
+    if not (condition := chance(mass.given)):
+        raise Undefined(f"the condition of {text(mass)} has mass 0")
+    return chance(mass.at + mass.given) / condition
+
+
+@_meaning_of(t.FamilyMass)
+def _family_mass(mass: t.FamilyMass, scope: Given) -> Value:
+    family, at = FAMILIES[mass.family], scope.finite(mass.at)
+    try:
+        return family_mass(mass.family, mass.parameters, at, scope)
+    except Undefined:
+        for constraint in family.constraints(*mass.parameters):
+            if not scope.value(constraint):
+                raise Undefined(f"the {mass.family} law needs {text(constraint)}") from None
+        raise
+    except Unsure:
+        if type(at) is not fmpq or all(compare(at, end) for end in scope.support(mass)):
+            raise
+    return scope.value(family.mass(mass.at, *mass.parameters))  # at an end of the support of a density
+
+
+@_meaning_of(*MEASURES)
+def _measure(term: t.Term, scope: Given) -> Value:
+    """By its definition, so that masses count as they were given and are never rescaled."""
+    unfolded = scope.calculator.unfolded
+    if isinstance(term, t.Entropy | t.Information):
+        fields = ("of", "given") if isinstance(term, t.Entropy) else ("left", "right", "given")
+        groups: dict[str, Any] = {f: tuple(v for g in getattr(term, f) for v in _members(g, scope)) for f in fields}
+        term = replace(term, **groups)
+    if term not in unfolded:
+        unfolded[term] = definition_of(term)
+    if (definition := unfolded[term]) is None:
+        raise ValueError(f"cannot put numbers into {text(term)}")
+    return scope.value(definition)
+
+
+def _members(variable: t.Variable, scope: Given) -> list[t.Variable]:
+    """A block or an indexed variable as `X_1, X_2, ...`, which is how tables name them."""
+    match variable:
+        case t.Block(name, alphabet, low, high):
+            first, last = scope.integers((low, high))
+        case t.RandomVariable(name, alphabet, t.Term() as index):
+            first, last = scope.integers((index, index))
+        case _:
+            return [variable]
+    if last - first >= _MOST_VARIABLES:
+        raise ValueError(f"cannot put numbers into a block of more than {_MOST_VARIABLES} variables")
+    return [t.RandomVariable(f"{name}_{{{place}}}", alphabet) for place in range(first, last + 1)]
+
+
+# With numbers at hand, the value of a term decides where in a claim its form would
+
+
+@_meaning_of(t.Log)
+def _log(term: t.Log, scope: Given) -> Value:
+    """Any log may be of 0, and a letter may be a base below 1."""
+    radix = scope.value(term.base)
+    base = exact_term(radix) if type(radix) is fmpq else term.base
+    return scope.as_refuter(SoftLog(term.arg, base))
+
+
+@_meaning_of(t.Mul)
+def _product(term: t.Mul, scope: Given) -> Value:
+    return _multiplied((factor, scope) for factor in term.factors)
+
+
+def _multiplied(factors: Iterable[tuple[t.Term, Given]]) -> Value:
+    """A zero factor makes it 0, whatever the others are."""
+    found, undefined = [], None
+    for factor, scope in factors:
+        try:
+            found.append(scope.value(factor))
+        except Undefined as error:
+            undefined = error
+        if found and values.is_zero(found[-1]):
+            return ZERO
+    if undefined is not None:
+        raise undefined
+    while len(found) > 8:  # in halves, as a long chain of products is too deep to recurse on
+        found = [infinities.multiply(found[start : start + 2]) for start in range(0, len(found), 2)]
+    return infinities.multiply(found)
+
+
+@_meaning_of(t.Div)
+def _fraction(term: t.Div, scope: Given) -> Value:
+    top, bottom = scope.defined(term.top), scope.defined(term.bottom)
+    if not is_finite(bottom):
+        if is_finite(top):
+            return ZERO
+        raise Undefined("it is ∞/∞")
+    if not values.sign(bottom):
+        raise Undefined("it divides by 0")
+    return infinities.multiply((top, ONE / bottom))
+
+
+@_meaning_of(t.Pow)
+def _power(term: t.Pow, scope: Given) -> Value:
+    """A negative number has every whole power, and a positive one has infinite ones."""
+    base, exponent = scope.value(term.base), scope.value(term.exponent)
+    if type(exponent) is fmpq and exponent.q == 1 and is_finite(base):
+        return values.power(base, exponent)
+    if type(exponent) is float and is_finite(base) and values.sign(base) > 0 and (side := compare(base, ONE)):
+        return INFINITE if side * exponent > 0 else ZERO
+    letters = t.Var("#base"), t.Var("#exponent")
+    return scope.bind(letters, (base, exponent)).as_refuter(t.Pow(t.E if term.base == t.E else letters[0], letters[1]))
+
+
+# Sums and calculus
+
+
+@_meaning_of(t.Sum, t.Product)
+def _repeated(term: t.Sum | t.Product, scope: Given) -> Value:
+    (var,) = term.vars
+    if isinstance(term, t.Sum) and term.where is None and not isinstance(term.domain, t.Points):
+        if isinstance(term.domain, t.Alphabet) and scope.calculator.has_densities(var, term.body):
+            return scope.value(t.Integral(term.vars, term.domain, term.body))  # `D(p || q)` does not say which it is
+        low, high = scope.ends(var, term.domain, term.body)
+        if high == INFINITE and is_finite(low) and (first := values.whole(low)) is not None:
+            function, cuts = scope.function(var, term.body), list(scope.landmarks(var, term.body))
+            series = replace(term, domain=t.Range(t.as_term(first), t.INFINITY))
+            return _enclosed(series, scope, lambda: approximations.series(function, first, cuts))
+    scopes = [scope.bind(term.vars, (point,)) for point in scope.points(var, term.domain, term.body)]
+    scopes = [inner for inner in scopes if term.where is None or inner.value(term.where)]
+    if isinstance(term, t.Product):
+        return _multiplied((term.body, inner) for inner in scopes)
+    return infinities.add([inner.value(term.body) for inner in scopes])
+
+
+def _enclosed(term: t.Term, scope: Given, approximate: Callable[[], Value]) -> Value:
+    """The refuter's value if it is tight, and else an approximation."""
+    scope.calculator.used_calculus = True
+    model, outer = scope.model, scope.model.budget
+    model.budget = outer.part(_ENCLOSING_WORK)
+    try:
+        value = scope.as_refuter(term)
+        if type(value) is not Real or value.ball.rad() <= _TIGHT * (1 + abs(value.ball.mid())):
+            return value
+    except (NoValue, OutOfWork):
+        outer.spend(0)  # it may be an integral around this one that has run out
+    finally:
+        model.budget = outer
+    return approximate()
+
+
+@_meaning_of(t.Integral)
+def _integral(term: t.Integral, scope: Given) -> Value:
+    (var,) = term.vars
+    if isinstance(term.domain, t.Points):
+        raise ValueError("an integral cannot run over a list of points")
+    if isinstance(term.domain, t.Alphabet) and scope.calculator.has_densities(var, term.body) is False:
+        raise ValueError(f"{text(term)} needs densities, and its laws are discrete")
+    low, high = scope.ends(var, term.domain, term.body)
+    function, cuts = scope.function(var, term.body), list(scope.landmarks(var, term.body))
+    ends = t.Var("#low"), t.Var("#high")
+    explicit, inner = replace(term, domain=t.Interval(*ends)), scope.bind(ends, (low, high))
+    return _enclosed(explicit, inner, lambda: approximations.integral(function, low, high, cuts))
+
+
+@_meaning_of(t.Limit)
+def _limit(term: t.Limit, scope: Given) -> Value:
+    function = scope.function(term.vars[0], term.body)
+    return _enclosed(term, scope, lambda: approximations.limit(function, scope.value(term.point), term.side))
+
+
+@_meaning_of(t.Derivative)
+def _derivative(term: t.Derivative, scope: Given) -> Value:
+    wrt = term.wrt
+    if any(wrt in law.walk() for law in term.find(t.Law)):
+        raise ValueError(f"a table of masses does not say how the law changes with {text(wrt)}")
+    scope.calculator.used_calculus = True
+    function = scope.function(wrt if isinstance(wrt, t.Var) else entry_name(wrt, scope), term.body)
+    try:
+        return values.slope_of(function, scope.finite(wrt))
+    except Unsure:
+        return approximations.derivative(function, scope.finite(wrt))
+
+
+@_meaning_of(t.Extremum)
+def _extremum(term: t.Extremum, scope: Given) -> Value:
+    if any(isinstance(var.sort, t.Alphabet) for var in term.vars):
+        raise ValueError(f"cannot put numbers into {text(term)}")  # the refuter would draw an alphabet of its own
+    return scope.as_refuter(term)
+
+
+# Statements
+
+
+@_meaning_of(c.Relation)
+def _relation(prop: c.Relation, scope: Given) -> bool:
+    sides = t.Var("#left"), t.Var("#right")
+    left, right, tolerance = scope.value(prop.lhs), scope.value(prop.rhs), scope.calculator.tolerance
+    is_weak = bool(tolerance) and prop.op in ("=", "<=", ">=")
+    if is_weak and is_finite(left) and is_finite(right) and abs(values.ball(left - right)) <= tolerance:
+        return True
+    return bool(scope.bind(sides, (left, right)).as_refuter(c.Relation(sides[0], prop.op, sides[1])))
+
+
+@_meaning_of(c.And, c.Or)
+def _connective(prop: c.And | c.Or, scope: Given) -> bool:
+    return (all if isinstance(prop, c.And) else any)(map(scope.value, prop.props))
+
+
+@_meaning_of(c.HasLaw)
+def _has_law(prop: c.HasLaw, scope: Given) -> bool:
+    return all(map(scope.value, FAMILIES[prop.family].constraints(*prop.parameters)))
+
+
+@_meaning_of(c.Independent, c.Markov, c.FunctionOf)
+def _separated(prop: t.Prop, scope: Given) -> bool:
+    """By the measures that are zero just when it holds, so that floats get their tolerance."""
+    measures = [
+        t.Information(earlier, later, given, law=law) if earlier else t.Entropy(later, given, law=law)
+        for earlier, given, later, law in separations(prop)
+    ]
+    return all(scope.value(c.relation(measure, "=", 0)) for measure in measures)
+
+
+@_meaning_of(c.ForAll)
+def _for_all(prop: c.ForAll, scope: Given) -> bool:
+    """A hypothesis on every index is tried as far as the lists that it indexes go."""
+    (var,), calculator = prop.vars, scope.calculator
+    domain = prop.domain or var.sort
+    if isinstance(domain, t.Sort):
+        lengths = calculator.values.lengths(key(a.name) for a in prop.find(t.Apply) if var in free_vars(a))
+        for variable in prop.find(t.RandomVariable):
+            if variable.index == var:
+                axes = calculator.values.law(calculator.law_name(t.MAIN_LAW)).sizes
+                lengths.add(sum(axis.startswith(key(variable.name).lower() + "_") for axis in axes))
+        domain = t.Range(t.ONE, t.as_term(min(lengths, default=0)))
+    if isinstance(domain, t.Interval) or (isinstance(domain, t.Alphabet) and domain.continuous):
+        return True
+    return all(map(scope.function(var, prop.body), scope.points(var, domain, prop.body)))

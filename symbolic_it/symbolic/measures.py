@@ -18,7 +18,7 @@ from symbolic_it.core.claims import Claim, Relation
 from symbolic_it.core.families import FAMILIES
 from symbolic_it.core.results import Verdict
 from symbolic_it.decide.verdict import decide
-from symbolic_it.refute.numeric import evaluate
+from symbolic_it.refute.numeric import Calculator
 from symbolic_it.symbolic import closed_forms, stats
 from symbolic_it.symbolic.bridge import Converter
 from symbolic_it.symbolic.laws import Distribution, Member, Product, aligned, as_law, is_pending, of_stats
@@ -39,7 +39,7 @@ from symbolic_it.symbolic.variables import AlphabetSize, Mass, RandomVariable, p
 
 MAIN = Distribution("p")
 Event: TypeAlias = list[tuple[Any, Any]]  # random variables with their values
-_FLOAT_BITS = 64  # what `evalf` may ask of a sum or an integral with no closed form: 15 digits, and its guard bits
+_MOST_BITS = 80  # that `evalf` may ask of a sum or an integral with no closed form
 _EQUALS_SECONDS = 10
 
 
@@ -185,12 +185,13 @@ class Measure(Computable):
     def _eval_evalf(self, precision: int) -> Any:
         if not self.is_number or self.closed_form() is not None:
             return super()._eval_evalf(precision)
-        if precision > _FLOAT_BITS * 2:
+        if precision > _MOST_BITS:
             return None
-        exact = self.xreplace({number: sympy.Rational(number) for number in self.atoms(sympy.Float)})
+        exact = _without_floats(self)
         try:
             converter = Converter([exact])
-            return sympy.Float(evaluate(converter.term(exact), Example(()), converter.hypotheses), precision=precision)
+            term = converter.term(exact)
+            return sympy.Float(Calculator(Example(()), converter.hypotheses).value(term), precision=precision)
         except ValueError:
             return None
 
@@ -282,6 +283,10 @@ def _splits(measure: Any) -> bool:
     return len(groups) == 2 and groups[0] == groups[1]
 
 
+def _without_floats(measure: Any) -> Any:
+    return measure.xreplace({number: sympy.Rational(repr(float(number))) for number in measure.atoms(sympy.Float)})
+
+
 def _generalised(measure: Any) -> tuple[Any, dict[Any, Any]]:
     """With a letter for each compound parameter, so that `log(s**2)` does not become `2 log(s)`, which needs `s > 0`.
 
@@ -300,8 +305,7 @@ def _generalised(measure: Any) -> tuple[Any, dict[Any, Any]]:
         return law.func(*law.args[:2], several(parameters))
 
     exact = measure.xreplace({law: general(law) for law in sympy.ordered(measure.atoms(Member))})
-    exact = exact.xreplace({number: sympy.Rational(str(number)) for number in exact.atoms(sympy.Float)})
-    return exact, {letter: value for value, letter in letters.items()}
+    return _without_floats(exact), {letter: value for value, letter in letters.items()}
 
 
 # Measures of random variables

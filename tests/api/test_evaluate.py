@@ -97,3 +97,48 @@ def test_undefined_values_and_broken_hypotheses_are_errors():
         evaluate(r"H(p, q) - D(p \| q)", {"p": [1, 0], "q": [0, 1]})
     with pytest.raises(ValueError, match="X ⊥ Y"):
         evaluate("H(X, Y)", {"p(x, y)": [[0.5, 0], [0, 0.5]]}, assume=r"X \perp Y")
+
+
+@pytest.mark.parametrize(
+    ("law", "reference"),
+    [
+        (r"\mathrm{Poisson}(100)", stats.poisson(100)),
+        (r"\mathrm{Bin}(200, 0.3)", stats.binom(200, 0.3)),
+        (r"\mathrm{Geom}(1/10)", stats.geom(0.1)),
+    ],
+)
+def test_a_law_far_from_zero_keeps_its_mass(law, reference):
+    assert evaluate("H(X)", {"p": law}) == pytest.approx(reference.entropy())
+
+
+def test_named_laws_say_whether_a_divergence_is_an_integral():
+    assert evaluate(r"D(p \| q)", {"p": r"\mathcal{N}(100, 1)", "q": r"\mathcal{N}(0, 1)"}) == pytest.approx(5000)
+    assert evaluate(r"D(p \| q)", {"p": r"\mathcal{N}(1, 1)", "q": r"\mathrm{Exp}(1)"}) == math.inf
+    with pytest.raises(ValueError, match="both a density and a discrete law"):
+        evaluate(r"D(p \| q)", {"p": r"\mathrm{Poisson}(1)", "q": r"\mathrm{Exp}(1)"})
+
+
+@pytest.mark.parametrize(
+    ("expression", "value"),
+    [
+        (r"\int_0^\infty \frac{1}{1 + x^2} \, dx", math.pi / 2),
+        (r"\sum_{k=1}^\infty \frac{(-1)^k}{k}", -math.log(2)),
+        (r"\frac{d}{da} \int_0^1 \frac{1}{1 + a x^2} \, dx", 1 / 4 - math.pi / 8),
+    ],
+)
+def test_what_the_refuter_cannot_enclose_is_approximated(expression, value):
+    assert evaluate(expression, {"a": 1}) == pytest.approx(value, rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    "expression", [r"\int_0^1 \frac{1}{x} dx", r"\sum_{k=1}^\infty \frac{1}{k}", r"\sum_{k=1}^\infty 2^k"]
+)
+def test_what_diverges_gets_no_number(expression):
+    with pytest.raises(ValueError, match="undefined"):
+        evaluate(expression)
+
+
+def test_exact_values_of_special_functions_and_long_sums():
+    assert evaluate(r"\Gamma(1/2)") == sp.sqrt(sp.pi)
+    assert evaluate("H(X)", {"p": r"\mathrm{Bern}(1/3)"}) == sp.log(3) - 2 * sp.log(2) / 3
+    assert evaluate(r"\sum_{k=1}^{6000} k") == 3000 * 6001

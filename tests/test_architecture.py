@@ -2,6 +2,7 @@
 
 import ast
 import tomllib
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -56,6 +57,24 @@ def test_imports_run_downward(layer):
         layer, {n for n in DEPTH if DEPTH[n] > DEPTH[layer]}
     )
     assert used <= allowed
+
+
+def module_of(path):
+    return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+
+
+def imported_modules(path):
+    """With the packages above each one, whose own code runs first."""
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        for alias in node.names if isinstance(node, ast.ImportFrom) else ():
+            parts = f"{node.module}.{alias.name}".split(".")
+            yield from (".".join(parts[:length]) for length in range(2, len(parts) + 1))
+
+
+@pytest.mark.parametrize("layer", ["core", "kernel", "hints", "proofs", "lemmas", "refute", "search"])
+def test_no_import_runs_in_a_cycle(layer):
+    graph = {module_of(path): set(imported_modules(path)) for path in SOURCES if layer_of(path) == layer}
+    assert set(graph) <= set(TopologicalSorter(graph).static_order())
 
 
 def test_every_source_file_has_a_layer():

@@ -11,7 +11,7 @@ from symbolic_it.core.chain import Worked
 from symbolic_it.core.claims import Claim, Definition, Op, Relation
 from symbolic_it.core.node import Node
 from symbolic_it.core.results import Counterexample, Result, Terms, Verdict
-from symbolic_it.core.terms import BASE, TWO, E, Pow, Term
+from symbolic_it.core.terms import BASE, TWO, Alphabet, E, Indicator, Pow, Size, Var
 from symbolic_it.decide.attempts import Attempt, are_contradictory
 from symbolic_it.decide.verdict import CONVERGENCE, Case, decide_readings, proved
 from symbolic_it.kernel.certificates import Shannon
@@ -26,7 +26,7 @@ _RELATIONS: tuple[Op, ...] = ("=", "<=", ">=")
 _PROOF_WORK = (800, 5000, 400_000)
 _REFUTATION_WORK = 3000
 _STRICT_WORK = 3000
-_BASED_WORK = 30_000
+_AS_MEANT_WORK = 30_000
 N = TypeVar("N", bound=Node)
 _MOMENT = 0.001
 NO_CHAIN = "the kernel accepts the claim, but no short chain was found"
@@ -62,15 +62,28 @@ def _with_relation(claim: Claim, op: Op) -> Claim:
     return Claim(replace(claim.goal, op=op) if isinstance(claim.goal, Relation) else claim.goal, claim.hypotheses)
 
 
-def _shown_base(claim: Claim) -> Term | None:
-    """The one of 2 and e that `claim` raises to a varying power, if it also has a log with no base."""
+def _as_meant(claim: Claim) -> tuple[Claim, tuple[str, ...]] | None:
+    """`claim` with what its own notation suggests, and those conditions in LaTeX. None if it suggests nothing.
+
+    Beside `2^{-l(x)}` a plain log is in bits, and beside `e^r` in nats. In `P(X != Y)`, both take the same values.
+    """
     props = (claim.goal, *claim.hypotheses)
+    changes: dict[Node, Node] = {}
     bases = {power.base for prop in props for power in prop.find(Pow) if free_vars(power.exponent)} & {TWO, E}
-    return bases.pop() if len(bases) == 1 and BASE in claim.goal.walk() else None
+    if len(bases) == 1 and BASE in claim.goal.walk():
+        changes[BASE] = bases.pop()
+    sized = [size.alphabet for size in claim.goal.find(Size)]
+    for indicator in (indicator for prop in props for indicator in prop.find(Indicator)):
+        match indicator.condition:
+            case Relation(Var(sort=Alphabet() as one), "=" | "!=", Var(sort=Alphabet() as other)):
+                changes |= {old: new for old, new in ((one, other), (other, one)) if sized == [new] != [old]}
+    goal, *hypotheses = (_changed(prop, changes) for prop in props)
+    conditions = tuple(f"{latex(old)} = {latex(new)}" for old, new in changes.items())
+    return (Claim(goal, tuple(hypotheses)), conditions) if changes else None
 
 
-def _in_base(tree: N, base: Term) -> N:
-    return cast(N, base) if tree == BASE else tree.map(lambda child: _in_base(child, base))
+def _changed(tree: N, changes: dict[Node, Node]) -> N:
+    return cast(N, changes.get(tree)) or tree.map(lambda child: _changed(child, changes))
 
 
 class RelationSearch(Case):
@@ -94,7 +107,7 @@ class RelationSearch(Case):
     def run(self) -> None:
         candidates = [(op, number) for op in _RELATIONS for number in range(len(self.readings))]
         for work in _PROOF_WORK:
-            if work == _PROOF_WORK[-1] and self._prove_in_shown_base():
+            if work == _PROOF_WORK[-1] and self._prove_as_meant():
                 return
             for op, number in list(candidates):
                 claim = _with_relation(self.readings[number], op)
@@ -111,22 +124,20 @@ class RelationSearch(Case):
                     self._against[op] = found
         self._give_up([op for op, _ in candidates])
 
-    def _prove_in_shown_base(self) -> bool:
-        """Beside `2^{-l(x)}`, a plain log or measure is meant in bits, and beside `e^r` in nats. The result says so."""
-        if (base := _shown_base(self.readings[0])) is None:
+    def _prove_as_meant(self) -> bool:
+        if (meant := _as_meant(self.readings[0])) is None:
             return False
-        general = self.readings[0]
-        based = Claim(_in_base(general.goal, base), tuple(_in_base(prop, base) for prop in general.hypotheses))
-        for claim in (_with_relation(based, op) for op in _RELATIONS):
+        narrower, conditions = meant
+        for claim in (_with_relation(narrower, op) for op in _RELATIONS):
             if find_counterexample(claim, self.budget.part(_REFUTATION_WORK)):
                 continue
-            proof = find_proof(claim, allowance := self.budget.part(_BASED_WORK))
+            proof = find_proof(claim, allowance := self.budget.part(_AS_MEANT_WORK))
             if isinstance(proof, Proved) and not are_contradictory(claim.hypotheses, self.budget):
-                result, self.readings = proved(proof), [*self.readings, based]
-                provided = (*result.provided, latex(Relation(BASE, "=", base)))
+                result, self.readings = proved(proof), [*self.readings, narrower]
+                provided = (*result.provided, *conditions)
                 self.best = len(self.readings) - 1, replace(result, reason=NO_CHAIN, proof=(), provided=provided)
                 self.relation = claim.goal.op if isinstance(claim.goal, Relation) else "="
-                self.add_chain(claim, proof, _BASED_WORK - allowance.left)
+                self.add_chain(claim, proof, _AS_MEANT_WORK - allowance.left)
                 return True
         return False
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
-from symbolic_it.core.terms import ONE, TWO, ZERO, Add, Div, Log, Mul, Num, Pow, Term
+from symbolic_it.core.terms import ONE, TWO, ZERO, Add, Div, E, Log, Mul, Num, Pow, Term
 from symbolic_it.moves.keys import key, outline
 from symbolic_it.moves.shape import (
     Factor,
@@ -16,6 +16,7 @@ from symbolic_it.moves.shape import (
     fraction,
     number,
     numeral,
+    over,
     power,
     signed,
     summands,
@@ -86,6 +87,8 @@ def settled(term: Term, *, collecting: bool = True) -> Term:
             negative, bare = unsigned(base)
             raised = [Factor(settled(power(part, exponent)), above) for part, above in factors(bare)]
             return signed(negative and exponent != TWO, fraction(raised))
+        case Pow(base, exponent) if number(exponent) == -1 and base != E:
+            return over(ONE, base)
         case Log(arg, base) if arg in (ONE, base):
             return ZERO if arg == ONE else ONE
         case Log(Pow(inner, exponent), base) if inner == base:

@@ -24,6 +24,7 @@ from symbolic_it.core.terms import (
     FamilyMass,
     Law,
     Log,
+    Mass,
     Num,
     Pow,
     Product,
@@ -51,7 +52,17 @@ _WORTH_A_LINE = 0.86  # of the size of a term, for its next form
 _SPARE_WORK = 4 * LINK_WORK
 _LOG_LAWS = ("evaluate log", "prime logs", "log of product", "split log", "power rule")
 _AS_WRITTEN = ("substitute", "unfold", "take limit", "lowest terms")  # other moves have their arithmetic done
-_SUMMING = ("total mass", "moment", "constant sum", "sift", "telescope", "geometric series", "write out", "integrate")
+_SUMMING = (
+    "marginalise",
+    "total mass",
+    "moment",
+    "constant sum",
+    "sift",
+    "telescope",
+    "geometric series",
+    "write out",
+    "integrate",
+)
 
 
 class _Stage(NamedTuple):
@@ -115,7 +126,9 @@ class _Worker:
             _Stage(_SUMMING, repeats=True),
             _Stage(("split sum", "pull out"), self._is_progress, repeats=True),
             _Stage(("merge logs",), self._is_shorter_log, repeats=True),
-            _Stage(("lowest terms",), lambda part, move, result: size(result) <= _WORTH_A_LINE * size(part)),
+            _Stage(("common denominator",), self._frees_a_log),
+            _Stage(("multiply out", "collect"), self._is_a_number, repeats=True),
+            _Stage(("lowest terms",), _is_much_shorter),
             _Stage(("factor",), _gathers_a_log, repeats=True),
             _Stage(("substitute",), self._is_abbreviation),
         )
@@ -193,12 +206,24 @@ class _Worker:
             return False
         if move.name == "prime logs":
             return not self.line.has(*TOTALS) and (len(self.line.find(Log)) > 1 or part in self.start.walk())
-        if move.name != "split log" or part in self.start.find(Log):
+        if move.name != "split log":
+            return True
+        if part.has(Mass) and self.line.has(*TOTALS) and not self.line.has(Derivative):
+            return False  # a measure of arbitrary laws stays as it is defined
+        if self.start.find(Log) == [part]:
             return True
         pieces = [piece for piece, _ in factors(part.arg)]
         powers = [piece for piece in pieces if isinstance(piece, Pow) and not isinstance(piece.exponent, Num)]
         reciprocal = isinstance(part.arg, Div) and part.arg.top == ONE
         return reciprocal or bool(powers) or part.arg.has(Product) or not self._moving().isdisjoint(part.arg.walk())
+
+    def _frees_a_log(self, part: Term, move: Move, result: Term) -> bool:
+        """As in `log(1 - 1/(1 + e^z))`, which can be split once it is one fraction."""
+        is_argument = any(log.arg == part for log in self.line.find(Log))
+        return self.splits_logs and is_argument and part.has(Pow) and size(result) <= size(part)
+
+    def _is_a_number(self, part: Term, move: Move, result: Term) -> bool:
+        return not free_vars(self.line) and not self.line.has(Apply, *TOTALS)
 
     def _moving(self) -> set[Term]:
         """The letters that the line sums over or differentiates in."""
@@ -222,8 +247,12 @@ class _Worker:
             return False
         old, new = ([log for log in term.walk() if isinstance(log, Log)] for term in (part, result))
         used_twice = any(0 < new.count(log) < old.count(log) for log in old)
-        divides_by_e = any(Factor(E, above=False) in factors(log.arg) for log in new)
+        divides_by_e = any(Factor(E, above=False) in factors(log.arg) for log in settled(result).find(Log))
         return not used_twice and not divides_by_e and size(settled(result)) < size(part)
+
+
+def _is_much_shorter(part: Term, move: Move, result: Term) -> bool:
+    return bool(free_vars(part) or part.has(Apply)) and size(result) <= _WORTH_A_LINE * size(part)
 
 
 def _gathers_a_log(part: Term, move: Move, result: Term) -> bool:

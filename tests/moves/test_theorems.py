@@ -36,6 +36,7 @@ CLAIMS = {
         3,
         "least difference",
     ),
+    "concavity": ("H(t p + (1-t) q)", "t H(p) + (1-t) H(q)", ["0 < t < 1"], 5, "Gibbs"),
     "equal laws": ("p(x)", "q(x)", [r"D(p \| q) = 0"], 4, "tangent"),
     "independent": ("p(x,y)", "p(x) p(y)", ["H(X|Y) = H(X)"], 4, "equality in Gibbs"),
     "uniform law": ("p(x)", r"\frac{1}{|\mathcal{X}|}", [r"H(X) = \log |\mathcal{X}|"], 7, "equality in Gibbs"),
@@ -61,6 +62,13 @@ def test_a_plain_measure_takes_the_base_that_the_claim_shows_and_says_so():
     found = derive("L", to="H(X)", assume=KRAFT, timeout=120)
     assert found.claim == r"L \ge H_2(X)"
     assert found.provided == (r"\mathrm{base} = 2",)
+
+
+def test_fano_takes_a_variable_and_its_guess_on_one_alphabet_and_says_so():
+    bound = r"H_b(P_e) + P_e \log(|\mathcal{X}| - 1)"
+    found = derive("H(X|Y)", to=bound, assume=[r"P_e = P(X \ne Y)"], timeout=120)
+    assert (found.relation, len(reasons(found))) == ("<=", 3)
+    assert r"\mathcal{Y} = \mathcal{X}" in found.worked.provided
 
 
 def test_a_claim_that_holds_in_every_base_keeps_its_plain_log():

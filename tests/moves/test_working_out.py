@@ -33,6 +33,10 @@ SIMPLEST = [
     (r"\prod_{i=1}^n \lambda e^{-\lambda x_i}", [], r"n \ln \lambda - \lambda \sum_{i=1}^n x_i"),
     (r"\ln(a^k b)", [], r"k \ln a + \ln b"),
     (r"\lim_{x \to 0^+} x \ln x", [], "0"),
+    (r"\frac{d^2}{dz^2} \ln(1 + e^z)", [], r"\frac{e^z}{(1 + e^z)^2}"),
+    (r"\ln(1 - \sigma(z))", SIGMOID, r"-z - \ln(1 + e^{-z})"),
+    ("I(X;Y)", [], r"\sum_x \sum_y p(x,y) \log \frac{p(x,y)}{p(x) p(y)}"),
+    (r"\log(2 \pi e (S + N)) - \log(2 \pi e N)", [], r"\log \frac{S + N}{N}"),
     ("H(X,Y) - H(X)", [], "H(Y|X)"),
     ("H(p,q) - H(p)", [], r"D(p \| q)"),
     ("I(X;Z|Y)", [r"X \to Y \to Z"], "0"),
@@ -69,6 +73,10 @@ def test_an_expression_is_worked_out(start, assume, expected, tmp_path):
 @pytest.mark.parametrize(("start", "assume", "wanted", "expected"), RESTATED, ids=[row[3] for row in RESTATED])
 def test_an_expression_is_written_in_other_terms(start, assume, wanted, expected, tmp_path):
     assert_ends_in(derive(start, assume=assume, in_terms_of=wanted, timeout=120), expected, assume, tmp_path)
+
+
+def test_a_measure_may_be_in_any_base():
+    assert derive("H_3(1/3, 1/3, 1/3)").claim.endswith("= 1")
 
 
 def test_a_number_is_given_in_both_bases():

@@ -157,11 +157,16 @@ def binary_slope(scope: Scope, head: Syntax, group: Group) -> Term | None:
     return term
 
 
+def _is_stated_base(scope: Scope, mark: Syntax) -> bool:
+    """In a document, `H_3` may as well be the third of several entropies."""
+    return not scope.conventions.document and isinstance(mark, Number) and Fraction(mark.digits) > 1
+
+
 def _marks(scope: Scope, label: Syntax | None) -> tuple[Term, Law | None]:
     """The base and the law that a subscript names, as in `H_2(X)` and `H_q(X)`."""
     base, law = scope.measure_base, None
     for mark in [] if label is None else split(label, ","):
-        if mark in (Number("2"), Number("10"), Sym("a"), Sym("b"), Sym("e")):
+        if mark in (Number("2"), Number("10"), Sym("a"), Sym("b"), Sym("e")) or _is_stated_base(scope, mark):
             base = E if mark == Sym("e") else scope.conventions.base_letters.get(spelling(mark)) or scope.term(mark)
         elif is_letter(mark) and law_key(head_name(mark)) in ("p", "q", "r"):
             law = law_of(scope, mark)
@@ -377,7 +382,7 @@ def _averaged_over(scope: Scope, letter: str, laws: Sequence[Syntax], weights: S
 
 def _listed_masses(scope: Scope, laws: Sequence[Syntax]) -> list[tuple[Term, ...]]:
     """Outcome by outcome over the first law's support, if all are given as lists that sum to 1 and cover it."""
-    earlier = scope.conventions.written_out if scope.in_example else {}
+    earlier = scope.conventions.written_out if scope.in_example or not scope.conventions.document else {}
     groups = [law if isinstance(law, Group) else earlier.get(spelling(law)) for law in laws]
     lists = [split(group.body, ",") for group in groups if group is not None]
     if len(lists) < len(laws) or len(set(map(len, lists))) > 1 or len(lists[0]) < 2:

@@ -27,6 +27,14 @@ def verdict(claim, *assume):
         (r"3 \cdot 4 \equiv @ \quad (\text{mod } 5)", "2", "3"),
         (r"7 \bmod 3 = @", "1", "4"),
         (r"3000 \log_2 1024 = @ \text{ kbit/s}", "30", "40"),
+        (r"(x \ln x)' = @", r"\ln x + 1", r"\ln x"),
+        (r"\ln(1 + t^2)' = @", r"\frac{2t}{1 + t^2}", r"\ln(2t)"),
+        ("{}_5C_2 = @", "10", "20"),
+        (r"1 + x + x^2 + \cdots + x^n = \sum_{k=@}^n x^k", "0", "1"),
+        (r"\frac12 + \frac{1}{2^2} + \frac{1}{2^3} + \cdots = \sum_{k=1}^\infty @", r"\frac{1}{2^k}", r"\frac{2}{2^k}"),
+        (r"\nabla \ln \theta^2 = @", r"2 / \theta", r"1 / \theta"),
+        (r"H_3(X) \log 3 = @", "H(X)", "2 H(X)"),
+        (r"@ D_{JS}(p \| q) = D(p \| \frac{p+q}{2}) + D(q \| \frac{p+q}{2})", "2", "4"),
         ("||1-4|-7| = @", "4", "10"),
         ("sqrt(9) + abs(-2) + floor(1.5) = @", "6", "2"),
         (r"\sum_{i=0,j=1}^{2,3} (i+j) = @", "27", "28"),
@@ -63,6 +71,11 @@ def test_a_bare_prime_on_a_defined_curve_is_its_derivative(name, head):
 )
 def test_a_premise_about_one_value_says_nothing_of_the_others(claim, premise):
     assert str(prove(claim, assume=[premise], timeout=1).verdict) != "proved"
+
+
+def test_a_listed_law_is_written_out_in_a_measure():
+    assert verdict(r"H(p) = \frac32 \log 2", "p = (1/2, 1/4, 1/4)") == "proved"
+    assert verdict(r"D(P \| Q) = \log 2", "P = (1/2, 1/2)", "Q = (1/4, 3/4)") == "refuted"
 
 
 def test_a_point_has_no_probability_under_a_density():

@@ -30,8 +30,9 @@ from symbolic_it.core.terms import (
     Var,
 )
 from symbolic_it.meaning.formula import customs
+from symbolic_it.meaning.formula.abbreviations import free_letters
 from symbolic_it.meaning.formula.laws import law_key
-from symbolic_it.meaning.formula.letters import abbreviation_for, is_vector, name_of
+from symbolic_it.meaning.formula.letters import abbreviation_for, is_vector, mentioned_through, name_of
 from symbolic_it.meaning.formula.mixtures import is_law
 from symbolic_it.meaning.formula.names import capital, core, is_capital, small, unbold
 from symbolic_it.meaning.formula.scope import Scope, Unmodelled, fail
@@ -181,9 +182,15 @@ def between(scope: Scope, tree: Scripted, inside: Syntax, body: Body) -> Term:
 def derivative_parts(top: Syntax, bottom: Syntax) -> tuple[list[Syntax], tuple[Syntax, ...]] | None:
     r"""For `\frac{d^2 f}{dx dy}`, the letters in the order of differentiating and the items of `f`."""
     above, below = items_of(top), items_of(bottom)
+    if above[:1] == (Sym(r"\partial"),) and is_letter(bottom):  # it can mean nothing else
+        below = (above[0], bottom)
     if not above or len(below) < 2 or len(below) % 2 or head_name(above[0]) not in ("d", r"\partial"):
         return None
-    if not all(is_sign(mark, "d", r"\partial") for mark in below[::2]) or parts_of(above[0]).sub is not None:
+    if (
+        not all(is_sign(mark, "d", r"\partial") for mark in below[::2])
+        or parts_of(above[0]).sub
+        or parts_of(above[0]).primes
+    ):
         return None
     letters: list[Syntax] = []
     order = parts_of(above[0]).sup
@@ -236,6 +243,28 @@ def derivative(scope: Scope, letters: Sequence[Syntax], operand: Syntax, body: B
     return term
 
 
+def primed(scope: Scope, operand: Syntax, order: int, letter: Syntax | None) -> Term:
+    """A prime on an expression is a derivative: in the letter of its subscript, or else in its only variable."""
+    if letter is None:
+        names = set(free_letters(operand))
+        for found in scope.run.abbreviations:
+            names |= mentioned_through(scope, found) if found.name in names and not found.parameters else set()
+        names -= {found.name for found in scope.run.abbreviations}
+        letters = [name for name in sorted(names) if scope.known[name].is_number and not is_capital(name)]
+        usual = [name for name in letters if name in customs.ARGUMENTS]
+        if len(letters) > 1 and len(usual) == 1:
+            scope.guess("dependence", usual[0], f"a prime is read as a derivative in `{usual[0]}`")
+        if len(usual or letters) != 1 or not customs.FUNCTIONS.isdisjoint(letters) or any(map(is_capital, names)):
+            raise Unmodelled("no formula says which letter this prime is a derivative in", operand.at)
+        letter = Sym((usual or letters)[0], operand.at)
+    if any(
+        found.primes and is_letter(found) and not scope.known[spelling(found.base)].is_function
+        for found in operand.find(Scripted)
+    ):
+        raise Unmodelled("no formula says how this depends on its letter", operand.at)
+    return derivative(scope, [letter] * order, operand, lambda inner: inner.term(operand))
+
+
 def _in_a_defined_entry(scope: Scope, entry: Syntax, operand: Syntax) -> Term | None:
     r"""`\partial \log p_k / \partial p_k` in a chain rule, where `p_k` is defined and the operand has nothing else."""
     name, stand_in = name_of(scope, entry), Sym("u^*")
@@ -276,7 +305,10 @@ def limit(scope: Scope, sign: Syntax, body: Body) -> Term:
     parts = parts_of(last)
     mark = parts.sup or parts.sub
     if mark is not None and is_sign(mark, "+", "-"):
-        side, last = "+" if is_sign(mark, "+") else "-", parts.base
+        side, last = (
+            "+" if is_sign(mark, "+") else "-",
+            with_scripts(parts, parts.sup and parts.sub, None, parts.primes),
+        )
     elif before and is_sign(last, "+", "-"):
         side, last = "+" if is_sign(last, "+") else "-", before.pop()
     letter = spelling(sub.members[0])

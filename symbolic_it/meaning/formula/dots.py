@@ -24,6 +24,7 @@ from symbolic_it.syntax.formula.tree import (
     run_of,
     spelling,
     split,
+    with_scripts,
 )
 
 _NO_PATTERN = "the pattern of these dots is not understood"
@@ -40,6 +41,12 @@ def without_dots(items: Sequence[Syntax]) -> list[Syntax]:
     terms = [term for term in terms if len(term) > 1]
     for place, term in enumerate(terms):
         if term[1:] == [DOTS]:
+            if 1 < place == len(terms) - 1 and terms[place - 2][0] == terms[place - 1][0] == term[0]:
+                count, made = _series([run_of(other[1:]) for other in terms[:place]], index)
+                if any(other[0] != term[0] for other in terms[place - count : place]):
+                    raise Unmodelled(_NO_PATTERN, at)
+                terms[place - count :] = [[term[0], made]]
+                break
             if not 0 < place < len(terms) - 1 or len({other[0] for other in terms[place - 1 : place + 2]}) > 1:
                 raise Unmodelled(_NO_PATTERN, at)
             before, last = [run_of(other[1:]) for other in terms[:place]], run_of(terms[place + 1][1:])
@@ -74,11 +81,37 @@ def _operator(sign: str, before: list[Syntax], last: Syntax, index: Sym) -> tupl
     if len(set(ends)) != 1 or not isinstance(first := ends[0][0], Number) or not first.digits.isdigit():
         raise Unmodelled(_NO_PATTERN, index.at)
     low, count = int(first.digits), 1
-    while count < len(before) and before[-count - 1] == replaced(pattern, {index: Number(str(low - 1))}):
+    while count < len(before) and before[-count - 1] == _at(pattern, index, low - 1):
         low, count = low - 1, count + 1
     if count == 1 and low > 1 and len(before) > 1:  # `1 + 3 + ... + n` does not count in ones
         raise Unmodelled(_NO_PATTERN, index.at)
     return count, _big(sign, index, low, ends[0][1], pattern)
+
+
+def _at(pattern: Syntax, index: Sym, value: int) -> Syntax:
+    """One term, as people write it: `x` for `x^1`, and `1` for `x^0`."""
+
+    def plain(tree: Syntax) -> Syntax:
+        if isinstance(tree, Scripted) and tree.sup == Number("1"):
+            return with_scripts(tree, tree.sub, None, tree.primes)
+        return Number("1") if isinstance(tree, Scripted) and tree.sup == Number("0") else tree.map(plain)
+
+    return plain(replaced(pattern, {index: Number(str(value))}))
+
+
+def _series(before: list[Syntax], index: Sym) -> tuple[int, Syntax]:
+    r"""`1 + x + x^2 + \cdots`, of which at least three terms must show the pattern."""
+    ends: list[tuple[Syntax, Syntax]] = []
+    pattern = _pattern(before[-2], before[-1], index, ends)
+    digits = [spelling(end) for end in ends[0]] if len(set(ends)) == 1 else []
+    if not digits or not all(map(str.isdigit, digits)) or int(digits[1]) != int(digits[0]) + 1:
+        raise Unmodelled(_NO_PATTERN, index.at)
+    low, count = int(digits[0]), 2
+    while count < len(before) and before[-count - 1] == _at(pattern, index, low - 1):
+        low, count = low - 1, count + 1
+    if count < 3:
+        raise Unmodelled(_NO_PATTERN, index.at)
+    return count, _big(r"\sum", index, low, Sym(r"\infty"), pattern)
 
 
 def _big(sign: str, index: Sym, low: int, high: Syntax, body: Syntax) -> Syntax:
@@ -128,6 +161,8 @@ def _lists(term: Syntax, letter: Syntax, value: int) -> tuple[object, ...]:
 def _pattern(first: Syntax, last: Syntax, index: Sym, ends: list[tuple[Syntax, Syntax]]) -> Syntax:
     if first == last:
         return first
+    if isinstance(last, Scripted) and last.sup is not None and last.sub is None and first == last.base:  # `x` is `x^1`
+        return Scripted(first, None, _pattern(Number("1"), last.sup, index, ends))
     empty = Sym("")
     if isinstance(first, Number) or first.map(lambda _: empty) != last.map(lambda _: empty):
         ends.append((first, last))

@@ -166,7 +166,9 @@ class Evidence:
             elif sign[0] in "<>" and is_letter(left) and is_letter(right):
                 self.note(Role.LESS, scope, left if sign[0] == "<" else right)
             for subject in (*subjects_of(left), *subjects_of(right)):
-                self.term(scope, subject)
+                if scope.depth or (subject, scope.is_goal) not in self._expanded:  # two steps share a member
+                    self._expanded.add(None if scope.depth else (subject, scope.is_goal))
+                    self.term(scope, subject)
 
     # Operators
 
@@ -338,7 +340,9 @@ class Evidence:
         call, is_defined = Run((head, bracket), head.at), found is not None and found.arguments is not None
         if letter in ("Var", "Cov") and not is_defined:
             self.expectation(scope, parts_of(head).sub, group.body)
-        elif letter in ("H", "h", "I", "D", "KL", "CE") and not is_defined and not isinstance(group.body, Related):
+        elif (
+            letter in ("H", "h", "I", "D", "KL", "JS", "CE") and not is_defined and not isinstance(group.body, Related)
+        ):
             self.note(Role.MEASURE, scope, call, *self.law(scope.but(in_log=False), group.body))
         elif law_key(name.stem) in ("p", "q") and _is_comparison(split(group.body, "|")[0]):
             self.note(Role.LABEL, scope, head)

@@ -10,7 +10,7 @@ from symbolic_it.meaning.formula import calculus, operands, sums
 from symbolic_it.meaning.formula.abbreviations import is_mark
 from symbolic_it.meaning.formula.dots import without_dots
 from symbolic_it.meaning.formula.expectations import expectation, is_expectation
-from symbolic_it.meaning.formula.letters import is_vector
+from symbolic_it.meaning.formula.letters import is_vector, multiplies, name_of
 from symbolic_it.meaning.formula.runs import BRACKETS, TIMES, Cursor, has_terms
 from symbolic_it.meaning.formula.scope import Choice, Scope, Unmodelled, fail
 from symbolic_it.syntax.formula import vocabulary as v
@@ -22,11 +22,13 @@ from symbolic_it.syntax.formula.tree import (
     Number,
     Related,
     Row,
+    Run,
     Scripted,
     Sym,
     Syntax,
     head_name,
     is_bracket,
+    is_letter,
     is_sign,
     items_of,
     letters_in,
@@ -209,6 +211,8 @@ class _Run(Cursor):
             return self.derivative(scope, letters, operand)
         item = self.take()
         name = head_name(item)
+        if (primed := self.primed(scope, item)) is not None:
+            return primed
         if isinstance(macro := parts_of(item).base, Macro):
             raise Unmodelled(_unknown_command(macro), item.at)
         if name == r"\diag":
@@ -239,6 +243,28 @@ class _Run(Cursor):
         if is_expectation(scope, item, self.peek()):
             return self.expectation(scope, item)
         return operands.operand(scope, item, self)
+
+    def primed(self, scope: Scope, item: Syntax) -> Term | None:
+        r"""`(x \ln x)'`, `f(x)'` and `\ln(x)'`."""
+        parts, after = parts_of(item), self.peek()
+        if parts.primes and isinstance(parts.base, Group):
+            if not is_bracket(item, "(", "[", "{") or parts.sup is not None:
+                raise Unmodelled("a prime on this expression is not understood", item.at)
+            return calculus.primed(scope, parts.base, parts.primes, parts.sub)
+        is_mean = v.measure_letter(head_name(item)) in ("Var", "Cov") or is_expectation(scope, item, after)
+        if parts.primes and (is_mean or head_name(item) in v.PREFIX - v.LOGS - v.ELEMENTARY):
+            self.next = self.term_end(self.next)
+            raise Unmodelled(f"`{spelling(item)}` is not modelled", item.at)
+        if not isinstance(after, Scripted) or not isinstance(after.base, Group) or after.base.bracket not in BRACKETS:
+            return None
+        is_function = head_name(item) in v.LOGS | v.ELEMENTARY
+        is_call = is_letter(item) and not multiplies(scope, name_of(scope, item, applied=True), after.base)
+        if (after.primes and (is_function or is_call)) or (after.sub is not None and is_function):
+            self.take()
+            if after.sup is not None or not after.primes:
+                raise Unmodelled("the scripts of this bracket are not understood", after.at)
+            return calculus.primed(scope, Run((item, after.base), item.at), after.primes, after.sub)
+        return None
 
     # Logs and the like
 

@@ -15,7 +15,7 @@ from symbolic_it.core.terms import (
     Term,
 )
 from symbolic_it.meaning.formula import customs
-from symbolic_it.meaning.formula.abbreviations import index_parts
+from symbolic_it.meaning.formula.abbreviations import Abbreviation, index_parts
 from symbolic_it.meaning.formula.letters import abbreviation_for, name_of
 from symbolic_it.meaning.formula.names import capital, core, is_capital, small
 from symbolic_it.meaning.formula.names import law_key as law_key
@@ -93,8 +93,16 @@ def law_name(scope: Scope, tree: Syntax, parameters: Sequence[Syntax] = ()) -> t
     return name, parameters
 
 
+def is_listed_law(scope: Scope, found: Abbreviation) -> bool:
+    """`P = (1/2, 1/2)` beside a lone claim. A document keeps such lists in `Conventions.written_out`."""
+    is_list = isinstance(found.body, Group) and found.body.bracket == "(" and isinstance(found.body.body, Row)
+    return is_list and found.name in customs.LAWS and not letters_in(found.body) and not scope.conventions.document
+
+
 def law_of(scope: Scope, tree: Syntax, parameters: Sequence[Syntax] = ()) -> Law:
     name, parameters = law_name(scope, tree, parameters)
+    if any(law_key(found.name) == name and is_listed_law(scope, found) for found in scope.run.abbreviations):
+        raise Unmodelled(f"`{spelling(tree)}` is a list of masses, which only a measure of such lists can use", tree.at)
     key = law_key(head_name(tree))
     inner = scope.but(in_measure=False)
     letter = head_name(tree) if name == key and head_name(tree) in ("P", "Q", "R") else None

@@ -126,6 +126,8 @@ def number(scope: Scope, name: Name) -> Term:
     whole = spelling_of(parts_of(name.tree).base, parts_of(name.tree).sub, None, parts_of(name.tree).primes)
     if whole in scope.bound and (scope.component is None or not is_vector(scope, stem)):
         return scope.bound[whole]
+    if (len(scope.known[text].shape) > 1 and len(name.indices) < 2) or text == r"\mathbb{1}":
+        raise fail(v.MATRIX_ALGEBRA, name.tree)
     if (found := defined(scope, name, None)) is not None:
         return found
     if (primed := differentiated_by(name.tree, scope.run.abbreviations)) is not None:
@@ -135,11 +137,9 @@ def number(scope: Scope, name: Name) -> Term:
             for _ in range(parts.primes):
                 term = Derivative(term, var)
             return term
-    found_type = scope.known[text if not name.indices else stem]
     if scope.kind(text) in (LetterKind.SET, LetterKind.EVENT):
         raise Unmodelled(f"`{text}` is a set or an event, and no number", name.tree.at)
-    is_matrix = len(found_type.shape) > 1 or (is_capital(stem) and unbold(stem) != stem and not name.indices)
-    if is_matrix and len(name.indices) < 2:
+    if is_capital(stem) and unbold(stem) != stem and not name.indices:
         raise fail(v.MATRIX_ALGEBRA, name.tree)
     if stem.startswith((r"\mathrm", r"\text", r"\mathbb")):
         scope.guess("undefined", stem, f"no formula says what `{stem}` is")

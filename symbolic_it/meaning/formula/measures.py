@@ -12,10 +12,12 @@ from symbolic_it.core.binding import free_vars, fresh
 from symbolic_it.core.terms import (
     BASE,
     ONE,
+    TWO,
     ZERO,
     Add,
     CrossEntropy,
     Derivative,
+    Div,
     Divergence,
     E,
     Entropy,
@@ -35,7 +37,7 @@ from symbolic_it.core.terms import (
     Variable,
 )
 from symbolic_it.meaning.formula import customs
-from symbolic_it.meaning.formula.laws import default_law, law_key, law_of, mass, subscript_variables
+from symbolic_it.meaning.formula.laws import default_law, is_listed_law, law_key, law_of, mass, subscript_variables
 from symbolic_it.meaning.formula.members import family_member
 from symbolic_it.meaning.formula.mixtures import is_law, law_at, law_letters, shape_of
 from symbolic_it.meaning.formula.names import capital, core, is_capital, small, unbold
@@ -106,12 +108,12 @@ class Measure(NamedTuple):
 def form_of(scope: Scope, head: Syntax, group: Group) -> Measure | None:
     """None if `head` is no measure here, as the `h` of `h(x)` or the `D` of `D(x)`."""
     letter, inside = v.measure_letter(head_name(head)), group.body
-    if letter not in ("H", "h", "I", "D", "KL", "CE") or scope.kind(head_name(head)) or not items_of(inside):
+    if letter not in ("H", "h", "I", "D", "KL", "JS", "CE") or scope.kind(head_name(head)) or not items_of(inside):
         return None
     has_bars = isinstance(inside, Row) and "||" in inside.separators
-    if letter in ("D", "KL"):
+    if letter in ("D", "KL", "JS"):
         sides = split(inside, "||") if has_bars else split(inside, ",", ";", "|", ":")
-        if len(sides) != 2 or not (has_bars or letter == "KL" or _is_kl(parts_of(head).sub) or is_law(scope, sides[0])):
+        if len(sides) != 2 or not (has_bars or letter != "D" or _is_kl(parts_of(head).sub) or is_law(scope, sides[0])):
             return None
         return Measure(Form.NUMBERS if all(_is_number(scope, side) for side in sides) else Form.LAWS, sides)
     if letter == "I":
@@ -123,7 +125,11 @@ def form_of(scope: Scope, head: Syntax, group: Group) -> Measure | None:
 
 
 def _is_kl(label: Syntax | None) -> bool:
-    return label is not None and spelling(label).replace(r"\mathrm{", "").strip("{}").upper() == "KL"
+    return label is not None and _word(label) == "KL"
+
+
+def _word(label: Syntax) -> str:
+    return spelling(label).replace(r"\mathrm{", "").strip("{}").upper()
 
 
 def measure(scope: Scope, head: Syntax, group: Group) -> Term | None:
@@ -131,6 +137,11 @@ def measure(scope: Scope, head: Syntax, group: Group) -> Term | None:
     if found is None:
         return None
     letter, label = v.measure_letter(head_name(head)), parts_of(head).sub
+    if letter == "JS" or (letter == "D" and label is not None and _word(label) in ("JS", "JSD")):
+        both = Run((*items_of(found.parts[0]), Sym("+"), *items_of(found.parts[1])), group.at)
+        mixture = Command(r"\frac", (both, Number("2")))
+        base = _marks(scope, label if letter == "JS" else None)[0]
+        return Add(tuple(Div(_of_laws(scope, "D", (law, mixture), base), TWO) for law in found.parts))
     if letter in ("D", "KL"):
         return _of_laws(scope, "D", found.parts, _marks(scope, None if _is_kl(label) else label)[0])
     if letter == "I":
@@ -383,8 +394,11 @@ def _averaged_over(scope: Scope, letter: str, laws: Sequence[Syntax], weights: S
 def _listed_masses(scope: Scope, laws: Sequence[Syntax]) -> list[tuple[Term, ...]]:
     """Outcome by outcome over the first law's support, if all are given as lists that sum to 1 and cover it."""
     earlier = scope.conventions.written_out if scope.in_example or not scope.conventions.document else {}
-    groups = [law if isinstance(law, Group) else earlier.get(spelling(law)) for law in laws]
-    lists = [split(group.body, ",") for group in groups if group is not None]
+    stated = {found.name: found.body for found in scope.run.abbreviations if is_listed_law(scope, found)}
+    groups = [
+        law if isinstance(law, Group) else stated.get(spelling(law)) or earlier.get(spelling(law)) for law in laws
+    ]
+    lists = [split(group.body, ",") for group in groups if isinstance(group, Group)]
     if len(lists) < len(laws) or len(set(map(len, lists))) > 1 or len(lists[0]) < 2:
         return []
     values = [[_fraction(entry) for entry in entries] for entries in lists]
@@ -405,6 +419,8 @@ def _fraction(tree: Syntax) -> Fraction | None:
 
 def _of_laws(scope: Scope, letter: str, laws: Sequence[Syntax], base: Term) -> Term:
     if rows := _listed_masses(scope, laws):
+        for found in scope.run.abbreviations:
+            scope.findings.use(found) if Sym(found.name) in laws else None
         scope.findings.lists += [spelling(law) for law in laws if not isinstance(law, Group)]
         ratios = [masses[0] / masses[1] if letter == "D" else ONE / masses[-1] for masses in rows]
         terms: list[Term] = [Mul((p, Log(ratio, base))) for (p, *_), ratio in zip(rows, ratios, strict=True)]

@@ -301,6 +301,8 @@ def _applied(scope: Scope, item: Syntax, group: Group, scripts: Scripted) -> Ter
         scope.guess("undefined", name.text, f"`{name.text}` is read as an unknown function")
     found = letters.abbreviation_for(scope, name, arguments)
     term = None if found is not None and found.arguments is not None else _standard(scope, item, group)
+    if term is not None and scripts.sub is not None:
+        raise Unmodelled(f"no formula says what the subscript `{spelling(scripts.sub)}` does here", scripts.at)
     if term is None:
         if (
             group.bracket == r"\{"
@@ -310,6 +312,8 @@ def _applied(scope: Scope, item: Syntax, group: Group, scripts: Scripted) -> Ter
             return None
         if any(isinstance(argument, Related) for argument in arguments):
             raise Unmodelled(f"no formula says what `{name.text}` of an event is", group.at)
+        if "||" in getattr(group.body, "separators", ()) and found is None:
+            raise Unmodelled(f"no formula defines the divergence `{name.text}`", item.at)
         term = letters.call(scope, name, arguments)
     return raised(scope, term, power, scripts.sup)
 

@@ -181,6 +181,8 @@ def _defined_by(scope: Scope, assumption: Assumption) -> Abbreviation | None:
         return None
     if (DOTS in items_of(body) and len(items_of(body)) == 3) or is_function_of(scope, head, body):
         return None
+    if laws.is_listed_law(scope, found):
+        return found
     if isinstance(body, Group) and isinstance(body.body, Row) and not is_capital(found.stem):
         return None
     key, known = laws.law_key(found.stem), scope.known

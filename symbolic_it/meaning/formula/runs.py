@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from symbolic_it.meaning.formula import calculus, sums
+from symbolic_it.meaning.formula import calculus, customs, sums
 from symbolic_it.meaning.formula.abbreviations import free_letters
-from symbolic_it.meaning.formula.names import is_capital, small, unbold
+from symbolic_it.meaning.formula.names import core, is_capital, small, unbold
 from symbolic_it.meaning.formula.scope import Choice, Scope, fail
 from symbolic_it.meaning.formula.shorthand import is_bare_law, with_outcomes
 from symbolic_it.meaning.formula.variables import sole_variable
@@ -225,6 +225,9 @@ class Cursor:
         letter = parts.sub
         if letter is None and len(call := items_of(operand)) == 2 and isinstance(call[1], Group):
             letter = call[1].body
+        parameters = [name for name in letters_in(operand) if core(name) in customs.PARAMETERS]
+        if parts.sub is None and len(parameters) == 1 and head_name(item) == r"\nabla":
+            letter = Sym(parameters[0], item.at)
         return letter, operand
 
     def expectation_parts(self, scope: Scope, item: Syntax) -> tuple[Syntax, Syntax | None]:

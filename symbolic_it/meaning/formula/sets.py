@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from symbolic_it.core.claims import relation
-from symbolic_it.core.terms import Apply, Mass, Prop, Term
+from symbolic_it.core.terms import MAIN_LAW, Apply, Mass, Prop, Term
 from symbolic_it.meaning.formula import customs
-from symbolic_it.meaning.formula.laws import default_law
 from symbolic_it.meaning.formula.letters import abbreviation_for, name_of
 from symbolic_it.meaning.formula.mixtures import is_law, law_at
 from symbolic_it.meaning.formula.names import capital, core
@@ -87,4 +86,4 @@ def _support(scope: Scope, of: Syntax, value: Term) -> Prop | None:
     at = ((scope.variable(variable), value),)
     if is_law(scope, of):
         return relation(law_at(scope, of, at), ">", 0)
-    return relation(Mass(default_law(scope), at), ">", 0) if capital(spelling(of)) == variable else None
+    return relation(Mass(MAIN_LAW, at), ">", 0) if capital(spelling(of)) == variable else None

@@ -138,6 +138,8 @@ def link(scope: Scope, left: Syntax, sign: str, right: Syntax, law: Law | None =
         return conjunction([_follows(scope, entry, right, law) for entry in entries_of(left)])
     if sign == r"\in":
         return conjunction([_membership(scope, entry, right) for entry in subjects_of(left)])
+    if sign in (r"\subset", r"\supset") and not scope.is_goal and all(map(is_letter, (*split(left, ","), right))):
+        return TRUE  # the types of its letters have it
     if sign not in COMPARISONS:
         raise fail(f"a statement with `{sign}` is not understood", right)
     op = cast(Op, "=" if sign in (":=", "=:") else sign)
@@ -183,6 +185,8 @@ def are_equal_laws(scope: Scope, left: Syntax, right: Syntax) -> bool:
     if any(found.name in v.PREFIX for side in sides for found in side.find(Sym)):
         return False
     if not all(is_law(scope, side) and all(map(is_letter, law_letters(side))) for side in sides):
+        return False
+    if any(name_of(scope, found).power is not None for side in sides for found in law_letters(side)):
         return False
     keys = {laws.law_key(head_name(found)) for side in sides for found in law_letters(side)}
     is_named = is_capital(head_name(left) or "x") and not scope.known[head_name(left)].is_number

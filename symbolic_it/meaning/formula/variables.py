@@ -132,7 +132,8 @@ def _block(scope: Scope, stem: str, low: Term, high: Term) -> list[Variable]:
 
 def _written_block(scope: Scope, tree: Syntax) -> list[Variable] | None:
     """`X^n`, `X_i^j`, `X_{1:n}` and `X_{<i}`."""
-    parts, stem = parts_of(tree), capital(head_name(tree))
+    parts = parts_of(tree)
+    stem = capital(head_name(tree)) + "'" * parts.primes
     sub, sup = parts.sub, parts.sup
     if isinstance(sub, Row) and sub.separators == (":",) and sup is None:
         return _block(scope, stem, _end(scope, sub.entries[0]), _end(scope, sub.entries[1]))
@@ -160,7 +161,7 @@ def _dotted(scope: Scope, before: list[Syntax], last: Syntax, dots: Syntax) -> l
         not isinstance(first, Number) or float(first.digits) > float(last_index.digits)
     ):
         ends.reverse()
-    return _block(scope, capital(stem), _end(scope, ends[0]), _end(scope, ends[1]))
+    return _block(scope, capital(stem) + "'" * parts_of(last).primes, _end(scope, ends[0]), _end(scope, ends[1]))
 
 
 def _are_neighbours(left: Syntax | None, right: Syntax | None) -> bool:
@@ -220,6 +221,9 @@ def _entry(scope: Scope, tree: Syntax) -> list[Variable]:
     body = scope.but(in_measure=True).term(tree)
     if isinstance(body, RandomVariable):
         return [body]
+    if not body.has(RandomVariable) and isinstance(tree, Sym) and is_capital(tree.name):
+        scope.guess("variable", tree, f"`{tree.name}` is read as a random variable, though a formula defines it")
+        return [variable_of(scope, tree)]
     if not body.has(RandomVariable):
         raise Unmodelled("this argument holds no random variable", tree.at)
     return [Transformed(body)]

@@ -55,6 +55,7 @@ _SIMPLE: dict[str, tuple[Kind, str]] = {
     "&": ("AMP", "&"),
 }
 _NEGATED = {"=": "!=", ":=": "!=", r"\in": r"\notin"}
+_CHOOSE = re.compile(r"\{\s*\}\s*[_^]\s*(\w|\{[\w+ -]+\})\s*(C|\\(mathrm|text)\{C\})\s*_")
 _PLAIN_FENCES = {"abs": "|", "floor": r"\lfloor", "ceil": r"\lceil"}
 # Marks that make `=` another relation. A reason's label is in brackets, as in `\overset{(d)}{=}`.
 _MARKED_EQUALS = (
@@ -156,7 +157,9 @@ class _Lexer:
 
     def step(self, out: list[Token], alone: bool = False) -> None:
         self.descend()
-        if self.sees("{"):
+        if self.sees("{") and _CHOOSE.match(self.text, self.ahead[-1].start):
+            out += self.choose()
+        elif self.sees("{"):
             start = self.ahead[-1].start
             items = self.braced()
             out += items if _is_transparent(items) and not self.is_scripted(items) else [self.nest(items, start)]
@@ -172,6 +175,15 @@ class _Lexer:
             if out[count:] and self.text[max(piece.start - 4, 0) : piece.start].rstrip().endswith((r"\,", r"\;", "\\")):
                 out[count] = replace(out[count], spaced=True)
         self.depth -= 1
+
+    def choose(self) -> list[Token]:
+        """`{}_nC_k`."""
+        first, *_ = (self.take() for _ in range(3))
+        top = self.arguments(1)
+        while not self.sees("_"):
+            self.take()
+        self.take()
+        return [self.token("FRAC", r"\binom", first), *top, *self.arguments(1)]
 
     def is_scripted(self, items: list[Token]) -> bool:
         return bool(items) and items[0].kind != "BAD" and self.sees("^", "_")
@@ -356,6 +368,9 @@ class _Lexer:
         before, self.upright = self.upright, True
         items = self.argument() if extent == "argument" else self.deeper(extent)
         self.upright = before
+        spelt = "".join(item.text for item in items)
+        if len(items) > 1 and len(spelt) == len(items) and spelt in (*v.WORDS, *v.OPERATOR_WORDS):  # `K L`, from a scan
+            return [self.words(spelt, piece)]
         if len(items) == 1 and items[0].kind == "SYM":
             word = self.words(items[0].text[8:-1], piece) if items[0].text.startswith(r"\mathrm") else items[0]
             return [replace(word, start=piece.start, end=self.end)]

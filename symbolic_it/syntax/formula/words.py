@@ -7,13 +7,15 @@ import unicodedata
 from typing import NamedTuple
 
 from symbolic_it.syntax.formula import vocabulary as v
+from symbolic_it.syntax.tokens import COMMAND
 
 _PIECE = re.compile(
-    r"""\\(?:operatorname|tag|hspace)\* | \\[A-Za-z]+ | \\[\s\S]
+    rf"\\(?:operatorname|tag|hspace)\* | {COMMAND}"
+    r"""
     | [0-9]+\.[0-9]*\\(?:overline|bar|dot)\s*(?:\{[0-9]+\}|[0-9])
     | [0-9]+(?:\.[0-9]+)? | (?<![\w.)}\]])\.[0-9]+ | [A-Za-z]+ | [\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+
     | <=> | <-> | <= | >= | == | := | =: | => | -> | != | \*\* | \.\.\.+ | &(?:lt|gt|amp); | \S""",
-    re.VERBOSE,
+    re.VERBOSE | re.DOTALL,
 )
 _RESPELT = {"**": "^", "&lt;": "<", "&gt;": ">", "&amp;": "&", "√": r"\sqrt", r"\_": "_", "µ": r"\mu"}
 _STYLES = {"BOLD": r"\mathbf", "SCRIPT": r"\mathcal", "DOUBLE-STRUCK": r"\mathbb"}

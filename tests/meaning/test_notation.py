@@ -35,6 +35,7 @@ def verdict(claim, *assume):
         (r"\nabla \ln \theta^2 = @", r"2 / \theta", r"1 / \theta"),
         (r"H_3(X) \log 3 = @", "H(X)", "2 H(X)"),
         (r"@ D_{JS}(p \| q) = D(p \| \frac{p+q}{2}) + D(q \| \frac{p+q}{2})", "2", "4"),
+        (r"\mathbb{E}_{x' \sim p(x)}[f(x')] = \sum_x @", "p(x) f(x)", "f(x)"),
         ("||1-4|-7| = @", "4", "10"),
         ("sqrt(9) + abs(-2) + floor(1.5) = @", "6", "2"),
         (r"\sum_{i=0,j=1}^{2,3} (i+j) = @", "27", "28"),

@@ -23,6 +23,7 @@ from symbolic_it.core.terms import (
 )
 from symbolic_it.meaning.formula import customs
 from symbolic_it.meaning.formula.laws import default_law, law_key, law_of
+from symbolic_it.meaning.formula.letters import name_of
 from symbolic_it.meaning.formula.measures import bind, bind_shape, letters_of, written_shape
 from symbolic_it.meaning.formula.members import family_member
 from symbolic_it.meaning.formula.mixtures import is_law, law_at, law_letters, shape_of
@@ -121,7 +122,7 @@ def _averaged(scope: Scope, sub: Syntax | None, inside: Syntax | Bodies) -> tupl
 
 def is_unnamed(scope: Scope, sub: Syntax, is_conditional: bool) -> bool:
     """Whether a subscript names only a law, whose masses do not tell what it is over."""
-    if not is_letter(sub) or not is_law(scope, sub) or parts_of(sub).sub is not None:
+    if not is_letter(sub) or not is_law(scope, sub) or parts_of(sub).sub or name_of(scope, sub).power:
         return False
     key = law_key(head_name(sub))
     count = len(scope.known.law(key).signatures)
@@ -180,7 +181,11 @@ def _drawing(scope: Scope, draw: Draw, given: Event) -> tuple[Scope, tuple[Var, 
     written = written_shape(scope, law)
     conditions: Event = ()
     if written is not None and written[0]:
-        inner, at = bind(scope, letters_of(written[0], law), "expectation")
+        outcomes = letters_of(written[0], law)
+        drawn = outcomes if letters is None else _drawn(scope, letters)
+        if {small(name) for _, name in drawn} != {small(name) for _, name in outcomes}:
+            raise Unmodelled("the letters that are drawn are not the outcomes of this law", law.at)
+        inner, at = bind(scope, outcomes, "expectation")
     elif letters is not None:
         inner, at = bind(scope, _drawn(scope, letters), "expectation")
         conditions = _usual_conditions(scope, law, at)
@@ -195,9 +200,12 @@ def _drawing(scope: Scope, draw: Draw, given: Event) -> tuple[Scope, tuple[Var, 
 
 
 def _with_subject(law: Syntax, arguments: Syntax, letters: Syntax) -> Syntax:
-    r"""`z \sim q(\cdot | x)` is `q(z | x)`."""
-    dot: Syntax = Sym(r"\cdot")
-    return replaced(law, {dot: unbraced(letters, "(")}) if dot in split(arguments, "|", ";") else law
+    r"""`z \sim q(\cdot | x)` is `q(z | x)`, and `x' \sim p(x)` is `p(x')`."""
+    subject, *given = split(arguments, "|", ";")
+    is_kin = is_letter(subject) and is_letter(letters) and core(spelling(subject)) == core(spelling(letters))
+    if subject == Sym(r"\cdot") or (is_kin and not any(subject in part.walk() for part in given)):
+        return replaced(law, {subject: unbraced(letters, "(")})
+    return law
 
 
 def _usual_conditions(scope: Scope, law: Syntax, at: Event) -> Event:

@@ -202,7 +202,7 @@ def _drawing(scope: Scope, draw: Draw, given: Event) -> tuple[Scope, tuple[Var, 
 def _with_subject(law: Syntax, arguments: Syntax, letters: Syntax) -> Syntax:
     r"""`z \sim q(\cdot | x)` is `q(z | x)`, and `x' \sim p(x)` is `p(x')`."""
     subject, *given = split(arguments, "|", ";")
-    is_kin = is_letter(subject) and is_letter(letters) and core(spelling(subject)) == core(spelling(letters))
+    is_kin = isinstance(subject, Sym) and is_letter(letters) and core(spelling(subject)) == core(spelling(letters))
     if subject == Sym(r"\cdot") or (is_kin and not any(subject in part.walk() for part in given)):
         return replaced(law, {subject: unbraced(letters, "(")})
     return law

@@ -76,7 +76,8 @@ def test_an_expression_is_written_in_other_terms(start, assume, wanted, expected
 
 
 def test_a_measure_may_be_in_any_base():
-    assert derive("H_3(1/3, 1/3, 1/3)").claim.endswith("= 1")
+    assert derive("H_3(X)", assume=r"X \sim \mathcal{U}(1, 9)").claim == "H_3(X) = 2"
+    assert derive("H_e(1/2, 1/2)").claim.endswith(r"= \ln 2")
 
 
 def test_a_number_is_given_in_both_bases():

@@ -252,7 +252,8 @@ def _form_of_entropy(scope: Scope, head: Syntax, inside: Syntax) -> Measure | No
 def _entropy(scope: Scope, head: Syntax, found: Measure) -> Term:
     label, entries = parts_of(head).sub, found.parts
     if found.form == Form.NUMBERS:
-        base = _marks(scope, label if label == Number("2") else None)[0]
+        # The 3 of `H_3(a, b, c)` counts the masses.
+        base = _marks(scope, label if label in (Number("2"), Number("10"), Sym("e")) else None)[0]
         masses = [scope.term(entry) for entry in entries]
         masses = [masses[0], ONE - masses[0]] if len(masses) == 1 and masses != [ONE] else masses
         return Add(tuple(Neg(Mul((p, Log(p, base)))) for p in masses if p != ZERO))

@@ -19,9 +19,11 @@ from symbolic_it import handout
 from symbolic_it.syntax.document.load import load_document
 from symbolic_it.syntax.document.model import Prose
 
-WORD = re.compile(r"[a-z]{3,}|[\u3040-\u9fff\uac00-\ud7af]")
+WORD = re.compile(r"[a-z]{3,}|[\u3040-\u30fa\u30fc-\u9fff\uac00-\ud7af]")
 MARKUP = re.compile(
-    r"\\[a-zA-Z]{2,}|:::|\{#[\w:-]+|\{[%:]|@(?:eq|sec|fig)-|\$\$|\*\*|\]\(|</?[a-z]+>|^#+ |[\ufdd0\ufdd1]", re.M
+    r"\\[a-zA-Z]{2,}|:::|"
+    r"\{#[\w:-]+|\{[%:]|@(?:eq|sec|fig)-|\$\$|\*\*|\]\(|</?[a-z]+>|^#+ |[\ufdd0\U000f0000-\U0010ffff]",
+    re.M,
 )
 # Code is raw on purpose, and so is a command in a formula that a warning says is not known.
 CODE = re.compile(r"<(style|pre|code|math)\b.*?</\1>", re.DOTALL)

@@ -57,7 +57,7 @@ def _titled(notes: Notes, keep_heading: bool = False) -> tuple[str, m.Blocks]:
         return title, blocks
     words = m.words_of(first.content)
     alone = all(heading.level > first.level for heading in m.find(blocks[1:], m.Heading))
-    is_plain = all(isinstance(part, str | m.Anchor | m.Styled) for part in first.content) and "\xa0\xa0" not in words
+    is_plain = all(isinstance(part, str | m.Anchor | m.Styled) for part in first.content)
     if words != title and (title or not alone or not is_plain):
         return title, blocks
     return words, m.mapped(blocks[1:], m.Heading, lambda heading: replace(heading, level=heading.level - alone))

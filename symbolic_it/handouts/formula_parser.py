@@ -226,8 +226,10 @@ class _Parser:
             case r"\kern" | r"\mkern" | r"\hskip" | r"\mskip":
                 self.skip(rf"{_LENGTH}|\{{{_LENGTH}\}}")
                 return ()
-            case r"\notag" | r"\nonumber":
-                return (Marker("notag"),)
+            case r"\hline":
+                return (Marker("rule"),)
+            case r"\notag" | r"\nonumber" | r"\qedhere":
+                return (Marker("qed" if token == r"\qedhere" else "notag"),)
         if token in s.DROPPED:
             for _ in range(s.DROPPED[token]):
                 self.skip(r"\*?(\[\w+\])?")
@@ -250,11 +252,13 @@ class _Parser:
     def environment(self) -> Item:
         name = self.raw_argument().rstrip("*")
         self.skip(r"\[[tbc]\]")
-        if name in ("array", "subarray", "alignat", "alignedat"):
-            self.raw_argument()
+        columns = self.raw_argument() if name in ("array", "subarray", "alignat", "alignedat") else ""
         body = self.row(r"\end")
         self.raw_argument()
         grid = _grid("aligned" if name.startswith(_ALIGNED) else _GRIDS.get(name, "matrix"), body)
+        if name == "array":
+            rules = {above for above, row in enumerate(split_at(body, "row")) if Marker("rule") in row}
+            grid = replace(grid, columns=re.sub(r"\{[^{}]*\}|[^lcr|]", "", columns), rules=tuple(sorted(rules)))
         if name == "rcases":
             return Fenced(s.NO_DELIMITER, (grid,), s.ATOMS[r"\}"])
         if name not in s.MATRICES:

@@ -128,7 +128,10 @@ class _Result:
         before = takewhile(lambda part: part is not chain, worked.parts)
         cases = [part for part in before if isinstance(part, w.Case)]
         hypotheses = (*worked.definitions, *worked.hypotheses, *(cases[-1].hypotheses if cases else ()))
-        if (book.errors_due or book.alone) and len(chain.lines) > 1:
+        # A line that goes on from the chain would show how it should end.
+        after = takewhile(lambda part: not isinstance(part, w.Case), worked.parts[worked.parts.index(chain) + 1 :])
+        is_last = not any(isinstance(part, w.Chain | w.Fact) for part in after)
+        if (book.errors_due or book.alone) and len(chain.lines) > 1 and is_last:
             self.planted = plant_error(chain, hypotheses, book.sheet.chance(worked.name))
         book.errors_due = self.planted is None
 

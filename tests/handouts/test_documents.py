@@ -125,6 +125,7 @@ def test_a_quarto_post_survives(build):
         ("<table><tr><td>a</td><td>$x$</td></tr></table>", "ax"),
         ("| a |\n|---|\n| b | c |", "a b | c"),
         ("Text\n{: .wide}\n\n```\n::: {#kept} \\ref{x}\n```", r"Text ::: {#kept} \ref{x}"),
+        ("One      Two\n------- -------\n$x + y$ b\n$z$     c", "OneTwo x+yb zc"),
         ("Write to @ada.", "Write to @ada."),
     ],
 )

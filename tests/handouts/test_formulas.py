@@ -26,6 +26,7 @@ EVERYTHING = [
     *(rf"\begin{{{name}}} a & b & c \\ [d] \end{{{name}}}" for name in (*symbols.MATRICES, "cases", "aligned", "x")),
     r"\sum_{\substack{a \\ b}} \sqrt[3]{x} x_a_b x^a^b x'^2 x^2' {\rm d} {a \over b} \not\perp \pmod 2 \xrightarrow{n}",
     r"\frac{}{} \left. \right. x^{} \text{} \text{a $b$ c} \operatorname{a_b} \big. \begin{cases}\end{cases} \hat{}",
+    r"\begin{array}{|l|c|} \hline a & b & c \\ \hline [d] \\ \hline \end{array} \cancelto{0}{x} \xleftarrow[a]{b}",
     r"\frac{a} \left( { } } ^ _ \end{x}",
 ]
 

@@ -88,7 +88,7 @@ def test_a_long_line_moves_its_reason_down_before_it_breaks():
 
 
 def test_a_derivation_gets_a_slide_of_its_own_before_it_is_cut(split, tmp_path):
-    wordy = replace(split.worked, motivation="Many words come first. " * 28)
+    wordy = replace(split.worked, motivation="Many words come first. " * 50)
     made = replace(assemble([wordy]), layout="slides")
     frames = render(made, tmp_path / "slides.tex")[0].decode().split(r"\begin{frame}")
     (frame,) = (frame for frame in frames if "flalign" in frame)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any, TypeAlias
 
 from symbolic_it.handouts import model as m
@@ -13,7 +13,6 @@ from symbolic_it.handouts.formula_parser import parse
 from symbolic_it.handouts.notes.images import Images
 from symbolic_it.handouts.notes.pandoc import Node
 from symbolic_it.handouts.notes.slots import SLOT, Filling, Slots
-from symbolic_it.render.formulas.symbols import ATOMS
 
 _STYLES: dict[str, m.Style] = {
     **{"Emph": "emph", "Strong": "strong", "Underline": "underline", "Strikeout": "strike"},
@@ -23,7 +22,7 @@ _BOXES: dict[str, m.BoxKind] = {"it-theorem": "theorem", "it-callout": "callout"
 _ALIGNMENTS: dict[str, m.Alignment] = {"AlignCenter": "center", "AlignRight": "right", "AlignLeft": "left"}
 _QUOTES = {"SingleQuote": ("‘", "’"), "DoubleQuote": ("“", "”")}
 _ROMAN = (("x", 10), ("ix", 9), ("v", 5), ("iv", 4), ("i", 1))
-_END_OF_PROOF = m.Math((ATOMS[r"\square"],))
+_END_OF_PROOF = parse(r"\qquad\square")
 TITLE_PARTS = ("title", "subtitle", "author", "institute", "date")
 CLOSING_LEVEL = 0  # of a heading that is to rank with the highest of the author's
 CONTENTS = m.Items(())  # stands for the list of contents until the headings are known
@@ -84,8 +83,7 @@ class Converter:
         if name == "it-contents":
             return (CONTENTS,)
         blocks = self.led(nodes, "emph" if name == "it-proof" else "strong")
-        if name == "it-proof" and blocks and isinstance(last := blocks[-1], m.Paragraph):
-            blocks = (*blocks[:-1], replace(last, content=(*last.content, "\xa0", _END_OF_PROOF)))
+        blocks = (*blocks[:-1], _ended(blocks[-1])) if name == "it-proof" and blocks else blocks
         return (m.Box(_BOXES[name], blocks),) if name in _BOXES and blocks else blocks
 
     def led(self, nodes: list[Node], style: m.Style = "strong") -> m.Blocks:
@@ -180,23 +178,26 @@ class Converter:
         return (*waiting, *content)
 
     def paragraph(self, flow: list[Flow]) -> Iterator[m.Block]:
-        """Displays cut it into several."""
+        """Displays cut it into several. Remarks wait for the next display, or else for its end."""
+        remarks: m.Blocks = ()
         after_display = False
         for is_block, group in groupby(flow, lambda part: isinstance(part, Filling) and bool(part.blocks)):
             run = list(group)
             fillings = [part for part in run if isinstance(part, Filling)]
             if is_block:
-                yield from (block for filling in fillings for block in (*filling.blocks, *filling.remarks))
-                after_display = True
+                for filling in fillings:
+                    yield from (*filling.blocks, *remarks, *filling.remarks)
+                    remarks, after_display = (), True
                 continue
             content = _tidy(_inlines(run))
+            remarks += tuple(block for filling in fillings for block in filling.remarks)
             # A stop that is left over after a display is no paragraph.
-            if after_display and content in [(stop,) for stop in ".,;。，"]:
-                continue
-            if content := self.anchored(content):
+            if not (after_display and content in [(stop,) for stop in ".,;。，"]) and (
+                content := self.anchored(content)
+            ):
                 alone = all(isinstance(part, m.Image | m.Anchor) or part == " " for part in content)
                 yield m.Paragraph(content, "picture" if alone else "text")
-            yield from (block for filling in fillings for block in filling.remarks)
+        yield from remarks
 
     def flow(self, nodes: Sequence[Node]) -> Iterator[Flow]:
         for part in nodes:
@@ -227,7 +228,7 @@ class Converter:
                 image = self.images.image(self.slots.restored(content[2][0]), description, dict(content[0][2]))
                 yield (
                     replace(image, what=f"{image.what}: {description}")
-                    if isinstance(image, m.Gap) and description
+                    if isinstance(image, m.Gap) and description and "it-captioned" not in content[0][1]
                     else image
                 )
             elif kind == "Link":
@@ -258,6 +259,18 @@ def _class_of(nodes: Sequence[Node], *names: str) -> str:
     return next((name for part in nodes[:1] if part["t"] == "Div" for name in part["c"][0][1] if name in names), "")
 
 
+def _ended(block: m.Block) -> m.Block:
+    """With the sign that ends a proof."""
+    match block:
+        case m.Paragraph(content):
+            return replace(block, content=(*content, "\xa0", m.Math(_END_OF_PROOF[1:])))
+        case m.Display(row):
+            return replace(block, row=row + _END_OF_PROOF)
+        case m.Steps(links=(*links, last)):
+            return replace(block, links=(*links, replace(last, row=last.row + _END_OF_PROOF)))
+    return block
+
+
 def _styled(style: m.Style, flow: Iterable[Flow]) -> Iterator[Flow]:
     """Fillings stay outside, where they can cut the paragraph."""
     for is_filling, group in groupby(
@@ -279,6 +292,8 @@ def _inlines(flow: Iterable[Flow]) -> m.Inlines:
 def _tidy(content: Sequence[m.Inline]) -> m.Inlines:
     """Without spaces or line breaks at its ends."""
     parts = list(_inlines(content))
+    for place, (before, part) in enumerate(pairwise(parts), 1):
+        parts[place] = part.lstrip(" ") if isinstance(part, str) and isinstance(before, m.LineBreak) else part
     for end, strip in ((0, str.lstrip), (-1, str.rstrip)):
         anchors = []
         while parts and not _has_text([parts[end]]):

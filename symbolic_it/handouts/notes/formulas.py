@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 
 from symbolic_it.core.results import Step
 from symbolic_it.handouts import model as m
@@ -17,7 +18,7 @@ from symbolic_it.handouts.notes.numbering import REFERENCES, Target
 from symbolic_it.handouts.notes.slots import Filling, Slots, without_slots
 from symbolic_it.render.formulas import tree as t
 from symbolic_it.render.text import plain
-from symbolic_it.syntax.document.model import Document, Formula, Source
+from symbolic_it.syntax.document.model import Block, BlockKind, Document, Formula, Item, Source
 from symbolic_it.syntax.document.stream import Stream
 from symbolic_it.syntax.tokens import Token
 
@@ -31,10 +32,19 @@ def formulas_of(document: Document) -> list[Formula]:
     return [item for item in document.root.leaves() if isinstance(item, Formula)]
 
 
+def _proved_below(block: Block) -> Iterator[Item]:
+    """What is in the statements of theorems that the author goes on to prove."""
+    blocks = [child for child in block.children if isinstance(child, Block)]
+    for child, after in zip_longest(blocks, blocks[1:]):
+        is_stated = child.kind is BlockKind.THEOREM and after is not None and after.kind is BlockKind.PROOF
+        yield from child.leaves() if is_stated else _proved_below(child)
+
+
 class Formulas:
     def __init__(self, slots: Slots, steps: Sequence[Step], marking: Marking, sheet: Sheet | None) -> None:
         self.slots, self.marking, self.sheet = slots, marking, sheet
         self.unshown = list(steps)  # those that no typeset formula has held so far
+        self._statements = set(map(id, _proved_below(slots.document.root)))
         self._steps_at: dict[tuple[object, ...], list[Step]] = defaultdict(list)
         for step in steps:
             self._steps_at[step.path, step.cell, step.line, step.column].append(step)
@@ -74,6 +84,9 @@ class Formulas:
             own = [next((mark.text for mark in _markers([row], "tag")), "") for row in rows]
             labels = [mark.text for mark in _markers(group, "label")] + [label] * bool(label and group is groups[-1])
             counted = formula.environment in _NUMBERED and not starred and not _markers(group, "notag")
+            counted &= not (
+                formula.environment in _NUMBERED_BY_ROW and _markers(group, "qed")
+            )  # it takes the tag's place
             if not any(own):
                 own[-1] = next((mark.text for mark in _markers(group, "tag")), "")
             if not any(own) and (counted or (labels and self.slots.document.markup != "latex")):
@@ -108,19 +121,20 @@ class Formulas:
         text, placed = self._resolved(formula), self._steps(formula)
         steps, row = [step for _, step in placed], parse(text)
         self._warn_of_unknown(formula, row)
-        inline: m.Inlines = (m.Math(row), *self.marking.marks_of(steps))
+        marking = replace(self.marking, reasons=False) if id(formula) in self._statements else self.marking
+        inline: m.Inlines = (m.Math(row), *marking.marks_of(steps))
         written = without_slots(formula.source.text[slice(*formula.span)])
         rows = [row for group in self._groups(formula, text) for row in group if printable(row)] if tags else []
         if not tags or not rows:
-            return Filling(inline, (), self.marking.remarks(steps, steps), written)
+            return Filling(inline, (), marking.remarks(steps, steps), written)
         lines = lines_of([_tagged(*pair) for pair in zip(rows, [*tags, *[""] * len(rows)], strict=False)])
         place_steps(lines, placed)
         # Only a chain that is proved throughout becomes an exercise.
         sheet = self.sheet if steps and all(name_of(step) == "proved" for step in steps) else None
-        blocks, unexplained = display_blocks(lines, self.marking, one_step_each=sheet is not None)
+        blocks, unexplained = display_blocks(lines, marking, one_step_each=sheet is not None)
         if sheet and isinstance(chain := blocks[0], m.Steps) and chain.start and _is_one_chain(chain):
             blocks = sheet.gaps(replace(chain, centred=False), sheet.chance(str(sheet.count)))
-        return Filling(inline, blocks, self.marking.remarks(steps, unexplained), written)
+        return Filling(inline, blocks, marking.remarks(steps, unexplained), written)
 
     def _warn_of_unknown(self, formula: Formula, row: t.Row) -> None:
         unknown = [words.text for words in m.find(row, t.Words) if words.unknown]
@@ -129,7 +143,9 @@ class Formulas:
             return
         for name in dict.fromkeys(re.findall(r"\\[a-zA-Z]+|\\.", " ".join(unknown))):
             self.slots.warn_once(
-                name, formula.place(formula.text.find(name)), f"`{name}` is not known, and is shown as written"
+                name,
+                formula.place(formula.text.find(name)),
+                f"`{name}` is not known, and is shown as written; define it here or under `macros` in the settings",
             )
 
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Any
 
 from symbolic_it.handouts import model as m
@@ -213,7 +214,10 @@ class _File:
             self.latex.printing = True
         elif name == "subequations":
             self.latex.target = Target("Equation", self.numbering.begin_subequations())
-        elif plain in (*known.VERBATIM, *known.DRAWINGS, *known.UNPRINTED):
+        elif (
+            plain in (*known.VERBATIM, *known.DRAWINGS, *known.UNPRINTED)
+            or rf"\begin{{{name}}}" in self.latex.macros.verbatim
+        ):
             self.literal(name)
         elif name.startswith("it-") or name in ("quote", "quotation", "verse"):
             self.open_as(name, name)
@@ -244,11 +248,13 @@ class _File:
     def literal(self, name: str) -> None:
         plain = name.rstrip("*")
         text = self.stream.raw(rf"\end{{{name}}}")
-        if plain in known.VERBATIM:
-            options = r"[ \t]*(\[[^\n]*\])?" * ("[" in known.VERBATIM[plain]) + r"(\{\w*\})?" * (plain == "minted")
-            self.emit("\n\n", self.slots.listing(re.sub(f"^{options}", "", text, count=1)), "\n\n")
-        elif plain in known.DRAWINGS:
+        if plain in known.DRAWINGS:
             self.drawing()
+        elif plain not in known.UNPRINTED:
+            options = r"[ \t]*(\[[^\n]*\])?" * ("[" in known.VERBATIM.get(plain, "[")) + r"(\{\w*\})?" * (
+                plain == "minted"
+            )
+            self.emit("\n\n", self.slots.listing(re.sub(f"^{options}", "", text, count=1)), "\n\n")
 
     def drawing(self) -> None:
         cause = "only TeX can draw it; a .tex handout keeps it"
@@ -338,6 +344,8 @@ class _File:
             stream.skip("[")
             stream.argument() if stream.is_next("{") else stream.until(";")
             self.drawing()
+        elif name == r"\today":
+            self.emit(date.today().isoformat())
         elif name == r"\tableofcontents":
             stream.skip("[")
             self.emit(r"\begin{it-contents}\end{it-contents}")

@@ -67,6 +67,8 @@ class Numberer:
         return div("it-caption", [node("Para", [self.labelled(label, Target(kind, number)), *lead, *content])])
 
     def figure(self, attributes: list[Any], caption: list[Any], blocks: list[Node]) -> Node:
+        for image in pandoc.walk(blocks, "Image"):
+            image["c"][0][1].append("it-captioned")
         return div("it-figure", [*blocks, self.caption("Figure", attributes[0], _inlines(caption[1]))])
 
     def table(self, attributes: list[Any], caption: list[Any], *rest: Any) -> Node:

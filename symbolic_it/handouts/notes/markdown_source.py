@@ -16,7 +16,7 @@ from symbolic_it.handouts.notes import pandoc
 from symbolic_it.handouts.notes.formulas import Formulas
 from symbolic_it.handouts.notes.markdown_dialects import Dialects
 from symbolic_it.handouts.notes.pandoc import Node, node
-from symbolic_it.handouts.notes.slots import Slots, without_slots
+from symbolic_it.handouts.notes.slots import PADDING, Slots, without_slots
 from symbolic_it.render.formulas.tree import Words
 from symbolic_it.syntax.document.model import Source
 from symbolic_it.syntax.document.stream import Stream
@@ -57,7 +57,8 @@ def with_slots(source: Source, formulas: Formulas) -> str:
             label=next(filter(None, label.groups()), "") if label else "",
         )
         # The span of a fence takes in the end of its last line.
-        shown += text[done:start] + joined(slots) + "\n" * written.endswith("\n")
+        filled = joined(slots) if "\n" in written else joined(slots).ljust(len(written), PADDING)
+        shown += text[done:start] + filled + "\n" * written.endswith("\n")
         done = after.end() if after else end
     return shown + text[done:]
 
@@ -79,9 +80,10 @@ def front_matter(text: str, slots: Slots) -> tuple[dict[str, Any], str]:
     return entries if isinstance(entries, dict) else {}, text[found.end() :]
 
 
-def markup_of(path: str, entries: dict[str, Any]) -> str:
+def markup_of(path: str, entries: dict[str, Any], text: str) -> str:
     """Pandoc's name for the kind of Markdown."""
     is_pandoc = Path(path).suffix.lower() in (".qmd", ".rmd") or any(key in entries for key in _PANDOC_KEYS)
+    is_pandoc |= re.search(r"(?m)^ *-{3,}( +-{3,})+ *$", text) is not None  # the ruler of one of its tables
     return _COMMON + _NOT_PANDOC * (not is_pandoc)
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -84,14 +83,12 @@ class _Reader:
         return Notes(self.document.path, body, dict(titles), list(self.slots.warnings), self.project.read)
 
     def printable(self, shown: Any, suffix: str) -> Any:
-        """With its name in place of each emoji that no font has."""
+        """With an empty box in place of each emoji that no font has."""
         names: dict[int, str] = {}
         for symbol in unprintable_symbols("".join(m.find(shown, str)), for_tex=suffix == ".tex"):
-            names[ord(symbol)] = f"[{unicodedata.name(symbol, 'symbol').lower()}]"
+            names[ord(symbol)] = "□"
             advice = "Symbola (Debian: fonts-symbola) has most"
-            self.slots.warn(
-                self.slots.place_of(symbol), f"no installed font has {symbol}, so its name is shown; {advice}"
-            )
+            self.slots.warn(self.slots.place_of(symbol), f"no installed font has {symbol}, so a box is shown; {advice}")
         return m.mapped(shown, str, lambda text: text.translate(names)) if names else shown
 
     def latex(self, source: Source) -> list[Node]:
@@ -117,7 +114,7 @@ class _Reader:
             for name, values in parts.items()
             if values
         )
-        tree = markdown_tree(opening + text, markup_of(document.path, entries), slots)
+        tree = markdown_tree(opening + text, markup_of(document.path, entries, text), slots)
         tree = without_html(pandoc.rewritten(tree, self.raw_latex), slots)
         levels = [heading["c"][0] for heading in pandoc.walk(tree, "Header")]
         cited = (citation["citationId"] for cite in pandoc.walk(tree, "Cite") for citation in cite["c"][0])

@@ -12,13 +12,14 @@ from symbolic_it.handouts.notes.numbering import Numbering, Style, Target
 from symbolic_it.render.formulas.tree import Row
 from symbolic_it.syntax.document.model import Document, Place
 
-# Noncharacters, which Unicode keeps for such uses.
-SLOT = re.compile("\ufdd0(\\d+)\ufdd1")
+# A slot is one character of Unicode's private planes. Noncharacters may pad it, where columns must stay in place.
+_FIRST, _LAST, PADDING = 0xF0000, 0x10FFFD, "\ufdd0"
+SLOT = re.compile(f"([{chr(_FIRST)}-{chr(_LAST)}]){PADDING}*")
 
 
 def without_slots(text: str) -> str:
     """An author's own text must not pass for a slot. Offsets stay as they are."""
-    return re.sub("[\ufdd0\ufdd1]", " ", text)
+    return re.sub(f"[{chr(_FIRST)}-{chr(_LAST)}{PADDING}]", " ", text)
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,11 @@ class Slots:
 
     def later(self, fill: Callable[[], Filling]) -> str:
         """A slot that is filled once every label is known."""
+        if _FIRST + len(self._fillings) > _LAST:
+            limit = f"{len(self._fillings):,} formulas, labels and references"
+            raise m.HandoutError(f"{self.document.path}: it has more than the limit of {limit}")
         self._fillings.append(cache(fill))
-        return f"\ufdd0{len(self._fillings) - 1}\ufdd1"
+        return chr(_FIRST + len(self._fillings) - 1)
 
     def inline(self, *content: m.Inline) -> str:
         return self.later(lambda: Filling(content))
@@ -55,8 +59,8 @@ class Slots:
         code = without_slots(code).expandtabs(4).strip("\n").rstrip()
         return self.later(lambda: Filling((m.Code(code),), (m.Listing(code),))) if code else ""
 
-    def filling(self, number: str) -> Filling:
-        return self._fillings[int(number)]()
+    def filling(self, slot: str) -> Filling:
+        return self._fillings[ord(slot) - _FIRST]()
 
     def restored(self, text: str) -> str:
         """For code and addresses, where a formula was none after all."""

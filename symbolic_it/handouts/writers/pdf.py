@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import accumulate
 
 import typst
@@ -14,12 +14,19 @@ from symbolic_it.handouts.drawing import picture
 from symbolic_it.handouts.writers import fonts
 from symbolic_it.handouts.writers.engine import compiled, template
 from symbolic_it.handouts.writers.setting import CELL_INSET, INSET, TAG_ROOM, Fitted, Setter, page_of
-from symbolic_it.handouts.writers.slides import slides
-from symbolic_it.handouts.writers.text import all_text, anchors_of, breakable, file_name, leads_in, visible
+from symbolic_it.handouts.writers.slides import inseparable, slides
+from symbolic_it.handouts.writers.text import (
+    all_text,
+    anchors_of,
+    breakable,
+    file_name,
+    leads_in,
+    visible,
+    without_marks,
+)
 from symbolic_it.render.formulas.tree import Grid
 from symbolic_it.render.formulas.typst import string, typst_math
 
-_SLIDE_HEIGHT = 17.0  # em, under the heading
 _SHORT_FORMULA = 13.0  # em: a paragraph does not break inside a shorter one
 
 
@@ -67,12 +74,22 @@ class _Writer:
         return f"{template('formulas.typ')}\n{template('page.typ')}\n#handout({settings}, {body})"
 
     def frames(self) -> str:
-        parts = []
-        for slide in slides(self.handout.blocks, self.setter, self.page.em, _SLIDE_HEIGHT):
-            heading = slide.heading and (slide.heading if slide.opens else replace(slide.heading, anchor=""))
-            shown = self.blocks((heading, *slide.blocks) if heading else tuple(slide.blocks), self.page.em)
-            shown = shown if slide.blocks else f"align(center + horizon, {shown})"
-            parts += ["pagebreak(weak: true)", f"{{set heading(outlined: {str(slide.opens).lower()}); {shown}}}"]
+        """Typst fills the slides under each heading itself, and cuts a derivation only if no slide could hold it."""
+        parts, room = [], self.page.em
+        for slide in slides(self.handout.blocks, self.setter, room, math.inf):
+            heading = slide.heading or m.Heading(1, (self.handout.title,))
+            shown = self.block(heading, room)  # first, for it holds the anchors
+            title = self.inlines(
+                (heading.number and f"{heading.number}\xa0\xa0", *without_marks(heading.content)[0]), room
+            )
+            groups = (
+                f'boxed("example", {self.blocks(tuple(group), room)})' for group in inseparable(tuple(slide.blocks))
+            )
+            parts.append(
+                f"slide({shown}, {title}, {_content(groups)})"
+                if slide.blocks
+                else f"page(align(center + horizon, {shown}))"
+            )
         return _content(parts)
 
     def blocks(self, blocks: m.Blocks, room: float) -> str:

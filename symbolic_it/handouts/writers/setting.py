@@ -57,7 +57,7 @@ _PAGES = {
     "a4": Page(210, 297, 25, 11),
     "letter": Page(215.9, 279.4, 25, 11),
     "a5": Page(148, 210, 15, 10),
-    "slides": Page(160, 90, 10, 10),
+    "slides": Page(160, 90, 10, 9),
     "fragment": Page(210, 297, 41.9, 11),  # no wider than the line of any of LaTeX's standard classes
 }
 

@@ -26,7 +26,7 @@ class Slide:
 def slides(blocks: m.Blocks, setter: Setter, room: float, height: float) -> list[Slide]:
     """A heading with nothing under it gets an empty slide."""
     dealt, used = [Slide(None, opens=True)], 0.0
-    for group in _inseparable(blocks):
+    for group in inseparable(blocks):
         if isinstance(group[0], m.Heading):
             dealt.append(Slide(group[0], opens=True))
             used = 0
@@ -40,7 +40,7 @@ def slides(blocks: m.Blocks, setter: Setter, room: float, height: float) -> list
     return [slide for slide in dealt if slide.heading or slide.blocks]
 
 
-def _inseparable(blocks: m.Blocks) -> Iterator[list[m.Block]]:
+def inseparable(blocks: m.Blocks) -> Iterator[list[m.Block]]:
     group: list[m.Block] = []
     for place, block in enumerate(blocks):
         group.append(block)

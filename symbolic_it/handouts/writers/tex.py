@@ -25,7 +25,7 @@ _STYLES = {
     **{"super": "textsuperscript", "sub": "textsubscript"},
 }
 _ALIGNMENTS = {"left": r"\raggedright", "center": r"\centering", "right": r"\raggedleft"}
-_SLIDE_HEIGHT = 20.0  # em, under the title
+_SLIDE_HEIGHT = 23.0  # em, under the title
 _MAX_HELD_ROWS = 12
 _MAX_NESTING = 3  # beamer refuses a fourth list inside three
 
@@ -113,7 +113,7 @@ class _Writer:
             if not slide.blocks:
                 frames.append(_environment("frame", rf"{label}\centering\Large\structure{{{title}}}"))
                 continue
-            options = "" if isinstance(slide.blocks[0], m.Figure) else "[allowframebreaks=0.99, t]"
+            options = "" if isinstance(slide.blocks[0], m.Figure) else "[allowframebreaks=0.99]"
             frames.append(
                 _environment("frame", label + self.blocks(tuple(slide.blocks), room), f"{options}{{{title}}}")
             )

@@ -55,10 +55,17 @@ def without_marks(content: m.Inlines) -> tuple[m.Inlines, tuple[m.Mark, ...]]:
     return tuple(kept), tuple(marks)
 
 
+def _is_label(words: str) -> bool:
+    """Such as "Proof" or "Only if:", written as a paragraph."""
+    return len(words) < 16 and (words.endswith((":", "：")) or words.rstrip(".").isalpha())
+
+
 def leads_in(blocks: m.Blocks, place: int) -> bool:
     """Whether a block is a short paragraph that must stay on the page of the display after it."""
     match blocks[place : place + 2]:
         case (m.Paragraph(_, "lead"), _) | (m.Paragraph(_, "caption"), m.Table()):
+            return True
+        case (m.Paragraph(content, "text"), m.Paragraph() | m.Items() | m.Box()) if _is_label(m.words_of(content)):
             return True
         case (m.Paragraph(content), m.Items() | m.Listing()) if m.words_of(content).endswith((":", "：")):
             return len(m.words_of(content)) < 300

@@ -96,13 +96,24 @@ class _Printer:
                 height = f"{SIZES[size]}em"
                 attributes = f' stretchy="true" symmetric="true" minsize="{height}" maxsize="{height}"'
                 return f"<mrow>{_operator(delimiter.text, attributes)}<mrow></mrow></mrow>"
-            case t.Grid(name, rows):
-                body_rows = ("".join(f"<mtd>{self.row((t.NOTHING, *cell))}</mtd>" for cell in row) for row in rows)
-                table = f'<mtable class="{name}">{"".join(f"<mtr>{row}</mtr>" for row in body_rows)}</mtable>'
-                return self.fenced("{", table, "") if name == "cases" else table
+            case t.Grid(name):
+                return self.fenced("{", self.table(item), "") if name == "cases" else self.table(item)
             case t.Blank(em):
                 return f'<mspace class="blank" width="{em}em" height="1.6em" depth="0.5em"/>'
         return "<mrow></mrow>"
+
+    def table(self, grid: t.Grid) -> str:
+        rows, alignments = "", grid.columns.replace("|", "")
+        for above, row in enumerate(grid.rows):
+            cells = ""
+            for before, cell in enumerate(row):
+                classes = {"ruled": above in grid.rules, "barred": before in grid.bars}
+                classes |= {"flush": alignments[before : before + 1] == "l"}
+                names = " ".join(name for name in classes if classes[name])
+                opening = f'<mtd class="{names}">' if names else "<mtd>"
+                cells += f"{opening}{self.row((t.NOTHING, *cell))}</mtd>"
+            rows += f"<mtr>{cells}</mtr>"
+        return f'<mtable class="{grid.name}">{rows}</mtable>'
 
     def fenced(self, left: str, body: str, right: str) -> str:
         grows = ' stretchy="true" symmetric="true"'

@@ -133,8 +133,8 @@ DROPPED = {
     "\\" + name: count
     for count, names in enumerate(
         (
-            """displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits middle hline allowbreak nobreak left
-            right mathstrut strut tiny scriptsize footnotesize small normalsize large Large hfill qedhere displaybreak
+            """displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits middle allowbreak nobreak left
+            right mathstrut strut tiny scriptsize footnotesize small normalsize large Large hfill displaybreak
             mathord mathopen mathclose mathclap mathllap mathrlap smash ensuremath lefteqn mathnormal pause relax
             nulldelimiterspace huge Huge LARGE boldmath unboldmath protect nolinebreak noindent centering""",
             "color textcolor colorbox phantom hphantom vphantom hspace vspace mspace",

@@ -60,10 +60,13 @@ class TexPrinter:
         columns = max((len(cells) for cells in grid.rows), default=1)
         joint = " & " if grid.name != "substack" and (grid.name != "cases" or columns <= 2) else r" \quad "
         rows = [joint.join(map(self.row, cells)) for cells in grid.rows]
+        rows = [r"\hline " * (above in grid.rules) + row for above, row in enumerate(rows)]
         # After `\\` or `\begin{aligned}`, TeX takes a bracket or a star for an option.
         body = r" \\ ".join("{}" + row if row.startswith(("[", "*")) else row for row in rows)
         if grid.name == "substack":
             return rf"\substack{{{body}}}"
         if grid.name == "matrix":
-            return rf"\begin{{array}}{{{'c' * columns}}} {body} \end{{array}}"
+            alignments = grid.columns + "c" * (columns - len(grid.columns.replace("|", "")))
+            end = r" \\ \hline" * (len(rows) in grid.rules)
+            return rf"\begin{{array}}{{{alignments}}} {body}{end} \end{{array}}"
         return rf"\begin{{{grid.name}}} {body} \end{{{grid.name}}}"

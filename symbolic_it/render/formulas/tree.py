@@ -74,6 +74,13 @@ class Grid(Placed):
 
     name: str
     rows: tuple[tuple[Row, ...], ...]
+    columns: str = ""  # of an `array`, such as `l|c`
+    rules: tuple[int, ...] = ()  # how many rows lie above each horizontal line
+
+    @property
+    def bars(self) -> list[int]:
+        """How many columns lie before each vertical line."""
+        return [len(self.columns[:at].replace("|", "")) for at, letter in enumerate(self.columns) if letter == "|"]
 
 
 @dataclass(frozen=True)
@@ -87,7 +94,7 @@ class Blank(Placed):
 class Marker(Placed):
     """What lays out a display but prints nothing. Only `parse_display` returns these."""
 
-    name: Literal["row", "cell", "tag", "label", "notag"]
+    name: Literal["row", "cell", "tag", "label", "notag", "qed", "rule"]
     text: str = ""
 
 

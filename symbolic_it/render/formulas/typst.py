@@ -83,7 +83,7 @@ def _item(item: t.Item, kind: t.Kind) -> str:
             return _classed(f"stretch({_escape(delimiter.text)},size:#{SIZES[size]}em)", kind)
         case t.Grid(name, rows):
             cells = "".join(f"({''.join(f'${_cell(name, cell)}$,' for cell in row)})," for row in rows)
-            return f"#{_GRIDS[name]}({cells});"
+            return f"#{_GRIDS[name]}({_ruling(item)}{cells});"
         case t.Blank(em):
             return f"#blank({em}em);"
     return ""
@@ -91,6 +91,17 @@ def _item(item: t.Item, kind: t.Kind) -> str:
 
 def _ends(left: t.Atom, right: t.Atom) -> tuple[tuple[t.Atom, t.Kind], ...]:
     return (left, "open"), (right, "close")
+
+
+def _ruling(grid: t.Grid) -> str:
+    """Typst draws lines between cells only, and has one alignment for all."""
+    if not grid.columns:
+        return ""
+    width = max(map(len, grid.rows), default=0)
+    across = "".join(f"{above}," for above in grid.rules if 0 < above < len(grid.rows))
+    down = "".join(f"{before}," for before in sorted(set(grid.bars)) if 0 < before < width)
+    side = "left" if "c" not in grid.columns else "center"
+    return f"align:{side},column-gap:1em,row-gap:0.45em,augment:(hline:({across}),vline:({down})),"
 
 
 def _cell(grid: str, cell: t.Row) -> str:

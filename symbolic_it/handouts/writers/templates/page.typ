@@ -32,11 +32,11 @@
 #let handout(title: "", subtitle: "", byline: "", width: 0mm, height: 0mm, margin: 0mm, size: 0pt, slides: false, fonts: (),
   lang: "en", body) = {
   set document(title: title, date: datetime.today())
-  set page(width: width, height: height, margin: if slides { (x: margin, top: 7mm, bottom: 9mm) } else { margin },
+  set page(width: width, height: height, margin: if slides { (x: margin, top: 13mm, bottom: 6mm) } else { margin },
     foreground: margin-marks(margin),
     footer: context align(if slides { right } else { center }, text(0.8em, luma(80), counter(page).display())))
   set text(size: size, font: ("New Computer Modern",) + fonts, lang: lang)
-  set par(justify: not slides, spacing: 1.15em, leading: if lang == "en" { 0.62em } else { 0.8em })
+  set par(justify: not slides, spacing: if slides { 0.9em } else { 1.15em }, leading: if lang == "en" { 0.62em } else { 0.8em })
   set smartquote(enabled: false)
   show math.equation: set text(font: ("New Computer Modern Math",) + fonts, weight: 400)
   show heading: set text(ink)
@@ -46,6 +46,8 @@
   set list(spacing: 0.8em, indent: 0.6em)
   show link: set text(ink)
   show raw: set text(0.82 * size)
+  show raw.where(block: true): set text(0.75 * size)
+  show raw.where(block: true): code => block(breakable: code.lines.len() > 15, code)
   show raw.where(block: true): set par(justify: false)
   show raw.where(block: true): set block(width: 100%, fill: luma(246), inset: 0.7em)
   let head = align(center, {
@@ -54,9 +56,16 @@
     if subtitle != "" { parbreak(); text(1.25em, ink, subtitle) }
     if byline != "" { parbreak(); byline }
   })
-  if slides { align(horizon, head); pagebreak() } else { block(width: 100%, below: 2em, head) }
+  if slides { page(align(horizon, head)) } else { block(width: 100%, below: 2em, head) }
   body
 }
+
+// The heading is there for the outline and for links. Its title stands on each of its slides.
+#let slide(heading, title, body) = page(header: text(1.3em, ink, weight: "bold", title), header-ascent: 2.5mm, {
+  place(hide(heading))
+  set align(horizon)
+  body
+})
 
 #let gap(words) = text(0.9em, luma(90), style: "italic", highlight(fill: luma(238), words))
 #let caption(words) = block(width: 100%, spacing: 0.9em, align(center, text(0.9em, par(justify: false, words))))
@@ -112,7 +121,7 @@
 )
 // A short box is never cut, and one that no page could hold always is.
 #let boxed(kind, body) = layout(size => {
-  let whole = measure(block(width: size.width, body)).height < size.height * if kind in frames { 0.3 } else { 0.9 }
+  let whole = measure(block(width: size.width, body)).height < size.height * if kind in frames { 0.3 } else { 0.98 }
   if kind in frames {
     let (fill, stroke) = frames.at(kind)
     block(width: 100%, inset: (x: 0.9em, y: if fill == none { 0.2em } else { 0.75em }), fill: fill,

@@ -105,9 +105,9 @@ def _checked(path: Path, judged: bool) -> Checked:
 
     settings = find_settings(path.parent)
     if judged:
-        return Checked(*checked_document(path), settings.macros)
+        return Checked(*checked_document(path), settings)
     try:
-        return Checked(load_document(path, settings), (), settings.macros)
+        return Checked(load_document(path, settings), (), settings)
     except DocumentError as error:
         raise DocumentError(f"{path}: {error}") from None
 

@@ -134,6 +134,20 @@ def test_dialects_of_markdown(text, shown, build):
     assert (words(output).removeprefix("> Notes "), warned) == (shown, [])
 
 
+@pytest.mark.parametrize("directive", ["{{< include _part.md >}}", "```{include} _part.md\n```"])
+def test_an_included_file_stands_in_its_place(directive, build, tmp_path):
+    (tmp_path / "_part.md").write_text("Inside $1 + 1 = 3$")
+    output, warned = build("a.qmd", f"Before $x$\n\n{directive}\n\nAfter %%private%%")
+    assert re.search("Before x Inside .*refuted.* After Wrong step", words(output)) and not warned
+
+
+def test_a_chapter_has_the_theorems_and_the_macros_of_its_main_file(build, tmp_path):
+    main = r"\documentclass{book}\newtheorem{law}{Law}[chapter]\def\us{We}\begin{document}\input{ch}\end{document}"
+    (tmp_path / "main.tex").write_text(main)
+    output, warned = build("ch.tex", r"\chapter{One} \begin{law} \us{} count. \end{law}")
+    assert "Law 1.1. We count." in words(output) and not warned
+
+
 def test_a_notebook_keeps_its_code_and_its_saved_outputs(build):
     outputs = [
         {"output_type": "stream", "name": "stdout", "text": "printed"},
@@ -199,7 +213,7 @@ def test_nothing_outside_the_project_is_read_and_nothing_is_fetched(build, tmp_p
         )
         output, warned = build("course/a.md", f'{text}\n\n<iframe src="{address}"></iframe>')
         server.shutdown()
-    assert asked == [] and "data:image" not in output.read_text() and "Elements" not in words(output)
+    assert asked == [] and "data:image/png" not in output.read_text() and "Elements" not in words(output)
     assert sum("outside the project" in warning for warning in warned) == 3
 
 

@@ -39,13 +39,13 @@ class Declarations:
         """Takes a declaration's arguments, or returns False if `command` is none."""
         within, counts = self.numbering.within, self.numbering.counts
         match command:
-            case r"\documentclass":
+            case r"\documentclass" | r"\LoadClass":
                 stream.skip("[")
                 name = stream.name()
-                self.numbers_sections = name != "beamer"
+                self.numbers_sections &= name != "beamer"
                 if name in _WITH_CHAPTERS:
                     self.count_within_chapters()
-            case r"\usepackage" | r"\RequirePackage":
+            case r"\usepackage" | r"\RequirePackage" | r"\usetheme":
                 stream.skip("[{")
             case _ if command == NEW_THEOREM:
                 starred = stream.accept("*")

@@ -19,16 +19,18 @@ from symbolic_it.handouts.notes.latex_declarations import NEW_THEOREM, Declarati
 from symbolic_it.handouts.notes.latex_reading import LatexStream
 from symbolic_it.handouts.notes.latex_tree import Piece
 from symbolic_it.handouts.notes.numbering import PROOFS, REFERENCES, Target
+from symbolic_it.handouts.notes.project import main_files
 from symbolic_it.handouts.notes.slots import Filling, Slots
 from symbolic_it.syntax.document.definitions import Macro, Macros
-from symbolic_it.syntax.document.model import Formula, Place, Source
+from symbolic_it.syntax.document.model import Formula, Input, Place, Source
 from symbolic_it.syntax.document.stream import Runaway
 from symbolic_it.syntax.tokens import Token, joined, spelled
 
 _ENVIRONMENT = re.compile(r"\\(begin|end)\{(.*)\}", re.DOTALL)
 _TITLE_PARTS = (r"\title", r"\subtitle", r"\author", r"\institute", r"\date")
 _INPUTS = {r"\input": 1, r"\include": 1, r"\subfile": 1, r"\import": 2, r"\subimport": 2}
-_TEX_FILES = (".tex", ".sty", ".cls", ".ltx", ".latex", ".TEX")
+_STYLES = (r"\usepackage", r"\RequirePackage", r"\documentclass", r"\LoadClass", r"\usetheme")
+_CHUNK = re.compile(r"^<<.*>>=.*\n((?:.*\n)*?)@", re.MULTILINE)  # of knitr
 _FRAME = re.compile(r"[a-z]{0,2}frame[a-z2]?|slide")
 _BODY = re.compile(r"^[^%\n]*\\begin\s*\{document\}", re.MULTILINE)
 
@@ -78,6 +80,9 @@ def prepared(source: Source, formulas: Formulas, declared: Declarations, presets
     latex = LatexSource(formulas.slots, formulas, declared, _ProseMacros(presets))
     latex.printing = not _BODY.search(source.text)
     file = _File(latex, source, silent=False)
+    for main in main_files(formulas.slots.document):
+        if main in file.inputs:
+            file.take_in(main)
     file.read()
     file.close(0)
     return latex.pieces
@@ -109,8 +114,6 @@ class _File:
         self.push(rf"\begin{{it-{name}}}", *parts, rf"\end{{it-{name}}}")
 
     def read(self) -> None:
-        if all(found.silent for found in self.inputs if found.at == 0):
-            self.take_in()  # a main file that no command names
         last = (r"\endinput", r"\begin{document}" if self.silent else r"\end{document}")
         while True:
             try:
@@ -124,9 +127,15 @@ class _File:
 
     def token(self, text: str) -> None:
         latex = self.latex
-        if text[0] == "%" or text in (r"\usepackage", r"\RequirePackage", r"\documentclass"):
+        if text[0] == "%":
+            pass
+        elif text in _STYLES:
             latex.declared.read(text, self.stream)
-            self.take_in()
+            self.take_in_styles()
+        elif text == "<" and (chunk := _CHUNK.match(self.source.text, self.at)) and not self.stream.pending:
+            self.stream.position = chunk.end()
+            gap = self.slots.gap(self.place, "the output of this code", "nothing is run")
+            self.emit("\n\n", self.slots.listing(chunk[1]), self.slots.inline(gap), "\n\n")
         elif text in _INPUTS:
             self.input(text)
         elif latex.declared.read(text, self.stream) or self.silent:
@@ -146,24 +155,27 @@ class _File:
         else:
             self.emit(text)
 
-    def take_in(self) -> bool:
-        """Reads the files that the scanner read for the token in hand."""
-        here = [found for found in self.inputs if found.at == self.at and found.source.path.endswith(_TEX_FILES)]
-        # All the inputs in the body of a macro stand at its call, and each takes the next.
-        for found in here if all(found.silent for found in here) else here[:1]:
-            self.inputs.remove(found)
-            printing, depth = self.latex.printing, len(self.latex.opened)
-            part = _File(self.latex, found.source, found.silent)
-            has_preamble = not found.silent and _BODY.search(found.source.text)
-            self.latex.printing = printing and not has_preamble
-            part.read()
-            if has_preamble and printing:
-                part.close(depth)
-        return bool(here)
+    def take_in(self, found: Input) -> None:
+        self.inputs.remove(found)
+        printing, depth = self.latex.printing, len(self.latex.opened)
+        part = _File(self.latex, found.source, found.silent)
+        has_preamble = not found.silent and _BODY.search(found.source.text)
+        self.latex.printing = printing and not has_preamble
+        part.read()
+        if has_preamble and printing:
+            part.close(depth)
+
+    def take_in_styles(self) -> None:
+        """The packages or the class that the command in hand names."""
+        for found in [found for found in self.inputs if found.at == self.at]:
+            self.take_in(found)
 
     def input(self, command: str) -> None:
         name = "/".join(self.stream.file_name() for _ in range(_INPUTS[command]))
-        if not self.take_in() and not self.silent:
+        # All the inputs in the body of a macro stand at its call, and each takes the next.
+        if found := next((found for found in self.inputs if found.at == self.at), None):
+            self.take_in(found)
+        elif not self.silent:
             gap = self.slots.gap(self.place, f"the file `{name}`", "it is not found, or cannot be read")
             self.emit("\n\n", self.slots.inline(gap), "\n\n")
 

@@ -36,7 +36,8 @@ _INLINE = re.compile(
     | \{{%-?\s*comment\s*-?%\}}(?s:.)*?\{{%-?\s*endcomment\s*-?%\}} | \{{%-?\s*(?:end)?raw\s*-?%\}}
     | \{{:[^{{}}\n]*\}} | \{{\{{\s*site\.(?:base)?url\s*\}}\}} | \{{(?:static|filename|attach)\}}
     | \{{\{{\s*["'](?P<path>[^"'\n]*)["']\s*\|[^{{}}\n]*\}}\}}
-    | (?P<template>\{{%[^\n]*?%\}}|\{{\{{[<%][^\n]*?[>%]\}}\}})
+    | (?<!%)%%(?:[^%\n]{{1,2000}}%%|\n[^%]{{0,20000}}\n%%[ \t]*$) | \{{/\*(?s:.){{0,20000}}?\*/\}}
+    | (?P<template>\{{\{{\#include[^\n]*?\}}\}}|\{{%[^\n]*?%\}}|\{{\{{[<%][^\n]*?[>%]\}}\}})
     | !\[\[(?P<embedded>[^\]|\n]+)[^\]\n]*\]\]""",
     re.VERBOSE | re.MULTILINE,
 )
@@ -120,6 +121,8 @@ class Dialects:
         label = options.get("label") or options.get("name", "")
         if name in _CODE_DIRECTIVES:
             return self.slots.listing(body)
+        if name in ("include", "literalinclude"):
+            return self._gap(argument, f"the file `{argument}`", "it is not found, or is not prose")
         if name in ("contents", "tableofcontents"):
             return _CONTENTS
         if name in ("figure", "image"):

@@ -18,9 +18,8 @@ from symbolic_it.handouts.notes.markdown_dialects import Dialects
 from symbolic_it.handouts.notes.pandoc import Node, node
 from symbolic_it.handouts.notes.slots import PADDING, Slots, without_slots
 from symbolic_it.render.formulas.tree import Words
-from symbolic_it.syntax.document.model import Source
-from symbolic_it.syntax.document.stream import Stream
-from symbolic_it.syntax.tokens import joined
+from symbolic_it.syntax.document.model import Formula, Source
+from symbolic_it.syntax.tokens import joined, tokenize
 
 _COMMON = (
     "markdown-tex_math_dollars-latex_macros-yaml_metadata_block-pandoc_title_block-example_lists"
@@ -35,6 +34,7 @@ _LABEL_AFTER = re.compile(
     r"[ \t]*(?:\n?[ \t]*\{#(eq[-:][^\s}]+)[^}\n]*\}|\(([a-zA-Z][\w:.-]{2,})\)(?=[ \t]*(?:\n|\Z)))|\n:eqlabel:`(.*)`"
 )
 _LOST_FOOTNOTES = {"NoteDefinedButNotUsed": "nothing refers to it", "DuplicateNoteReference": "another has its label"}
+_INCLUDE = re.compile(r"\{[{%].*?\}+|[ \t>]*(`{3,}|~{3,}|:{3,})(?s:.)*?\n[ \t>]*\1[`~:]*")
 _BULLET = re.compile(r"\s*[-•*](\s+|$)")
 # A stretch of LaTeX in a page that was saved as text, such as `p_1 \cdot q^{N}`.
 _TERM = r"(?:\\[A-Za-z]+|[A-Za-z0-9](?=[_^]))(?:[_^][A-Za-z0-9]|[_^]?\{(?:[^{}]|\{[^{}]*\})*\})*"
@@ -42,25 +42,48 @@ _BARE = re.compile(rf"(?<![\w\\]){_TERM}(?: (?:[-+] )?{_TERM})*(?![A-Za-z0-9_])"
 
 
 def with_slots(source: Source, formulas: Formulas) -> str:
+    """Its text with a slot for each formula, and the files that it includes written out."""
     text, shown, done = without_slots(source.text), "", 0
-    for start, parts in sorted(formulas.starting(source).items()):
-        end = max(part.span[1] for part in parts)
-        if start < done:
-            continue
-        written = text[start:end]
-        after = _LABEL_AFTER.match(text, end) if parts[0].display else None
-        label = after or re.search(r":(?:label|name): *(\S+)", written)
-        slots = formulas.divided(
-            parts,
-            list(iter(Stream(text[:end], start).take, None)) if "intertext" in written else [],
-            starred=bool(re.search(r"\\begin\{\w+\*\}", written)),
-            label=next(filter(None, label.groups()), "") if label else "",
-        )
-        # The span of a fence takes in the end of its last line.
-        filled = joined(slots) if "\n" in written else joined(slots).ljust(len(written), PADDING)
-        shown += text[done:start] + filled + "\n" * written.endswith("\n")
-        done = after.end() if after else end
+    inputs = formulas.slots.document.inputs
+    included = {found.at: found.source for found in inputs if found.parent is source and not found.silent}
+    starting = formulas.starting(source)
+    for start in sorted({*starting, *included}):
+        if start >= done:
+            end, filled = (
+                _included(text, start, included[start], formulas)
+                if start in included
+                else _filled(text, starting[start], formulas)
+            )
+            shown, done = shown + text[done:start] + filled, end
     return shown + text[done:]
+
+
+def as_latex_block(text: str) -> str:
+    return f"\n\n~~~~~~{{=latex}}\n{text}\n~~~~~~\n\n"
+
+
+def _included(text: str, start: int, part: Source, formulas: Formulas) -> tuple[int, str]:
+    """Where the directive ends, and what takes its place."""
+    directive, shown = _INCLUDE.match(text, start), with_slots(part, formulas)
+    shown = as_latex_block(shown) if part.path.endswith(".tex") else front_matter(shown, formulas.slots)[1]
+    return directive.end() if directive else start, shown + "\n"
+
+
+def _filled(text: str, parts: list[Formula], formulas: Formulas) -> tuple[int, str]:
+    """Where the parts of a formula end, with any label after them, and their slots."""
+    start, end = parts[0].span[0], max(part.span[1] for part in parts)
+    written = text[start:end]
+    after = _LABEL_AFTER.match(text, end) if parts[0].display else None
+    label = after or re.search(r":(?:label|name): *(\S+)", written)
+    slots = formulas.divided(
+        parts,
+        tokenize(written, start) if "intertext" in written else [],
+        starred=bool(re.search(r"\\begin\{\w+\*\}", written)),
+        label=next(filter(None, label.groups()), "") if label else "",
+    )
+    # The span of a fence takes in the end of its last line.
+    padding = "\n" * written.endswith("\n") if "\n" in written else PADDING * (len(written) - len(joined(slots)))
+    return after.end() if after else end, joined(slots) + padding
 
 
 def front_matter(text: str, slots: Slots) -> tuple[dict[str, Any], str]:
@@ -83,7 +106,7 @@ def front_matter(text: str, slots: Slots) -> tuple[dict[str, Any], str]:
 def markup_of(path: str, entries: dict[str, Any], text: str) -> str:
     """Pandoc's name for the kind of Markdown."""
     is_pandoc = Path(path).suffix.lower() in (".qmd", ".rmd") or any(key in entries for key in _PANDOC_KEYS)
-    is_pandoc |= re.search(r"(?m)^ *-{3,}( +-{3,})+ *$", text) is not None  # the ruler of one of its tables
+    is_pandoc |= re.search(r"(?m)^ *-{3,}( +-{3,})+ *$|^\\begin\{", text) is not None  # one of its tables, or LaTeX
     return _COMMON + _NOT_PANDOC * (not is_pandoc)
 
 

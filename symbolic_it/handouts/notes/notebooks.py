@@ -13,7 +13,7 @@ import nbformat
 
 from symbolic_it.handouts.formula_parser import parse
 from symbolic_it.handouts.notes.images import Images
-from symbolic_it.handouts.notes.slots import without_slots
+from symbolic_it.handouts.notes.markdown_source import as_latex_block
 from symbolic_it.syntax.document.files import read_text
 from symbolic_it.syntax.document.model import Place
 
@@ -21,19 +21,18 @@ _PICTURES = ("image/png", "image/jpeg", "image/svg+xml", "image/gif")
 _TERMINAL_COLOURS = re.compile(r"\x1b\[[0-9;]*[a-zA-Z]")
 
 
-def notebook_text(path: str, prose: Mapping[int | None, str], images: Images) -> str:
+def notebook_text(path: str, prose: Mapping[int | None, str], images: Images, encoding: str) -> str:
     """`prose` has the text of the cells that the checker read, by their numbers."""
     with warnings.catch_warnings(action="ignore"):
-        cells = nbformat.convert(nbformat.reader.reads(read_text(Path(path))), 4).cells
+        cells = nbformat.convert(nbformat.reader.reads(read_text(Path(path), encoding)), 4).cells
     parts: list[str] = []
     for number, cell in enumerate(cells, 1):
         if number in prose:
             text = re.sub(r"\A%%\w+", "", prose[number])
             for name, forms in cell.get("attachments", {}).items():
                 text = text.replace(f"attachment:{name}", _attach(forms, images))
-            parts.append(text)
-        elif cell.cell_type == "raw" and number == 1:
-            parts.append(without_slots(cell.source))  # Quarto's front matter
+            is_latex = cell.source.startswith("%%latex") or (cell.cell_type == "raw" and "\\" in text and number > 1)
+            parts.append(as_latex_block(text) if is_latex else text)
         else:
             parts.append(images.slots.listing(cell.source))
             parts += _outputs(cell, Place(1, 1, number, path), images)

@@ -25,6 +25,9 @@ _BEGIN, _END = (re.compile(rf"(?m)^(?:\\.|[^%\\\n])*?(\\{end}\s*\{{document\}})"
 _INPUT = re.compile(r"\\(?:(?:sub)?import\s*\{[^{}]*\}|(input|include|subfile))\s*(?:\{[^{}]*\}|[^\s\\{}%]+)")
 _SIGN = re.compile(r"(\\[a-zA-Z]+|[=<>])(?![a-zA-Z]*\s*[\^_=:'])")
 _SUBFILE = re.compile(r"\\documentclass\s*\[[^\]]*\]\s*\{subfiles\}")
+# Only where the author has nothing of the kind: loaded this late, they clash with some other packages.
+_SYMBOLS = "\\ifdefined\\checkmark\\else\\usepackage{amssymb}\\fi\n"
+_DISPLAYS = "\\ifdefined\\align\\else\\usepackage{amsmath}\\fi\n"
 _PLAIN_PREAMBLE = r"""\documentclass{{{}}}
 \usepackage{{amsmath, amssymb, amsthm, graphicx, hyperref}}
 """
@@ -46,7 +49,7 @@ def marked_source(checked: Checked, marking: Marking, output: Path, titles: dict
         warnings.append(f"{main.place(0)}: this file has no preamble, so it gets a plain one; {advice}")
     added = [rf"\{name}{{{text.translate(str.maketrans(TEX_ESCAPES))}}}" + "\n" for name, text in titles.items()]
     remarks = marker.remarks(slides="{beamer}" in preamble)
-    added += [template("marks.tex"), "\\usepackage{amsmath, amssymb}\n"] if marker.count else []
+    added += [template("marks.tex"), _SYMBOLS] * bool(marker.count) + [_DISPLAYS] * bool(marker.notes)
     page = _search_path(preamble, {folder, Path(main.path).parent}, output.parent)
     return f"{page}{''.join(added)}\\begin{{document}}{body}{remarks}\\end{{document}}{ending}".encode(), warnings
 

@@ -58,4 +58,4 @@ class Project:
 def main_files(document: Document) -> list[Input]:
     """The main file that a chapter names, if it does."""
     own = (found for found in document.inputs if found.silent and found.parent is document.sources[0])
-    return [found for found in own if r"\begin{document}" in found.source.text]
+    return [found for found in own if document.markup == "latex" and not found.source.path.endswith((".sty", ".cls"))]

@@ -30,6 +30,7 @@ from symbolic_it.handouts.notes.slots import SLOT, Slots
 from symbolic_it.handouts.wording import sentence
 from symbolic_it.handouts.writers.fonts import unprintable_symbols
 from symbolic_it.syntax.document.model import Document, Problem, Source
+from symbolic_it.syntax.settings import Settings
 
 _DEEPEST_HEADING = 4
 
@@ -38,7 +39,7 @@ _DEEPEST_HEADING = 4
 class Checked:
     document: Document
     steps: Sequence[Step]
-    macros: Mapping[str, str]  # of the project's settings
+    settings: Settings
 
 
 @dataclass(frozen=True)
@@ -94,15 +95,22 @@ class _Reader:
     def latex(self, source: Source) -> list[Node]:
         if re.search(r"(?m)^[^%\n]*\\chapter\b(?!\*)", "\n".join(part.text for part in self.document.sources)):
             self.declared.count_within_chapters()
-        return latex_tree(prepared(source, self.formulas, self.declared, self.checked.macros), self.slots)
+        return latex_tree(prepared(source, self.formulas, self.declared, self.checked.settings.macros), self.slots)
 
     def markdown(self) -> list[Node]:
         document, slots = self.document, self.slots
-        cells = {source.cell: with_slots(source, self.formulas) for source in document.sources}
+        cells = {
+            source.cell: with_slots(source, self.formulas)
+            for source in document.sources
+            if source.path == document.path
+        }
         if document.markup == "plain":
             return list(plain_tree(cells[None], slots))
         entries, text = front_matter(
-            cells[None] if None in cells else notebook_text(document.path, cells, self.images), slots
+            cells[None]
+            if None in cells
+            else notebook_text(document.path, cells, self.images, self.checked.settings.encoding),
+            slots,
         )
         self.declared.bibliographies += _strings(entries.get("bibliography"))
         # An empty slot keeps a title such as "1. Codes" from opening a list.

@@ -18,7 +18,7 @@ from symbolic_it.handouts.writers.text import all_text, file_name, leads_in
 from symbolic_it.render.formulas.tex import TexPrinter
 from symbolic_it.render.formulas.tree import NOTHING
 
-_PACKAGES = "amsmath, amssymb, array, cancel, graphicx, longtable"
+_PACKAGES = "amsmath, amssymb, array, graphicx, longtable"
 _SECTIONS = ("section", "subsection", "subsubsection", "subsubsection")
 _STYLES = {
     **{"strong": "textbf", "emph": "emph", "underline": "underline", "strike": "struck", "smallcaps": "textsc"},
@@ -32,7 +32,7 @@ _MAX_NESTING = 3  # beamer refuses a fourth list inside three
 
 def write_tex(handout: m.Handout, folder: str) -> tuple[bytes, dict[str, bytes]]:
     """The source, and its figures by their names in `folder`."""
-    writer = _Writer(handout, folder)
+    writer = _Writer(handout, folder, TexText(all_text(handout)))
     return writer.source().encode(), writer.figures
 
 
@@ -43,14 +43,10 @@ def mark_tex(mark: m.Mark) -> str:
 
 def remarks_tex(blocks: m.Blocks, slides: bool) -> str:
     """To go at the end of a document that is not ours."""
-    writer = _Writer(m.Handout("", blocks, layout="fragment"), "")
+    writer = _Writer(m.Handout("", blocks, layout="fragment"), "", TexText(""))  # its fonts are its author's business
     body = writer.blocks(blocks[1:] if slides and isinstance(blocks[0], m.Heading) else blocks, writer.page.em)
-    body = "\n".join([r"\begingroup", *writer.text.font_setup(), template("macros.tex"), body, r"\par\endgroup"])
-    if slides:  # a frame would read the `#` of the definitions twice
-        definitions, _, text = body.partition(template("macros.tex"))
-        frame = _environment("frame", text.removesuffix(r"\endgroup"), "[allowframebreaks]{Remarks}")
-        body = f"{definitions}{template('macros.tex')}{frame}\n\\endgroup"
-    return f"\n{body}\n"
+    body = _environment("frame", body, "[allowframebreaks]{Remarks}") if slides else body
+    return f"\n\\par\\begingroup\n{template('macros.tex')}{body}\n\\par\\endgroup\n"
 
 
 def _environment(name: str, body: str, arguments: str = "") -> str:
@@ -58,10 +54,10 @@ def _environment(name: str, body: str, arguments: str = "") -> str:
 
 
 class _Writer:
-    def __init__(self, handout: m.Handout, folder: str) -> None:
+    def __init__(self, handout: m.Handout, folder: str, text: TexText) -> None:
         self.handout, self.folder, self.page, self.setter = handout, folder, page_of(handout), Setter(handout)
         self.slides = handout.layout == "slides"
-        self.text = TexText(all_text(handout))
+        self.text = text
         self.printer = TexPrinter(lambda words: f"\\{words.font}{{{self.text.escape(words.text)}}}")
         self.figures: dict[str, bytes] = {}
         self.nesting = 0

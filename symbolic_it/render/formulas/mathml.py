@@ -24,11 +24,8 @@ _COMMANDS = {
         name: f'<mover accent="true">{{0}}<mo stretchy="false">{_SPACING_ACCENTS[mark]}</mo></mover>'
         for name, mark in ACCENTS.items()
     },
-    # Fonts have wider forms of the combining marks only.
-    **{
-        name: f'<mover accent="true">{{0}}<mo stretchy="true">{ACCENTS[name]}</mo></mover>'
-        for name in ("widehat", "widetilde")
-    },
+    # The style sheet draws these: Chromium stretches an accent only in some fonts, and then off its centre.
+    **{name: f'<mrow class="{name}">{{0}}</mrow>' for name in ("widehat", "widetilde")},
 }
 
 
@@ -87,8 +84,6 @@ class _Printer:
             case t.Command(name, args):
                 inner = replace(self, font=_nested_font(self.font, name)) if name in FONTS else self
                 inner = replace(inner, display=False) if name in ("frac", "tfrac", "binom") else inner
-                if name.startswith("wide") and len(args[0]) == 1 and isinstance(args[0][0], t.Atom):
-                    name = name.removeprefix("wide")
                 return _COMMANDS.get(name, "{0}").format(*map(inner.row, args))
             case t.Fenced(left, body, right):
                 return self.fenced(left.text, self.row(body), right.text)

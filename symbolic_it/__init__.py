@@ -13,11 +13,10 @@ if TYPE_CHECKING:
     from symbolic_it.api.proving import prove
     from symbolic_it.core.errors import ReadError
     from symbolic_it.core.results import Result, Step, Verdict
+    from symbolic_it.symbolic.law_measures import KL, CrossEntropy
     from symbolic_it.symbolic.laws import Distribution
     from symbolic_it.symbolic.logs import Log
     from symbolic_it.symbolic.measures import (
-        KL,
-        CrossEntropy,
         Entropy,
         Expectation,
         MutualInformation,
@@ -68,8 +67,8 @@ _MODULE_OF = {
     "FunctionOf": "symbolic.statements",
     "from_latex": "symbolic.reading",
     "Entropy": "symbolic.measures",
-    "CrossEntropy": "symbolic.measures",
-    "KL": "symbolic.measures",
+    "CrossEntropy": "symbolic.law_measures",
+    "KL": "symbolic.law_measures",
     "MutualInformation": "symbolic.measures",
     "SelfInformation": "symbolic.measures",
     "Expectation": "symbolic.measures",

@@ -10,15 +10,19 @@ from dataclasses import replace
 from typing import Any
 
 import sympy
+from sympy.core.symbol import Str
 
 from symbolic_it.core import claims as c
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, fresh, substitute
 from symbolic_it.core.node import Node
 from symbolic_it.core.unfold import definition_of
-from symbolic_it.symbolic import measures, statements
+from symbolic_it.symbolic import binders, measures, statements
 from symbolic_it.symbolic.arithmetic import Exporter, big_operator, form_of, sympy_name
+from symbolic_it.symbolic.averages import summed
+from symbolic_it.symbolic.law_measures import KL, CrossEntropy
 from symbolic_it.symbolic.laws import Distribution, Mixture, Product
+from symbolic_it.symbolic.measures import LawEntropy
 from symbolic_it.symbolic.notation import several
 from symbolic_it.symbolic.variables import RandomVariable, takes
 
@@ -82,7 +86,15 @@ def _limits(alphabet: t.Alphabet, export: Exporter) -> Any:
 
 @form_of(t.Size)
 def _size(term: t.Size, export: Exporter) -> Any:
-    return _variable_on(term.alphabet, export).size
+    if (law := _covering(term.alphabet, export)) is None:
+        return _variable_on(term.alphabet, export).size
+    return None if law.rows is None else sympy.Integer(len(law.rows))
+
+
+def _covering(alphabet: t.Alphabet, export: Exporter) -> Any:
+    """A law whose support is the alphabet, if concrete laws fix that."""
+    laws = [law for key, law in export.known.items() if isinstance(key, tuple) and key[1].alphabet == alphabet]
+    return Mixture.of_laws((sympy.Rational(1, len(laws)), law) for law in laws) if laws else None
 
 
 @form_of(t.Sum, t.Product, t.Integral)
@@ -94,6 +106,10 @@ def _big_operator(term: t.Sum | t.Product | t.Integral, export: Exporter) -> Any
         export.roots.append(usual)
         parts = {name: getattr(term, name, None) for name in ("body", "where")}
         term = replace(term, vars=(usual,), **{n: substitute(p, {var: usual}) for n, p in parts.items() if p})
+    if isinstance(term.domain, t.Alphabet) and (law := _covering(term.domain, export)) is not None:
+        if isinstance(term, t.Product) or getattr(term, "where", None):
+            return None
+        return summed(law, law.variables[0], export(term.vars[0]), export(term.body))
     return big_operator(term, export)
 
 
@@ -119,8 +135,8 @@ def _of_variables(term: t.Entropy | t.Information, export: Exporter) -> Any:
     groups = [term.of] if isinstance(term, t.Entropy) else [term.left, term.right]
     given = several([*export.each(term.given), *_pairs(term.event, export)])
     if isinstance(term, t.Entropy) and not given and (term.law, *term.of) in export.known:
-        return measures.LawEntropy(export.known[term.law, *term.of], export(term.base))
-    kind: Any = measures.Entropy if isinstance(term, t.Entropy) else measures.MutualInformation
+        return LawEntropy(export.known[term.law, *term.of], export(term.base))
+    kind: Any = measures.VariableEntropy if isinstance(term, t.Entropy) else measures.MutualInformation
     return kind(*(several(export.each(items)) for items in groups), given, export(term.law), export(term.base))
 
 
@@ -159,7 +175,7 @@ def _of_laws(term: Any, export: Exporter) -> Any:
         return export(definition_of(term))  # type: ignore[arg-type]
     if isinstance(term, t.Expectation):
         return measures.Expectation(export(term.body), laws[0], several(export.each(term.vars)))
-    kinds = {t.LawEntropy: measures.LawEntropy, t.CrossEntropy: measures.CrossEntropy, t.Divergence: measures.KL}
+    kinds = {t.LawEntropy: LawEntropy, t.CrossEntropy: CrossEntropy, t.Divergence: KL}
     return kinds[type(term)](*laws, export(term.base))
 
 
@@ -183,15 +199,26 @@ def _has_law(prop: c.HasLaw, export: Exporter) -> Any:
     return sympy.Eq(export(prop.law).of(export(prop.variable)), _member(prop, export), evaluate=False)
 
 
+def _runs_over(domain: t.Domain | t.Sort, export: Exporter) -> Any:
+    if isinstance(domain, t.Alphabet):
+        return _variable_on(domain, export)
+    if isinstance(domain, t.Points):
+        return sympy.FiniteSet(*export.each(domain.values))
+    if isinstance(domain, t.Sort):
+        return binders.SETS[domain]
+    return sympy.Tuple(sympy.Integers if isinstance(domain, t.Range) else sympy.Reals, *export(domain))
+
+
 @form_of(c.ForAll)
 def _for_all(prop: c.ForAll, export: Exporter) -> Any:
-    (var,), domain = prop.vars, prop.domain or prop.vars[0].sort
-    if isinstance(domain, t.Alphabet):
-        over = _variable_on(domain, export)
-    elif isinstance(domain, t.Points):
-        over = sympy.FiniteSet(*export.each(domain.values))
-    elif isinstance(domain, t.Sort):
-        over = {t.Sort.REAL: sympy.Reals, t.Sort.INTEGER: sympy.Integers, t.Sort.COUNT: sympy.Naturals}[domain]
-    else:
-        over = sympy.Tuple(sympy.Integers if isinstance(domain, t.Range) else sympy.Reals, *export(domain))
-    return statements.ForAll(export(var), export(prop.body), over)
+    (var,) = prop.vars
+    return binders.ForAll(export(var), _runs_over(prop.domain or var.sort, export), export(prop.body))
+
+
+@form_of(t.Extremum)
+def _extremum(term: t.Extremum, export: Exporter) -> Any:
+    var, *others = term.vars
+    if others or (isinstance(var.sort, t.Alphabet) and _covering(var.sort, export) is not None):
+        return None
+    where = sympy.true if term.where is None else export(term.where)
+    return binders.Extremum(export(var), _runs_over(var.sort, export), export(term.body), where, Str(term.kind))

@@ -35,10 +35,14 @@ class _AnyBase(sympy.AtomicExpr):  # type: ignore[misc]
 ANY_BASE = _AnyBase()
 
 
+class BaseError(ValueError, ZeroDivisionError):
+    """SymPy tries 0 and 1 for a symbol, and passes over a value that divides by zero, as `ln 1` does."""
+
+
 def as_base(base: Any) -> Any:
     base = ANY_BASE if base is None else strict(base)
     if base.is_positive is False or (base - 1).is_zero:
-        raise ValueError(f"a log needs a positive base other than 1, not {base}")
+        raise BaseError(f"a log needs a positive base other than 1, not {base}")
     return base
 
 

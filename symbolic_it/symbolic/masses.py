@@ -77,11 +77,23 @@ def require_masses(masses: Sequence[Any], what: str = "masses") -> None:
         wrong = abs(total - 1) > MASS_TOLERANCE
     else:
         wrong = total != 1 and _as_real(sympy.cancel(total - 1)).is_zero is False
-    if wrong:
+    if wrong or _needs_a_negative_mass(total, masses):
         raise ValueError(f"the {what} sum to {total}, not to 1")
     for mass in masses:
         if not mass.is_Float and _as_real(mass - 1).is_positive:
             raise ValueError(f"{what} cannot exceed 1, but one is {mass}")
+
+
+def _needs_a_negative_mass(total: Any, masses: Sequence[Any]) -> bool:
+    """Whether the total is a polynomial in one symbol, which is 1 only where a mass is negative."""
+    if len(total.free_symbols) != 1 or total.has(sympy.Float):
+        return False
+    (symbol,) = total.free_symbols
+    if (polynomial := (total - 1).as_poly(symbol)) is None or not (polynomial.domain.is_ZZ or polynomial.domain.is_QQ):
+        return False
+    return not polynomial.is_zero and all(
+        any(mass.subs(symbol, root).is_negative for mass in masses) for root in polynomial.real_roots()
+    )
 
 
 def family_name(name: str) -> str:

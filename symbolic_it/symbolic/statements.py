@@ -9,11 +9,11 @@ from sympy.logic.boolalg import Boolean
 
 from symbolic_it.core import claims as c
 from symbolic_it.core import terms as t
+from symbolic_it.symbolic.averages import MAIN
 from symbolic_it.symbolic.bridge import Converter
 from symbolic_it.symbolic.laws import Distribution, is_pending
-from symbolic_it.symbolic.measures import MAIN, group
+from symbolic_it.symbolic.measures import group
 from symbolic_it.symbolic.notation import conditioned, is_latex, listed, pretty, several
-from symbolic_it.symbolic.variables import primed
 
 
 class Statement(Boolean):  # type: ignore[misc]
@@ -90,52 +90,3 @@ class FunctionOf(_OfGroups):
 
     def _sympystr(self, printer: Any) -> str:
         return self._joined(printer, r"\text{ is a function of }" if is_latex(printer) else "is a function of")
-
-
-class ForAll(Statement):
-    """Its args are a symbol, a statement, and what the symbol runs over.
-
-    That is a random variable for its outcomes, `Reals`, `Integers` or `Naturals`, a `FiniteSet`, or a `Tuple` of
-    `Reals` or `Integers` and two limits.
-    """
-
-    @property
-    def bound_symbols(self) -> list[Any]:
-        return [self.args[0]]
-
-    @property
-    def free_symbols(self) -> set[Any]:
-        symbol, body, domain = self.args
-        return set(body.free_symbols - {symbol} | domain.free_symbols)
-
-    def _eval_subs(self, old: Any, new: Any) -> Any:
-        symbol, body, domain = self.args
-        if symbol in old.free_symbols:
-            return self.func(symbol, body, domain._subs(old, new))
-        other = primed(symbol, self.atoms(sympy.Symbol) | new.free_symbols) if symbol in new.free_symbols else symbol
-        return self.func(other, body.xreplace({symbol: other})._subs(old, new), domain._subs(old, new))
-
-    def to_prop(self, converter: Converter) -> t.Prop:
-        symbol, body, over = self.args
-        sorts = {sympy.Reals: t.Sort.REAL, sympy.Integers: t.Sort.INTEGER, sympy.Naturals: t.Sort.COUNT}
-        domain: t.Domain | None = None
-        sort: t.Sort | t.Alphabet = sorts.get(over[0] if isinstance(over, sympy.Tuple) else over, t.Sort.REAL)
-        if isinstance(over, sympy.Tuple):
-            domain = (t.Interval if sort is t.Sort.REAL else t.Range)(*map(converter.term, over[1:]))
-        elif isinstance(over, sympy.FiniteSet):
-            domain = t.Points(tuple(map(converter.term, over.args)))
-        elif over not in sorts:
-            sort = domain = converter.variable(over).alphabet
-        var = t.Var(converter.name(symbol, symbol.name), sort)
-        with converter.binding({symbol: var}):
-            return c.ForAll((var,), domain, converter.prop(body))
-
-    def _sympystr(self, printer: Any) -> str:
-        symbol, body, over = self.args
-        limits = ""
-        if isinstance(over, sympy.Tuple | sympy.FiniteSet):
-            ends = over.args if isinstance(over, sympy.FiniteSet) else over[1:]
-            limits = (", " if isinstance(over, sympy.FiniteSet) else " .. ").join(map(printer._print, ends))
-            limits = rf" \in \{{{limits}\}}" if is_latex(printer) else f" in {limits}"
-        quantifier = r"\quad \forall" if is_latex(printer) else "for all"
-        return f"{printer._print(body)} {quantifier} {printer._print(symbol)}{limits}"

@@ -113,6 +113,10 @@ class Mass(Notation):
     at = property(lambda self: self.args[1])
     given = property(lambda self: self.args[2])
 
+    @classmethod
+    def class_key(cls) -> tuple[int, int, str]:
+        return 5, 0, "Mass"  # a subclass sorts as this class does
+
     @property
     def name(self) -> str:
         return str(self)

@@ -39,7 +39,7 @@ def find_entropic_counterexample(claim: Claim, budget: Budget) -> Counterexample
             goal, *hypotheses = (substitute(prop, counts) for prop in props)
             if (found := _refute(as_relation(goal), hypotheses, thorough, budget)) is not None:
                 shown = {var.name: str(count.value) for var, count in counts.items() if isinstance(count, t.Num)}
-                assignment = replace(found.assignment, values=dict([*counts.items()]))
+                assignment = replace(found.assignment, values=dict([*found.assignment.values.items(), *counts.items()]))
                 return replace(found, values=shown | found.values, assignment=assignment)
     return None
 

@@ -98,7 +98,7 @@ def as_assignment(example: Example, variables: Sequence[t.RandomVariable], law: 
         return Assignment()
     outcomes = tuple(tuple(map(t.as_term, range(1, len(axis) + 1))) for axis in places)
     masses = {row: t.as_term(Fraction(times, count)) for row, times in rows.items()}
-    return Assignment(tables=(JointTable(law, tuple(variables), outcomes, masses),))
+    return Assignment({t.BASE: t.TWO}, (JointTable(law, tuple(variables), outcomes, masses),))
 
 
 def _parities(parts: Sequence[Part], size: int, letter: str, notes: dict[str, str]) -> list[str]:

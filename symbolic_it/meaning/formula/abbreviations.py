@@ -258,10 +258,9 @@ def _is_at_a_point(arguments: tuple[Syntax, ...], body: Syntax) -> bool:
 
 def differentiated_by(head: Syntax, definitions: Sequence[Abbreviation]) -> tuple[Abbreviation, Syntax] | None:
     """For a bare `a'`, the definition of `a` and its one variable, if the prime is a derivative and no new name."""
-    parts = parts_of(head)
-    if not parts.primes or not is_letter(head):
+    if not isinstance(head, Scripted) or not head.primes or not is_letter(head):
         return None
-    name = spelling_of(parts.base, parts.sub)
+    name = spelling_of(head.base, head.sub)
     for found in reversed(definitions):
         if found.name == name and not found.indices:
             if found.arguments is not None:

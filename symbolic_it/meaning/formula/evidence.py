@@ -91,7 +91,7 @@ class Evidence:
     def __init__(self) -> None:
         self.uses: defaultdict[Role, list[Use]] = defaultdict(list)
         self._held: dict[int, list[Syntax]] = {}  # letters that a call around them answers for, by their identity
-        self._expanded: set[object] = set()
+        self._met: set[object] = set()
 
     def note(self, role: Role, scope: Scope, tree: Syntax, *parts: Syntax, under: Index | None = None) -> None:
         self.uses[role].append(Use(scope, tree, parts, under))
@@ -106,16 +106,18 @@ class Evidence:
                 self.term(scope, entry)
             return
         items = items_of(tree)
-        with suppress(ReadError):
-            items = tuple(without_dots(items)) if DOTS in items and items[1:] else items
-        if items[-3:] == (Number("1"), Sym("-"), Sym(r"\pi")):
+        if items[1:] and any(is_sign(item, DOTS.name) for item in items):
+            with suppress(ReadError):
+                items = tuple(without_dots(items))
+        if items[2:] and is_sign(items[-1], r"\pi") and items[-3:] == (Number("1"), Sym("-"), Sym(r"\pi")):
             self.note(Role.COMPLEMENT, scope, items[-1])
         cursor, scope = Cursor(items), scope.deeper()
         while cursor.peek() is not None:
             start = cursor.next
-            with suppress(ReadError):  # elaboration reports it
+            try:
                 self.item(scope, cursor)
-            cursor.next = max(cursor.next, start + 1)
+            except ReadError:  # elaboration reports it
+                cursor.next = max(cursor.next, start + 1)
 
     def holding(self, scope: Scope, tree: Syntax, letters: Sequence[Syntax]) -> list[Syntax]:
         """Walk `tree`, and return those of `letters` that are met where a number may stand, without noting them."""
@@ -166,13 +168,18 @@ class Evidence:
             elif sign[0] in "<>" and is_letter(left) and is_letter(right):
                 self.note(Role.LESS, scope, left if sign[0] == "<" else right)
             for subject in (*subjects_of(left), *subjects_of(right)):
-                if scope.depth or (subject, scope.is_goal) not in self._expanded:  # two steps share a member
-                    self._expanded.add(None if scope.depth else (subject, scope.is_goal))
+                if scope.depth or (subject, scope.is_goal) not in self._met:  # two steps share a member
+                    self._met.add(None if scope.depth else (subject, scope.is_goal))
                     self.term(scope, subject)
 
     # Operators
 
     def item(self, scope: Scope, cursor: Cursor) -> None:
+        if isinstance(first := cursor.peek(), Number) or (isinstance(first, Sym) and first.name in v.INFIX):
+            cursor.take()
+            return
+        if cursor.sees_lone_letter():
+            return self.letter(scope, cursor.take())
         if (found := cursor.derivative_ahead()) is not None:
             letters, written, cursor.next = found
             return self.derivative(scope, letters, Run(written) if written else cursor.operand_of_derivative(scope))
@@ -304,7 +311,9 @@ class Evidence:
         name, held = name_of(scope, item), self._held.get(id(item))
         found = abbreviation_for(scope, name, None)
         if held is None:
-            self.note(Role.NUMBER, scope, item)
+            if (key := (item, id(scope.binders), id(scope.captured), scope.expanding)) not in self._met:
+                self._met.add(key)  # the same letter in the same place shows nothing new
+                self.note(Role.NUMBER, scope, item)
         elif found is None or found.arguments is not None or law_key(name.text) in ("p", "q"):
             held.append(item)
         else:  # a name for a mixture, or for a group of variables
@@ -317,9 +326,9 @@ class Evidence:
 
     def expand(self, scope: Scope, found: Abbreviation, values: Sequence[Syntax]) -> None:
         key = (found, tuple(values), *scope.binders.items(), scope.in_log, id(scope.captured))
-        if key in self._expanded:
+        if key in self._met:
             return
-        self._expanded.add(key)
+        self._met.add(key)
         inner = scope.but(expanding=(*scope.expanding, found), is_goal=False)
         self.note(Role.DEFINED, inner, Sym(found.name), *found.indices)
         self.term(inner, body := found.instance([unbraced(value) for value in values]))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from symbolic_it.meaning.formula.names import core, is_capital, is_word, law_key, unbold
 from symbolic_it.meaning.formula.symbols import Type
@@ -42,7 +43,8 @@ def shown_types(trees: Sequence[Syntax]) -> dict[str, Type]:
     """A type whose shape is written wins over one whose shape is not."""
     found: dict[str, Type] = {}
     for tree in trees:
-        for name, shown in itertools.chain(_of_relations(tree), _of_operators(tree)):
+        inside = [pair for member in _members([tree]) for pair in _shown_inside(member)]
+        for name, shown in (*_of_relations([tree] if isinstance(tree, Related) else []), *inside):
             if name not in found or (any(shown.shape) and not any(found[name].shape)) or shown.is_partial:
                 found[name] = shown
     return found
@@ -51,7 +53,7 @@ def shown_types(trees: Sequence[Syntax]) -> dict[str, Type]:
 def plainly_scalar_or_random(trees: Sequence[Syntax]) -> set[str]:
     """The letters whose use rules out a vector, a matrix, a set or an event, whatever was said of them before."""
     found: set[str] = set()
-    for tree in trees:
+    for tree in _members(trees):
         for run in tree.find(Run):
             for item, after in itertools.pairwise(run.items):
                 letter = v.measure_letter(head_name(item))
@@ -65,6 +67,16 @@ def plainly_scalar_or_random(trees: Sequence[Syntax]) -> set[str]:
     return found
 
 
+def _members(trees: Sequence[Syntax]) -> list[Syntax]:
+    """The sides of statements, which several steps and scopes share, and which remember what is found in them."""
+    return [member for tree in trees for member in getattr(tree, "members", [tree])]
+
+
+@lru_cache(maxsize=1024)
+def _shown_inside(tree: Syntax) -> tuple[tuple[str, Type], ...]:
+    return (*_of_relations(tree.find(Related) if tree.has(Related) else []), *_of_operators(tree))
+
+
 def _names(trees: Sequence[Syntax]) -> list[str]:
     """Of the whole letters among `trees`. `x_i` may be an entry or a member of a family, and so shows nothing."""
     return [spelling(tree) for tree in trees if is_letter(tree) and _is_whole(parts_of(tree))]
@@ -74,8 +86,8 @@ def _is_whole(parts: Scripted) -> bool:
     return parts.sup is None and (parts.sub is None or all(map(is_word, letters_in(parts.sub))))
 
 
-def _of_relations(tree: Syntax) -> Iterator[tuple[str, Type]]:
-    for found in tree.find(Related):
+def _of_relations(relations: Sequence[Related]) -> Iterator[tuple[str, Type]]:
+    for found in relations:
         for left, sign, right in zip(found.members, found.signs, found.members[1:], strict=False):
             shown = None
             if sign == r"\in":
@@ -133,7 +145,7 @@ def _of_operators(tree: Syntax) -> Iterator[tuple[str, Type]]:
                 yield from ((name, _MATRIX) for name in names if is_capital(name) and len(inside) == len(names))
             elif law_key(head_name(item)) == "p" and is_bracket(after, "(", "[", r"\{"):
                 in_probability.update(after.find(Run))
-        if any(is_sign(item, *v.SET_SIGNS) for item in run.items):
+        if any(isinstance(item, Sym) and item.name in v.SET_SIGNS for item in run.items):
             names = [name for name in _names(run.items) if is_capital(name) and not name.startswith(r"\mathbb")]
             is_plain = all(is_letter(item) or is_sign(item, *v.SET_SIGNS) for item in run.items)
             # `P(X \cap Y)` is also written for a joint law.

@@ -51,7 +51,7 @@ def read_term(scope: Scope, tree: Syntax) -> Term:
         return scope.unknown(tree, cause)
     if (cut := next((i for i, item in enumerate(items) if is_sign(item, r"\mod")), None)) is not None:
         return remainder(scope.term(run_of(items[:cut])), _Run(items[cut + 1 :]).whole_factor(scope, items[cut]))
-    if DOTS in items:
+    if any(is_sign(item, DOTS.name) for item in items):
         try:
             items = tuple(without_dots(items))
         except Unmodelled as error:
@@ -84,11 +84,15 @@ def _holds_vector(scope: Scope, term: Term) -> bool:
 def _not_arithmetic(items: Sequence[Syntax]) -> str | None:
     """Why not even the terms of a run can be told apart: it has a sign that has no term, or may have one."""
     for item in items:
-        if is_sign(item, *v.UNMODELLED_SIGNS):
+        if isinstance(item, Sym) and item.name in v.UNMODELLED_SIGNS:
             return f"`{spelling(item)}` is not modelled"
-        if isinstance(macro := parts_of(item).base, Macro) and not macro.args:
+        if isinstance(macro := getattr(item, "base", item), Macro) and not macro.args:
             return _unknown_command(macro)
     return None
+
+
+def has_macro(tree: Syntax) -> bool:
+    return not isinstance(tree, Sym | Number) and tree.has(Macro)
 
 
 def _unknown_command(macro: Macro) -> str:
@@ -157,16 +161,16 @@ class _Run(Cursor):
                 raise fail("two numbers stand side by side", self.items[self.next])
             else:
                 factors.append(self.factor(scope))
-        if sum(_holds_vector(scope, factor) for factor in factors) > 1:
+        if factors[1:] and sum(_holds_vector(scope, factor) for factor in factors) > 1:
             raise fail(v.MATRIX_ALGEBRA, self.items[start])
         return _product_of(factors)
 
     def unknown_product(self, scope: Scope) -> Term | None:
         """An unknown command may be a matrix, or an operator that reaches on: then its whole product is unknown."""
-        if not any(item.has(Macro) for item in self.items[self.next :]):
+        if not any(map(has_macro, self.items[self.next :])):
             return None
         end = self.term_end(self.next)
-        unknown = [item for item in self.items[self.next : end] if item.has(Macro)]
+        unknown = [item for item in self.items[self.next : end] if has_macro(item)]
         if not unknown:
             return None
         is_power = isinstance(unknown[0], Scripted) and unknown[0].base.has(Macro)
@@ -206,6 +210,8 @@ class _Run(Cursor):
                 raise error from None
 
     def operator(self, scope: Scope) -> Term:
+        if self.sees_lone_letter():
+            return operands.lettered(scope, self.take(), self)
         if (found := self.derivative_ahead()) is not None:
             letters, operand, self.next = found
             return self.derivative(scope, letters, operand)
@@ -251,8 +257,10 @@ class _Run(Cursor):
             if not is_bracket(item, "(", "[", "{") or parts.sup is not None:
                 raise Unmodelled("a prime on this expression is not understood", item.at)
             return calculus.primed(scope, parts.base, parts.primes, parts.sub)
-        is_mean = v.measure_letter(head_name(item)) in ("Var", "Cov") or is_expectation(scope, item, after)
-        if parts.primes and (is_mean or head_name(item) in v.PREFIX - v.LOGS - v.ELEMENTARY):
+        if parts.primes and (
+            v.measure_letter(head_name(item)) in ("Var", "Cov", *(v.PREFIX - v.LOGS - v.ELEMENTARY))
+            or is_expectation(scope, item, after)
+        ):
             self.next = self.term_end(self.next)
             raise Unmodelled(f"`{spelling(item)}` is not modelled", item.at)
         if not isinstance(after, Scripted) or not isinstance(after.base, Group) or after.base.bracket not in BRACKETS:

@@ -58,9 +58,9 @@ from symbolic_it.syntax.formula.tree import (
     letters_in,
     parts_of,
     spelling,
-    spelling_of,
     split,
     unbraced,
+    whole_name,
 )
 
 _SHAPES = {LetterKind.VECTOR: (None,), LetterKind.MATRIX: (None, None)}
@@ -84,11 +84,6 @@ def _call(use: Use) -> tuple[Syntax, Group]:
     group = parts_of(bracket).base
     assert isinstance(group, Group)
     return head, group
-
-
-def _whole_name(tree: Syntax) -> str:
-    parts = parts_of(tree)
-    return spelling_of(parts.base, parts.sub, None, parts.primes)
 
 
 class _Resolver:
@@ -217,7 +212,7 @@ class _Resolver:
                 self.mark(variable, **{"is_continuous" if family.continuous else "is_discrete": True})
 
     def family(self, use: Use) -> None:
-        if isinstance(use.tree, Scripted) and _whole_name(use.tree) not in use.scope.bound:
+        if isinstance(use.tree, Scripted) and whole_name(use.tree) not in use.scope.bound:
             name = name_of(use.scope, use.tree)
             if any(map(_is_symbolic_index, name.indices)):
                 self.mark(name.text, is_indexed=True)
@@ -226,7 +221,7 @@ class _Resolver:
         scope, tree = use.scope, use.tree
         if not is_letter(tree):
             return
-        name, whole = name_of(scope, tree), _whole_name(tree)
+        name, whole = name_of(scope, tree), whole_name(tree)
         if whole in scope.bound:
             return self.mark(whole, is_number=not name.indices and not is_random(scope, tree))
         if abbreviation_for(scope, name, None) is not None or is_random(scope, tree):
@@ -268,7 +263,7 @@ class _Resolver:
                 self.slot(family, place, index.name)
             if _is_symbolic_index(index):
                 self.mark(family, is_indexed=True)
-                self.mark_whole(letters_in(index))
+                self.mark_whole(n for n in letters_in(index) if n not in customs.LAWS or not self.known[n].is_number)
 
     # Laws and variables
 
@@ -578,7 +573,7 @@ class _Resolver:
     def entry(self, use: Use) -> None:
         """A letter with indices is a mass, a listed value, or an entry of a family."""
         scope, tree = use.scope, use.tree
-        if not isinstance(tree, Scripted) or _whole_name(tree) in scope.bound or is_random(scope, tree):
+        if not isinstance(tree, Scripted) or whole_name(tree) in scope.bound or is_random(scope, tree):
             return
         name = name_of(scope, tree)
         if laws.is_indexed_mass(scope, tree):
@@ -587,7 +582,7 @@ class _Resolver:
             for variable, index in laws.indexed_outcomes(scope, tree):
                 self.mark_first(index, "outcome_of", variable)
         elif len(name.indices) == 1 and self.known[spelling(name.indices[0])].points_into == name.text:
-            self.mark(_whole_name(tree), is_number=False)
+            self.mark(whole_name(tree), is_number=False)
         elif self.known[spelling(tree)].outcome_of is None or not set(letters_in(tree)[1:]).isdisjoint(scope.bound):
             self.indices(name.text, name.indices)
             for letter in (letter for index in name.indices for letter in letters_in(index)):

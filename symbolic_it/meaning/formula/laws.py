@@ -233,7 +233,9 @@ def mass(scope: Scope, head: Syntax, inside: Syntax) -> Term:
 
 def is_indexed_mass(scope: Scope, tree: Syntax) -> bool:
     r"""Whether `p_i` is a mass: it is where `p` is a whole law too, as in `H(p) = -\sum_i p_i \log p_i`."""
-    parts, known = parts_of(tree), scope.known
+    if not isinstance(tree, Scripted):
+        return False
+    parts, known = tree, scope.known
     key = law_key(head_name(tree))
     indices = () if parts.primes or parts.sub is None else name_of(scope, tree).indices
     if len(indices) == len(set(indices)) == len(known.variables) == 2 and all(isinstance(i, Sym) for i in indices):

@@ -38,6 +38,7 @@ from symbolic_it.syntax.formula.tree import (
     spelling,
     spelling_of,
     unbraced,
+    whole_name,
     with_scripts,
 )
 
@@ -123,7 +124,7 @@ def component_of(scope: Scope) -> Term | None:
 def number(scope: Scope, name: Name) -> Term:
     """A letter that is not applied to anything, without its power."""
     stem, text = name.stem, name.text
-    whole = spelling_of(parts_of(name.tree).base, parts_of(name.tree).sub, None, parts_of(name.tree).primes)
+    whole = whole_name(name.tree)
     if whole in scope.bound and (scope.component is None or not is_vector(scope, stem)):
         return scope.bound[whole]
     if (len(scope.known[text].shape) > 1 and len(name.indices) < 2) or text == r"\mathbb{1}":

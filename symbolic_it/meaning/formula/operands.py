@@ -93,12 +93,14 @@ def unit(scope: Scope, name: str) -> list[Term]:
 def operand(scope: Scope, item: Syntax, following: Following) -> Term:
     parts = parts_of(item)
     base = parts.base
+    if isinstance(item, Number) and item.digits != "1":
+        return _unscripted(scope, item)
     if (product := _dot_product(scope, parts, following)) is not None:
         return product
     if (indicator := _indicator(scope, parts, following)) is not None:
         return indicator
     if is_letter(item):
-        return _lettered(scope, item, following)
+        return lettered(scope, item, following)
     if isinstance(base, Group) and base.bracket in (r"\langle", "||"):
         return _angled(scope, parts, base)
     if parts.sub is not None and isinstance(base, Group) and (parts.sup is not None or parts.sub.has(Related)):
@@ -259,7 +261,7 @@ def _angled(scope: Scope, parts: Scripted, group: Group) -> Term:
 # Letters
 
 
-def _lettered(scope: Scope, item: Syntax, following: Following) -> Term:
+def lettered(scope: Scope, item: Syntax, following: Following) -> Term:
     after = following.peek()
     factorial = isinstance(after, Command) and after.name == "!" and is_bracket(after.args[0], "(")
     if after is not None and not factorial and is_bracket(after, "(", "[", r"\{"):

@@ -18,6 +18,7 @@ from symbolic_it.syntax.formula.tree import (
     Group,
     Number,
     Related,
+    Scripted,
     Sym,
     Syntax,
     head_name,
@@ -35,6 +36,7 @@ from symbolic_it.syntax.formula.tree import (
 )
 
 BRACKETS = ("(", "[", r"\{", "{")
+_OPERATOR_LETTERS = ("d", "E", r"\Sigma", r"\Pi", r"\at")
 TIMES = (r"\cdot", r"\times")
 
 
@@ -47,6 +49,13 @@ class Cursor:
 
     def sees(self, *signs: str) -> bool:
         return self.next < len(self.items) and is_sign(self.items[self.next], *signs)
+
+    def sees_lone_letter(self) -> bool:
+        """The commonest operand: a letter that is no operator, with nothing after it that may belong to it."""
+        item, after = self.peek(), self.peek(1)
+        if not isinstance(item, Sym) or item.name in v.NOT_LETTERS or core(item.name) in _OPERATOR_LETTERS:
+            return False
+        return after is None or isinstance(after, Number) or (isinstance(after, Sym) and after.name != r"\cdot")
 
     def take(self) -> Syntax:
         if self.next == len(self.items):
@@ -181,6 +190,8 @@ class Cursor:
         """The letters and the operand of a derivative written as a fraction or with a slash, and where it ends."""
         i, items = self.next, self.items
         if i == len(items):
+            return None
+        if isinstance(items[i], Sym | Number | Scripted) and head_name(items[i]) not in ("d", r"\partial"):
             return None
         item = unbraced(items[i])
         if isinstance(item, Command) and item.name == r"\frac":

@@ -80,6 +80,7 @@ class Findings:
         self.guesses += [guess for guess in other.guesses if guess not in self.guesses]
         self.abbreviations += [found for found in other.abbreviations if found not in self.abbreviations]
         self.functions += other.functions
+        self.lists += other.lists
 
 
 @dataclass
@@ -95,6 +96,7 @@ class Pass:
     met: set[Choice] = field(default_factory=set)
     definitions: dict[Abbreviation, tuple[Definition, Findings]] = field(default_factory=dict)
     implied: list[Prop] = field(default_factory=list)  # hypotheses that the notation itself makes
+    members: dict[object, tuple[Term, Findings]] = field(default_factory=dict)
     witnesses: int = 0  # how many hypotheses have had an `\exists`
     work: int = 0
 
@@ -140,6 +142,18 @@ class Scope:
 
     def term(self, tree: Syntax) -> Term:
         return self.run.read_term(self, tree)
+
+    def member(self, tree: Syntax) -> Term:
+        """A side of a statement. Two steps of a chain share one, which is read once."""
+        if self.depth:
+            return self.term(tree)
+        key = (tree, self.base, self.is_goal, self.in_example)
+        if key not in self.run.members:
+            findings = Findings()
+            self.run.members[key] = (self.but(findings=findings).term(tree), findings)
+        term, findings = self.run.members[key]
+        self.findings.extend(findings)
+        return term
 
     def condition(self, tree: Syntax) -> Prop:
         return self.run.read_condition(self, tree)

@@ -150,7 +150,7 @@ def link(scope: Scope, left: Syntax, sign: str, right: Syntax, law: Law | None =
     if op == "=" and isinstance(left, Row) and letters_in(right):
         scope.guess("list", left, "the equation may be about the last of the listed expressions only")
     return conjunction(
-        [Relation(scope.term(a), op, scope.term(b)) for a in subjects_of(left) for b in subjects_of(right)]
+        [Relation(scope.member(a), op, scope.member(b)) for a in subjects_of(left) for b in subjects_of(right)]
     )
 
 

@@ -40,9 +40,9 @@ from symbolic_it.syntax.formula.tree import (
     parts_of,
     run_of,
     spelling,
-    spelling_of,
     split,
     unbraced,
+    whole_name,
 )
 
 USUAL_VARIABLES = customs.VARIABLES
@@ -69,8 +69,7 @@ def entries_of(tree: Syntax) -> list[Syntax]:
 def is_random(scope: Scope, tree: Syntax) -> bool:
     """Whether a letter, where a number is expected, is a random variable."""
     stem = head_name(tree)
-    parts = parts_of(tree)
-    name = spelling_of(parts.base, parts.sub, None, parts.primes)
+    name = whole_name(tree)
     kind = scope.kind(name) or scope.kind(stem)
     if kind is not None and not (kind in (LetterKind.VECTOR, LetterKind.MATRIX) and scope.known[name].is_variable):
         return kind in (LetterKind.RANDOM, LetterKind.CONTINUOUS)

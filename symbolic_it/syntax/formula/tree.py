@@ -21,7 +21,10 @@ class Syntax(Node):
 
     @cached_property
     def letters(self) -> list[str]:
-        return [found.name for found in self.find(Sym) if found.name not in v.NOT_LETTERS]
+        if isinstance(self, Sym):
+            return [] if self.name in v.NOT_LETTERS else [self.name]
+        inside = (name for child in self.children if isinstance(child, Syntax) for name in child.letters)
+        return list(dict.fromkeys(inside))
 
 
 @node
@@ -151,7 +154,8 @@ def head_name(tree: Syntax) -> str:
 
 def is_letter(tree: Syntax) -> bool:
     """A letter or a word, whatever scripts it has."""
-    return head_name(tree) != "" and head_name(tree) not in v.NOT_LETTERS
+    name = head_name(tree)
+    return name != "" and name not in v.NOT_LETTERS
 
 
 def is_sign(tree: Syntax, *names: str) -> bool:
@@ -160,7 +164,7 @@ def is_sign(tree: Syntax, *names: str) -> bool:
 
 def is_bracket(tree: Syntax, *brackets: str) -> bool:
     """A group in one of these brackets, whatever scripts it has."""
-    base = parts_of(tree).base
+    base = tree.base if isinstance(tree, Scripted) else tree
     return isinstance(base, Group) and base.bracket in brackets
 
 
@@ -210,6 +214,11 @@ def spelling(tree: Syntax) -> str:
 def spelling_of(base: Syntax, sub: Syntax | None, sup: Syntax | None = None, primes: int = 0) -> str:
     """Of a base with these scripts. It saves building and hashing a tree for every mention of a letter."""
     return spelling(Scripted(base, sub, sup, primes))
+
+
+def whole_name(tree: Syntax) -> str:
+    """A letter with its subscript and its primes, but not its superscript."""
+    return spelling_of(tree.base, tree.sub, None, tree.primes) if isinstance(tree, Scripted) else spelling(tree)
 
 
 def _joined(texts: Iterable[str]) -> str:

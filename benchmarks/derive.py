@@ -4,6 +4,7 @@
 
 Each line of the file is JSON with `id`, `group`, `claim`, `assume` and `truth`. A claim counts if its chain has at most
 10 lines, proves the claim's own relation or equality, and takes under 2 s of CPU time, reading and checking included.
+In `derive_requests.jsonl` each line has an `id` and the arguments of `derive` instead, and any proved relation counts.
 """
 
 from __future__ import annotations
@@ -34,21 +35,33 @@ def sides(claim: str) -> tuple[str, str, str]:
     raise ValueError(f"no relation in {claim}")
 
 
-def outcome(found: Derived, relation: str, seconds: float) -> str:
+def request(case: dict[str, Any]) -> tuple[dict[str, Any], str | None]:
+    """The arguments of `derive`, and the relation that it should find."""
+    if "claim" not in case:
+        return {name: value for name, value in case.items() if name != "id"}, None
+    start, relation, end = sides(case["claim"])
+    return {"expression": start, "to": end, "assume": case["assume"]}, relation
+
+
+def group_of(case: dict[str, Any]) -> str:
+    return str(case.get("group") or ("to" if "to" in case else "in terms" if "in_terms_of" in case else "no target"))
+
+
+def outcome(found: Derived, relation: str | None, seconds: float) -> str:
     if found.worked is None:
         return "no chain" if found.verdict == "proved" else str(found.verdict)
-    if found.relation not in (relation, relation[0], "="):
+    if relation and found.relation not in (relation, relation[0], "="):
         return "weaker relation"
-    if len(found.worked.chains[0].terms) > MOST_LINES:
+    if sum(len(chain.terms) for chain in found.worked.chains) > MOST_LINES:
         return "long"
     return "slow" if seconds >= MOST_SECONDS else "cited" if found.cited else "derived"
 
 
 def run(case: dict[str, Any], show: bool) -> tuple[str, float]:
-    start, relation, end = sides(case["claim"])
+    arguments, relation = request(case)
     began = time.process_time()
     try:
-        found = derive(start, to=end, assume=case["assume"], timeout=60)
+        found = derive(**arguments, timeout=60)
     except ValueError as error:
         print(f"{case['id']}: unread: {error}")
         return "unread", 0
@@ -69,8 +82,8 @@ def main() -> None:
     options = parser.parse_args()
     groups: dict[str, list[tuple[str, float]]] = {}
     for case in map(json.loads, options.path.read_text(encoding="utf-8").splitlines()):
-        if case["truth"] and any(re.search(options.only, case[field]) for field in ("group", "id")):
-            groups.setdefault(case["group"], []).append(run(case, options.show))
+        if case.get("truth", True) and any(re.search(options.only, name) for name in (group_of(case), case["id"])):
+            groups.setdefault(group_of(case), []).append(run(case, options.show))
     print(f"\n{'group':10} {'claims':>6} {'chains':>6} {'share':>6} {'cited':>6} {'median s':>9} {'worst s':>8}")
     for group, results in groups.items():
         counts, times = Counter(result for result, _ in results), [seconds for _, seconds in results]

@@ -10,7 +10,7 @@ from symbolic_it.core.binding import free_vars
 from symbolic_it.core.chain import Example, Prose
 from symbolic_it.core.claims import Claim, Relation
 from symbolic_it.core.results import Result, Verdict
-from symbolic_it.core.terms import BASE, TWO, Alphabet, Apply, E, Law, Prop, Term, ln
+from symbolic_it.core.terms import BASE, TWO, Alphabet, Apply, E, Integral, Law, Limit, Prop, Sum, Term, ln
 from symbolic_it.decide.attempts import are_contradictory
 from symbolic_it.decide.verdict import proved
 from symbolic_it.moves.restating import Kind, as_one_measure, restated
@@ -95,9 +95,10 @@ def _in_numbers(term: Term) -> str | None:
         return None
     if not math.isfinite(bits):
         return None
+    lead = "By numerical evaluation, that" if term.has(Sum, Integral, Limit) else "That"
     if BASE not in term.walk():
-        return f"That is {_rounded(bits)}."
-    return f"That is {_rounded(bits)} with logs to base 2, and {_rounded(nats)} with natural logs."
+        return f"{lead} is {_rounded(bits)}."
+    return f"{lead} is {_rounded(bits)} with logs to base 2, and {_rounded(nats)} with natural logs."
 
 
 def _rounded(value: float) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from symbolic_it.core.binding import free_vars, substitute
@@ -20,6 +20,7 @@ from symbolic_it.core.terms import (
     Log,
     Mass,
     Mul,
+    Num,
     Pow,
     Sort,
     Sum,
@@ -44,6 +45,7 @@ _MEAN_AND_VARIANCE: dict[str, tuple[_Moment, _Moment]] = {
     "gamma": (lambda shape, rate: shape / rate, lambda shape, rate: shape / rate**2),
     "normal": (lambda mean, variance: mean, lambda mean, variance: variance),
 }
+_MOST_OUTCOMES = 8
 _CAPITALISED = ("bernoulli", "poisson", "laplace")
 
 
@@ -71,6 +73,15 @@ def _written_out(term: Term, scope: Scope) -> Term:
     return term.map(lambda child: _written_out(child, scope) if isinstance(child, Term) else child)
 
 
+def _few_outcomes(mass: FamilyMass) -> Sequence[int]:
+    match mass:
+        case FamilyMass("bernoulli"):
+            return 1, 0
+        case FamilyMass("binomial", _, (Num(trials), _)) if trials < _MOST_OUTCOMES:
+            return range(int(trials) + 1)
+    return ()
+
+
 @move("family mass", (Sum, Integral, Log, Mass, FamilyMass), "put in the masses of the laws")
 def family_mass(term: Term, scope: Scope) -> Iterator[Rewrite]:
     masses = (
@@ -86,9 +97,9 @@ def family_mass(term: Term, scope: Scope) -> Iterator[Rewrite]:
             yield Rewrite(_written_out(term, scope), reason=reason)
     elif isinstance(term.domain, Alphabet) and first.at == term.vars[0]:
         (var,) = term.vars
-        if first.family == "bernoulli":
-            terms = [_written_out(substitute(term.body, {var: numeral(value)}), scope) for value in (1, 0)]
-            yield Rewrite(add(terms), reason="write out the two outcomes")
+        if outcomes := _few_outcomes(first):
+            terms = [_written_out(substitute(term.body, {var: numeral(value)}), scope) for value in outcomes]
+            yield Rewrite(add(terms), reason=f"write out the {'two ' * (len(terms) == 2)}outcomes")
         elif not scope.ends and not any(log.has(Mass, FamilyMass) for log in term.find(Log)):
             value = Var(var.name, Sort.REAL if family.continuous else Sort.INTEGER)
             body = _written_out(substitute(term.body, {var: value}), scope)

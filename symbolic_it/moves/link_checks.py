@@ -83,7 +83,7 @@ class LinkChecker:
 
 def _plainness(condition: Prop) -> tuple[int, bool]:
     """`p > 0` comes before `p >= 0`, which it implies."""
-    return sum(1 for _ in condition.walk()), not isinstance(condition, Relation) or "=" in condition.op
+    return sum(1 for _ in condition.walk()), any("=" in part.op for part in condition.find(Relation))
 
 
 def _says_possible(condition: Prop) -> bool:

@@ -20,6 +20,7 @@ from symbolic_it.core.claims import Relation
 from symbolic_it.core.terms import (
     ONE,
     ZERO,
+    Block,
     CrossEntropy,
     Divergence,
     Entropy,
@@ -32,7 +33,7 @@ from symbolic_it.core.terms import (
 )
 from symbolic_it.moves.entropy_space import entropy_space
 from symbolic_it.moves.keys import key
-from symbolic_it.moves.measures import as_divergence
+from symbolic_it.moves.measures import as_divergence, long_chain_rule
 from symbolic_it.moves.scope import Scope
 from symbolic_it.moves.shannon import Variables, as_vector, entropy, information, subsets
 from symbolic_it.moves.shape import add, numeral, plus_first, size, times
@@ -70,6 +71,8 @@ def restated(start: Term, wanted: Sequence[Term | Kind], hypotheses: Sequence[Pr
     """Guesses at `start` as a polynomial in the quantities `wanted`, of low degree first."""
     scope = Scope(hypotheses, (start,))
     written_out = expand_definitions(start, scope.definitions)
+    if start.has(Block) and {Kind.CONDITIONAL_ENTROPY, Kind.MUTUAL_INFORMATION} & set(wanted):
+        yield from (step.term for step in long_chain_rule.rewrites(start, scope))
     found = [part for one in wanted for part in (_of_kind(one, written_out, scope) if isinstance(one, Kind) else [one])]
     quantities = list({key(part): part for part in found}.values())
     if not quantities:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 
-from symbolic_it.core.terms import ONE, TWO, ZERO, Add, Div, E, Log, Mul, Num, Pow, Term
+from symbolic_it.core.terms import ONE, TWO, ZERO, Add, Div, E, Fn, Log, Mul, Num, Pow, Term
 from symbolic_it.moves.keys import key, outline
 from symbolic_it.moves.shape import (
     Factor,
@@ -25,6 +26,8 @@ from symbolic_it.moves.shape import (
     unsigned,
     without,
 )
+
+_MOST_CHOSEN_FROM = 100
 
 
 def collected(term: Term) -> Term:
@@ -89,6 +92,10 @@ def settled(term: Term, *, collecting: bool = True) -> Term:
             return signed(negative and exponent != TWO, fraction(raised))
         case Pow(base, exponent) if number(exponent) == -1 and base != E:
             return over(ONE, base)
+        case Fn("binomial", (Num(top), Num(chosen))) if (
+            top % 1 == chosen % 1 == 0 <= chosen <= top <= _MOST_CHOSEN_FROM
+        ):
+            return numeral(math.comb(int(top), int(chosen)))
         case Log(arg, base) if arg in (ONE, base):
             return ZERO if arg == ONE else ONE
         case Log(Pow(inner, exponent), base) if inner == base:

@@ -51,7 +51,7 @@ _MOST_STEPS = 8  # on one line
 _WORTH_A_LINE = 0.86  # of the size of a term, for its next form
 _SPARE_WORK = 4 * LINK_WORK
 _LOG_LAWS = ("evaluate log", "prime logs", "log of product", "split log", "power rule")
-_AS_WRITTEN = ("substitute", "unfold", "take limit", "lowest terms")  # other moves have their arithmetic done
+_AS_WRITTEN = ("substitute", "unfold", "take limit")  # other moves have their arithmetic done
 _SUMMING = (
     "marginalise",
     "total mass",
@@ -127,7 +127,7 @@ class _Worker:
             _Stage(("split sum", "pull out"), self._is_progress, repeats=True),
             _Stage(("merge logs",), self._is_shorter_log, repeats=True),
             _Stage(("common denominator",), self._frees_a_log),
-            _Stage(("multiply out", "collect"), self._is_a_number, repeats=True),
+            _Stage(("multiply out", "collect"), self._gathers_numbers, repeats=True),
             _Stage(("lowest terms",), _is_much_shorter),
             _Stage(("factor",), _gathers_a_log, repeats=True),
             _Stage(("substitute",), self._is_abbreviation),
@@ -215,15 +215,28 @@ class _Worker:
         pieces = [piece for piece, _ in factors(part.arg)]
         powers = [piece for piece in pieces if isinstance(piece, Pow) and not isinstance(piece.exponent, Num)]
         reciprocal = isinstance(part.arg, Div) and part.arg.top == ONE
-        return reciprocal or bool(powers) or part.arg.has(Product) or not self._moving().isdisjoint(part.arg.walk())
+        frees_a_number = part.base != E and part.base in pieces
+        return (
+            reciprocal
+            or frees_a_number
+            or bool(powers)
+            or part.arg.has(Product)
+            or not self._moving().isdisjoint(part.arg.walk())
+        )
 
     def _frees_a_log(self, part: Term, move: Move, result: Term) -> bool:
         """As in `log(1 - 1/(1 + e^z))`, which can be split once it is one fraction."""
         is_argument = any(log.arg == part for log in self.line.find(Log))
         return self.splits_logs and is_argument and part.has(Pow) and size(result) <= size(part)
 
-    def _is_a_number(self, part: Term, move: Move, result: Term) -> bool:
-        return not free_vars(self.line) and not self.line.has(Apply, *TOTALS)
+    def _gathers_numbers(self, part: Term, move: Move, result: Term) -> bool:
+        """Brackets are opened in a line of numbers, and where they hold a number beside a log: `a (1 + log a)`."""
+        if self.line.has(Apply, *TOTALS) or not free_vars(self.line):
+            return not self.line.has(Apply, *TOTALS)
+        if move.name == "collect":
+            return True
+        opened = [piece for piece, _ in factors(part) if isinstance(piece, Add) and piece not in result.walk()]
+        return not self.differentiated and [{type(one) for one in piece.terms} for piece in opened] == [{Num, Log}]
 
     def _moving(self) -> set[Term]:
         """The letters that the line sums over or differentiates in."""
@@ -236,7 +249,7 @@ class _Worker:
         return move.name == "pull out" or any(
             step.op == "=" and (name != "substitute" or size(step.term) < size(piece))
             for piece in pieces
-            for name in (*_SUMMING, "pull out", "substitute")
+            for name in (*_SUMMING, "substitute", *([] if self.differentiated else ["pull out"]))
             for step in MOVES[name].rewrites(piece, self.scope)
         )
 

@@ -84,6 +84,11 @@ def test_a_measure_may_be_in_any_base():
     assert derive("H_e(1/2, 1/2)").claim.endswith(r"= \ln 2")
 
 
+def test_laws_may_be_listed():
+    laws = ["P = (1/2, 1/2)", "Q = (1/4, 3/4)"]
+    assert derive(r"D_2(P \| Q)", assume=laws).claim.endswith(r"= 1 - \frac{1}{2} \log_2 3")
+
+
 def test_a_number_is_given_in_both_bases():
     assert "about 1.4855 with logs to base 2, and about 1.0297 with natural" in str(derive("H(0.5, 0.3, 0.2)"))
 

@@ -34,10 +34,14 @@ def written(made, path):
     return path
 
 
-@pytest.mark.parametrize(("name", "layout"), [("all.pdf", "article"), ("all.tex", "article"), ("all.tex", "slides")])
-def test_the_catalogue_prints(course, name, layout, tmp_path, printed):
+@pytest.mark.parametrize("name", ["all.pdf", "all.tex"])
+@pytest.mark.parametrize(("layout", "edge"), [("article", 524.5), ("slides", 425.3)])
+def test_the_catalogue_prints(course, name, layout, edge, tmp_path, printed, run):
     words = printed(written(replace(course, layout=layout), tmp_path / name))
     assert "Example." in words
+    if name == "all.pdf":  # Typst has no warning for a line that is too long, and lets punctuation hang
+        boxes = run("pdftotext", "-bbox", tmp_path / name, "-")
+        assert max(map(float, re.findall(r'xMax="([\d.]+)"', boxes))) < edge + 4
     assert not re.search(r"\\[a-zA-Z]|\$", words)
 
 

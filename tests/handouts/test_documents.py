@@ -102,6 +102,25 @@ def test_an_article_survives(suffix, layout, build, printed):
     assert "Unused" not in shown and "given" not in shown
 
 
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        (r"\begin{tabular}{c} \hline \multirow{2}{*}{M} & x \\ \cline{2-2} & y \\ \hline \end{tabular}", "Mx y"),
+        (r"\begin{longtable}{ll} h & g \\ \hline \endhead 1 & 2 \end{longtable}", "hg 12"),
+        (r"\begin{enumerate}[label=(\roman*)] \item x \item y\label{i} \end{enumerate} \ref{i}", "(i)x (ii)y (ii)"),
+        (r"\begin{algorithmic} \If{$x$} \State \Return y \EndIf \end{algorithmic}", "if x then return y end if"),
+        (
+            r"\begin{subequations}\begin{gather} a \\ b \label{b} \end{gather}\end{subequations}\ref{b}",
+            "a(1a) b(1b) 1b",
+        ),
+        (r"\begin{frame}[t]{Title} \only<2>{Late} \pause \vskip 2cm text \end{frame}", "> Title Late text"),
+    ],
+)
+def test_structures_of_latex(text, shown, build):
+    output, warned = build("a.tex", text, marks="none")
+    assert (words(output).removeprefix("> Notes "), warned) == (shown, [])
+
+
 def test_a_quarto_post_survives(build):
     output, warned = build("a.qmd", POST)
     assert warned == [] and "data:image/png" in output.read_text()

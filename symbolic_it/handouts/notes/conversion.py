@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 from symbolic_it.handouts import model as m
 from symbolic_it.handouts.formula_parser import parse
 from symbolic_it.handouts.notes.images import Images
+from symbolic_it.handouts.notes.numbering import item_marker
 from symbolic_it.handouts.notes.pandoc import Node
 from symbolic_it.handouts.notes.slots import SLOT, Filling, Slots
 
@@ -21,7 +22,6 @@ _STYLES: dict[str, m.Style] = {
 _BOXES: dict[str, m.BoxKind] = {"it-theorem": "theorem", "it-callout": "callout", "it-figure": "figure"}
 _ALIGNMENTS: dict[str, m.Alignment] = {"AlignCenter": "center", "AlignRight": "right", "AlignLeft": "left"}
 _QUOTES = {"SingleQuote": ("‘", "’"), "DoubleQuote": ("“", "”")}
-_ROMAN = (("x", 10), ("ix", 9), ("v", 5), ("iv", 4), ("i", 1))
 _END_OF_PROOF = parse(r"\qquad\square")
 TITLE_PARTS = ("title", "subtitle", "author", "institute", "date")
 CLOSING_LEVEL = 0  # of a heading that is to rank with the highest of the author's
@@ -123,7 +123,7 @@ class Converter:
             if _class_of(nodes, "it-marker"):
                 markers.append(self.line(nodes.pop(0)["c"][1])[0])
             else:
-                markers.append((_marker(count, numbers[1]["t"], numbers[2]["t"]),) if numbers else ("•",))
+                markers.append((item_marker(count, _pattern(*numbers)),) if numbers else ("•",))
                 count += 1
             shown.append(self.led(nodes))
         first = numbers[0] if numbers else None
@@ -152,6 +152,8 @@ class Converter:
                     remarks += found
                 column += row[-1].columns
             rows.append(tuple(row))
+        while rows and all(row[1:] and row[-1].columns == 1 and not row[-1].content for row in rows):
+            rows = [row[:-1] for row in rows]
         header = rows.pop(0) if head[1] and rows else ()
         header = header if any(_has_text(cell.content) for cell in header) else ()
         return (m.Table(header, tuple(rows)), *remarks) if columns and (rows or header) else ()
@@ -337,13 +339,6 @@ def _as_line(blocks: Iterable[m.Block]) -> Iterator[m.Inline]:
         yield m.LineBreak()
 
 
-def _marker(number: int, style: str, delimiter: str) -> str:
-    shown = str(number)
-    if style.endswith("Alpha") and 0 < number <= 26:
-        shown = chr(ord("a") + number - 1)
-    elif style.endswith("Roman") and 0 < number < 40:
-        shown = ""
-        for letters, value in _ROMAN:
-            shown, number = shown + letters * (number // value), number % value
-    shown = shown.upper() if style.startswith("Upper") else shown
-    return {"OneParen": "{})", "TwoParens": "({})"}.get(delimiter, "{}.").format(shown)
+def _pattern(_: int, style: Node, delimiter: Node) -> str:
+    first = {"LowerAlpha": "a", "UpperAlpha": "A", "LowerRoman": "i", "UpperRoman": "I"}.get(style["t"], "1")
+    return {"OneParen": "{})", "TwoParens": "({})"}.get(delimiter["t"], "{}.").format(first)

@@ -1,6 +1,6 @@
 r"""What LaTeX's commands and environments mean for a handout, where pandoc does not know or gets it wrong.
 
-A signature lists the arguments to pass over: `*`, `<overlay>`, `[option]`, `{group}`, and `=` for a bare length.
+A signature lists what to pass over: `*`, `<overlay>`, `[option]`, `(option)`, `{group}`, and `=` for a bare length.
 """
 
 from __future__ import annotations
@@ -20,7 +20,8 @@ LAYOUT = _by_name(
             ignorespaces ignorespacesafterend unskip strut onecolumn singlespacing onehalfspacing doublespacing
             begingroup endgroup fbox mbox hbox vbox centerline rlap llap smash textnormal structure leanok notready
             mathlibok FloatBarrier hrulefill dotfill listoffigures listoftables printindex frenchspacing columnbreak
-            frame framebreak displaystyle nonumber notag arraybackslash normalcolor endfirsthead nolinenumbers / -""",
+            frame framebreak displaystyle nonumber notag arraybackslash normalcolor endfirsthead
+            endhead endfoot endlastfoot nolinenumbers / -""",
         "[": "pagebreak nopagebreak nolinebreak pause allowdisplaybreaks twocolumn addlinespace",
         "<": "only uncover visible invisible onslide action",
         "[[": "makebox framebox",
@@ -33,6 +34,7 @@ LAYOUT = _by_name(
         "[{": """color colorbox textcolor rotatebox usepackage RequirePackage captionsetup setlist rowcolor cellcolor
             usebeamercolor column lhead chead rhead lfoot cfoot rfoot fancyhead fancyfoot newcounter""",
         "{[": "scalebox",
+        "[({": "cline cmidrule",
         "{[[": "raisebox",
         "*{{": "resizebox fcolorbox setlength addtolength fontsize markboth setbeamercolor setbeamerfont settowidth",
         "[{{": "rule",
@@ -45,6 +47,8 @@ LAYOUT = _by_name(
 SYNONYMS = _by_name(
     {
         r"\textbf": "alert",
+        r"\textbf{return} ": "Return RETURN",
+        r"~~// \emph": "Comment COMMENT",
         r"\footnote": "marginpar marginnote sidenote footnotetext todo",
         r"\underline": "uline hl",
         r"\\": "newline linebreak",

@@ -13,6 +13,7 @@ from symbolic_it.syntax.document.stream import Stream
 from symbolic_it.syntax.tokens import Token, joined, tokenize
 
 _CLOSERS = {"$": "$", r"\(": r"\)", r"\[": r"\]"}
+_OPTIONS = {"[": "]", "<": ">", "(": ")"}
 _LENGTH = re.compile(r"\s*=?\s*-?[\d.]*\s*(?:[a-z]{2}\b|\\[a-z]+)(?:\s*(?:plus|minus)\s*[\d.]+\s*[a-z]+)*")
 
 
@@ -46,7 +47,7 @@ class LatexStream(Stream):
                 ends = accumulate(len(token.text) for token in ahead)
                 self.push([token for token, end in zip(ahead, ends, strict=True) if not length or end > length.end()])
             elif self.is_next(kind):
-                self.accept("*") if kind == "*" else self.option(kind, "]" if kind == "[" else ">")
+                self.accept("*") if kind == "*" else self.option(kind, _OPTIONS[kind])
 
     def file_name(self) -> str:
         return self.name() if self.is_next("{") else self.solid_run()

@@ -13,14 +13,16 @@ from datetime import date
 from typing import Any
 
 from symbolic_it.handouts import model as m
+from symbolic_it.handouts.formula_parser import parse
 from symbolic_it.handouts.notes import latex_commands as known
 from symbolic_it.handouts.notes.formulas import Formulas
 from symbolic_it.handouts.notes.latex_declarations import NEW_THEOREM, Declarations
 from symbolic_it.handouts.notes.latex_reading import LatexStream
 from symbolic_it.handouts.notes.latex_tree import Piece
-from symbolic_it.handouts.notes.numbering import PROOFS, REFERENCES, Target
+from symbolic_it.handouts.notes.numbering import PROOFS, REFERENCES, Target, item_marker
 from symbolic_it.handouts.notes.project import main_files
 from symbolic_it.handouts.notes.slots import Filling, Slots
+from symbolic_it.render import text as unicode_text
 from symbolic_it.syntax.document.definitions import Macro, Macros
 from symbolic_it.syntax.document.model import Formula, Input, Place, Source
 from symbolic_it.syntax.document.stream import Runaway
@@ -31,6 +33,7 @@ _TITLE_PARTS = (r"\title", r"\subtitle", r"\author", r"\institute", r"\date")
 _INPUTS = {r"\input": 1, r"\include": 1, r"\subfile": 1, r"\import": 2, r"\subimport": 2}
 _STYLES = (r"\usepackage", r"\RequirePackage", r"\documentclass", r"\LoadClass", r"\usetheme")
 _CHUNK = re.compile(r"^<<.*>>=.*\n((?:.*\n)*?)@", re.MULTILINE)  # of knitr
+_SPARE_COLUMNS = "l" * 12  # pandoc gives up on a row with a cell too many; those that stay empty are dropped
 _FRAME = re.compile(r"[a-z]{0,2}frame[a-z2]?|slide")
 _BODY = re.compile(r"^[^%\n]*\\begin\s*\{document\}", re.MULTILINE)
 
@@ -55,6 +58,7 @@ class _Open:
     printed: bool  # false in a preamble
     outer_target: Target
     items: int = 0
+    pattern: str = "1."  # of the markers of its items
 
 
 @dataclass
@@ -276,7 +280,7 @@ class _File:
         self.stream.skip("{[" if name in ("tabular*", "tabularx", "tabulary") else "[")
         columns = re.sub(r"[@!<>]?\{(?:[^{}]|\{[^{}]*\})*\}", "", _repeated(self.stream.name()))
         alignments = "".join(letter if letter in "lcr" else "l" for letter in columns if letter.isalpha())
-        self.open_as(name, "longtable" if name == "longtable" else "tabular", f"{{{alignments or 'l'}}}")
+        self.open_as(name, "longtable" if name == "longtable" else "tabular", f"{{{alignments}{_SPARE_COLUMNS}}}")
 
     def begin_list(self, name: str) -> None:
         if name == "thebibliography":
@@ -287,6 +291,7 @@ class _File:
             pattern = pattern.replace(rf"\{command}*", example)
         options = f"[{pattern}]" if name == "enumerate" and re.fullmatch(r"\(?[aAiI1][.)]?", pattern) else ""
         self.open_as(name, "enumerate" if name == "enumerate" else "itemize", options)
+        self.latex.opened[-1].pattern = pattern if options else "1."
         # Pandoc allows nothing before the first item.
         self.emit(r"\item", r"\begin{it-before}\end{it-before}")
 
@@ -302,7 +307,7 @@ class _File:
             self.division("term" if entry.name == "description" else "marker", label)
         elif entry.name == "enumerate":
             entry.items += 1
-            self.latex.target = Target("Item", str(entry.items))
+            self.latex.target = Target("Item", item_marker(entry.items, entry.pattern).rstrip("."))
 
     def theorem(self, name: str) -> bool:
         if name in PROOFS and name not in self.latex.declared.theorems:
@@ -384,7 +389,11 @@ class _File:
             return
         numbered = not starred and name in known.SECTIONS and name != "part" and self.latex.declared.numbers_sections
         number = self.numbering.step(name) if numbered else ""
-        self.latex.target = Target("Chapter" if name == "chapter" else "Section", number, joined(title))
+        self.latex.target = Target(
+            "Chapter" if name == "chapter" else "Section",
+            number,
+            unicode_text.plain(re.sub(r"\$|\\emph|\\label\{.*?\}", "", joined(title))),
+        )
         if name == "frametitle" and self.stream.is_next("{"):
             title += [Token(": ", self.at), *self.stream.argument()]
         level = known.SECTIONS.index(name) if name in known.SECTIONS else len(known.SECTIONS) + (name != "frametitle")
@@ -423,10 +432,11 @@ class _File:
 
     def pseudocode(self, before: str, after: str | None, outdent: int, indent: int) -> None:
         self.indentation = max(self.indentation + outdent, 0)
+        indentation = self.slots.inline(m.Math(parse(r"\quad" * self.indentation))) if self.indentation else ""
         condition: list[str | list[Token]] = (
             [self.stream.argument(), " ", r"\textbf", "{", after, "}"] if after is not None else []
         )
-        self.push("\n\n", "~" * 4 * self.indentation, r"\textbf", "{", before, "}", " " * bool(before), *condition)
+        self.push("\n\n", indentation, r"\textbf", "{", before, "}", " " * bool(before), *condition)
         self.indentation += indent
 
 

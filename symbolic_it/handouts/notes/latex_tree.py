@@ -54,6 +54,8 @@ def _converted(pieces: list[Piece], slots: Slots) -> list[Node]:
 
 
 def _without(command: Piece, has_argument: bool, slots: Slots) -> Piece:
+    if command.text == r"\hline":
+        return command._replace(text=" ")
     place = command.source.place(command.at)
     outcome = "only its arguments are shown" if has_argument else "a gap is left for it"
     slots.warn_once(command.text, place, f"`{command.text}` is not known, and {outcome}")

@@ -41,6 +41,19 @@ SHORT_NAMES = {
     **{"exr": "exercise", "rem": "remark", "alg": "algorithm"},
 }
 PROOFS = ("proof", "solution", "answer")
+_ROMAN = (("x", 10), ("ix", 9), ("v", 5), ("iv", 4), ("i", 1))
+
+
+def item_marker(number: int, pattern: str) -> str:
+    """`pattern` is the first item's, such as `1.` or `(a)`."""
+    first, shown = pattern.strip("()."), str(number)
+    if first in ("a", "A") and 0 < number <= len(ascii_uppercase):
+        shown = ascii_uppercase[number - 1].lower()
+    elif first in ("i", "I") and 0 < number < 40:
+        shown = ""
+        for letters, value in _ROMAN:
+            shown, number = shown + letters * (number // value), number % value
+    return pattern.replace(first, shown.upper() if first.isupper() else shown)
 
 
 @dataclass(frozen=True)

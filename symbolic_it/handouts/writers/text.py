@@ -16,6 +16,7 @@ SIGNS: dict[m.Tone, str] = {"good": "✓ ", "bad": "✗ ", "plain": ""}
 
 def visible(text: str) -> str:
     """On one line, and without the controls and private characters that no font shows."""
+    text = re.sub("ı(?=[\u0300-\u036f])", "i", text)  # TeX puts accents on a dotless i
     text = unicodedata.normalize("NFC", re.sub(r"[^\S\xa0]+", " ", text))
     hidden = ("Cc", "Cf", "Co", "Cs", "Cn")
     return "".join(c for c in text if unicodedata.category(c) not in hidden and not "\ufe00" <= c <= "\ufe0f")

@@ -19,15 +19,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from symbolic_it.checker.chains import ChainCheck
 from symbolic_it.checker.steps import check_document
 from symbolic_it.core.claims import Claim, Relation
 from symbolic_it.core.results import Result, Step, Verdict
-from symbolic_it.decide.verdict import Case
 from symbolic_it.refute.evaluate import random_values
-from symbolic_it.render.latex import latex
 from symbolic_it.syntax.document.load import load_document
-from symbolic_it.syntax.document.model import Document, Formula
+from symbolic_it.syntax.document.model import Block, Document, Formula
 from symbolic_it.syntax.formula.layout import Member, chains_of
 from symbolic_it.syntax.settings import Settings
 
@@ -53,15 +50,19 @@ def slips(formula: Formula, member: Member, end: int) -> Iterator[tuple[str, For
 
 def mutants(document: Document, step: Step) -> list[tuple[str, Document]]:
     """The document with one slip in the step's right side."""
-    for number, item in enumerate(document.items):
+    for item in document.root.leaves():
         for chain in chains_of(item.text) if isinstance(item, Formula) else ():
             for sign, member in zip(chain.signs, chain.members[1:], strict=True):
                 place = item.place(sign.start)
                 if (place.cell, place.line, place.column) == (step.cell, step.line, step.column):
-                    before, after = document.items[:number], document.items[number + 1 :]
                     changed = slips(item, member, member.start + len(member.text))
-                    return [(kind, replace(document, items=(*before, formula, *after))) for kind, formula in changed]
+                    return [(kind, replace(document, root=swapped(document.root, item, new))) for kind, new in changed]
     return []
+
+
+def swapped(block: Block, old: Formula, new: Formula) -> Block:
+    children = (swapped(c, old, new) if isinstance(c, Block) else new if c is old else c for c in block.children)
+    return replace(block, children=tuple(children))
 
 
 def is_false(claim: Claim) -> bool:
@@ -75,41 +76,17 @@ def is_false(claim: Claim) -> bool:
     return False
 
 
-class Recorder:
-    """Keeps the readings of each step, and spares the mutants the searches that the original has done."""
-
-    def __init__(self) -> None:
-        self.claims: dict[tuple[int | None, int, int], list[Claim]] = {}
-        known: dict[object, tuple[int, Result]] = {}
-        decided, result = Case.decided, ChainCheck._result
-
-        def remembered(case: Case) -> tuple[int, Result]:
-            key = (type(case), case.may_refute, *case.readings, latex(case.readings[0].goal))
-            if key not in known:
-                known[key] = decided(case)
-            return known[key]
-
-        def recorded(check: ChainCheck, step: int) -> Result | None:
-            found = result(check, step)
-            if found is not None and check.readings.error(step) is None:
-                place = check.passage.formula.place(check.chain.signs[step].start)
-                self.claims[place.cell, place.line, place.column] = [case.claim for case in check.readings.cases(step)]
-            return found
-
-        Case.decided, ChainCheck._result = remembered, recorded
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("documents", type=Path, nargs="+")
     parser.add_argument("--each", type=int, default=2, help="slips tried in each proved step")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    chance, recorder, counts = random.Random(arguments.seed), Recorder(), Counter()
+    chance, counts = random.Random(arguments.seed), Counter()
+    known: dict[object, tuple[int, Result]] = {}  # spares the mutants the searches that the original has done
 
     def checked(document: Document) -> list[Step]:
-        recorder.claims.clear()
-        return check_document(document, settings=Settings(), assume=(), timeout=TIMEOUT)
+        return check_document(document, settings=Settings(), assume=(), timeout=TIMEOUT, known=known)
 
     for path in arguments.documents:
         document = load_document(path)
@@ -118,8 +95,7 @@ def main() -> int:
             for kind, mutant in chance.sample(found, min(arguments.each, len(found))):
                 place = step.cell, step.line, step.column
                 after = next((s for s in checked(mutant) if (s.cell, s.line, s.column) == place), None)
-                claims = recorder.claims.get(place)
-                if after and claims and all(map(is_false, claims)):
+                if after and after.terms and is_false(after.terms.claim):
                     counts[after.verdict] += 1
                     if after.verdict not in (Verdict.REFUTED, Verdict.CONDITIONAL):
                         print(f"{after.verdict} {kind} {path.name}:{step.line}: {after.rhs[:70]}: {after.reason}")

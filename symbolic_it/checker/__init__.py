@@ -1,1 +1,1 @@
-"""Checks a document step by step, with the context that its formulas and its words give."""
+"""From obligations to verdicts: what each step may lean on, which failures are reported, and the diagnostics."""

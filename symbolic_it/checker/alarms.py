@@ -1,121 +1,142 @@
-"""Which false steps are reported. One that the author may have had a reason for is left open."""
+"""Which failures are reported: those that rest on no doubt, and those that bear the mark of a slip."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
+from dataclasses import replace
 
-from symbolic_it.checker.symbols import Gap, is_closed
+from symbolic_it.checker.deciding import Decider, Outcome
+from symbolic_it.core import terms as t
 from symbolic_it.core.binding import expand_definitions, free_vars
-from symbolic_it.core.budget import Budget
-from symbolic_it.core.claims import Claim, Definition, Relation
-from symbolic_it.core.results import Result, Verdict
-from symbolic_it.core.terms import (
-    ONE,
-    ZERO,
-    Div,
-    Expectation,
-    Integral,
-    Law,
-    Log,
-    Mass,
-    Num,
-    Prop,
-    Sum,
-    Var,
-)
-from symbolic_it.decide.attempts import Attempt
-from symbolic_it.decide.usual import as_probabilities
-from symbolic_it.refute.evaluate import sampled, varies
-from symbolic_it.render.latex import latex
-from symbolic_it.render.text import plain as plain_text
+from symbolic_it.core.claims import NEGATED, Claim, Definition, Relation
+from symbolic_it.core.results import Code, Edit, Result, Verdict
+from symbolic_it.decide.steps import Task
+from symbolic_it.decide.usual_hypotheses import as_probabilities
+from symbolic_it.meaning.doubts import Doubt, is_condition
+from symbolic_it.meaning.formula.abbreviations import INDEX_LETTERS
+from symbolic_it.meaning.obligations import Obligation
+from symbolic_it.meaning.symbols import symbols_in
 
 ALARMS = (Verdict.REFUTED, Verdict.CONDITIONAL)
-_SIGNS_NUMBERS_AND_INDICES = re.compile(r"[-+\d\s()]|\\left|\\right|(?<![A-Za-z\\])[ijkxyz](?![A-Za-z])")
+# No hypothesis that an author leaves unsaid looks like one of these edits.
+_SLIPS = (Edit.SIGN, Edit.DIRECTION, Edit.SWAP, Edit.LETTER, Edit.NUMBER, Edit.FACTOR, Edit.POWER, Edit.LOG)
+# In a shorter step, some edit gives a truth by chance.
+_LEAST_PARTS = 9
+# These say that a hypothesis may be unstated. None can save a step that fails wherever the stated ones hold.
+_UNSTATED = (Code.UNREAD_WORDS, Code.UNSTATED_MODEL, Code.MAY_BE_CONDITION)
 
 
-def held_back(claim: Claim, result: Result, gaps: Sequence[Gap]) -> Result:
-    """The verdict of a step, given what the text leaves unsettled about it."""
-    if result.verdict not in ALARMS and not is_false_as_read(result):
-        return result
-    if result.verdict is Verdict.CONDITIONAL and _needs_only_its_divisors(claim.goal, result.holds_if):
-        reason = f"it holds if {' and '.join(map(plain_text, result.holds_if))}, and divides by zero otherwise"
-        return Result(verdict=Verdict.OPEN, reason=reason, holds_if=result.holds_if)
-    if result.verdict is Verdict.REFUTED and _is_lost_in_rounding(claim):
-        return Result(verdict=Verdict.OPEN, reason="the sides differ by no more than their decimals allow")
-    if result.verdict in ALARMS and (_is_slip(claim.goal, result) or _has_stray_outcome(claim.goal)):
-        return result
-    if result.verdict is Verdict.REFUTED and _evaluates_an_example(claim):
-        gaps = [Gap("the formulas do not give all the numbers of this example")]
-    if result.verdict is Verdict.REFUTED and _may_lack_only_ranges(claim):
-        gaps = [Gap("it seems to hold where its letters are probabilities")]
-    strict = [gap for gap in gaps if not gap.allows_conditional]
-    if not (gaps := strict if result.verdict is Verdict.CONDITIONAL else [*strict, *gaps]):
-        return result
-    return Result(verdict=Verdict.OPEN, reason=f"it does not hold in general, but {gaps[0].cause}")
+def task_for(obligation: Obligation) -> Task | None:
+    """The search that could still lead to an alarm, if any."""
+    codes, goal = {doubt.code for doubt in obligation.doubts}, obligation.claims[0].goal
+    if Code.HEDGED in codes:
+        return None
+    may_name_it = Code.UNREAD_WORDS in codes or (Code.UNDEFINED_SYMBOL in codes and goal.has(t.Entropy))
+    if not codes or (may_name_it and codes <= {*_UNSTATED, Code.UNDEFINED_SYMBOL}):
+        return Task.REFUTE
+    return Task.MEND if codes <= {*_UNSTATED} or _is_long(goal) or goal.has(t.Law) else None
 
 
-def _is_slip(goal: Prop, result: Result) -> bool:
-    """Whether the step is proved with another sign, number or index. No hypothesis in words looks like that."""
-    written, repaired = (_SIGNS_NUMBERS_AND_INDICES.sub("", text) for text in (latex(goal), result.repair or "?"))
-    return written == repaired
+def _is_long(goal: t.Prop) -> bool:
+    return sum(isinstance(part, t.Term) for part in goal.walk()) >= _LEAST_PARTS
 
 
-def _has_stray_outcome(goal: Prop) -> bool:
+def doubts_left(outcome: Outcome, decider: Decider, position: int) -> list[Doubt]:
+    """Of a step that is refuted or conditional. It is reported if there are none."""
+    claim, result, doubts = outcome.case.claim, outcome.result, list(outcome.obligation.doubts)
+    if _is_slip(claim.goal, result, doubts) or _has_stray_outcome(claim.goal):
+        return []
+    if result.verdict is Verdict.CONDITIONAL:  # it names the hypothesis that the words may have meant
+        is_hinted = any(doubt.code is Code.UNREAD_WORDS for doubt in doubts)
+        named = frozenset().union(*(symbols_in(p).names for p in result.terms.holds_if)) if result.terms else ()
+        doubts = [
+            doubt
+            for doubt in doubts
+            if not (is_hinted and doubt.code in _UNSTATED)
+            and not (doubt.code is Code.UNDEFINED_SYMBOL and doubt.symbol in named and claim.goal.has(t.Entropy))
+        ]
+    elif not doubts and _holds_for_probabilities(claim, decider):
+        return [Doubt(Code.UNSTATED_MODEL, "it may hold where its letters are probabilities")]
+    is_at_home = all(premise.home.covers(position) for premise in outcome.case.leans_on)
+    if doubts and is_at_home and all(doubt.code in _UNSTATED for doubt in doubts) and _never_holds(claim, decider):
+        return []
+    return doubts
+
+
+def _is_slip(goal: t.Prop, result: Result, doubts: Sequence[Doubt]) -> bool:
+    edit = result.terms.edit if result.terms else None
+    if edit not in _SLIPS or not isinstance(goal, Relation):
+        return False
+    if edit is Edit.LETTER and result.terms is not None and result.terms.repair is not None:
+        replaced = _names(goal) - _names(result.terms.repair)
+        if replaced - INDEX_LETTERS or any(doubt.symbol in replaced for doubt in doubts):
+            return False  # the one letter may be short for the other, or alike
+    if edit is Edit.DIRECTION:
+        return goal.has(t.Law)
+    return _is_long(goal) and (edit is Edit.SIGN or not is_condition(goal))
+
+
+def _names(prop: t.Prop) -> frozenset[str]:
+    symbols = symbols_in(prop)
+    return symbols.names | symbols.variables | {law.name for law in symbols.laws}
+
+
+def _has_stray_outcome(goal: t.Prop) -> bool:
     r"""The `p(y)` of `\sum_x p(y) \log p(x)`, whose variable is nowhere else in the step."""
-    masses, free = goal.find(Mass), free_vars(goal)
-    summed = {mass for part in goal.walk() if isinstance(part, Sum | Integral) for mass in part.find(Mass)}
-    for mass in summed:
+    masses, free = goal.find(t.Mass), free_vars(goal)
+    for mass in {mass for part in goal.walk() if isinstance(part, t.Sum | t.Integral) for mass in part.find(t.Mass)}:
         (variable, value), *others = (*mass.at, *mass.given)
         uses = sum(part == variable for part in goal.walk())
-        if not others and isinstance(value, Var) and value in free and uses == 1 and len(masses) > 1:
+        if not others and isinstance(value, t.Var) and value in free and uses == 1 and len(masses) > 1:
             return True
     return False
 
 
-def is_false_as_read(result: Result) -> bool:
-    """Whether an open verdict stands for a counterexample that may not be reported."""
-    return result.reason.startswith("not proved; it fails")
-
-
-def is_borne_out(result: Result) -> bool:
-    """Whether an open step has passed numeric trials."""
-    return "no counterexample in" in result.reason
-
-
-def _evaluates_an_example(claim: Claim) -> bool:
-    """Whether a measure that the hypotheses do not fix is equated with a number, other than the 0 or 1 of a theorem."""
+def _never_holds(claim: Claim, decider: Decider) -> bool:
     goal = claim.goal
-    if not isinstance(goal, Relation) or goal.op != "=" or not goal.has(Law):
+    if not isinstance(goal, Relation):
         return False
-    for quantity, number in ((goal.lhs, goal.rhs), (goal.rhs, goal.lhs)):
-        if is_closed(number) and number not in (ZERO, ONE):
-            return varies(sampled([quantity], claim.hypotheses, Budget())[0])
-    return False
+    opposites = [replace(goal, op=op) for op in (("<", ">") if goal.op == "=" else (NEGATED[goal.op],))]
+    if goal.op == "=" and goal.rhs == t.ZERO:  # it may change sign at a pole
+        opposites.append(Relation(goal.lhs**2, ">", t.ZERO))
+    claims = [Claim(opposite, claim.hypotheses) for opposite in opposites]
+    return decider.claims(claims, Task.GLANCE)[1].code is Code.CERTIFICATE
 
 
-def _may_lack_only_ranges(claim: Claim) -> bool:
+def _holds_for_probabilities(claim: Claim, decider: Decider) -> bool:
     """Whether an inequality in some `p` and `1 - p` survives the trials in which `p` is a probability."""
     if not isinstance(claim.goal, Relation) or claim.goal.op in ("=", "!="):
         return False
     definitions = [prop for prop in claim.hypotheses if isinstance(prop, Definition)]
     ranges = as_probabilities(expand_definitions(claim.goal, definitions))
-    return bool(ranges) and Attempt(Claim(claim.goal, (*claim.hypotheses, *ranges)), Budget()).is_plausible()
+    narrowed = [Claim(claim.goal, (*claim.hypotheses, *ranges))]
+    return bool(ranges) and decider.claims(narrowed, Task.GLANCE)[1].code in (Code.NO_PROOF, Code.CERTIFICATE)
 
 
-def _is_lost_in_rounding(claim: Claim) -> bool:
-    """Whether an equation fails only in the last digit of a long decimal, as after truncating or rounding twice."""
-    goal = claim.goal
-    places = [len(number.decimal.partition(".")[2]) for number in goal.find(Num) if number.decimal]
-    if not isinstance(goal, Relation) or goal.op != "=" or len(places) < 2 or max(places) < 3:
-        return False
-    differences = sampled([goal.lhs - goal.rhs], claim.hypotheses, Budget())[0]
-    return bool(differences) and all(abs(difference) <= 2 * 10 ** -max(places) for difference in differences)
+def held_back(doubts: Sequence[Doubt], result: Result) -> Result:
+    return Result(verdict=Verdict.OPEN, reason=doubts[0].cause, code=doubts[0].code, terms=result.terms)
 
 
-def _needs_only_its_divisors(goal: Prop, conditions: Sequence[str]) -> bool:
-    """Whoever cancels `p(x) / p(x)` outside a log takes that mass to be positive, and need not be told off for it."""
-    inside_logs = [part for log in goal.find(Log) if not log.has(Sum, Integral, Expectation) for part in log.find(Div)]
-    divisors = [mass for part in goal.find(Div) if part not in inside_logs for mass in part.bottom.find(Mass)]
-    heads = tuple(latex(mass).partition("(")[0] + "(" for mass in divisors)
-    return all(condition.startswith(heads) and ") > 0" in condition for condition in conditions)
+def shrunk_domain(outcome: Outcome, generic: frozenset[str], decider: Decider) -> Result | None:
+    """If the conditions of a proof leave only degenerate cases, or less than the author said it holds for."""
+    terms, hypotheses = outcome.result.terms, outcome.case.claim.hypotheses
+    for need, shown in zip(terms.provided if terms else (), outcome.result.provided, strict=False):
+        if not isinstance(need, Relation) or need.op not in (">", ">=") or need.rhs != t.ZERO:
+            continue
+        letters = {var.name for var in free_vars(need)}
+        if (
+            letters
+            and letters <= generic
+            and _glance(replace(need, op=">="), hypotheses, decider) is Code.FAILS_AS_READ
+        ):
+            reason = f"it is stated for every value, but has one only where {shown}"
+        elif need.lhs.has(t.Add, t.Neg) and _glance(replace(need, op="<="), hypotheses, decider) is Code.CERTIFICATE:
+            reason = f"it has a value only where {shown}, and that holds at most in a degenerate case"
+        else:
+            continue
+        return Result(verdict=Verdict.OPEN, reason=reason, code=Code.DEGENERATE)
+    return None
+
+
+def _glance(goal: t.Prop, hypotheses: tuple[t.Prop, ...], decider: Decider) -> Code:
+    return decider.claims([Claim(goal, hypotheses)], Task.GLANCE)[1].code

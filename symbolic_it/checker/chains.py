@@ -1,400 +1,310 @@
-"""Checks one chain: which of its steps are given, the verdicts of the others, and what later steps may use."""
+"""The verdicts on the steps of one chain, each with as few premises as will do."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from enum import Enum, auto
 
-from symbolic_it.checker.alarms import ALARMS, is_borne_out
-from symbolic_it.checker.context import Context, Given, Shape, symbols_of
-from symbolic_it.checker.forms import (
-    EQUALS,
-    defined_by,
-    gives_a_chance,
-    is_case,
-    is_event,
-    is_list,
-    link_of,
-    names_entries,
-    restates_a_measure,
-)
-from symbolic_it.checker.judge import Case, ChainReadings, Goal, Judge, text_of
-from symbolic_it.checker.lean import indispensable, inside_extrema
-from symbolic_it.checker.passages import Passage
-from symbolic_it.checker.shapes import shape_of
-from symbolic_it.checker.symbols import Gap
+from symbolic_it.checker.alarms import ALARMS, doubts_left, held_back, shrunk_domain, task_for
+from symbolic_it.checker.deciding import Decider, Outcome
+from symbolic_it.core import terms as t
 from symbolic_it.core.claims import Relation
 from symbolic_it.core.errors import ReadError
-from symbolic_it.core.results import Result, Verdict
-from symbolic_it.core.terms import Add, Derivative, Extremum, Integral, Law, Limit, Neg, Prop, Sum
-from symbolic_it.core.unfold import MEASURES
-from symbolic_it.meaning.formula.abbreviations import Abbreviation
-from symbolic_it.meaning.formula.readings import Assumption
-from symbolic_it.meaning.formula.scope import Scope, Unmodelled
-from symbolic_it.meaning.formula.statements import COMPARISONS, TRUE, link, statement, tree_of
-from symbolic_it.syntax.formula import vocabulary as v
+from symbolic_it.core.results import Code, Result, Verdict
+from symbolic_it.decide.steps import Task
+from symbolic_it.meaning import shapes
+from symbolic_it.meaning.declarations import Aspect, Origin, Premise
+from symbolic_it.meaning.documents import Compiled
+from symbolic_it.meaning.doubts import Doubt
+from symbolic_it.meaning.formula.scope import Unmodelled
+from symbolic_it.meaning.formula.statements import TRUE
+from symbolic_it.meaning.obligations import APPROXIMATE, Elaborator, Obligation
+from symbolic_it.meaning.roles import Role
+from symbolic_it.meaning.shapes import Shape
+from symbolic_it.meaning.simpler_claims import indispensable, inside_extrema
+from symbolic_it.meaning.statements import Statement
+from symbolic_it.render.latex import latex
 from symbolic_it.syntax.formula.layout import Chain
-from symbolic_it.syntax.formula.tree import (
-    DOTS,
-    Number,
-    Scripted,
-    Syntax,
-    head_name,
-    is_letter,
-    letters_in,
-    split,
-)
 
-LOOSE = {r"\approx": "an approximation", r"\propto": "a proportionality", r"\ll": "an asymptotic comparison"}
-_REASONS = {
-    Shape.DEFINITION: "a definition",
-    Shape.VALUE: "states a value",
-    Shape.RANGE: "states a range",
-    Shape.DISTRIBUTION: "says what the distribution is",
-    Shape.CONSTRAINT: "states a constraint",
-    Shape.HYPOTHESIS: "a hypothesis",
-}
+_CHECKED = (*shapes.EQUALS, *shapes.ORDERS, APPROXIMATE, r"\equiv", r"\perp", r"\to", r"\in")
 
 
-@dataclass
+class Standing(Enum):
+    """Of a claim, for the steps that come after it."""
+
+    PROVED = auto()
+    OPEN = auto()
+    CONTINGENT = auto()  # it does not follow from its premises, so it says something new
+    REFUTED = auto()
+    USELESS = auto()  # it was proved in a sense that no other step may use
+
+
+@dataclass(frozen=True)
+class Judgement:
+    result: Result
+    leans_on: tuple[Premise, ...] = ()
+    needs: tuple[str, ...] = ()
+    error: ReadError | None = None
+    fails: bool = False  # as it is read, whether or not that is reported
+
+    @property
+    def standing(self) -> Standing:
+        result = self.result
+        if result.verdict in ALARMS or result.code is Code.CARRIED_ERROR:
+            return Standing.REFUTED
+        if result.code is Code.CERTIFICATE or result.verdict is Verdict.GIVEN:
+            return Standing.PROVED
+        if result.code in (Code.WITNESS, Code.ROUNDING, Code.IMPRECISE, Code.DEGENERATE, Code.HEDGED):
+            return Standing.USELESS
+        return Standing.CONTINGENT if self.fails or self.error else Standing.OPEN
+
+
 class ChainCheck:
-    """`local` holds the conditions and premises beside the chain, and `later` what the text goes on to define."""
+    def __init__(
+        self, statement: Statement, compiled: Compiled, decider: Decider, standings: Mapping[int, Standing]
+    ) -> None:
+        self.statement, self.compiled, self.decider, self.standings = statement, compiled, decider, standings
+        self.elaborator = Elaborator(compiled, statement)
+        self.trees = [member.tree for member in statement.chain.members]
+        self.agreed: t.Term | None = None  # the reading of the line that the last step ended in
 
-    chain: Chain
-    passage: Passage
-    context: Context
-    judge: Judge
-    local: Sequence[Given] = ()
-    later: Callable[[], Sequence[Given]] = tuple
-    is_supposed: bool = False  # it is a condition or a premise
-    is_concluded: bool = False  # it follows `\Rightarrow`
-    gap: Gap | None = None
+    def judgements(self) -> list[Judgement | None]:
+        found = [role and self.judge(step, role) for step, role in enumerate(self.statement.roles)]
+        return self.with_mistyped_lines(found)
 
-    def __post_init__(self) -> None:
-        self.stated: list[Given] = []
-        self._agreed: Prop | None = None
-        self._read_with: dict[tuple[Given, ...], ChainReadings] = {}
-
-    @property
-    def trees(self) -> list[Syntax]:
-        return [member.tree for member in self.chain.members]
-
-    def results(self) -> list[Result | None]:
-        """One for each sign; None for a sign that relates nothing checkable, such as the arrow of a map."""
-        names = [sign.name for sign in self.chain.signs]
-        if set(names) == {r"\perp"} or (set(names) == {r"\to"} and len(names) > 1):
-            return [self._whole_statement(), *[None] * (len(names) - 1)]
-        fresh = [self._fresh_name(step) for step in range(len(names))]
-        for step, found in enumerate(fresh):
-            if found is not None:
-                self._state(step, Shape.DEFINITION, found)
-        out = [self._definition(step) if fresh[step] else self._result(step) for step in range(len(names))]
-        if (readings := self.__dict__.get("readings") or self.__dict__.get("lean_readings")) is not None:
-            self.context.learn(readings.scope)
-        return out
-
-    def _goal(self, step: int, scope: Scope) -> Prop:
-        left, right = map(tree_of, self.chain.members[step : step + 2])
-        sign = self.chain.signs[step].name
-        return link(scope, left, "=" if sign in LOOSE else sign, right)
-
-    @property
-    def goals(self) -> list[Goal]:
-        return [partial(self._goal, step) for step in range(len(self.chain.signs))]
-
-    def _givens(self, extra: Sequence[Given] = ()) -> list[Given]:
-        givens = self.context.relevant(
-            self.trees, [*self.local, *self.stated, *(g for g in extra if g.shape is not Shape.RESULT)]
-        )
-        newest = {given.subject: given for given in givens if given.is_exclusive}
-        givens = [given for given in givens if not given.is_exclusive or newest[given.subject] is given]
-        return [*givens, *(g for g in extra if g.shape is Shape.RESULT)]
-
-    def _read(self, givens: Sequence[Given]) -> ChainReadings:
-        if (key := tuple(givens)) not in self._read_with:
-            self._read_with[key] = ChainReadings(self.goals, self.chain, givens, self.context.conventions)
-        return self._read_with[key]
-
-    @cached_property
-    def readings(self) -> ChainReadings:
-        return self._read(self._givens())
-
-    @cached_property
-    def lean_readings(self) -> ChainReadings:
-        """The chain with only those givens that fix its meaning."""
-        return self._read(indispensable(self._givens(), self.trees))
-
-    @cached_property
-    def _ahead(self) -> list[Given]:
-        ahead = self.later()
-        return [given for given in self.context.relevant(self.trees, ahead) if given in ahead]
-
-    def _on_its_own(self, step: int) -> tuple[Case, Result] | None:
-        """The verdict without the rest of the document, whose leftovers often hide a proof and always slow it."""
-        sign = self.chain.signs[step].name
-        bodies = inside_extrema(self.trees[step], sign, self.trees[step + 1])
-        readings = self.lean_readings
-        if bodies is not None and self._is_opaque(step):
-            # The extremum varies the law, so no hypothesis about it may help.
-            definitions = [given for given in self._givens() if given.defines and given.shape is Shape.DEFINITION]
-            goal = partial(link, left=bodies[0], sign=sign, right=bodies[1])
-            readings, step = ChainReadings([goal], self.chain, definitions, self.context.conventions), 0
-        if readings.error(step) is not None:
+    def judge(self, step: int, role: Role) -> Judgement | None:
+        members = self.statement.chain.members[step : step + 2]
+        if not self.statement.passage.formula.display and not all(member.text for member in members):
             return None
-        cases = self._agreeing(readings.cases(step))
-        return None if cases[0].claim.goal == TRUE else self.judge.briefly(cases)
+        if role is Role.CLAIM:
+            return self.claim(step)
+        self.agreed = None
+        return self.given(step, role)
 
-    # What is given
+    # Premises
 
-    def _fresh_name(self, step: int) -> Abbreviation | None:
-        found = defined_by(self.chain, step)
-        if found is None or any(
-            given.defines and given.subject == (found.name, len(found.indices)) for given in self.stated
+    def premises(self, step: int, *standings: Standing) -> list[Premise]:
+        """Those in force, and the earlier claims that have one of these standings."""
+        position, link = self.statement.position + step, self.elaborator.goals[step]
+        sides = {member.tree for member in link.members}
+
+        def admits(premise: Premise) -> bool:
+            if premise.origin is not Origin.CLAIMED:
+                return True
+            found = [self.standings.get(at, Standing.OPEN) for at in premise.steps]
+            standing = max(found, key=lambda standing: standing.value)
+            if premise.defines is not None and standing is Standing.CONTINGENT and len(found) == 1:
+                return True  # the name has a new formula
+            restates = standing is not Standing.PROVED and sides == {m.tree for m in premise.chain.members}
+            is_own = any(self.statement.position <= at < position for at in premise.steps)
+            return standing in standings and not restates and not is_own
+
+        follows = [premise for premise in self.statement.follows if admits(premise)]
+        trees = [*self.trees, *(member.tree for premise in follows for member in premise.chain.members)]
+        return list(dict.fromkeys([*self.compiled.scopes.bearing_on(trees, position, admits), *follows]))
+
+    def obligation(self, step: int, premises: Sequence[Premise], is_general: bool = False) -> Obligation:
+        obligation = self.elaborator.obligation(step, premises, divisors_are_positive=not is_general)
+        agreeing = tuple(case for case in obligation.cases if getattr(case.claim.goal, "lhs", None) == self.agreed)
+        return replace(obligation, cases=agreeing) if agreeing and self.agreed is not None else obligation
+
+    def general(self, step: int, premises: Sequence[Premise]) -> Obligation:
+        """Without the leftovers of the document, which often hide a proof and always slow it."""
+        obligation = self.obligation(step, indispensable(premises, self.trees), is_general=True)
+        link = self.elaborator.goals[step]
+        bodies = inside_extrema(link.members[0].tree, link.signs[0].name, link.members[-1].tree)
+        if bodies is None or not (obligation.error or any(d.code is Code.GUESSED_NOTATION for d in obligation.doubts)):
+            return obligation
+        # The extremum varies the law, so no hypothesis about it may help.
+        members = tuple(replace(member, tree=body) for member, body in zip(link.members, bodies, strict=True))
+        inner = Elaborator(self.compiled, self.statement, [replace(link, members=members)])
+        return inner.obligation(0, [p for p in premises if p.shape is Shape.DEFINITION], divisors_are_positive=False)
+
+    # Verdicts
+
+    def given(self, step: int, role: Role) -> Judgement:
+        chain = self.statement.chain
+        if role is Role.NOTATION:
+            return Judgement(Result(verdict=Verdict.GIVEN, reason="it sets notation", code=Code.NOTATION))
+        name = shapes.name_defined(chain, step) if role is Role.DEFINITION else None
+        reason, code = (f"defines `{name.name}`", Code.DEFINITION) if name else ("a hypothesis", Code.HYPOTHESIS)
+        judgement = Judgement(Result(verdict=Verdict.GIVEN, reason=reason, code=code))
+        link = self.elaborator.goals[step]
+        error = next((member.error for member in link.members if member.error), None)
+        if error is not None:
+            return _unread(error)
+        if (
+            name is None
+            and shapes.shape_of(link, None) is Shape.RELATION
+            and link.signs[0].name in ("=", ":=", "<=", ">=")
         ):
-            return None
-        if self.is_concluded and any(found.stem in letters_in(m.tree) for g in self.local for m in g.chain.members):
-            return None
-        is_insisted = self.passage.is_given or self.is_supposed or self.chain.signs[step].name != "="
-        return found if self.context.definition_of(found) is None or (is_insisted and step == 0) else None
+            # What is true anyway needs no trust.
+            obligation = self.general(step, self.premises(step))
+            if obligation.cases and obligation.claims[0].goal != TRUE and self.statement.passage.directive is None:
+                outcome = self.decider.decide(obligation, Task.GLANCE)
+                return self.proved(step, outcome) if outcome.result.code is Code.CERTIFICATE else judgement
+        return judgement
 
-    def _state(self, step: int, shape: Shape, found: Abbreviation | None = None) -> Result:
-        chain = link_of(self.chain, step)
-        if found is not None:
-            is_reversed = head_name(chain.members[0].tree) != found.stem and found.body == chain.members[0].tree
-            chain = replace(chain, signs=(replace(chain.signs[0], name="=:" if is_reversed else "="),))
-            is_formula = found.arguments or (letters_in(found.body) and not is_letter(found.body))
-            shape = shape if is_formula else Shape.VALUE
-        conditions = () if found or self.is_supposed else tuple(g.chain for g in self.local if g.chain.is_condition)
-        has_measure = any(
-            v.measure_letter(name) in ("H", "h", "I", "D", "KL") for tree in self.trees for name in letters_in(tree)
-        )
-        base = self.lean_readings.scope.measure_base if has_measure and found is None else None
-        assumption = Assumption(chain, conditions, base, may_define=found is not None)
-        self.stated.append(Given(assumption, shape, self.passage.formula.place(chain.signs[0].start), found))
-        return Result(verdict=Verdict.GIVEN, reason=_REASONS[shape] if found is None else f"defines `{found.name}`")
+    def claim(self, step: int) -> Judgement:
+        sign = self.statement.chain.signs[step].name
+        if sign not in _CHECKED:
+            reason = f"a statement with `{shapes.sign_text(self.statement.chain, step)}` is not checked"
+            return Judgement(Result(verdict=Verdict.OPEN, reason=reason, code=Code.NOT_CHECKED))
+        outcomes: list[Outcome] = []
+        for outcome in self.attempts(step):
+            if outcome.is_proved:
+                return self.proved(step, outcome)
+            outcomes.append(outcome)
+        self.agreed = None
+        if not outcomes:
+            error = self.obligation(step, self.premises(step)).error
+            if error is None or isinstance(error, Unmodelled):
+                reason = error.cause if error else "what it says of its letters is not checked"
+                return Judgement(Result(verdict=Verdict.OPEN, reason=reason, code=Code.NOT_CHECKED), fails=True)
+            return _unread(error)
+        return self.unproved(step, outcomes)
 
-    def _definition(self, step: int) -> Result:
-        found = defined_by(self.chain, step)
-        assert found is not None
-        error = self.lean_readings.error(step) and self.readings.error(step)
-        if error is not None and (not isinstance(error, Unmodelled) or v.MATRIX_ALGEBRA in error.cause):
-            return self._unread(error)
-        return Result(verdict=Verdict.GIVEN, reason=f"defines `{found.name}`")
+    def attempts(self, step: int) -> Iterator[Outcome]:
+        """The searches for a proof. Those under the premises in force come in the order of their hypotheses."""
+        premises = self.premises(step)
+        general, stated = self.general(step, premises), self.obligation(step, premises)
+        is_witnessed = self.elaborator.goals[step].signs[0].name == "!="  # more premises make that harder
+        glance = None
+        if _is_decidable(general) and general.claims != stated.claims and not is_witnessed:
+            glance = self.decider.decide(general, Task.GLANCE)
+            if glance.is_proved:
+                yield glance
+        tried, last = {stated.claims}, None
+        if _is_decidable(stated):
+            last = self.decider.decide(stated, Task.PROVE)
+            if last.result.code is Code.CONTRADICTION:  # an example has ended, though no words say so
+                here = self.statement.paragraph.extent
+                recent = [p for p in premises if p.paragraph == here or p.shape is Shape.DEFINITION or p.place is None]
+                if _is_decidable(obligation := self.obligation(step, recent)):
+                    last = self.decider.decide(obligation, Task.PROVE)
+            yield last
+        if glance is not None and not glance.fails and (last is None or last.result.code is not Code.NO_PROOF):
+            again = self.decider.decide(general, Task.PROVE)
+            if again.is_proved or last is None:
+                yield again
+        unsettled = (Standing.OPEN, Standing.CONTINGENT)
+        for standings, task in (unsettled, Task.PROVE), ((*unsettled, Standing.PROVED), Task.GLANCE):
+            obligation = self.obligation(step, self.premises(step, *standings))
+            if obligation.claims not in tried and _is_decidable(obligation) and not is_witnessed:
+                tried.add(obligation.claims)
+                outcome = self.decider.decide(obligation, task)
+                if outcome.is_proved or task is Task.PROVE:
+                    yield outcome
+            elif last is not None and task is Task.PROVE and obligation.cases:
+                yield last._replace(obligation=obligation)  # with the claims that could not be read
 
-    def _whole_statement(self) -> Result:
-        if self.is_concluded:
-            readings = ChainReadings(
-                [partial(statement, chain=self.chain)], self.chain, self._givens(), self.context.conventions
-            )
-            error = readings.error(0)
-            return self._unread(error) if error else self.judge.verdict(readings.cases(0), self.gap)[1]
-        place = self.passage.formula.place(self.chain.signs[0].start)
-        self.stated.append(Given(Assumption(self.chain), Shape.HYPOTHESIS, place))
-        return Result(verdict=Verdict.GIVEN, reason=_REASONS[Shape.HYPOTHESIS])
-
-    def _unread(self, error: ReadError) -> Result:
-        place = self.passage.formula.place(error.position)
-        is_here = not self.passage.is_continued or error.text in ("", self.passage.formula.text)
-        return Result(
-            verdict=Verdict.UNREAD,
-            reason=error.cause + (f" (line {place.line}, column {place.column})" if is_here else ""),
-        )
-
-    # What is claimed
-
-    def _result(self, step: int) -> Result | None:
-        sign = self.chain.signs[step].name
-        members = self.chain.members[step : step + 2]
-        if self.passage.is_inline and not all(member.text for member in members):
-            return None
-        if is_event(self.chain):
-            return Result(verdict=Verdict.GIVEN, reason="names an event")
-        if sign in EQUALS and names_entries(*(member.tree for member in members)):
-            return Result(verdict=Verdict.GIVEN, reason="lists the entries of a vector or a set")
-        if sign == r"\in" and not all(is_letter(entry) or entry == DOTS for entry in split(members[0].tree, ",")):
-            return Result(verdict=Verdict.GIVEN, reason=_REASONS[Shape.RANGE])
-        if sign in (r"\sim", r"\in"):
-            return self._state(step, Shape.DISTRIBUTION if sign == r"\sim" else Shape.RANGE)
-        if sign not in COMPARISONS and sign not in LOOSE:
-            return None
-        if sign in COMPARISONS and self.passage.is_given:
-            error = self.readings.error(step)
-            given = self._state(step, Shape.HYPOTHESIS)
-            return given if error is None else self._unread(error)
-        if sign in EQUALS and is_letter(members[0].tree) and is_list(members[1].tree) and self._is_opaque(step):
-            self._state(step, Shape.DISTRIBUTION)
-            self.context.write_out(members[0].tree, members[1].tree)
-            return Result(verdict=Verdict.GIVEN, reason="lists the entries of a vector or a set")
-        alone = None if self.is_supposed or sign == "!=" else self._on_its_own(step)
-        if alone is not None and alone[1].verdict is Verdict.PROVED:
-            return self._proved(step, *alone)
-        if (error := self.readings.error(step)) is not None:
-            is_statement = step == 0 and sign in COMPARISONS and (self.is_supposed or len(self.chain.signs) == 1)
-            is_statement &= self.is_supposed or not restates_a_measure(self.chain)
-            if is_statement and (self.is_supposed or isinstance(error, Unmodelled) or len(members[0].text) < 20):
-                given = self._state(step, Shape.DISTRIBUTION if sign in EQUALS else Shape.RANGE)
-                if isinstance(error, Unmodelled) and v.MATRIX_ALGEBRA not in error.cause and len(members[0].text) < 20:
-                    return given
-            return self._unread(error)
-        cases = self._agreeing(self.readings.cases(step))
-        if cases[0].claim.goal == TRUE:  # it only says what its letters are, as `\mathcal{X} = \{1, \ldots, n\}` does
-            return self._state(step, Shape.RANGE)
-        shape = None if sign in LOOSE else self._shape(step, cases[0])
-        if shape is None and alone is not None and self._shape(step, alone[0]) is Shape.CONSTRAINT:
-            shape = Shape.CONSTRAINT  # on letters that had a value in passing
-        gap = (
-            Gap(f"it is only {LOOSE[sign]}")
-            if sign in LOOSE
-            else Gap("it may be a given")
-            if shape
-            else self._gap(cases[0])
-        )
-        # Ranges and constraints are seldom the result of a computation.
-        is_plain_given = shape in (Shape.RANGE, Shape.CONSTRAINT) or (shape and not cases[0].claim.hypotheses)
-        case, result = self.judge.briefly(cases) if is_plain_given else self.judge.verdict(cases, gap)
-        is_hidden = shape is None and result.verdict is not Verdict.PROVED and not is_borne_out(result)
-        if is_hidden and alone is not None and is_borne_out(alone[1]) and alone[0].claim != case.claim:
-            found = self.judge.without_alarm([alone[0]])
-            case, result = found if found[1].verdict is Verdict.PROVED else (case, result)
-        if result.verdict is not Verdict.PROVED and shape is None:
-            case, result = self._retried(step, case, result, gap)
-        if result.verdict is Verdict.PROVED and (result.evidence != "witness" or shape is None):
-            return self._proved(step, case, result, is_kept=shape is None)
-        self._agreed = None
-        if shape is not None:
-            return self._state(step, shape, defined_by(self.chain, step) if shape is Shape.DEFINITION else None)
-        if sign in LOOSE:
-            return Result(verdict=Verdict.OPEN, reason=f"{LOOSE[sign]} is not checked")
-        return result
-
-    def _proved(self, step: int, case: Case, result: Result, is_kept: bool = True) -> Result:
-        if case.claim.goal.has(Derivative, Limit, Extremum):
-            for given in self._givens():
-                if given.defines is not None and not given.is_readable:  # so it may move, though it seems constant
-                    return Result(
-                        verdict=Verdict.OPEN, reason=f"it depends on `{given.defines.name}`, which is not read"
-                    )
-        self._agreed = case.claim.goal if result.reading else None
-        sign = self.chain.signs[step]
-        if is_kept and result.evidence == "certificate" and not self.local and sign.name in COMPARISONS:
-            kept = Assumption(link_of(self.chain, step), (), self.lean_readings.scope.measure_base, may_define=False)
-            place = self.passage.formula.place(sign.start)
-            self.stated.append(Given(kept, Shape.RESULT, place, provided=result.provided))
-        return result
-
-    def _is_opaque(self, step: int) -> bool:
-        return self.readings.error(step) is not None or not self.readings.is_sure(step)
-
-    def _agreeing(self, cases: list[Case]) -> list[Case]:
-        """The member that two steps share keeps the reading under which the first was proved."""
-        before = self._agreed
-        if not isinstance(before, Relation):
-            return cases
-        return [case for case in cases if getattr(case.claim.goal, "lhs", None) == before.rhs] or cases
-
-    def _shape(self, step: int, case: Case) -> Shape | None:
-        chain, goal = self.chain, case.claim.goal
-        found = defined_by(chain, step)
-        old = None if found is None else self.context.definition_of(found)
-        if found is not None and old is not None and step == 0 and not self.is_concluded:
-            return None if self._restates(found, old) else Shape.DEFINITION
-        defined = {found.name for found in case.findings.abbreviations}
-        first = self.readings.readings[0].goals[0].value
-        shape = shape_of(
-            goal,
-            is_first=step == 0 and not self.passage.is_continued,
-            is_alone=len(chain.signs) == 1,
-            after_derivative=isinstance(first, Relation) and first.lhs.has(Derivative) and step == len(chain.signs) - 1,
-            defined=defined,
-        )
-        if shape is None and step == 0 and is_case(chain):
-            return Shape.HYPOTHESIS
-        if shape is None and step == 0 and not self.passage.is_continued and gives_a_chance(chain, goal):
-            shape = Shape.DISTRIBUTION
-        if self.is_supposed:
-            return shape or Shape.HYPOTHESIS
-        if shape is Shape.RANGE and not self.passage.is_inline and len(chain.signs) > 2:
-            return None
-        if self.is_concluded and self.local and shape is not Shape.CONSTRAINT:
-            return None
-        is_measure = v.measure_letter(
-            head_name(getattr(self.trees[step], "items", [Number("0")])[0])
-        ) in v.PROBABILISTIC | {"KL"}
-        is_measure |= isinstance(goal, Relation) and goal.lhs.has(*MEASURES) and goal.rhs.has(*MEASURES)
-        return shape or (Shape.HYPOTHESIS if chain.signs[step].name in (":=", "=:") and not is_measure else None)
-
-    def _restates(self, found: Abbreviation, old: Given) -> bool:
-        """Whether `name = ...` says more of a defined name, in the same terms, rather than giving it a new meaning."""
-        assert old.defines is not None
-        if old.is_binding:
-            return True
-        if old.is_stale or self.passage.cues.defines or self.passage.is_inline or old.shape is Shape.VALUE:
-            return False
-        new_symbols, old_symbols = (
-            symbols_of([body]) - {"H", "h", "I", "D", "E"} for body in (found.body, old.defines.body)
-        )
-        return new_symbols == old_symbols and not found.is_arithmetic and not is_letter(found.body)
-
-    def _gap(self, case: Case) -> Gap | None:
-        cues = self.passage.cues
-        if self.gap is not None:
-            return self.gap
-        if self.chain.lead == "or" or self.chain.remark.split()[:1] == ["or"]:
-            return Gap("it is one of two alternatives")
-        letters = {head_name(entry) for tree in self.trees for entry in tree.find(Scripted) if entry.sub is not None}
-        if unsettled := sorted(letters & self.context.unsettled.keys()):
-            return Gap(f"`{text_of(self.context.unsettled[unsettled[0]])}` is not taken into account")
-        if cues.is_qualified or (
-            "if" in self.chain.remark.split() and "equality" not in self.chain.remark and not self.local
-        ):
-            is_asserted = not self.passage.is_inline and not cues.denies
-            return Gap("its sentence says more about when it holds", allows_conditional=is_asserted)
-        # Words about a distribution do not excuse a slip in the algebra that follows.
+    def proved(self, step: int, outcome: Outcome) -> Judgement:
+        case, result, position = outcome.case, outcome.result, self.statement.position + step
+        if case.claim.goal.has(t.Derivative, t.Limit, t.Extremum):
+            for premise in self.premises(step):
+                if premise.defines is not None and not premise.is_readable:  # so it may move, though it seems constant
+                    doubt = Doubt(Code.UNREAD_PREMISE, f"it depends on {premise}, which is not read", premise.text)
+                    return Judgement(held_back([doubt], result), needs=(doubt.symbol,))
+        letters = {var.name for var in case.claim.goal.find(t.Var)}
+        generic = frozenset(name for name in letters if self.compiled.scopes.binding(Aspect.GENERIC, name, position))
+        if (shrunk := shrunk_domain(outcome, generic, self.decider)) is not None:
+            return Judgement(shrunk)
         goal = case.claim.goal
-        is_algebra = isinstance(goal, Relation) and goal.op == "=" and not goal.has(Law) and len(self.chain.signs) > 1
-        if (word := cues.unwritten_hypothesis) is not None and not is_algebra:
-            cause = f"its sentence has a hypothesis in words ({word}...)"
-            return Gap(cause, allows_conditional=not self.passage.is_inline, allows_slip=True)
-        if self.passage.is_inline and isinstance(goal, Relation) and len(self.chain.signs) == 1 and goal.has(Law):
-            is_remark = not any(isinstance(side, Add | Neg | Sum | Integral) for side in (goal.lhs, goal.rhs))
-            if is_remark and (cues.is_wordy or goal.op in ("<", ">")):
-                return Gap("its sentence may be about a particular case")
-        for given in case.written_out:
-            found = given.defines
-            # A function that has had one meaning keeps it. A plain letter or a family is soon used for something else.
-            if found is not None and given.is_stale and (found.arguments is None or given.is_redefinition):
-                cause = f"`{found.name}` may no longer mean what an earlier section said"
-                return Gap(cause, allows_conditional=bool(found.indices) and not given.is_redefinition)
-        return None
+        self.agreed = goal.rhs if result.reading and isinstance(goal, Relation) else None
+        provided = tuple(dict.fromkeys([*result.provided, *map(latex, case.assumed)]))
+        cited = tuple(premise for premise in case.leans_on if premise.origin is not Origin.DEFAULT or premise.defines)
+        return Judgement(replace(result, provided=provided), cited)
 
-    def _retried(self, step: int, case: Case, result: Result, gap: Gap | None) -> tuple[Case, Result]:
-        """Try again: without a scenario that has ended, with what the text defines later, and with earlier results."""
-        while ("contradict" in result.reason or "two laws" in result.reason) and (
-            ended := [
-                g
-                for g in case.leans_on()
-                if (not g.is_binding and g in self.context.givens and g.defines is None)
-                or (g.shape is Shape.VALUE and g in self.context.givens)
-            ]
-        ):
-            self.context.end(min(ended, key=self.context.givens.index))
-            del self.readings
-            if self.readings.error(step) is not None:
-                break
-            case, result = self.judge.verdict(self.readings.cases(step), gap)
-        if result.verdict is Verdict.PROVED:
-            return case, result
-        # More hypotheses help a step that fails without them; earlier results help one that seems true.
-        may_fail = result.verdict in ALARMS or result.remainder is None or "no numeric" in result.reason
-        later = self._ahead if may_fail and result.reason else []
-        earlier = self.context.results_about(self.trees[step : step + 2]) if result.remainder is not None else []
-        for extra in filter(None, (later, earlier)):
-            readings = self._read(self._givens(extra))
-            if readings.error(step) is None and (cases := readings.cases(step))[0].claim != case.claim:
-                other, found = self.judge.verdict(cases, gap) if extra is later else self.judge.briefly(cases)
-                if found.verdict is Verdict.PROVED or (
-                    extra is later and result.verdict in ALARMS and found.verdict not in ALARMS
-                ):
-                    return other, found
-        return case, result
+    def unproved(self, step: int, outcomes: Sequence[Outcome]) -> Judgement:
+        """The first outcome is under the premises in force. A later one has the open claims too."""
+        first, last = outcomes[0], outcomes[-1]
+        position = self.statement.position + step
+        if not first.fails and (first.obligation.doubts or first.result.code not in (Code.NO_PROOF, Code.NO_TRIAL)):
+            return _open(first)
+        outcome = last if last.fails or not first.fails else first
+        doubts = list(outcome.obligation.doubts)
+        if outcome is not last and last.result.code is not Code.CONTRADICTION:
+            symbols = shapes.symbols_of(member.tree for member in self.elaborator.goals[step].members)
+            for claim in (premise for premise in last.case.leans_on if premise not in first.case.leans_on):
+                if last.result.code is Code.NO_PROOF or shapes.symbols_of([claim.chain.members[0].tree]) <= symbols:
+                    doubts.append(Doubt(Code.UNREAD_PREMISE, f"it may follow from {claim}, which is open", claim.text))
+        outcome = outcome._replace(obligation=replace(outcome.obligation, doubts=tuple(doubts)))
+        if (task := task_for(outcome.obligation)) is None:
+            return _open(outcome)
+        refuted = self.decider.decide(outcome.obligation, task)
+        if refuted.result.verdict not in ALARMS:
+            return _open(first)
+        if doubts := doubts_left(refuted, self.decider, position):
+            needs = tuple(dict.fromkeys(doubt.symbol for doubt in doubts if doubt.symbol))
+            return Judgement(held_back(doubts, refuted.result), needs=needs, fails=True)
+        return self.carried(step, refuted) or Judgement(refuted.result, refuted.case.leans_on, fails=True)
+
+    def carried(self, step: int, refuted: Outcome) -> Judgement | None:
+        """An error is reported once, and not again in the steps that follow from it."""
+        premises = self.premises(step, Standing.OPEN, Standing.CONTINGENT, Standing.REFUTED)
+        errors = [p for p in premises if any(self.standings.get(at) is Standing.REFUTED for at in p.steps)]
+        errors = [
+            premise
+            for premise in errors
+            if premise.origin is Origin.CLAIMED and (premise.defines or premise in self.statement.follows)
+        ]
+        if not errors or not _is_decidable(obligation := self.obligation(step, premises)):
+            return None
+        outcome = self.decider.decide(obligation, Task.PROVE)
+        used = tuple(premise for premise in errors if premise in outcome.case.leans_on)
+        if not used or outcome.fails:
+            return None
+        doubt = Doubt(Code.CARRIED_ERROR, f"it carries on the error of {used[-1]}")
+        return Judgement(held_back([doubt], refuted.result), used, fails=True)
+
+    def with_mistyped_lines(self, found: list[Judgement | None]) -> list[Judgement | None]:
+        """A line that differs from both its neighbours is wrong if they equal each other, whatever is in doubt."""
+        chain = self.statement.chain
+        for step in range(len(found) - 1):
+            pair = [judgement for judgement in found[step : step + 2] if judgement is not None and judgement.fails]
+            if len(pair) < 2 or any(sign.name != "=" for sign in chain.signs[step : step + 2]) or self.statement.hedge:
+                continue
+            skipping = Chain((chain.members[step], chain.members[step + 2]), (chain.signs[step],))
+            elaborator = Elaborator(self.compiled, self.statement, [skipping, *self.elaborator.goals])
+            obligation = elaborator.obligation(0, self.premises(step))
+            if not _is_decidable(obligation) or not self.decider.decide(obligation, Task.PROVE).is_proved:
+                continue
+            for at, judgement in enumerate(pair, step):
+                found[at] = self.as_mistyped(at, judgement)
+        return found
+
+    def as_mistyped(self, step: int, judgement: Judgement) -> Judgement:
+        result = judgement.result
+        if result.verdict not in ALARMS:
+            obligation = self.obligation(step, self.premises(step))
+            # A line may be a detour through a name that only words define.
+            if not _is_decidable(obligation) or any(
+                doubt.code is not Code.UNSTATED_MODEL
+                and doubt.code in (Code.UNDEFINED_SYMBOL, Code.GUESSED_NOTATION, Code.UNREAD_PREMISE)
+                for doubt in obligation.doubts
+            ):
+                return judgement
+            result = self.decider.decide(obligation, Task.REFUTE).result
+        if result.verdict is not Verdict.REFUTED:
+            return judgement
+        return replace(judgement, result=replace(result, code=Code.MISTYPED_LINE), needs=())
+
+
+def _is_decidable(obligation: Obligation) -> bool:
+    return bool(obligation.cases) and obligation.claims[0].goal != TRUE
+
+
+def _unread(error: ReadError) -> Judgement:
+    code = Code.UNKNOWN_COMMAND if error.code == Code.UNKNOWN_COMMAND else Code.UNREAD
+    needs = (error.symbol,) if error.symbol else ()
+    return Judgement(Result(verdict=Verdict.UNREAD, reason=error.cause, code=code), needs=needs, error=error)
+
+
+def _open(outcome: Outcome) -> Judgement:
+    """If no trial was possible or the step fails, a doubt is the likely cause."""
+    doubts, result = outcome.obligation.doubts, outcome.result
+    if doubts and result.code in (Code.NO_TRIAL, Code.FAILS_AS_READ):
+        needs = tuple(dict.fromkeys(doubt.symbol for doubt in doubts if doubt.symbol))
+        return Judgement(held_back(doubts, result), needs=needs, fails=outcome.fails)
+    return Judgement(result, fails=outcome.fails)

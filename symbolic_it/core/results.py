@@ -19,6 +19,64 @@ class Verdict(StrEnum):
     UNREAD = "unread"
 
 
+class Code(StrEnum):
+    """The kind of an outcome. The values are stable, and `docs/verdicts.md` lists them."""
+
+    # proved
+    CERTIFICATE = "certificate"
+    WITNESS = "witness"
+    ROUNDING = "rounding"
+    # given
+    DEFINITION = "definition"
+    HYPOTHESIS = "hypothesis"
+    NOTATION = "notation"
+    # refuted and conditional
+    COUNTEREXAMPLE = "counterexample"
+    MISTYPED_LINE = "mistyped-line"
+    NEVER_DEFINED = "never-defined"
+    MISSING_HYPOTHESIS = "missing-hypothesis"
+    # open
+    NO_PROOF = "no-proof"
+    NO_TRIAL = "no-trial"
+    FAILS_AS_READ = "fails-as-read"
+    CONTRADICTION = "contradiction"
+    LIMIT = "limit"
+    TIMEOUT = "timeout"
+    DEGENERATE = "degenerate"
+    IMPRECISE = "imprecise"
+    NOT_CHECKED = "not-checked"
+    # open, though it fails as read
+    GUESSED_NOTATION = "guessed-notation"
+    UNREAD_PREMISE = "unread-premise"
+    UNREAD_WORDS = "unread-words"
+    UNDEFINED_SYMBOL = "undefined-symbol"
+    UNSTATED_MODEL = "unstated-model"
+    SECOND_MEANING = "second-meaning"
+    MAY_BE_CONDITION = "may-be-condition"
+    HEDGED = "hedged"
+    CARRIED_ERROR = "carried-error"
+    # unread
+    UNKNOWN_COMMAND = "unknown-command"
+    UNREAD = "unread"
+    DEFECT = "defect"
+
+
+class Edit(StrEnum):
+    """The kind of a repair."""
+
+    SIGN = "sign"
+    DIRECTION = "direction"
+    SWAP = "swap"
+    LETTER = "letter"
+    NUMBER = "number"
+    FACTOR = "factor"
+    POWER = "power"
+    LOG = "log"
+    TERM = "term"  # one more or one less
+    CONDITION = "condition"
+    WEAKER = "weaker"  # an inequality for an equation, or a weak one for a strict one
+
+
 @dataclass(frozen=True)
 class JointTable:
     """A discrete law. `masses` has those that are not 0, by the places of their outcomes."""
@@ -55,12 +113,14 @@ class Terms:
     provided: tuple[Prop, ...] = ()
     holds_if: tuple[Prop, ...] = ()
     repair: Prop | None = None
+    edit: Edit | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
     verdict: Verdict
     reason: str
+    code: Code = Code.UNREAD
     evidence: str | None = None  # "certificate", "counterexample", "witness" or "rounding"
     provided: tuple[str, ...] = ()  # where both sides are defined
     holds_if: tuple[str, ...] = ()
@@ -93,4 +153,6 @@ class Step(Result):
     lhs: str
     relation: str
     rhs: str
+    leans_on: tuple[str, ...] = ()  # the premises and earlier steps that its verdict rests on
+    needs: tuple[str, ...] = ()  # the symbols or words that stand in the way of a verdict
     hint: str | None = None  # what the author can add to get a verdict

@@ -11,9 +11,9 @@ from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import Claim, Definition, FunctionOf, Relation
 from symbolic_it.core.node import Node
 from symbolic_it.core.terms import BASE, Const, E, Law, Prop, RandomVariable, Term
-from symbolic_it.decide import usual
+from symbolic_it.decide import usual_hypotheses as usual
 from symbolic_it.decide.attempts import FIRST_PROOF, LONG_PROOF, Allowances, Attempt, proof_of_guess
-from symbolic_it.decide.usual import Guess
+from symbolic_it.decide.usual_hypotheses import Guess
 from symbolic_it.refute.evaluate import agree, sampled, varies
 from symbolic_it.refute.trials import Refutation
 from symbolic_it.render.latex import latex

@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
-from itertools import count
+from itertools import count, islice
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars
 from symbolic_it.core.claims import Relation
 from symbolic_it.core.node import Node
+from symbolic_it.core.results import Edit
 from symbolic_it.render.latex import latex
 
+_MOST_OF_A_KIND = 40
 Change = Callable[[Node], Iterator[Node]]
 
 
@@ -81,39 +83,77 @@ def _without_one(parts: tuple[t.Term, ...], join: Callable[[tuple[t.Term, ...]],
 
 
 def numbers(part: Node) -> Iterator[Node]:
-    """Another constant or base, or a stray factor, term, power or log."""
+    """Another constant, or another base."""
     match part:
         case t.Num(value):
             near = [value + 1, value - 1, value / 2, value * 2] if value.denominator == 1 else [Fraction(round(value))]
             yield from (t.as_term(other) for other in dict.fromkeys(near) if other >= 0 and other.denominator == 1)
-        case t.Mul(factors):
-            yield from _without_one(factors, t.Mul)
-        case t.Add(terms):
-            yield from _without_one(terms, t.Add)
-        case t.Pow(base):
-            yield base
         case t.Log(arg, base):
             yield from (t.Log(arg, other) for other in (t.E, t.TWO) if other != base)
-            yield from [arg] if isinstance(arg, t.Log) else []
+
+
+def factors(part: Node) -> Iterator[Node]:
+    """A stray or a lost factor, or a product where a sum belongs."""
+    if isinstance(part, t.Mul):
+        yield from _without_one(part.factors, t.Mul)
+        if len(part.factors) == 2 and all(factor.has(t.Log, t.Entropy) for factor in part.factors):
+            yield t.Add(part.factors)
+    elif isinstance(part, t.Sum):
+        yield t.Product(part.vars, part.domain, part.body, part.where)
+    elif isinstance(part, t.Product):
+        yield t.Sum(part.vars, part.domain, part.body, part.where)
+    if isinstance(part, t.Div) and not isinstance(part.top, t.Num):
+        yield from (t.Div(part.top, 2 * part.bottom), t.Div(2 * part.top, part.bottom))
+
+
+def _is_letter(part: Node) -> bool:
+    return isinstance(part, t.Apply) or (isinstance(part, t.Var) and isinstance(part.sort, t.Sort))
+
+
+def powers(part: Node) -> Iterator[Node]:
+    if isinstance(part, t.Pow):
+        yield part.base
+    elif isinstance(part, t.Term) and (_is_letter(part) or isinstance(part, t.Add)):
+        yield part**2
+
+
+def logs(goal: Relation) -> Change:
+    """A stray or a lost log."""
+    bases = [log.base for log in goal.find(t.Log)][:1] or [t.BASE]
+
+    def change(part: Node) -> Iterator[Node]:
+        if isinstance(part, t.Log):
+            yield part.arg
+        elif isinstance(part, t.Mass) or (isinstance(part, t.Div) and part.has(t.Mass) and not part.has(t.Log)):
+            yield t.Log(part, bases[0])
+
+    return change
+
+
+def terms(part: Node) -> Iterator[Node]:
+    """A stray term, or a lost `+ 1`."""
+    if isinstance(part, t.Add):
+        yield from _without_one(part.terms, t.Add)
+    elif isinstance(part, t.Term) and _is_letter(part):
+        yield part + 1
 
 
 def additions(goal: Relation) -> Change:
-    """A forgotten condition, square, complement or `+ 1`."""
-    variables, sums = goal.find(t.RandomVariable), goal.find(t.Add)
+    """A forgotten or a stray condition."""
+    variables = goal.find(t.RandomVariable)
 
     def change(part: Node) -> Iterator[Node]:
         if isinstance(part, t.Entropy | t.Information):
             used = part.find(t.RandomVariable)
             yield from (replace(part, given=(*part.given, other)) for other in variables if other not in used)
             yield from [replace(part, given=part.given[:-1])] if part.given else []
-        elif isinstance(part, t.Apply) or (isinstance(part, t.Var) and isinstance(part.sort, t.Sort)):
-            yield from (part**2, part + 1, *([1 - part] if 1 - part in sums else []))
 
     return change
 
 
 def renamings(goal: Relation) -> Change:
-    """One letter, index, law, variable or mass for another of the claim."""
+    """One letter, index, law, variable or mass for another of the claim, or `p` for its `1 - p`."""
+    sums = goal.find(t.Add)
     kinds = (t.Var, t.Apply, t.Law, t.RandomVariable, t.Mass)
     others: dict[type[Node], list[Node]] = {kind: list(goal.find(kind)) for kind in kinds}
 
@@ -121,6 +161,8 @@ def renamings(goal: Relation) -> Change:
         for other in others.get(type(part), ()):
             if other != part and getattr(other, "sort", None) == getattr(part, "sort", None):
                 yield other
+        if isinstance(part, t.Term) and _is_letter(part) and 1 - part in sums:
+            yield 1 - part
 
     return change
 
@@ -150,10 +192,21 @@ def edited_by(change: Change, goal: Relation) -> Iterator[Relation]:
                 yield edited
 
 
-def edited_sides(goal: Relation) -> Iterator[Relation]:
+def edited_sides(goal: Relation) -> Iterator[tuple[Edit, Relation]]:
     if goal.rhs != t.ZERO and not isinstance(goal.rhs, t.Add):
-        yield replace(goal, rhs=_negated(goal.rhs))
-    for change in (signs, swaps, renamings(goal), numbers, additions(goal)):
-        yield from edited_by(change, goal)
+        yield Edit.SIGN, replace(goal, rhs=_negated(goal.rhs))
+    changes: dict[Edit, Change] = {
+        Edit.SIGN: signs,
+        Edit.SWAP: swaps,
+        Edit.LETTER: renamings(goal),
+        Edit.NUMBER: numbers,
+        Edit.FACTOR: factors,
+        Edit.POWER: powers,
+        Edit.LOG: logs(goal),
+        Edit.CONDITION: additions(goal),
+        Edit.TERM: terms,
+    }
+    for edit, change in changes.items():
+        yield from ((edit, edited) for edited in islice(edited_by(change, goal), _MOST_OF_A_KIND))
     if isinstance(goal.rhs, t.Add):
-        yield replace(goal, rhs=t.Add(tuple(map(_negated, goal.rhs.terms))))
+        yield Edit.SIGN, replace(goal, rhs=t.Add(tuple(map(_negated, goal.rhs.terms))))

@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from itertools import islice
+from itertools import islice, starmap
+from typing import NamedTuple
 
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import MIRRORED, Claim, Op, Relation
+from symbolic_it.core.results import Edit
 from symbolic_it.core.terms import ZERO, Add, Div, Fn, Mul, Num, Term
 from symbolic_it.decide.attempts import FIRST_PROOF, SIDE_PROOF, Attempt, Disproved
 from symbolic_it.decide.edits import edited_sides, is_sensible
 from symbolic_it.refute.evaluate import varies
 from symbolic_it.refute.trials import Refutation
 
-_MOST_EDITS = 100
 _MOST_SEARCHES = 8
 _MOST_PROOFS = 2
 _WEAKER: dict[Op, tuple[Op, ...]] = {"<": ("<=",), ">": (">=",), "=": ("<=", ">="), "!=": ("=",)}
@@ -33,13 +34,18 @@ def _times(factor: Fraction, term: Term) -> Term:
     return top if factor.denominator == 1 else top / factor.denominator
 
 
-def _candidates(goal: Relation, found: Refutation | None) -> Iterator[Relation]:
-    weaker = [replace(goal, op=op) for op in _WEAKER.get(goal.op, ())]
+class Repair(NamedTuple):
+    edit: Edit
+    goal: Relation
+
+
+def _candidates(goal: Relation, found: Refutation | None) -> Iterator[Repair]:
+    weaker = [Repair(Edit.WEAKER, replace(goal, op=op)) for op in _WEAKER.get(goal.op, ())]
     if goal.op != "=":
-        yield from (*weaker, replace(goal, op=MIRRORED[goal.op]))
-    yield from islice(edited_sides(goal), _MOST_EDITS)
+        yield from (*weaker, Repair(Edit.DIRECTION, replace(goal, op=MIRRORED[goal.op])))
+    yield from starmap(Repair, edited_sides(goal))
     if found and goal.op == "=" and (ratio := found.ratio()) and ratio > 0 and max(ratio.as_integer_ratio()) <= 12:
-        yield replace(goal, rhs=_times(ratio, goal.rhs))
+        yield Repair(Edit.FACTOR, replace(goal, rhs=_times(ratio, goal.rhs)))
     if goal.op == "=":
         yield from weaker
 
@@ -61,19 +67,19 @@ def _is_idle(edited: Relation, attempt: Attempt) -> bool:
     return not all(Attempt(replace(attempt.claim, goal=goal), attempt.budget).fails() for goal in goals)
 
 
-def find_repair(claim: Claim, disproved: Disproved, budget: Budget) -> Relation | None:
+def find_repair(claim: Claim, disproved: Disproved, budget: Budget) -> Repair | None:
     goal, found = claim.goal, disproved.refutation
     if not isinstance(goal, Relation):
         return None
-    plausible = (edited for edited in _candidates(goal, found) if not found or found.says(edited, budget))
+    plausible = (repair for repair in _candidates(goal, found) if not found or found.says(repair.goal, budget))
     proofs = 0
-    for edited in islice((edited for edited in plausible if is_sensible(edited, goal)), _MOST_SEARCHES):
+    for edit, edited in islice((repair for repair in plausible if is_sensible(repair.goal, goal)), _MOST_SEARCHES):
         attempt = Attempt(Claim(edited, claim.hypotheses), budget)
         only_the_sign = goal.op != "=" and edited.op != goal.op
         if not attempt.is_plausible() or (not only_the_sign and _is_idle(edited, attempt)):
             continue
         if attempt.prove(FIRST_PROOF if only_the_sign else SIDE_PROOF):
-            return edited
+            return Repair(edit, edited)
         if (proofs := proofs + 1) == _MOST_PROOFS:
             break
     return None

@@ -11,7 +11,7 @@ from symbolic_it.core.claims import Claim, Relation
 from symbolic_it.core.deadline import deadline
 from symbolic_it.core.errors import LimitError
 from symbolic_it.core.memory import rare_collections
-from symbolic_it.core.results import Result, Terms, Verdict
+from symbolic_it.core.results import Code, Result, Terms, Verdict
 from symbolic_it.decide.attempts import (
     AMPLE,
     FIRST_PROOF,
@@ -31,7 +31,9 @@ from symbolic_it.render.text import plain
 from symbolic_it.search.prover import Proved
 
 CONVERGENCE = r"\text{the sums and integrals converge absolutely}"
-_CONTRADICTION = Result(verdict=Verdict.OPEN, reason="the hypotheses contradict each other, so they prove nothing")
+_CONTRADICTION = Result(
+    verdict=Verdict.OPEN, code=Code.CONTRADICTION, reason="the hypotheses contradict each other, so they prove nothing"
+)
 _CONDITION_WORK = 80_000
 
 
@@ -49,6 +51,7 @@ def proved(proof: Proved) -> Result:
     return Result(
         verdict=Verdict.PROVED,
         reason=proof.reason,
+        code=Code.CERTIFICATE,
         evidence="certificate",
         provided=tuple(dict.fromkeys(map(latex, proof.provided))) + ((CONVERGENCE,) if proof.converges else ()),
         proof=tuple(rf"{latex(fact)} \quad \text{{({name})}}" for name, fact in proof.facts),
@@ -62,25 +65,25 @@ class Case:
     """The readings of one claim. `best` is always the verdict to give if a limit stops the work now."""
 
     efforts: Sequence[Effort] = tuple(Effort)
-    is_retry = False  # of a claim that was searched in another form; a refutation is then not shown
+    seeks_condition = True
 
     def __init__(self, readings: Sequence[Claim], timeout: float, may_refute: bool) -> None:
         self.readings, self.timeout, self.may_refute = readings, timeout, may_refute
         self.budget = Budget(seconds=timeout)
         self.attempts: list[Attempt] = []
         self._disproved: dict[int, Disproved] = {}
-        self.best = 0, Result(verdict=Verdict.OPEN, reason="")
+        self.best = 0, Result(verdict=Verdict.OPEN, reason="", code=Code.NO_PROOF)
 
     def decided(self) -> tuple[int, Result]:
         try:
             with rare_collections(), deadline(self.timeout):
                 self.run()
         except OutOfTime:
-            self._stop(f"stopped at the time limit of {self.timeout:g} s")
+            self._stop(Code.TIMEOUT, f"stopped at the time limit of {self.timeout:g} s")
         except LimitError as error:
-            self._stop(f"stopped at a limit: {error}")
+            self._stop(Code.LIMIT, f"stopped at a limit: {error}")
         except RecursionError:
-            self._stop("stopped at a limit: the formula nests too deeply")
+            self._stop(Code.LIMIT, "stopped at a limit: the formula nests too deeply")
         number, result = self.best
         claim = self.readings[number]
         result = replace(result, terms=replace(result.terms or Terms(claim), claim=claim))
@@ -116,50 +119,49 @@ class Case:
     def _is_consistent(self, attempt: Attempt) -> bool:
         return bool(attempt.models_tried) or not are_contradictory(attempt.claim.hypotheses, self.budget)
 
-    def _stop(self, limit: str) -> None:
+    def _stop(self, code: Code, limit: str) -> None:
         if self.best[1].verdict is Verdict.OPEN:
-            self.best = self.best[0], replace(self.best[1], reason=limit)
+            self.best = self.best[0], replace(self.best[1], reason=limit, code=code)
 
     def _leave_open(self) -> None:
         number = next((n for n in range(len(self.attempts)) if n not in self._disproved), 0)
         attempt = self.attempts[number]
         if number in self._disproved:
             reason = "not proved; it fails if its symbols mean what they seem to, but no formula says that they do"
-            self.best = number, Result(verdict=Verdict.OPEN, reason=reason)
+            self.best = number, Result(verdict=Verdict.OPEN, reason=reason, code=Code.FAILS_AS_READ)
             return
         if self.may_refute and not self._is_consistent(attempt):
             self.best = number, _CONTRADICTION
             return
-        tried = attempt.unproved.tried if attempt.unproved else ""
-        numbers = (
-            f"no counterexample in {attempt.models_tried} trials"
-            if attempt.models_tried
-            else "no numeric trial was possible"
-        )
-        reason = "; ".join(filter(None, [tried, numbers]))
-        self.best = number, Result(verdict=Verdict.OPEN, reason=reason, remainder=attempt.remainder())
+        if attempt.models_tried:
+            code, reason = Code.NO_PROOF, f"no proof found, and no counterexample in {attempt.models_tried} trials"
+        else:
+            code, reason = Code.NO_TRIAL, "no proof found, and no numeric trial was possible"
+        if attempt.unproved and attempt.unproved.obstacle:
+            reason += f": {attempt.unproved.obstacle}"
+        self.best = number, Result(verdict=Verdict.OPEN, reason=reason, code=code, remainder=attempt.remainder())
 
     def _explain(self) -> None:
         """Every reading is false: look for a missing hypothesis, and for a slip."""
         self.best = 0, _refuted(self.readings[0], self._disproved[0])
-        for number, claim in enumerate(self.readings[:3]):
+        for number, claim in enumerate(self.readings[:3] if self.seeks_condition else ()):
             if self._make_conditional(number, claim):
                 break
         number, result = self.best
-        if self.is_retry and result.verdict is Verdict.REFUTED:
-            return
         budget = self.budget.part(self.attempts[number].allowances.repair)
         with suppress(OutOfWork):
             if repair := find_repair(self.readings[number], self._disproved[number], budget):
-                terms = replace(result.terms or Terms(self.readings[number]), repair=repair)
-                self.best = number, replace(result, repair=latex(repair), terms=terms)
+                terms = replace(result.terms or Terms(self.readings[number]), repair=repair.goal, edit=repair.edit)
+                self.best = number, replace(result, repair=latex(repair.goal), terms=terms)
 
     def _make_conditional(self, number: int, claim: Claim) -> bool:
         disproved, allowances = self._disproved[number], self.attempts[number].allowances
         with suppress(OutOfWork):
             if condition := find_condition(claim, disproved.refutation, self.budget.part(_CONDITION_WORK), allowances):
                 reason = f"false as written, but true if {' and '.join(map(plain, condition.hypotheses))}"
-                result = replace(proved(condition.proof), verdict=Verdict.CONDITIONAL, reason=reason)
+                result = replace(
+                    proved(condition.proof), verdict=Verdict.CONDITIONAL, reason=reason, code=Code.MISSING_HYPOTHESIS
+                )
                 example = disproved.counterexample
                 terms = Terms(claim, condition.proof.provided, condition.props)
                 self.best = number, replace(result, holds_if=condition.hypotheses, counterexample=example, terms=terms)
@@ -176,4 +178,10 @@ def _refuted(claim: Claim, disproved: Disproved) -> Result:
     else:
         verb = "can be" if example.values else "is"
         reason = f"the left side {verb} {plain(example.lhs)} and the right side {plain(example.rhs)}"
-    return Result(verdict=Verdict.REFUTED, reason=reason, evidence="counterexample", counterexample=example)
+    return Result(
+        verdict=Verdict.REFUTED,
+        reason=reason,
+        code=Code.COUNTEREXAMPLE,
+        evidence="counterexample",
+        counterexample=example,
+    )

@@ -26,7 +26,6 @@ SEARCH_WORK = 60_000
 IDENTITY_WORK = 30_000
 CONSISTENCY_WORK = 1_500
 _SHANNON = "a nonnegative combination of Shannon's basic inequalities and the hypotheses"
-_TRIED = "the normal form, the tangent bounds, linear combinations of known facts, cases and derivatives"
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,7 @@ class Proved:
 
 @dataclass(frozen=True)
 class Unproved:
-    tried: str
+    obstacle: str = ""  # what stood in the way, if more is known than that the search failed
     claim: Claim | None = None
     gap: Poly | None = None  # the normal form of the left side minus the right
     contradictory: bool = False
@@ -65,7 +64,7 @@ class Prover:
         """Only the linear program over entropies may spend more than `search_work` at a time."""
         claim, budget = self.claim, self.budget
         budget.left = work
-        failure = Unproved("the search ran out of work")
+        failure = Unproved()
         with suppress(OutOfWork):
             entropic = find_entropic(claim, budget)
             if isinstance(entropic, NotShannon) and (entropic.final or entropic.contradictory):
@@ -78,7 +77,7 @@ class Prover:
                     return outcome
                 failure = failure if k else outcome
             if isinstance(entropic, NotShannon):
-                return replace(failure, tried=f"{failure.tried}; {entropic.reason}")
+                return replace(failure, obstacle=entropic.reason)
         return failure
 
 
@@ -125,15 +124,15 @@ class _Variant:
                     gap = context.normal(goal.lhs - goal.rhs)
                 if (proof := search.prove(context, goal)) is None:
                     context.normal(goal.lhs - goal.rhs)  # if there is no normal form, its refusal says why
-                    return Unproved(_TRIED, self.claim, gap)
+                    return Unproved("", self.claim, gap)
                 proofs.append(proof)
             return _checked(self.sequent, tuple(proofs), self.budget)
         except Contradictory as error:
             return Unproved(str(error), contradictory=True)
         except Rejected as error:
-            return Unproved(f"the normal form, but {error}")
+            return Unproved(str(error))
         except OutOfWork:
-            return Unproved(f"{_TRIED}, until the work ran out", self.claim, gap)
+            return Unproved("", self.claim, gap)
 
 
 def _theorem(sequent: Sequent, proofs: tuple[Proof, ...], budget: Budget) -> Theorem:

@@ -22,11 +22,11 @@ def verdicts(text, **options):
         # Shapes
         (r"$$\log(a+b) = \log a + \log b$$", "refuted"),
         (r"$$s(t) = \frac{1}{1+e^{-t}}$$ $$s(-t) = 1 - s(t)$$", "given proved"),
-        (r"$$f(t) = t^2$$ $$f(t) = t^3$$ $$f(2) + 1 = 9$$", "given given proved"),
+        (r"$$f(t) = t^2$$ $$f(t) = t^3$$ $$f(2) + 1 = 9$$", "given open proved"),
         (r"$$H(X) = \sum_x p(x) \log p(x)$$", "refuted"),
-        (r"$$p(a,b) = p(a) p(b)$$ $$H(A,B) = H(A) + H(B)$$", "given proved"),
-        (r"$$\sum_{i=1}^n w_i = 1$$ $$\sum_{i=1}^n 3 w_i + 1 = 4$$", "given proved"),
-        (r"$$\frac{d}{dt} (t^2 - 4t) = 2t - 4 = 0$$", "proved given"),
+        (r"$$p(a,b) = p(a) p(b)$$ $$H(A,B) = H(A) + H(B)$$", "open proved"),
+        (r"$$\sum_{i=1}^n w_i = 1$$ $$\sum_{i=1}^n 3 w_i + 1 = 4$$", "open proved"),
+        (r"$$\frac{d}{dt} (t^2 - 4t) = 2t - 4 = 0$$", "proved open"),
         (r"$$I(x_i; y_j) = \log \frac{p(x_i | y_j)}{p(x_i)}$$ $$I(X;Y) = H(X) - H(X|Y)$$", "proved proved"),
         # Chains
         (r"$$\frac{1}{x = 2$$", "unread"),
@@ -48,7 +48,7 @@ def verdicts(text, **options):
         (r"$$H(\vec{p}) = -\sum_i p_i \log p_i$$", "proved"),
         (r"$$H(X) - \ln 2 = \sum_i p_i \left( \ln \frac{1}{p_i} - \ln 2 \right)$$", "proved"),
         (r"$$I(x | y) = -\log p(x | y)$$", "proved"),
-        (r"$$p(x) > 0$$ $$H(X) - H(X|Y) = 3 - 2$$", "given open"),
+        (r"$$p(x) > 0$$ $$H(X) - H(X|Y) = 3 - 2$$", "open open"),
         (r"For $\vec{p} = (p_1, \ldots, p_n)$, $$H(\vec{p}) = -\sum_i p_i \log p_i$$", "given proved"),
         (r"$0 \log 0 = 0$ and $0 \log \frac{0}{0} = 0$", "proved proved"),
         (r"$$g(t) = t \log t$$ $$2 g(0) = 1 - 1$$", "given open"),
@@ -70,13 +70,13 @@ def verdicts(text, **options):
             "given proved",
         ),
         (r"$Y = f(X) \Rightarrow H(Y|X) = 0, I(X;Y) = H(Y)$", "given proved proved"),
-        (r"$$a (a + b) + b (a + b) = a + b = 1$$", "proved given"),
-        (r"$$(0.1 - 0.43219)^2 = 0.11034$$", "open"),
+        (r"$$a (a + b) + b (a + b) = a + b = 1$$", "proved open"),
+        (r"$$(0.1 - 0.43219)^2 = 0.11034$$", "proved"),
         (r"$$(0.1 - 0.43219)^2 = 0.12035$$", "refuted"),
         (r"$$\sum_{i=1}^n 2 = 2n$$ so $0 \le \frac{1}{n} \le 1$", "proved proved proved"),
         (r"$$2^t = t + 1 \text{ or } 2^t = t + 2$$", "open open"),
         (r"$$a \mkern-2mu + b = b + a = a \cup b$$", "proved open"),
-        (r"$$b_k = b_0 + c_k$$ $$b_k - c_k + 1 = 1 + b_0$$", "open open"),
+        (r"$$b_k = b_0 + c_k$$ $$b_k - c_k + 1 = 1 + b_0$$", "open proved"),
         (r"Let $e_i \sim \mathrm{Foo}(1)$. $$\sum_i (a_i - b_i) = \sum_i a_i + \sum_i b_i$$", "given refuted"),
         # What the rest of the document must not spoil, or lend
         (r"Take $x = 3$. $$\frac{d}{dx} x^2 = 2x$$", "given proved"),
@@ -87,7 +87,6 @@ def verdicts(text, **options):
             r"$$E = \begin{cases} 1 & X \ne Y \\ 0 & X = Y \end{cases}$$ $$H(X|Y) + H(E|Y) = H(X|Y)$$",
             "given refuted",
         ),
-        (r"$$y = x^2$$ $$[x y]_{x=0}^{1} + 1 = y + 1$$", "given refuted"),
         (r"$$X \sim \mathcal{N}(0, s^2)$$ $$\sqrt{s^2} + s = 2s$$", "given proved"),
         (r"$$p(x|y) = 1/4$$ $$\log_2 p(x|y) - \log_2 p(x) = 3 - 2$$", "given open"),
         (r"For a uniform source, $$H(X) = \sum_x p(x) \log p(x)$$", "refuted"),
@@ -99,10 +98,10 @@ def verdicts(text, **options):
         (r"$$\begin{aligned} H(X) &\ge 0 \text{ if it is discrete} \\ H(X) &= -H(X) \end{aligned}$$", "proved refuted"),
         (r"$$\delta_i^{(l)} + 1 = 1 + \delta_l^{(i)}$$", "refuted"),
         (r"$$L = \sum_{i=1}^m \|x_i - c\|^2$$ $$\frac{\partial L}{\partial x_i} = 2 (x_i - c)$$", "given open"),
-        ("$$f(t) = t$$ $$f(t) = c t$$\n# B\n$$2 f(t) = 2 t$$", "given given open"),
+        ("$$f(t) = t$$\n\nThus\n$$f(t) = c t$$\n# B\n$$2 f(t) = 2 t$$", "given open open"),
         ("$$f(t) = t$$\n# B\n$$2 f(t) = 3 t$$", "given refuted"),
         (r"$P = (0.5, 0.25, 0.25)$ $$H(P) = 1.5 \text{ bits}$$ $$H(P) = 1.7 \text{ bits}$$", "given proved refuted"),
-        (r"$P = (0.5, 0.6)$ $$H(P) = 1.7 \text{ bits}$$", "given given"),
+        (r"$P = (0.5, 0.6)$ $$H(P) = 1.7 \text{ bits}$$", "given open"),
         (r"$P = (1/2, 1/2)$ $$H(P) = -\sum_x P(x) \log P(x)$$", "given proved"),
         (
             r"$A = \{x : p(x) > 0\}$ $$\sum_{x \in A} p(x) \frac{q(x)}{p(x)} = \sum_{x \in A} q(x) \le 1$$",
@@ -146,7 +145,7 @@ def verdicts(text, **options):
         (r"$$P(X=1) = 1/2, P(X=0) = 1/4$$ $$E[X] + 1 = 3/2$$", "given given open"),
         (r"$$2 a_{\quad} + b^{\quad} = a + a + b$$", "proved"),
         # How long a statement lasts
-        ("$$f(t) = t^2 + c$$ At zero this is $f(t) = t^2$.\n\nSo $$2 f(1) = 2 + 2c$$", "given given proved"),
+        ("$$f(t) = t^2 + c$$ At zero this is $f(t) = t^2$.\n\nSo $$2 f(1) = 2 + 2c$$", "given open proved"),
         ("$$f(t) = t^2 + c$$ Now let $f(t) = t^2$.\n\nSo $$2 f(1) = 2$$", "given given proved"),
         ("# A\n$$Y = X + Z$$\n# B\n$$H(Y) = -\\sum_y p(y) \\log p(y)$$", "given proved"),
         ("$$t^3 \\le t \\quad \\forall t \\in (0, 1)$$\n\nThis is as $$t^2 \\le t$$", "proved given proved"),
@@ -167,7 +166,7 @@ def test_verdicts(text, expected):
 
 
 def test_a_defect_of_ours_costs_one_formula(monkeypatch):
-    monkeypatch.setattr("symbolic_it.checker.chains.ChainCheck._definition", lambda *_: 1 / 0)
+    monkeypatch.setattr("symbolic_it.checker.chains.ChainCheck.given", lambda *_: 1 / 0)
     failed, checked = steps("$$k = 2 m$$ $$2 + 2 = 4$$")
     assert (failed.verdict, checked.verdict) == ("unread", "proved")
     assert "failed on this formula" in failed.reason
@@ -182,6 +181,7 @@ def test_a_defect_of_ours_costs_one_formula(monkeypatch):
         r"$$\int p \log p \, dp + 1 = 1 - h(P)$$",
         r"$$a_i a_j \ge 0 \text{ for } i = j$$ $$\delta_{ij} + 1 = 2$$",
         r"$$\delta_{ij} + 1 = 1 \text{ for } i \ne j$$ $$\delta_{ij} + 2 = 2$$",
+        r"$$y = x^2$$ $$[x y]_{x=0}^{1} + 1 = y + 1$$",
         r"$$u = 2t$$ $$f(t) = u t$$ $$f'(t) + 1 = u + 1$$",
         r"$$u = 2t$$ $$\lim_{t \to 0} (u + t) + 1 = u + 1$$",
         r"$$Y = X^2$$ $$\mathrm{Var}(Y + X) = \mathrm{Var}(X)$$",

@@ -64,8 +64,8 @@ def test_the_keys_of_the_json(run):
     assert list(file) == ["path", "steps", "problems", "note"]
     [step] = file["steps"]
     assert " ".join(step) == (
-        "path line column lhs relation rhs verdict reason evidence provided holds_if counterexample repair remainder "
-        "reading proof axioms hint"
+        "path line column lhs relation rhs verdict reason code evidence provided holds_if counterexample repair "
+        "remainder reading proof axioms leans_on needs hint"
     )
     assert (step["line"], step["column"], step["lhs"], step["rhs"]) == (1, 10, "H(X,Y)", "H(X) + H(Y)")
     assert (step["holds_if"], list(step["counterexample"])) == ([r"X \perp Y"], ["values", "lhs", "rhs"])

@@ -51,8 +51,8 @@ def test_prove(claim, verdict, status):
 def test_prove_as_json():
     result = json.loads(run("prove", "x > 0", "--assume", "-x < -1", "--format", "json").stdout)
     assert " ".join(result) == (
-        "version claim assume verdict reason evidence provided holds_if counterexample repair remainder reading proof "
-        "axioms"
+        "version claim assume verdict reason code evidence provided holds_if counterexample repair remainder reading "
+        "proof axioms"
     )
     assert (result["verdict"], result["assume"]) == ("proved", ["-x < -1"])
 

@@ -167,7 +167,16 @@ def mutated(random, claim):
         return replace(claim, goal=replace(goal, op=random.choice([op for op in OPS if op != goal.op])))
     if roll < 0.65:
         return replace(claim, goal=replace(goal, rhs=goal.rhs + t.as_term(random.choice((1, -1))) / 10**12))
-    changes = (edits.signs, edits.swaps, edits.numbers, edits.renamings(goal), edits.additions(goal))
+    changes = (
+        edits.signs,
+        edits.swaps,
+        edits.numbers,
+        edits.factors,
+        edits.powers,
+        edits.terms,
+        edits.renamings(goal),
+        edits.additions(goal),
+    )
     options = [
         edit for edit in islice(edits.edited_by(random.choice(changes), goal), 8) if edits.is_sensible(edit, goal)
     ]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -17,15 +17,13 @@ from symbolic_it.meaning.formula.letters import definition_of
 from symbolic_it.meaning.formula.readings import Assumption, Outcome, Reading, attempt, read_scope
 from symbolic_it.meaning.formula.scope import Findings, Scope
 from symbolic_it.meaning.formula.statements import conjunction, conjuncts, generalised, statement, tree_of
-from symbolic_it.meaning.itip import read_itip_statement
 from symbolic_it.syntax.formula.layout import Chain, chains_of
-from symbolic_it.syntax.formula.words import stated_in_words
 
 T = TypeVar("T")
-_PLAIN = Conventions()
+Sources = Mapping[Assumption, str]  # each with the text that states it
 
 
-def read_statement(text: str, assume: Sequence[str]) -> list[tuple[Prop, tuple[Prop, ...]]]:
+def read_statement(text: str, assume: Sources, conventions: Conventions) -> list[tuple[Prop, tuple[Prop, ...]]]:
     chains = _chains(text)
     conditions = [chain for chain in chains if chain.is_condition and chain.signs]
     claimed = [chain for chain in chains if not chain.is_condition]
@@ -36,12 +34,12 @@ def read_statement(text: str, assume: Sequence[str]) -> list[tuple[Prop, tuple[P
     if not any(chain.lead in ("iff", "or") for chain in claimed[:cut]):
         conditions, claimed = [*conditions, *claimed[:cut]], claimed[cut:]
     own = {Assumption(chain): text for chain in conditions}
-    readings = _read([partial(_compound, claimed)], [text], assume, own, _PLAIN)
+    readings = _read([partial(_compound, claimed)], [text], {**own, **assume}, conventions)
     return list(dict.fromkeys((goals[0], hypotheses) for goals, hypotheses in readings))
 
 
 def read_expressions(
-    expressions: Sequence[str], assume: Sequence[str], conventions: Conventions = _PLAIN
+    expressions: Sequence[str], assume: Sources, conventions: Conventions
 ) -> tuple[list[Term], tuple[Prop, ...]]:
     goals: list[Callable[[Scope], Term]] = []
     for text in expressions:
@@ -50,23 +48,20 @@ def read_expressions(
             at = chains[0].signs[0].start if chains[0].signs else chains[1].members[0].start
             raise ReadError("one expression is expected, with no relation sign", at, text)
         goals.append(partial(lambda member, scope: scope.term(tree_of(member)), chains[0].members[0]))
-    return _read(goals, expressions, assume, {}, conventions)[0]
+    return _read(goals, expressions, assume, conventions)[0]
 
 
-def assumptions_in(text: str) -> list[Assumption]:
-    """The hypotheses that one string or one `it: assume` states."""
-    out = []
-    for latex in stated_in_words(text) or [text]:
-        chains = _chains(latex)
-        conditions = tuple(chain for chain in chains if chain.is_condition)
-        stated = [chain for chain in chains if not chain.is_condition]
-        if not stated:
-            stated, conditions = [chain for chain in chains if chain.signs] or chains, ()
-        for chain in stated:
-            if chain.lead in ("implies", "iff", "or") and chain is not stated[0]:
-                raise ReadError(f"an assumption cannot have `{chain.lead}` in it", chain.members[0].start, latex)
-            out.append(Assumption(chain, conditions))
-    return out
+def assumptions_in(latex: str) -> list[Assumption]:
+    """The hypotheses that one formula states."""
+    chains = _chains(latex)
+    conditions = tuple(chain for chain in chains if chain.is_condition)
+    stated = [chain for chain in chains if not chain.is_condition]
+    if not stated:
+        stated, conditions = [chain for chain in chains if chain.signs] or chains, ()
+    for chain in stated[1:]:
+        if chain.lead in ("implies", "iff", "or"):
+            raise ReadError(f"an assumption cannot have `{chain.lead}` in it", chain.members[0].start, latex)
+    return [Assumption(chain, conditions) for chain in stated]
 
 
 def _chains(text: str) -> list[Chain]:
@@ -101,24 +96,16 @@ def _compound(chains: Sequence[Chain], scope: Scope) -> Prop:
 def _read(
     goals: Sequence[Callable[[Scope], T]],
     texts: Sequence[str],
-    assume: Sequence[str],
-    own: dict[Assumption, str],
+    sources: Sources,
     conventions: Conventions,
 ) -> list[tuple[list[T], tuple[Prop, ...]]]:
-    sources, plain = dict(own), []
-    for text in assume:
-        prop = read_itip_statement(text) if re.fullmatch(r"[\w\s,]+([/.:][\w\s,]+)+", text) else None
-        if prop is None:
-            sources |= dict.fromkeys(assumptions_in(text), text)
-        else:
-            plain.append(prop)
     out, errors = [], []
     stated = [assumption.chain for assumption in sources]
     written = [chain for text in texts for chain in _chains(text) if chain not in stated]
     for reading in read_scope(goals, written, list(sources), conventions):
         try:
             values = [_value(outcome, text) for outcome, text in zip(reading.goals, texts, strict=True)]
-            out.append((values, (*_hypotheses(reading, sources), *plain)))
+            out.append((values, tuple(_hypotheses(reading, sources))))
         except ReadError as error:
             errors.append(error)
     if not out:
@@ -133,7 +120,7 @@ def _value(outcome: Outcome[T], text: str) -> T:
     return outcome.value
 
 
-def _hypotheses(reading: Reading[T], sources: dict[Assumption, str]) -> list[Prop]:
+def _hypotheses(reading: Reading[T], sources: Sources) -> list[Prop]:
     run = reading.scope.run
     stated = [
         part

@@ -3,29 +3,25 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate, groupby
 from typing import Literal
 
 from symbolic_it.syntax.document import limits
 from symbolic_it.syntax.document.definitions import Macros
-from symbolic_it.syntax.document.events import Event, Mark, Opening
+from symbolic_it.syntax.document.events import Event, Mark
 from symbolic_it.syntax.document.expander import Expander
 from symbolic_it.syntax.document.files import Project
 from symbolic_it.syntax.document.model import (
-    BlockKind,
     Declaration,
     Directive,
     Document,
     Formula,
-    Item,
     LetterKind,
     Markup,
     Place,
     Problem,
     Prose,
-    Section,
     Source,
 )
 from symbolic_it.syntax.document.outline import outline
@@ -72,7 +68,6 @@ class Collector:
         return Document(
             path,
             outline(self.events, path),
-            tuple(_flat(self.events)),
             tuple(self.sources),
             markup,
             tuple(self.project.inputs),
@@ -193,23 +188,6 @@ class Collector:
             self.events += [formula, passed_on] if passed_on else [formula]
             if _END_OF_PROOF.search(text[-60:]):
                 self.events.append(Mark.END_OF_PROOF)
-
-
-def _flat(events: list[Event]) -> Iterator[Item]:
-    words = ""
-    for index, event in enumerate([*events, None]):
-        item = event
-        if isinstance(event, Opening) and event.level:
-            title = events[index + 1 : index + 2] if event.title_follows else []
-            item = Section("".join(part.text for part in title if isinstance(part, Prose)).strip(), event.level)
-        if isinstance(item, Prose):
-            words += item.text
-        elif isinstance(item, Opening) and item.kind is BlockKind.ITEM:
-            words += "\n- "
-        elif item is None or isinstance(item, Item):
-            yield from [Prose(words, Source(""), (0,))] if words.strip() else []
-            yield from [item] if item else []
-            words = ""
 
 
 def _beyond_limits(text: str) -> str | None:

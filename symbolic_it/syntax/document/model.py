@@ -89,14 +89,6 @@ class Prose:
         return Prose(self.text[start:end], self.source, self.origins[start:end])
 
 
-@dataclass(frozen=True)
-class Section:
-    """A heading. It ends the open sections whose `level` is the same or greater. A beamer frame has level 6."""
-
-    title: str
-    level: int
-
-
 class LetterKind(StrEnum):
     RANDOM = "random"  # a random variable on a finite alphabet
     CONTINUOUS = "continuous"  # a random variable with a density
@@ -148,7 +140,7 @@ class Input:
 
 
 Markup: TypeAlias = Literal["markdown", "latex", "plain"]
-Item: TypeAlias = Formula | Prose | Section | Directive | Declaration | Problem
+Item: TypeAlias = Formula | Prose | Directive | Declaration | Problem
 
 
 class BlockKind(StrEnum):
@@ -196,7 +188,6 @@ class Block:
 class Document:
     path: str
     root: Block
-    items: tuple[Item, ...]
     sources: tuple[Source, ...] = field(default=(), repr=False)  # its own text or cells, and the files that it inputs
     markup: Markup = "markdown"
     inputs: tuple[Input, ...] = field(default=(), repr=False)

@@ -106,31 +106,3 @@ def word_name(word: str) -> str:
     """The canonical LaTeX of a letter or a word."""
     known = v.OPERATOR_WORDS.get(word) or v.UNITS.get(word)
     return word if len(word) == 1 else known or rf"\mathrm{{{word}}}"
-
-
-_IN_WORDS = re.compile(
-    r"(?P<subjects>.+?)\s*(?:\\(?:text|mathrm|textrm)\{\s*)?(?:\b(?:is|are)\s+)?"
-    r"(?:(?P<independent>(?:mutually\s+)?independent)|(?P<iid>i\.?i\.?d\.?)|(?P<uniform>uniform))\s*\}?\.?\s*"
-)
-
-
-def stated_in_words(text: str) -> list[str]:
-    r"""`X, Y independent`, `X_1, \ldots, X_n i.i.d.`, `X uniform` and `X - Y - Z` as formulas, or else nothing."""
-    text = re.sub(
-        r"\\(?:overset|stackrel)\s*\{.{0,8}i\.?i\.?d.{0,3}\}\s*\{?\\sim\}?\s*[pP](?:\(\w\))?\s*$", " iid", text
-    )
-    if re.fullmatch(r"\s*[A-Z]\w*(\s*-+\s*[A-Z]\w*){2,}\s*", text):
-        return [re.sub("-+", r" \\to ", text)]
-    found = _IN_WORDS.fullmatch(text) if len(text) < 500 else None
-    if found is None or re.search(r"\\sim|[=<>]", text):
-        return []
-    subjects = re.sub(r"\\text\{\s*and\s*\}|\band\b", ",", found["subjects"]).strip("\\ ")
-    if found["uniform"]:
-        return [rf"{subjects} \sim \mathrm{{Uniform}}"]
-    sequence = re.fullmatch(r"(\w)_\{?1\}?\s*,.*dots\s*,?\s*\w_(\{.+\}|\w)", subjects)
-    if sequence is None:
-        return [] if found["iid"] else [subjects.replace(",", r" \perp ")]
-    letter, each = sequence[1], rf"\quad \forall i \in \{{1, \ldots, {sequence[2]}\}}"
-    value = letter.lower()
-    same = [rf"P({letter}_i = {value}) = P({like} = {value}) {each}" for like in (f"{letter}_1", letter)]
-    return [rf"{letter}_i \perp {letter}^{{i-1}} {each}", *(same if found["iid"] else [])]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import NEGATED, Claim, Relation
-from symbolic_it.core.results import Counterexample, Result, Verdict
+from symbolic_it.core.results import Code, Counterexample, Result, Verdict
 from symbolic_it.decide.attempts import Attempt, proof_of_guess
 from symbolic_it.kernel.definedness import conditions
 from symbolic_it.refute.search import Effort
@@ -31,5 +31,11 @@ def undefined_side(claim: Claim, budget: Budget) -> Result | None:
                 values, value = found.counterexample.values, found.counterexample.lhs
                 example = Counterexample(values, *((value, _UNDEFINED) if name == "right" else (_UNDEFINED, value)))
                 reason = f"the {name} side is never defined: it needs {text(need)}, which never holds"
-                return Result(verdict=Verdict.REFUTED, reason=reason, evidence="counterexample", counterexample=example)
+                return Result(
+                    verdict=Verdict.REFUTED,
+                    reason=reason,
+                    code=Code.NEVER_DEFINED,
+                    evidence="counterexample",
+                    counterexample=example,
+                )
     return None

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from symbolic_it.checker.context import Given, Shape, symbols_of
-from symbolic_it.meaning.formula.members import family_member
+from symbolic_it.meaning.declarations import Origin, Premise
+from symbolic_it.meaning.shapes import Shape, symbols_of
 from symbolic_it.syntax.formula import vocabulary as v
 from symbolic_it.syntax.formula.tree import (
     Group,
@@ -26,43 +26,41 @@ _CONSTANTS = ("e", r"\pi")
 _BINDERS = v.BIG_OPERATORS | {"d", r"\partial", r"\nabla", r"\at", r"\Sigma", r"\Pi", r"\ldots"}
 
 
-def indispensable(givens: Sequence[Given], trees: Sequence[Syntax]) -> list[Given]:
-    """The ranges, and the givens without which these formulas would mean something else.
+def indispensable(premises: Sequence[Premise], trees: Sequence[Syntax]) -> list[Premise]:
+    """The ranges, and the premises without which these formulas would mean something else.
 
-    To drop any other given only makes a step more general.
+    To drop any other premise only makes a step more general.
     """
-    functions = [given.defines.body for given in givens if given.defines is not None and given.defines.parameters]
+    functions = [
+        premise.defines.body for premise in premises if premise.defines is not None and premise.defines.parameters
+    ]
     binds = any(map(_may_bind, (*trees, *functions)))
     reached = set(symbols_of(trees))
 
-    def matters(given: Given) -> bool:
-        found = given.defines
-        if found is None or given in needed:
+    def matters(premise: Premise) -> bool:
+        found = premise.defines
+        if found is None or premise in needed:
             return False
         if (found.parameters and letters_in(found.body)) or found.arguments or found.name in _CONSTANTS:
             return True
         # A letter that is defined by others of the chain moves with them, under a sum or a derivative.
-        return binds and not (given.is_readable and reached.isdisjoint(symbols_of([found.body])))
+        return binds and not (premise.is_readable and reached.isdisjoint(symbols_of([found.body])))
 
-    needed: list[Given] = []
-    while more := list(filter(matters, givens)):
+    needed: list[Premise] = []
+    while more := list(filter(matters, premises)):
         needed += more
-        reached.update(*(given.symbols for given in more))
+        reached.update(*(premise.symbols for premise in more))
     # A family may have a density, which makes `H` differential and lets `p(x)` exceed 1. A sum or an integral tells.
     names = {found.name for tree in trees for found in tree.find(Sym)}
     needs_family = "H" in map(v.measure_letter, names) or names.isdisjoint((r"\sum", *v.INTEGRALS))
     return [
-        given
-        for given in givens
-        if given in needed
-        or given.is_binding
-        or (given.shape is Shape.RANGE and given.is_readable)
-        or (needs_family and _names_a_family(given))
+        premise
+        for premise in premises
+        if premise in needed
+        or premise.origin is Origin.REQUIRED
+        or (premise.shape in (Shape.RANGE, Shape.TYPE) and premise.is_readable and premise.origin is Origin.STATED)
+        or (needs_family and premise.shape is Shape.LAW)
     ]
-
-
-def _names_a_family(given: Given) -> bool:
-    return given.chain.signs[0].name == r"\sim" or family_member(given.chain.members[-1].tree) is not None
 
 
 def _may_bind(tree: Syntax) -> bool:

@@ -1,0 +1,93 @@
+"""The verdict on one obligation: in the base that the document shows, and with what it leans on."""
+
+from __future__ import annotations
+
+from collections.abc import MutableMapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from symbolic_it.core import terms as t
+from symbolic_it.core.claims import Claim, HasLaw
+from symbolic_it.core.node import Node
+from symbolic_it.core.results import Code, Result, Verdict
+from symbolic_it.decide.steps import Task, decide_step
+from symbolic_it.meaning.inference import Habits
+from symbolic_it.meaning.obligations import Case, Obligation
+from symbolic_it.meaning.symbols import has_loose_symbol
+from symbolic_it.render.latex import latex
+
+Known = MutableMapping[object, tuple[int, Result]]
+_LOOSE = Result(
+    verdict=Verdict.OPEN, reason="one side has a symbol that nothing else mentions", code=Code.FAILS_AS_READ
+)
+
+
+class Outcome(NamedTuple):
+    obligation: Obligation
+    case: Case
+    result: Result
+
+    @property
+    def is_proved(self) -> bool:
+        return self.result.verdict is Verdict.PROVED
+
+    @property
+    def fails(self) -> bool:
+        return self.result.code is Code.FAILS_AS_READ
+
+
+@dataclass(frozen=True)
+class Decider:
+    timeout: float
+    habits: Habits
+    known: Known
+
+    def claims(self, claims: Sequence[Claim], task: Task, is_approximate: bool = False) -> tuple[int, Result]:
+        digits = tuple(part.decimal for part in claims[0].goal.walk() if isinstance(part, t.Num))  # 0.69 is not 0.690
+        key = (tuple(claims), digits, task, is_approximate)
+        if key not in self.known:
+            self.known[key] = decide_step(claims, task, self.timeout, is_approximate)
+        return self.known[key]
+
+    def decide(self, obligation: Obligation, task: Task) -> Outcome:
+        claims = obligation.claims
+        if task in (Task.GLANCE, Task.PROVE) and not obligation.is_approximate and all(map(has_loose_symbol, claims)):
+            return Outcome(obligation, obligation.cases[0], _LOOSE)
+        number, result = self.claims(claims, task, obligation.is_approximate)
+        outcome = Outcome(obligation, obligation.cases[number], result)
+        if outcome.is_proved or task is Task.GLANCE:
+            return outcome
+        is_false = outcome.fails or result.verdict is Verdict.REFUTED or result.code is Code.NOT_CHECKED
+        for base in self._bases_for(claims[0]) if is_false or claims[0].goal.has(t.Derivative) else ():
+            number, found = self.claims([_rebased(claim, base) for claim in claims], task, obligation.is_approximate)
+            if found.code not in (Code.FAILS_AS_READ, Code.COUNTEREXAMPLE, Code.NOT_CHECKED):
+                condition = r"\log = \ln" if base == t.E else rf"\log = \log_{{{latex(base)}}}"
+                return Outcome(
+                    obligation, obligation.cases[number], replace(found, provided=(*found.provided, condition))
+                )
+        return outcome
+
+    def _bases_for(self, claim: Claim) -> list[t.Term]:
+        r"""Those that a plain `\log` may have, if no words say which it has."""
+        goal, props = claim.goal, (claim.goal, *claim.hypotheses)
+        if not any(t.BASE in prop.find(t.Const) for prop in props):
+            return []
+        bases = list(self.habits.bases)
+        powers = [power for prop in props for power in prop.find(t.Pow)]
+        if any(power.base == t.TWO and power.exponent.has(t.Law, t.Log) for power in powers):
+            bases.append(t.TWO)
+        bases += [log.base for prop in props for log in prop.find(t.Log) if log.base == t.TWO and goal.has(t.Entropy)]
+        uses_calculus = goal.has(t.Derivative) or any(power.base == t.E for power in powers)
+        has_family = any(prop.has(HasLaw, t.FamilyMass) for prop in props)
+        if uses_calculus or (not bases and (self.habits.has_exponentials or has_family)):
+            bases.append(t.E)
+        if any(number.decimal for number in goal.find(t.Num)):
+            bases += [t.E, t.TWO, t.as_term(10)]
+        return list(dict.fromkeys(bases))
+
+
+def _rebased(claim: Claim, base: t.Term) -> Claim:
+    def changed(tree: Node) -> Node:
+        return base if tree == t.BASE else tree.map(changed)
+
+    return Claim(claim.goal.map(changed), tuple(prop.map(changed) for prop in claim.hypotheses))

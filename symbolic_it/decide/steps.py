@@ -1,0 +1,119 @@
+"""Verdicts on the steps of documents, where `\\ne` means "not equal in general" and a decimal may be rounded.
+
+These are pure functions of the readings, so their results can be kept, and made in any order.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from enum import StrEnum
+
+from symbolic_it.core.budget import Budget, OutOfWork
+from symbolic_it.core.claims import Claim, Relation
+from symbolic_it.core.results import Code, Result, Verdict
+from symbolic_it.core.terms import Add, CrossEntropy, Divergence, Integral, Law, LawEntropy, Log, Prop, Sum
+from symbolic_it.decide.attempts import FIRST_PROOF, LONG_PROOF, SIDE_PROOF, Allowances, Attempt
+from symbolic_it.decide.rounding import rounding
+from symbolic_it.decide.undefined_sides import undefined_side
+from symbolic_it.decide.verdict import Case
+from symbolic_it.refute.search import Effort
+
+# A document has many steps, so each gets less than a claim on its own. Equations seldom gain from a long search.
+_REFUTATION = (1000, 1500, 5000)
+_SCREENING = (600, 600, 0)  # where a counterexample only saves the search for a proof
+_UNTRIED_PROOF = 1500  # for a step of which no numeric trial was possible
+_LAST_FOR_INEQUALITY = 7000
+_REPAIR = 9000
+_FEW_HYPOTHESES = 4  # more are mostly leftovers of the document
+_UNDEFINED_WORK = 3000
+
+
+class Task(StrEnum):
+    GLANCE = "glance"  # a short search for a proof
+    PROVE = "prove"  # the whole search for one, unless the step fails at once
+    MEND = "mend"  # a counterexample and a repair
+    REFUTE = "refute"  # a counterexample, a missing hypothesis and a repair
+
+
+def decide_step(
+    readings: Sequence[Claim], task: Task, timeout: float, is_approximate: bool = False
+) -> tuple[int, Result]:
+    """The verdict, and which reading it speaks of. The searches for a proof give no alarm."""
+    return _Step(readings, task, timeout, is_approximate).decided()
+
+
+def _mixes_laws(goal: Prop) -> bool:
+    """As `log(t p(x) + (1 - t) q(x))` does. A proof then has cases for the weights and for the zeros, and is long."""
+    inside = (
+        total
+        for part in goal.walk()
+        if isinstance(part, Log | LawEntropy | CrossEntropy | Divergence)
+        for total in part.find(Add)
+    )
+    return any(len(total.find(Law)) > 1 and not total.has(Sum, Integral) for total in inside)
+
+
+class _Step(Case):
+    def __init__(self, readings: Sequence[Claim], task: Task, timeout: float, is_approximate: bool) -> None:
+        super().__init__(readings, timeout, may_refute=task in (Task.MEND, Task.REFUTE))
+        self.task, self.is_approximate = task, is_approximate
+        self.seeks_condition = task is Task.REFUTE
+        if task is Task.GLANCE:
+            self.efforts = (Effort.GLANCE,)
+
+    def allowances(self, claim: Claim) -> Allowances:
+        is_equation = isinstance(claim.goal, Relation) and claim.goal.op == "="
+        search = FIRST_PROOF if is_equation else LONG_PROOF if _mixes_laws(claim.goal) else _LAST_FOR_INEQUALITY
+        return Allowances(_REFUTATION if self.task is Task.REFUTE else _SCREENING, search, _REPAIR)
+
+    def allowance(self, attempt: Attempt, effort: Effort) -> float:
+        """A longer search is kept for a step that the numeric trials bear out."""
+        if self.task is not Task.PROVE:
+            return 0 if self.may_refute else SIDE_PROOF if attempt.models_tried else _UNTRIED_PROOF
+        if effort is Effort.GLANCE or (attempt.is_large and not (attempt.is_equation and effort is Effort.QUICK)):
+            return super().allowance(attempt, effort)
+        is_lean = len(attempt.claim.hypotheses) <= _FEW_HYPOTHESES
+        if not attempt.models_tried and (attempt.is_equation or not is_lean):
+            return 0
+        if effort is Effort.QUICK:
+            return FIRST_PROOF
+        return attempt.allowances.search if is_lean or _mixes_laws(attempt.claim.goal) else 0
+
+    def run(self) -> None:
+        loose = [
+            _witness(claim, self.budget, self.may_refute) or rounding(claim, self.budget, self.is_approximate)
+            for claim in self.readings
+        ]
+        for verdict in (Verdict.PROVED, Verdict.OPEN, Verdict.REFUTED):
+            for number, result in enumerate(loose):
+                if result and result.verdict is verdict:
+                    self.best = number, result
+                    return
+        super().run()
+        if self.may_refute and self.best[1].code is Code.NO_TRIAL:
+            with suppress(OutOfWork):
+                errors = [undefined_side(claim, self.budget.part(_UNDEFINED_WORK)) for claim in self.readings]
+                if all(errors) and errors[0]:
+                    self.best = 0, errors[0]
+
+
+def _witness(claim: Claim, budget: Budget, may_refute: bool) -> Result | None:
+    """For `a \\ne b`, which one case proves. It is refuted only if the sides are always equal."""
+    goal = claim.goal
+    if not isinstance(goal, Relation) or goal.op != "!=":
+        return None
+    equality = Attempt(Claim(replace(goal, op="="), claim.hypotheses), budget)
+    differing = equality.refute(Effort.QUICK)
+    if not differing and equality.prove(FIRST_PROOF):
+        result = Result(verdict=Verdict.OPEN, reason="the two sides are always equal", code=Code.FAILS_AS_READ)
+        tie = Attempt(claim, budget).refute(Effort.QUICK) if may_refute else None
+        if tie is None:
+            return result
+        result = replace(result, verdict=Verdict.REFUTED, code=Code.COUNTEREXAMPLE, evidence="counterexample")
+        return replace(result, counterexample=tie.counterexample)
+    if differing := differing or equality.refute(Effort.THOROUGH):
+        result = Result(verdict=Verdict.PROVED, reason="the two sides are not equal in general", code=Code.WITNESS)
+        return replace(result, evidence="witness", counterexample=differing.counterexample)
+    return Result(verdict=Verdict.OPEN, reason="no case was found in which the two sides differ", code=Code.NO_PROOF)

@@ -1,0 +1,164 @@
+"""What a counterexample might wrongly rest on: a guess of ours, or something that the text leaves unsaid.
+
+A step that fails is reported only if it has no doubt, or if it bears the mark of a slip (`checker/alarms.py`).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from symbolic_it.core import terms as t
+from symbolic_it.core.binding import expand_definitions, free_vars
+from symbolic_it.core.claims import Claim, Definition, ForAll, HasLaw, Relation
+from symbolic_it.core.errors import LimitError
+from symbolic_it.core.results import Code
+from symbolic_it.core.unfold import MEASURES
+from symbolic_it.meaning.formula.names import core
+from symbolic_it.meaning.shapes import symbol_key
+from symbolic_it.meaning.symbols import Symbols, is_number, symbols_in
+
+
+@dataclass(frozen=True)
+class Doubt:
+    code: Code
+    cause: str  # in the author's terms
+    symbol: str = ""
+
+
+@dataclass(frozen=True)
+class Wording:
+    """What the text around a step says of its symbols."""
+
+    settled: frozenset[str] = frozenset()  # of these it says all that there is to say, as in "for all x"
+    parameters: frozenset[str] = frozenset()  # other steps keep these on both sides
+    functions: frozenset[str] = frozenset()  # applied, and never defined
+    restriction: str | None = None  # a word such as "stationary" that no formula states
+    is_in_passing: bool = False  # inline, in a sentence that says much else
+
+    def settles(self, name: str) -> bool:
+        return symbol_key(core(name)) in self.settled or symbol_key(name) in self.settled
+
+
+def doubts_about(claim: Claim, wording: Wording) -> Iterator[Doubt]:
+    goal = claim.goal
+    if isinstance(goal, Relation):
+        try:
+            goal = expand_definitions(goal, [prop for prop in claim.hypotheses if isinstance(prop, Definition)])
+        except LimitError as error:
+            yield Doubt(Code.GUESSED_NOTATION, str(error))
+            return
+        yield from _undefined_functions(goal, wording)
+        yield from _unrelated_laws(goal, claim.hypotheses, wording)
+        if len({symbols_in(side).names for side in claim.goal.children}) > 1:
+            yield from _one_sided_letters(goal, claim.hypotheses, wording)
+    symbols = symbols_in(goal)
+    is_algebra = isinstance(goal, Relation) and goal.op == "=" and not symbols.laws and not is_condition(goal)
+    if wording.restriction is not None and not is_algebra:
+        yield Doubt(
+            Code.UNREAD_WORDS, f'the word "{wording.restriction}" is not tied to its symbols', wording.restriction
+        )
+    is_settled = all(map(wording.settles, symbols.variables | _letters(goal, symbols)))
+    if not is_settled and (
+        (is_condition(claim.goal) and not is_number(goal)) or (wording.is_in_passing and _compares_names(goal))
+    ):
+        yield Doubt(Code.MAY_BE_CONDITION, "it may state a condition or a special case")
+
+
+def _letters(goal: t.Prop, symbols: Symbols) -> frozenset[str]:
+    """Without the indices and the outcomes, which stand for any."""
+    roaming = (var for var in goal.find(t.Var) if var.sort == t.Sort.INTEGER or isinstance(var.sort, t.Alphabet))
+    return symbols.names - {var.name for var in roaming}
+
+
+def is_condition(goal: t.Prop) -> bool:
+    """A value, a range, an equation to be solved or a factorisation. People state these without saying "assume"."""
+    if not isinstance(goal, Relation):
+        return True
+    sides = (goal.lhs, goal.rhs)
+    if any(map(is_number, sides)):
+        return not all(map(is_number, sides))
+    if isinstance(goal.lhs, t.Var | t.Apply) and (goal.op != "=" or goal.lhs in goal.rhs.walk()):
+        return True  # or an update, as in `w = w - g`
+    factors = goal.rhs.factors if isinstance(goal.rhs, t.Mul) else (goal.rhs,)
+    if not isinstance(goal.lhs, t.Mass) or not all(isinstance(factor, t.Mass) for factor in factors):
+        return False
+    subjects = [variable for mass in goal.rhs.find(t.Mass) for variable, _ in mass.at]
+    return len(set(subjects)) == len(subjects) and set(subjects) == {variable for variable, _ in goal.lhs.at}
+
+
+def _compares_names(goal: t.Prop) -> bool:
+    compound = t.Add | t.Neg | t.Sum | t.Integral | t.Derivative
+    return isinstance(goal, Relation) and not isinstance(goal.lhs, compound) and not isinstance(goal.rhs, compound)
+
+
+def _undefined(name: str, kind: str = "") -> Doubt:
+    return Doubt(Code.UNDEFINED_SYMBOL, f"{kind}`{name}` is not defined", name)
+
+
+def _undefined_functions(goal: Relation, wording: Wording) -> Iterator[Doubt]:
+    """Unless both sides only carry the function along."""
+    left, right = symbols_in(goal.lhs), symbols_in(goal.rhs)
+    calls = [call for call in goal.find(t.Apply) if call.name in wording.functions and not wording.settles(call.name)]
+    is_differentiated = goal.lhs.has(t.Derivative) != goal.rhs.has(t.Derivative)
+    for call in calls:
+        uses = {tuple(isinstance(a, t.Var) or a for a in other.args) for other in calls if other.name == call.name}
+        if call.name not in left.names & right.names or goal.op != "=" or len(uses) > 1 or is_differentiated:
+            yield _undefined(call.name)
+
+
+def _unrelated_laws(goal: Relation, hypotheses: Sequence[t.Prop], wording: Wording) -> Iterator[Doubt]:
+    left, right = symbols_in(goal.lhs), symbols_in(goal.rhs)
+    laws = sorted(left.laws | right.laws, key=repr)
+    for law in laws if len(laws) > 1 else ():
+        is_tied = any(law in prop.find(t.Law) for prop in hypotheses)
+        # Beside `p_1`, `p_2` is one more of the same kind.
+        has_sibling = law.name[-1].isdigit() and any(o != law and o.name[:-1] == law.name[:-1] for o in laws)
+        is_usual = has_sibling or (law.name in ("p", "q") and not law.parameters)
+        # `p(z)` beside `p_\theta(x, z)` is as a rule the marginal that has no parameter.
+        has_kin = any(other.name == law.name and other != law for other in laws)
+        if has_kin or ((law in left.laws) != (law in right.laws) and not is_tied and not is_usual):
+            yield Doubt(Code.UNDEFINED_SYMBOL, f"no formula relates the law `{law.name}` to the others", law.name)
+    if all(map(wording.settles, left.variables | right.variables)):
+        return
+    are_measures = all(side.has(t.Entropy, t.Information) for side in (goal.lhs, goal.rhs))
+    if left.variables and right.variables and left.variables.isdisjoint(right.variables) and not are_measures:
+        yield Doubt(Code.UNDEFINED_SYMBOL, "no formula relates the variables of its two sides", min(right.variables))
+    sequences = {block.name for block in goal.find(t.Block)}
+    if any(found.index is None and found.name in sequences for found in goal.find(t.RandomVariable)):
+        yield Doubt(Code.UNSTATED_MODEL, "no formula says how the members of the sequence are distributed")
+    masses = goal.find(t.Mass)
+    modelled = {variable for mass in masses for variable, _ in (*mass.at, *mass.given)}
+    if len(modelled) > 2 and any(mass.given for mass in masses) and not goal.has(t.Entropy, t.Information):
+        yield Doubt(Code.UNSTATED_MODEL, "the model may make some of its variables independent")
+    has_a_lawless_side = not all(side.laws or side.variables for side in (left, right))
+    if goal.has(t.Mass, *MEASURES) and has_a_lawless_side and goal.op == "=" and not is_condition(goal):
+        yield Doubt(Code.UNSTATED_MODEL, "no formula says which distribution is meant")
+
+
+def _is_equation(prop: t.Prop) -> bool:
+    while isinstance(prop, ForAll):
+        prop = prop.body
+    return isinstance(prop, Relation) and prop.op == "="
+
+
+def _one_sided_letters(goal: Relation, hypotheses: Sequence[t.Prop], wording: Wording) -> Iterator[Doubt]:
+    """A letter on one side only is, as a rule, short for something on the other."""
+    symbols = symbols_in(goal)
+    outcomes = {var.name for var in free_vars(goal) if isinstance(var.sort, t.Alphabet)}
+    for name in sorted(symbols.names):
+        if any(outcome.startswith(f"{name}_") for outcome in outcomes):
+            yield Doubt(Code.GUESSED_NOTATION, f"`{name}` may be short for an outcome with an index", name)
+    tied = {var.name for log in goal.find(t.Log) for var in free_vars(log.base)}
+    for prop in hypotheses:
+        if isinstance(prop, HasLaw) or (_is_equation(prop) and symbols_in(prop).names <= symbols.names):
+            tied |= symbols_in(prop).names
+    loose = {name for name in _letters(goal, symbols) - tied if not wording.settles(name)}
+    left, right = symbols_in(goal.lhs).names, symbols_in(goal.rhs).names
+    only_left, only_right = sorted(loose - right), sorted(loose - left)
+    letters = [*only_left, *only_right]
+    if not letters or is_number(goal.lhs) or is_number(goal.rhs):
+        return
+    may_drop_out = goal.has(t.Derivative) or set(letters) <= wording.parameters
+    if goal.has(t.Mass, *MEASURES) or (only_left and only_right) or not may_drop_out:
+        yield _undefined(letters[0])

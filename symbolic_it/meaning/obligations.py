@@ -1,0 +1,282 @@
+"""A step with the premises that bear on it, as claims for the prover and the refuter."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+from operator import or_
+
+from symbolic_it.core import terms as t
+from symbolic_it.core.binding import free_vars
+from symbolic_it.core.claims import Claim, Definition, ForAll, HasLaw, Relation, relation
+from symbolic_it.core.errors import ReadError
+from symbolic_it.core.node import Node
+from symbolic_it.core.results import Code
+from symbolic_it.meaning import shapes
+from symbolic_it.meaning.declarations import Aspect, Origin, Premise
+from symbolic_it.meaning.documents import Compiled
+from symbolic_it.meaning.doubts import Doubt, Wording, doubts_about
+from symbolic_it.meaning.formula.abbreviations import INDEX_LETTERS
+from symbolic_it.meaning.formula.elaboration import Elaborated, Guess, Reading, elaborate
+from symbolic_it.meaning.formula.facts import Conventions
+from symbolic_it.meaning.formula.names import capital, core
+from symbolic_it.meaning.formula.readings import Assumption
+from symbolic_it.meaning.formula.statements import conjuncts
+from symbolic_it.meaning.inference import log_base
+from symbolic_it.meaning.prose.stances import Stance
+from symbolic_it.meaning.shapes import Shape
+from symbolic_it.meaning.statements import Statement
+from symbolic_it.meaning.symbols import Symbols, linked_to, symbols_in
+from symbolic_it.syntax.document.model import BlockKind, LetterKind
+from symbolic_it.syntax.formula.layout import Chain
+from symbolic_it.syntax.formula.tree import Group, Number, Scripted, Syntax, items_of, letters_in, parts_of, spelling
+
+APPROXIMATE = r"\approx"
+_WORDY = 6  # words
+
+
+@dataclass(frozen=True)
+class Case:
+    """One reading of a step."""
+
+    claim: Claim
+    leans_on: tuple[Premise, ...]
+    assumed: tuple[t.Prop, ...]  # the hypotheses that nothing states, which a proof must list
+
+
+@dataclass(frozen=True)
+class Obligation:
+    cases: tuple[Case, ...]  # none if it cannot be read
+    doubts: tuple[Doubt, ...] = ()
+    error: ReadError | None = None
+    is_approximate: bool = False
+
+    @property
+    def claims(self) -> tuple[Claim, ...]:
+        return tuple(case.claim for case in self.cases)
+
+
+class Elaborator:
+    """Of one statement. Its steps are read together, so that a letter means the same throughout."""
+
+    def __init__(self, compiled: Compiled, statement: Statement, goals: Sequence[Chain] | None = None) -> None:
+        self.scopes, self.habits, self.statement = compiled.scopes, compiled.habits, statement
+        chain = statement.chain
+        links = [chain] if shapes.is_dependence(chain) else [shapes.link_of(chain, k) for k in range(len(chain.signs))]
+        self.goals = list(goals or links)
+        self._readings: dict[tuple[Premise, ...], list[Reading]] = {}
+
+    def obligation(self, step: int, premises: Sequence[Premise], divisors_are_positive: bool = True) -> Obligation:
+        readings = [reading for reading in self._read(tuple(premises)) if reading.goals[step].prop is not None]
+        if not readings:
+            return Obligation((), error=self._read(tuple(premises))[0].goals[step].error)
+        by_assumption = {premise.assumption: premise for premise in premises}
+        cases: dict[Claim, Case] = {}
+        doubts: list[Doubt] = []
+        for reading in readings:
+            case = _case(reading, reading.goals[step], by_assumption, divisors_are_positive)
+            cases.setdefault(case.claim, case)
+            doubts += _guesses(reading, reading.goals[step], case, premises)
+        first = next(iter(cases.values()))
+        if (merged := _with_one_model(first)) is not None:
+            cases.setdefault(merged.claim, merged)
+        stated = [readings[0].premises.get(premise.assumption) for premise in first.leans_on]
+        functions = frozenset(name for found in (readings[0].goals[step], *stated) if found for name in found.functions)
+        position = self.statement.position + step
+        doubts += self._second_meanings(first, step)
+        doubts += doubts_about(first.claim, self._wording(first, functions, position))
+        if self.statement.hedge is not None:
+            doubts.insert(0, Doubt(Code.HEDGED, self.statement.hedge))
+        is_approximate = self.goals[step].signs[0].name == APPROXIMATE
+        return Obligation(tuple(cases.values()), tuple(dict.fromkeys(doubts)), None, is_approximate)
+
+    def _read(self, premises: tuple[Premise, ...]) -> list[Reading]:
+        if premises not in self._readings:
+            goals = [shapes.with_sign(goal, "=") if goal.signs[0].name == APPROXIMATE else goal for goal in self.goals]
+            assumptions = [premise.assumption for premise in premises if premise.is_readable or premise.defines]
+            chains = [*goals, *(assumption.chain for assumption in assumptions)]
+            trees = [member.tree for chain in chains for member in chain.members]
+            self._readings[premises] = elaborate(goals, assumptions, self._conventions(trees))
+        return self._readings[premises]
+
+    def _conventions(self, trees: Sequence[Syntax]) -> Conventions:
+        position = self.statement.position
+        names = {name for tree in trees for name in (*letters_in(tree), *map(_labelled, tree.find(Scripted)))}
+        names |= set(map(capital, names))
+
+        def bound(aspect: Aspect) -> dict[str, object]:
+            bindings = (self.scopes.binding(aspect, name, position) for name in sorted(names))
+            return {binding.symbol: binding.value for binding in bindings if binding is not None}
+
+        lists = {
+            name: chain.members[-1].tree for name, chain in bound(Aspect.LISTED).items() if isinstance(chain, Chain)
+        }
+        continuity, base = self.scopes.binding(Aspect.CONTINUITY, "", position), log_base(self.scopes, position)
+        known = self.habits.conventions[position]
+        return replace(
+            known,
+            log_base=base,
+            measure_base=known.measure_base if base == t.BASE else base,
+            kinds={name: kind for name, kind in bound(Aspect.KIND).items() if isinstance(kind, LetterKind)},
+            base_letters={name: value for name, value in bound(Aspect.BASE).items() if isinstance(value, t.Term)},
+            written_out={name: tree for name, tree in lists.items() if isinstance(tree, Group)},
+            continuous=None if continuity is None else bool(continuity.value),
+        )
+
+    def _wording(self, case: Case, functions: frozenset[str], position: int) -> Wording:
+        statement, scopes = self.statement, self.scopes
+        paragraph = statement.paragraph
+        symbols = shapes.symbols_of(member.tree for member in statement.chain.members)
+        symbols = symbols.union(*(premise.symbols for premise in case.leans_on))
+        all_generic = scopes.binding(Aspect.GENERIC, "", position) is not None
+        settled = {symbol for symbol in symbols if all_generic or scopes.binding(Aspect.GENERIC, symbol, position)}
+        if settled & {"p", "q"}:  # any law is on any variables
+            settled |= {*"xyz"}
+        if statement.stance is Stance.CONCLUDES:
+            # What follows from the hypotheses just made needs no others, unless earlier words describe its symbols.
+            is_theorem = paragraph.around.kind is BlockKind.THEOREM
+            start = paragraph.around.block.start if is_theorem else paragraph.extent.start
+            for premise in case.leans_on:
+                is_near = premise.origin is Origin.STATED and premise.paragraph.start >= start
+                if premise.origin is Origin.REQUIRED or is_near or premise in statement.follows:
+                    settled |= {
+                        s
+                        for s in premise.symbols
+                        if (not premise.defines or shapes.defines_a_variable(premise.defines))
+                        and not self._is_described(s, start)
+                    }
+        if all(premise.shape is not Shape.LAW for premise in case.leans_on):  # the step itself names these laws
+            settled |= {shapes.symbol_key(p.variable.name) for p in case.claim.hypotheses if isinstance(p, HasLaw)}
+        parameters = self.habits.parameters
+        if statement.stance is Stance.CONCLUDES:  # a name's own letters are no strangers to its next formula
+            parameters = parameters.union(*(p.defines.mentions for p in case.leans_on if p.defines))
+        restriction = next((remark.words for remark in scopes.remarks("", position)), None)
+        words = len(re.findall(r"[A-Za-z]{2,}|[^\W\x00-\x7f]{2}", statement.sentence.text))
+        in_passing = not statement.passage.formula.display and words > _WORDY and len(statement.chain.signs) == 1
+        return Wording(frozenset(settled), parameters, functions, restriction, in_passing)
+
+    def _is_described(self, symbol: str, before: int) -> bool:
+        return any(remark.scope.start < before for remark in self.scopes.remarks(symbol, self.statement.position))
+
+    def _second_meanings(self, case: Case, step: int) -> Iterator[Doubt]:
+        """A letter is soon used for something else, and a second formula for a name may be a second example."""
+        statement, position = self.statement, self.statement.position + step
+        restated = shapes.name_defined(self.goals[step], 0) if len(self.goals[step].signs) == 1 else None
+        left = self.goals[step].members[0].tree
+        head = parts_of(items_of(left)[0]) if shapes.is_measure(left) else None
+        if head is not None and step == 0 and (isinstance(head.sub, Number) or head.sup is not None):
+            yield Doubt(Code.SECOND_MEANING, f"`{spelling(head)}` may name another quantity", spelling(head))
+        for premise in case.leans_on:
+            name = premise.defines
+            if name is None or premise.origin is Origin.REQUIRED:
+                continue
+            if premise.origin is Origin.DEFAULT:
+                if self.scopes.binding(Aspect.KIND, "sigmoid", position) is None:
+                    yield Doubt(Code.GUESSED_NOTATION, f"`{name.name}` is taken to be the sigmoid", name.name)
+            elif restated is not None and restated.name == name.name and statement.stance is not Stance.CONCLUDES:
+                yield Doubt(Code.SECOND_MEANING, f"it may give `{name.name}` a new meaning", name.name)
+            elif not premise.home.covers(position):
+                is_named_anew = any(r.scope.start >= premise.home.end for r in self.scopes.remarks(name.stem, position))
+                if is_named_anew or not name.parameters or self.scopes.meanings(name) > 1:
+                    yield Doubt(Code.SECOND_MEANING, f"`{name.name}` may no longer mean {premise}", name.name)
+
+
+def _labelled(letter: Scripted) -> str:
+    return spelling(Scripted(letter.base, letter.sub))
+
+
+def _case(reading: Reading, goal: Elaborated, premises: dict[Assumption, Premise], divisors_are_positive: bool) -> Case:
+    assert goal.prop is not None
+    sources: dict[t.Prop, Premise] = {made: premises[origin] for origin, made in reading.definitions.items()}
+    for assumption, stated in reading.premises.items():
+        sources |= dict.fromkeys(conjuncts(stated.prop) if stated.prop else (), premises[assumption])
+    hypotheses = linked_to(goal.prop, [*sources, *reading.implied])
+    open_in = {var for prop in (goal.prop, *hypotheses) if not isinstance(prop, Definition) for var in free_vars(prop)}
+    unsaid = [bound for var in sorted(open_in, key=lambda var: var.name) for bound in reading.index_ranges.get(var, ())]
+    unsaid += _positive_divisors(goal.prop) if divisors_are_positive else []
+    leans_on = [premises[origin] for origin in goal.definitions] + [sources[p] for p in hypotheses if p in sources]
+    defaults = [
+        p for p in hypotheses if p in sources and sources[p].origin is Origin.DEFAULT and not sources[p].defines
+    ]
+    claim = Claim(goal.prop, tuple(dict.fromkeys([*hypotheses, *unsaid])))
+    return Case(claim, tuple(dict.fromkeys(leans_on)), (*defaults, *unsaid))
+
+
+def _with_one_model(case: Case) -> Case | None:
+    r"""The reading in which the prior `p(z)` is a marginal of `p_\theta(x, z)`, whose parameter it does not need."""
+    claim = case.claim
+    laws = {law for prop in (claim.goal, *claim.hypotheses) for law in prop.find(t.Law)}
+    kin = [
+        (plain, law)
+        for plain in laws
+        for law in laws
+        if plain.name == law.name and law.parameters and not plain.parameters
+    ]
+    if len(kin) != 1 or claim.goal.has(t.Derivative, t.Extremum) or not free_vars(kin[0][1]) <= free_vars(claim.goal):
+        return None
+    ((plain, law),) = kin
+    sides = claim.goal.children if isinstance(claim.goal, Relation) else (claim.goal,)
+    events = [{mass.at for mass in side.find(t.Mass) if mass.law == each} for side in sides for each in (plain, law)]
+    if any(own & others for own, others in zip(events[::2], events[1::2], strict=True)):
+        return None  # the two are compared, as the truth is with a model
+
+    def merged(tree: Node) -> Node:
+        return law if tree == plain else tree.map(merged)
+
+    hypotheses = tuple(prop.map(merged) for prop in claim.hypotheses)
+    return Case(
+        Claim(claim.goal.map(merged), hypotheses), case.leans_on, tuple(prop.map(merged) for prop in case.assumed)
+    )
+
+
+def _positive_divisors(goal: t.Prop) -> list[t.Prop]:
+    """Whoever divides by a mass takes it to be positive."""
+    found: list[t.Prop] = []
+    for mass in (mass for quotient in goal.find(t.Div) for mass in quotient.bottom.find(t.Mass)):
+        if not free_vars(mass) - free_vars(goal):
+            found.append(relation(mass, ">", 0))
+        elif free_vars(mass.law) <= free_vars(goal):
+            bound = sorted(free_vars(mass) - free_vars(goal), key=lambda var: var.name)
+            prop: t.Prop = relation(mass, ">", 0)
+            for var in bound:
+                prop = ForAll((var,), var.sort if isinstance(var.sort, t.Alphabet) else None, prop)
+            found.append(prop)
+    return list(dict.fromkeys(found))
+
+
+def _guesses(reading: Reading, goal: Elaborated, case: Case, premises: Sequence[Premise]) -> Iterator[Doubt]:
+    """What the reader of formulas guessed or could not read, in the step or in a premise about its symbols."""
+    yield from map(_guessed, goal.guesses)
+    definitions = [prop for prop in case.claim.hypotheses if isinstance(prop, Definition)]
+    symbols = reduce(or_, map(symbols_in, definitions), symbols_in(case.claim.goal))
+    for premise in premises:
+        stated = reading.premises.get(premise.assumption)
+        if spelling(premise.chain.members[0].tree) in goal.lists or premise.origin is Origin.DEFAULT:
+            continue
+        if not premise.is_readable or (stated is not None and stated.error is not None):
+            if premise.origin is Origin.REQUIRED or _may_restrict(premise, case.claim.goal, symbols):
+                yield Doubt(Code.UNREAD_PREMISE, f"{premise} is not understood", premise.text)
+        elif stated is not None and premise in case.leans_on:
+            yield from map(_guessed, stated.guesses)
+
+
+def _guessed(guess: Guess) -> Doubt:
+    codes = {"unknown-command": Code.UNKNOWN_COMMAND, "undefined": Code.UNDEFINED_SYMBOL}
+    return Doubt(codes.get(guess.code, Code.GUESSED_NOTATION), guess.text, guess.symbol)
+
+
+def _may_restrict(premise: Premise, goal: t.Prop, symbols: Symbols) -> bool:
+    stems = {shapes.symbol_key(core(name)) for name in (*symbols.names, *symbols.variables)}
+    subject = shapes.symbols_of([premise.chain.members[0].tree])
+    if premise.shape is Shape.LAW:
+        # It also gives the ranges of its parameters, on which an inequality may depend.
+        is_equation = isinstance(goal, Relation) and goal.op == "="
+        named = (subject if is_equation else premise.symbols) - INDEX_LETTERS
+        return bool(symbols.laws) or not named or not stems.isdisjoint(map(core, named))
+    if premise.shape in (Shape.RANGE, Shape.TYPE):
+        return premise.shape is Shape.RANGE and not premise.symbols.isdisjoint(symbols.names)
+    named = frozenset(map(core, (subject if premise.defines else premise.symbols) - INDEX_LETTERS))
+    is_about_laws = not named.isdisjoint(("p", "q", *(core(law.name) for law in symbols.laws)))
+    return not named or not stems.isdisjoint(named) or (is_about_laws and bool(symbols.laws))

@@ -1,0 +1,1 @@
+"""What the words of a document say: how each formula is meant, and what its symbols are."""

@@ -1,0 +1,133 @@
+"""What a sentence says of the symbols that it names: "X and Y are independent", "a convex function f"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+
+from symbolic_it.meaning.prose.phrasebook import FORMULA, keys, phrase, source
+from symbolic_it.meaning.prose.sentences import Sentence
+from symbolic_it.meaning.prose.stances import Stance, clause_cue, in_sentence, stance_after
+
+# In prose, people often leave the dollars off a random variable.
+_SYMBOL = rf"(?:{FORMULA}|(?<![A-Za-z0-9'’-])(?-i:[U-Z])(?![A-Za-z0-9'’-]))"
+_TAKES_OBJECTS = ("independent_of", "function_of", "given", "scale", "mean", "deviation")
+
+
+@dataclass(frozen=True)
+class Description:
+    subjects: tuple[str, ...]  # in LaTeX
+    properties: dict[str, tuple[str, ...]]  # each with the formulas that follow it, as in "independent of Z"
+    stance: Stance
+    words: str  # to cite
+    start: int
+    is_predicate: bool  # the words follow the subjects, after "is" or the like
+    value: str | None = None  # the formula of "S stands for ..."
+
+
+@cache
+def _patterns() -> tuple[re.Pattern[str], ...]:
+    conjunction, copula = source("grammar", "and"), source("grammar", "copula")
+    symbols = rf"{_SYMBOL}(?:\s*(?:[,，]\s*{conjunction}?|{conjunction})\s*{_SYMBOL})*+"
+    next_subject = rf"(?:[,，]|{conjunction})\s*(?:{conjunction}\s*)?(?:\w+\s+)?{symbols}\s*{copula}"
+    clause_end = (
+        rf"[;:；：(（]|{source('grammar', 'clause_end')}|{next_subject}|[,，、](?!\s*[a-z-]+(?:,| [a-z]))|\.?\s*$"
+    )
+    return tuple(re.compile(pattern, re.IGNORECASE) for pattern in (symbols, rf"\s*{copula}", clause_end))
+
+
+def descriptions_in(sentence: Sentence) -> Iterator[Description]:
+    _, copula, clause_end = _patterns()
+    text, last = sentence.text, 0
+    for start, end in _lists_in(sentence):
+        subjects = _symbols_in(sentence, start, end)
+        # "the convex function f"
+        before = re.split(rf"[,;:，；：、(（]|{source('grammar', 'clause_end')}", text[last:start], flags=re.I)[-1]
+        before = _noun_phrase(before)
+        if properties := _properties_in(sentence, start - len(before), start):
+            yield _described(sentence, subjects, properties, start - len(before), end, is_predicate=False)
+        last = end
+        # "f is convex"
+        verb = copula.match(text, end)
+        if verb and not re.search(rf"{source('grammar', 'preposition')}\s*$", text[:start], re.IGNORECASE):
+            stop = clause_end.search(text, verb.end())
+            assert stop is not None
+            properties = _properties_in(sentence, verb.end(), stop.start())
+            yield _described(sentence, subjects, properties, start, stop.start(), True, verb.end())
+        elif not text[:start].strip() and FORMULA not in text[end:] and len(text[end:].split()) <= 4:  # "f convex"
+            yield _described(sentence, subjects, _properties_in(sentence, end, len(text)), start, len(text), True)
+
+
+def _lists_in(sentence: Sentence) -> Iterator[tuple[int, int]]:
+    """Of symbols. In "for n > 1, X and Y are independent", a comma beside a relation starts a new one."""
+    text = sentence.text
+    for found in _patterns()[0].finditer(text):
+        places = [symbol.start() for symbol in re.compile(_SYMBOL).finditer(text, *found.span())]
+        start = places[0]
+        for pair in pairwise(places):
+            mentions = [sentence.mention_at(at) for at in pair if text[at] == FORMULA]
+            is_joined = phrase("grammar", "and").search(text, *pair) and not any(m.is_display for m in mentions)
+            if any(mention.is_relation for mention in mentions) and not is_joined:
+                yield start, pair[0] + 1
+                start = pair[1]
+        yield start, found.end()
+
+
+def _noun_phrase(text: str) -> str:
+    """The words just before a symbol that may describe it."""
+    cuts = [*phrase("grammar", "preposition").finditer(text), *phrase("grammar", "copula").finditer(text)]
+    rest = text[max((cut.end() for cut in cuts), default=0) :]
+    words = list(re.finditer(r"[A-Za-z.'-]+|\S\S?", rest))
+    return rest[words[-6:][0].start() :] if words else ""
+
+
+def _symbols_in(sentence: Sentence, start: int, end: int) -> tuple[str, ...]:
+    places = (start + found.start() for found in re.finditer(_SYMBOL, sentence.text[start:end]))
+    return tuple(sentence.mention_at(at).latex if sentence.text[at] == FORMULA else sentence.text[at] for at in places)
+
+
+def _properties_in(sentence: Sentence, start: int, end: int) -> dict[str, tuple[str, ...]]:
+    """Nothing, if the words deny or hedge. What follows a preposition describes something else."""
+    words = sentence.text[start:end]
+    if not words.strip() or phrase("grammar", "negation").search(re.sub(r"(?i)non-?(negative|zero)", "", words)):
+        return {}
+    turn = phrase("grammar", "preposition").search(words)
+    own = re.split(rf"{FORMULA}|\bwith\b", words[: turn.start() if turn else None])[0]
+    properties = {}
+    for key in keys("properties"):
+        found = phrase("properties", key).search(words)
+        if found is not None and key != "restricts" and (found.start() < len(own) or key in _TAKES_OBJECTS):
+            objects = _patterns()[0].match(sentence.text, start + len(words) - len(words[found.end() :].lstrip()))
+            properties[key] = _symbols_in(sentence, *objects.span()) if objects else ()
+    return properties
+
+
+def _described(
+    sentence: Sentence,
+    subjects: tuple[str, ...],
+    properties: dict[str, tuple[str, ...]],
+    start: int,
+    end: int,
+    is_predicate: bool,
+    verb_end: int | None = None,
+) -> Description:
+    stance, value = clause_cue(sentence, start + 1).stance, None
+    if stance is Stance.STATES:  # in Korean and Japanese the cue ends the clause
+        tails = (
+            stance_after(sentence.text[at:]) for at in range(max(start, end - 8), min(end + 1, len(sentence.text)))
+        )
+        stance = next(filter(None, tails), stance)
+    stance = in_sentence(sentence, stance)
+    if verb_end is not None and len(subjects) == 1:
+        words, mark, rest = sentence.text[verb_end:end].partition(FORMULA)
+        if mark and rest.strip(" ,") in ("", "and") and phrase("grammar", "equals").fullmatch(words.strip()):
+            mention = sentence.mention_at(verb_end + len(words))
+            value = None if mention.is_relation else mention.latex
+    return Description(subjects, properties, stance, sentence.quote(start, end), start, is_predicate, value)
+
+
+def restricting_words(text: str) -> list[re.Match[str]]:
+    return list(phrase("properties", "restricts").finditer(text))

@@ -1,0 +1,92 @@
+"""The formulas and the types that a description in words amounts to."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from symbolic_it.meaning.prose.descriptions import Description
+from symbolic_it.syntax.document.model import LetterKind
+
+# `#` is the subject.
+_OF_EACH = {
+    "positive": ("# > 0",),
+    "nonnegative": (r"# \ge 0",),
+    "nonzero": (r"# \ne 0",),
+    "binary": (r"# \in \{0, 1\}",),
+    "uniform": (r"# \sim \mathrm{Uniform}",),
+    "one_hot": (r"#_i \in \{0, 1\}", r"\sum_i #_i = 1"),
+    "convex": (r"#(u) \ge #(v) + #'(v) (u - v) \quad \forall u, v",),
+    "concave": (r"#(u) \le #(v) + #'(v) (u - v) \quad \forall u, v",),
+    "positive_definite": (r"# \succ 0",),
+    "positive_semidefinite": (r"# \succeq 0",),
+    "symmetric": (r"#^\top = #",),
+    "orthogonal": (r"#^\top # = I", r"# #^\top = I"),
+    "sigmoid": (r"#(z) = \frac{1}{1 + e^{-z}}",),
+}
+_OF_FUNCTIONS = ("convex", "concave", "sigmoid")
+_KINDS = {
+    "continuous": LetterKind.CONTINUOUS,
+    **dict.fromkeys(("matrix", "positive_definite", "positive_semidefinite", "orthogonal"), LetterKind.MATRIX),
+    "vector": LetterKind.VECTOR,
+    "event": LetterKind.EVENT,
+    "set": LetterKind.SET,
+    "integer": LetterKind.INTEGER,
+    "random": LetterKind.RANDOM,
+    "distribution": LetterKind.DISTRIBUTION,
+}
+_SEQUENCE = re.compile(r"\s*(\w)_\{?1\}?\s*,.*(?:dots|\.\.\.)\s*,?\s*\w_(\{.+\}|\w)\s*")
+_ARGUMENTS = re.compile(r"\s*(?:\\left)?\(.*|\s*(?::|\\colon).*", re.DOTALL)
+
+
+def kind_in(description: Description) -> LetterKind | None:
+    return next((kind for key, kind in _KINDS.items() if key in description.properties), None)
+
+
+def formulas_in(description: Description, symbols: list[str]) -> Iterator[tuple[str, str]]:
+    """Each property that is understood, with a formula that it states. `symbols` are the subjects, one by one."""
+    properties = description.properties
+    for key, templates in _OF_EACH.items():
+        for symbol in symbols if key in properties and _applies(key, description) else ():
+            subject = _ARGUMENTS.sub("", symbol) if key in _OF_FUNCTIONS else symbol
+            yield from ((key, template.replace("#", subject)) for template in templates)
+    yield from (("independent", latex) for latex in _independence(description, symbols))
+    if "markov" in properties and len(symbols) > 2:
+        yield "markov", r" \to ".join(symbols)
+    if arguments := properties.get("function_of"):
+        for symbol in symbols if _are_capitals(*symbols, *arguments) else ():
+            yield "function_of", rf"{symbol} = \varphi_{{{symbol}}}({', '.join(arguments)})"
+
+
+def _applies(key: str, description: Description) -> bool:
+    if key == "uniform":  # on an interval it is another law
+        return "continuous" not in description.properties and not re.search(r"[\[(].*,|\\\{", description.words)
+    if key == "symmetric":
+        return kind_in(description) is LetterKind.MATRIX
+    if key in ("positive", "nonnegative", "nonzero", "binary"):
+        return kind_in(description) not in (LetterKind.MATRIX, LetterKind.VECTOR, LetterKind.SET)
+    return True
+
+
+def _are_capitals(*symbols: str) -> bool:
+    return all(re.match(r"\s*(\\(hat|tilde)\s*\{?)?[A-Z]", symbol) for symbol in symbols)
+
+
+def _independence(description: Description, symbols: list[str]) -> list[str]:
+    properties = description.properties
+    given = ", ".join(properties.get("given", ()))
+    if "conditionally" in properties and not given:
+        return []
+    condition = rf" \mid {given}" if given else ""
+    if "independent_of" in properties:
+        others = properties["independent_of"]
+        is_random = others and _are_capitals(*symbols, *others)
+        return [rf"{', '.join(symbols)} \perp {', '.join(others)}{condition}"] if is_random else []
+    if "independent" not in properties and "iid" not in properties:
+        return []
+    if sequence := _SEQUENCE.fullmatch(", ".join(description.subjects)):
+        letter, each = sequence[1].upper(), rf"\quad \forall i \in \{{1, \ldots, {sequence[2]}\}}"
+        value = letter.lower()
+        alike = [rf"P({letter}_i = {value}) = P({like} = {value}) {each}" for like in (f"{letter}_1", letter)]
+        return [rf"{letter}_i \perp {letter}^{{i-1}}{condition} {each}", *(alike if "iid" in properties else [])]
+    return [r" \perp ".join(symbols) + condition] if len(symbols) > 1 else []

@@ -1,0 +1,149 @@
+"""Premise or claim. A relation is given if its author posits it, or if it introduces what means nothing yet."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from symbolic_it.meaning import shapes
+from symbolic_it.meaning.declarations import Origin
+from symbolic_it.meaning.formula.abbreviations import Abbreviation, bound_letters, differentiated_by, free_letters
+from symbolic_it.meaning.formula.names import law_key
+from symbolic_it.meaning.prose.stances import POSITING, Stance
+from symbolic_it.meaning.scopes import Scopes
+from symbolic_it.meaning.shapes import EQUALS, ORDERS, Shape
+from symbolic_it.syntax.formula import vocabulary as v
+from symbolic_it.syntax.formula.layout import Chain
+from symbolic_it.syntax.formula.tree import DOTS, Number, Sym, Syntax, head_name, is_letter, letters_in, split
+
+# A map, an assignment and a limit in passing relate nothing that could be true or false.
+_NO_STATEMENT = (r"\to", r"\mapsto", r"\gets", r"\downarrow", r"\uparrow")
+
+
+class Role(Enum):
+    DEFINITION = auto()
+    HYPOTHESIS = auto()
+    NOTATION = auto()  # it names an event or lists entries, and states nothing
+    CLAIM = auto()
+
+
+@dataclass(frozen=True)
+class Setting:
+    """How the text puts a chain."""
+
+    stance: Stance
+    sentence_start: int
+    is_required: bool = False  # by `it: given`
+    is_continued: bool = False
+    is_definition_block: bool = False
+    sets_to_zero: bool = False
+    previous: Chain | None = None  # the last relation of the section
+
+
+def role_of(chain: Chain, step: int, setting: Setting, scopes: Scopes, position: int) -> Role | None:
+    """None for a sign that is no step."""
+    link, sign = shapes.link_of(chain, step), chain.signs[step]
+    is_posited = setting.stance in (*POSITING, Stance.ASKS)
+    if shapes.is_dependence(chain):
+        return None if step else Role.HYPOTHESIS if is_posited or setting.is_required else Role.CLAIM
+    if sign.name in _NO_STATEMENT:
+        return None
+    if shapes.is_event(chain) or (sign.name in EQUALS and shapes.names_entries(link)):
+        return Role.NOTATION
+    name = shapes.name_defined(chain, step)
+    if name is not None and _defines(name, chain, step, setting, scopes, position):
+        return Role.DEFINITION
+    if setting.is_required or sign.mark == "!":
+        return Role.HYPOTHESIS
+    if setting.sets_to_zero and sign.name == "=" and link.members[1].tree == Number("0"):
+        return Role.HYPOTHESIS
+    is_first = step == 0 and not setting.is_continued
+    if is_posited and (is_first or shapes.bounded_in(chain)) and _is_hypothesis(link, setting.stance):
+        return Role.HYPOTHESIS
+    if sign.name in (":=", "=:") and not _restates_a_measure(link):
+        return Role.HYPOTHESIS
+    is_new = is_first and name is None and _introduces(link, setting, scopes, position)
+    return Role.HYPOTHESIS if is_new else Role.CLAIM
+
+
+def _defines(name: Abbreviation, chain: Chain, step: int, setting: Setting, scopes: Scopes, position: int) -> bool:
+    old = scopes.definition(name, position)
+    kin = [premise.defines for premise in scopes.definitions(name.stem, position) if premise.defines]
+    if differentiated_by(chain.members[step].tree, kin) is not None:
+        return False
+    if old is not None and (old.origin is Origin.REQUIRED or position - step <= min(old.steps, default=-1)):
+        return setting.is_required
+    is_posited = setting.stance in POSITING or setting.is_definition_block
+    if setting.is_required or chain.signs[step].name != "=" or (is_posited and step == 0 and not setting.is_continued):
+        return True
+    if old is None or old.origin is Origin.DEFAULT:
+        return not _is_solved_for(name, setting)
+    assert old.defines is not None
+    if old.shape is Shape.VALUE or not old.is_readable:
+        return setting.stance is not Stance.CONCLUDES or not old.home.covers(position)
+    # In another part of the document, a formula in other letters gives the name a new meaning.
+    return not old.home.covers(position) and not name.mentions <= old.defines.mentions
+
+
+def _is_solved_for(name: Abbreviation, setting: Setting) -> bool:
+    """Whether the last equation held the name, and this one is drawn from it."""
+    previous = setting.previous
+    if previous is None or name.arguments is not None or previous.signs[-1].name not in EQUALS:
+        return False
+    letters = {letter for member in previous.members[-2:] for letter in free_letters(member.tree)}
+    is_inferred = setting.stance is Stance.CONCLUDES or (bool(name.mentions) and name.mentions <= letters)
+    return name.stem in letters and is_inferred
+
+
+def _is_hypothesis(link: Chain, stance: Stance) -> bool:
+    """After "where" or "let", people also recall an identity, and that is a claim."""
+    if stance in (Stance.SUPPOSES, Stance.ASSUMES, Stance.ASKS) or link.signs[0].name not in EQUALS:
+        return True
+    if _restates_a_measure(link):
+        return False
+    left, right = (set(free_letters(member.tree)) for member in link.members)
+    return stance is Stance.DEFINES or left.isdisjoint(right) or shapes.is_mass(link.members[0].tree)
+
+
+def _restates_a_measure(link: Chain) -> bool:
+    r"""`H(X) = -\sum_x \ldots` and `I(X;Y) = H(X) - H(X|Y)`: the notation already says what the left side is."""
+    left, right = (member.tree for member in link.members)
+    return shapes.is_measure(left) and (bool(bound_letters(right)) or _has_measure_or_mass(right))
+
+
+def _has_measure_or_mass(tree: Syntax) -> bool:
+    names = {v.measure_letter(found.name) for found in tree.find(Sym)}
+    return not names.isdisjoint((*shapes.MEASURES, "P", "Q", r"\sum", *v.INTEGRALS)) or {"p", r"\log"} <= names
+
+
+def _introduces(link: Chain, setting: Setting, scopes: Scopes, position: int) -> bool:
+    """Whether it gives its first meaning to a law, or a type or a list of entries to a letter."""
+    left, right = (member.tree for member in link.members)
+    sign, subjects = link.signs[0].name, [entry for entry in split(left, ",") if entry != DOTS]
+    if all(map(is_letter, subjects)) and not any(scopes.definitions(head_name(s), position) for s in subjects):
+        if sign in EQUALS and shapes.is_list(right):
+            return True
+        if sign not in ORDERS and (sign not in EQUALS or shapes.shape_of(link, None) is Shape.LAW):
+            return setting.stance is not Stance.CONCLUDES and sign in (*EQUALS, r"\sim", r"\in", r"\subset")
+    call = shapes.call_in(left)
+    if sign not in EQUALS or call is None or not shapes.is_mass(left) or setting.stance is Stance.CONCLUDES:
+        return False
+    law = law_key(call[0])
+    if any(law_key(name) == law for name in letters_in(right)) and right.has(type(left)):
+        return setting.is_definition_block
+    variables = shapes.symbols_of([call[1]], free_only=True)
+    said = [
+        premise
+        for premise in scopes.about(variables, position)
+        if premise.home.covers(position) and min(premise.steps, default=-1) < setting.sentence_start
+    ]
+    return not any(
+        p.shape is Shape.LAW or p.chain.members[0].tree == left or _is_a_chance(p.chain, right) for p in said
+    )
+
+
+def _is_a_chance(earlier: Chain, value: Syntax) -> bool:
+    """Whether an earlier number for a mass may fix this one."""
+    return (
+        shapes.is_mass(earlier.members[0].tree) and not letters_in(value) and not letters_in(earlier.members[-1].tree)
+    )

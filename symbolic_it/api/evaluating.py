@@ -107,6 +107,8 @@ def _name(letter: Any) -> str:
 
 
 def _value(value: Any) -> Value:
+    if getattr(value, "is_concrete", False):
+        raise ValueError(f"{value} is a SymPy law: put it into the expression with subs, or give its masses as a list")
     value = value.tolist() if hasattr(value, "tolist") else value  # arrays and matrices
     if isinstance(value, list | tuple):
         return tuple(map(_value, value))

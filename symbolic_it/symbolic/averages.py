@@ -178,9 +178,7 @@ class Measure(Computable):
             raise ValueError(f"{self} has no numeric value: put in a law such as Distribution([a, 1 - a]) with subs")
         if not self._is_listed:
             return self._required_plain()
-        weights = (self.laws[0].mass(at) for at in self._events())
-        cases = zip(weights, map(self._summand, self._events()), strict=True)
-        return sympy.Add(*(sympy.Piecewise((0, sympy.Eq(weight, 0)), (value, True)) for weight, value in cases))
+        return sympy.Add(*(_guarded(self.laws[0].mass(at), self._summand(at)) for at in self._events()))
 
     def _eval_evalf(self, precision: int) -> Any:
         if not self.is_number or self.closed_form() is not None:
@@ -271,6 +269,18 @@ def of_some_variables(value: Any) -> Any:
     if not (law := as_law(value)).variables:
         raise TypeError(f"{law} names no random variables: write Distribution('{law}', X)")
     return law
+
+
+def _guarded(weight: Any, summand: Any) -> Any:
+    """0 where the weight is. NumPy computes both branches, so the logs too are kept from 0."""
+    vanishes = sympy.Eq(weight, 0)
+    safe = {}
+    for log in summand.atoms(Log, sympy.log):
+        top, bottom = log.args[0].as_numer_denom()
+        infinite = sympy.Eq(bottom, 0)
+        ratio = top / sympy.Piecewise((1, infinite), (bottom, True))
+        safe[log] = log.func(sympy.Piecewise((1, vanishes), (sympy.oo, infinite), (ratio, True)), *log.args[1:])
+    return sympy.Piecewise((0, vanishes), (summand.xreplace(safe), True))
 
 
 def summed(law: Any, variable: Any, outcome: Any, body: Any) -> Any:

@@ -149,6 +149,8 @@ def test_zero_masses_count_for_nothing():
     assert entropy.subs(a, 0) == entropy.doit().subs(a, 0) == sp.limit(entropy, a, 0) == 0
     assert sp.lambdify(a, entropy, "math")(0) == 0
     assert KL([half, half], [1, 0]).doit() == sp.oo
+    divergence = sp.lambdify((a, b), KL(coin, other, base=2))
+    assert (divergence(0.5, 0.0), divergence(0.0, 0.0)) == (float("inf"), 0)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from symbolic_it import prove
+from symbolic_it import ReadError, prove
 from symbolic_it.meaning.formula.elaboration import Assumption, Conventions, elaborate, evident_types
 from symbolic_it.syntax.document.model import LetterKind
 from symbolic_it.syntax.formula.layout import chains_of
@@ -52,6 +52,11 @@ def test_evident_types(text, kinds):
     assert evident_types(chains_of(text)[0]) == kinds
 
 
+def test_a_type_is_no_claim():
+    with pytest.raises(ReadError, match="assumed"):
+        prove(r"n \in \mathbb{Z}")
+
+
 def test_plain_use_overrules_an_earlier_type():
     kinds = dict.fromkeys("HXK", LetterKind.MATRIX)
     assert reading(r"H(X) = \sum_{i=1}^K a_i", kinds=kinds).goals[0].error is None
@@ -81,6 +86,10 @@ def test_no_array_is_judged_as_a_number(claim, premise):
         (r"\sum_{i=1}^k p(x_i) = 1", ["k < n"], False),
         (r"\int_A x \, dx = 1/2", ["A = [0, 1]"], True),
         (r"\int_A p(x) dx = 1", [], False),
+        (r"\int_{x > 0} p(x) dx = 1", [], False),
+        (r"\sum_{x \in \mathcal{X}'} p(x) = 1", [], False),
+        (r"\sum_{x \in \bar{\mathcal{X}}} p(x) = 1", [], False),
+        (r"\sum_{x \in A} p(x) + \sum_{x \notin A} p(x) = 1", [], True),
         (r"\min_{t \in T} (t - 1)^2 = 0", ["T = [2, 3]"], False),
         (r"\mathbb{1}[x \in A] = 1", [], False),
         (r"H(X) \le \log |S|", [r"X \in S"], True),

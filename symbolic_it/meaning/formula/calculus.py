@@ -113,7 +113,7 @@ def integral(scope: Scope, sign: Syntax, letters: Sequence[Syntax], body: Body) 
     elif parts.sub is not None and not _is_everything(scope, parts.sub, letters[-1], variable):
         subset = parts.sub.members[1] if isinstance(parts.sub, Related) and parts.sub.signs == (r"\in",) else parts.sub
         group = written_set(scope, subset)
-        if len(letters) > 1 or isinstance(subset, Row | Related):
+        if len(letters) > 1 or isinstance(subset, Row):
             raise Unmodelled("an integral over this set is not modelled", parts.sub.at)
         if group is not None and group.bracket != r"\{" and len(ends := split(group.body, ",")) == 2:
             interval, subset = Interval(*map(scope.term, ends)), None
@@ -122,7 +122,10 @@ def integral(scope: Scope, sign: Syntax, letters: Sequence[Syntax], body: Body) 
         var = Var(letter, sort)
         inner = scope.binding({letter: var, name: var}, "integral")
         term = integral(inner, sign, letters[:-1], body)
-        return var, term if subset is None else Mul((Indicator(lies_in(inner, letters[-1], var, subset)), term))
+        if subset is None:
+            return var, term
+        test = inner.condition(subset) if isinstance(subset, Related) else lies_in(inner, letters[-1], var, subset)
+        return var, Mul((Indicator(test), term))
 
     is_line = interval is not None and _is_whole_line(interval)
     if interval is None or (is_line and known[letter].outcome_of is not None and known[variable].family is None):

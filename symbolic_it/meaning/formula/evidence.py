@@ -160,7 +160,7 @@ class Evidence:
             self.note(Role.MEMBER, scope, Related((left, right), ("=",)))
         elif sign == "=" and all(is_law(scope, side) or family_member(side) for side in (left, right)):
             self.note(Role.LAWS, scope, Related((left, right), ("=",)), *self.law(scope, left), *self.law(scope, right))
-        elif sign not in (r"\subset", r"\supset"):
+        elif sign not in (r"\subset", r"\supset", r"\notin"):
             if sign == "=" and family_member(right) is not None:
                 self.note(Role.LAWS, scope, Related((left, right), ("=",)))
             elif sign == "=" and is_letter(left) and len(items_of(right)) == 2:

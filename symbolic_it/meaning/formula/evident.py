@@ -92,6 +92,8 @@ def _of_relations(relations: Sequence[Related]) -> Iterator[tuple[str, Type]]:
             shown = None
             if sign == r"\in":
                 shown = _in_space(right)
+            elif sign == r"\notin":
+                yield from ((name, _SET._replace(is_partial=True)) for name in _names([right]))
             elif sign in _ORDERS and is_capital(head_name(left) or "x"):
                 shown = _MATRIX
             elif sign in ("=", ":="):

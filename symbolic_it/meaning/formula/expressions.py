@@ -148,7 +148,7 @@ class _Run(Cursor):
                 scope = scope.deeper()
             elif self.sees(*v.PRODUCT_SIGNS):
                 self.take()
-                factors.append(self.signed(scope, self.factor))
+                factors.append(self.mixed_number(scope) or self.signed(scope, self.factor))
             elif self.sees(r"\joined"):
                 self.take()
                 scope.guess("row", "", "a row with no sign is read as a part of the row before it")

@@ -127,7 +127,8 @@ class _Resolver:
 
     def resolve(self) -> Table:
         each = self.each
-        self.mark_scope(units=frozenset(head_name(use.tree) for use in self.evidence.uses[Role.UNIT]))
+        units = [head_name(use.tree) for use in self.evidence.uses[Role.UNIT]]
+        self.mark_scope(units=frozenset(units), has_one_unit=len(units) == 1)
         each(Role.COMPLEMENT, lambda use: self.mark(r"\pi", is_probability=True))
         each(Role.LESS, lambda use: self.mark(spelling(use.tree), is_partial=True))
         each(Role.DERIVATIVE, self.varied)
@@ -389,7 +390,7 @@ class _Resolver:
             return self.whole(scope, [unbraced(tree, "||")], use.parts)
         left, right = tree.members
         member = family_member(right, after_tilde=tree.signs != ("=",) or (is_letter(left) and is_law(scope, left)))
-        head, *bracket = items_of(left)
+        head, *bracket = items_of(left) or (left,)
         if tree.signs != ("=",) and member is not None:
             self.named_family(member, capital(spelling(left)))
         elif member is not None and is_letter(head) and len(bracket) < 2:
@@ -670,7 +671,7 @@ class _Resolver:
             within = parts.sub.members[-1] if isinstance(parts.sub, Related) else parts.sub
             runs.append((use._replace(tree=use.parts[1]), small(spelling(use.parts[0])), None if parts.sup else within))
         for use, letter, within in runs:
-            if within is None or not is_letter(within) or parts_of(within).sub or parts_of(within).sup:
+            if within is None or not is_letter(within) or isinstance(within, Scripted):
                 continue
             name, variable = spelling(within), use.scope.index_alphabet(letter).name
             others = [other for _, index, other in runs if index == letter and other is not None and other != within]

@@ -135,7 +135,12 @@ def _unscripted(scope: Scope, tree: Syntax) -> Term:
         case Command("comma", (thousands, decimal)):
             return scope.term(decimal if scope.takes(Choice.DECIMAL_COMMA) else thousands)
         case Command("prefix", (size, name)):  # the other side may count in thousands too, without saying so
-            return Mul((ONE if scope.takes(Choice.UNIT_PREFIX) else scope.term(size), *unit(scope, head_name(name))))
+            return Mul(
+                (
+                    ONE if scope.known.has_one_unit and scope.takes(Choice.UNIT_PREFIX) else scope.term(size),
+                    *unit(scope, head_name(name)),
+                )
+            )
         case Command("matrix"):
             raise fail(v.MATRIX_ALGEBRA, tree)
         case Command("cases", branches):

@@ -45,7 +45,13 @@ def is_alphabet(scope: Scope, tree: Syntax, variable: str) -> bool:
     label = "" if parts.sub is None else "_" + spelling(parts.sub)
     has_label = variable.replace("{", "").replace("}", "").endswith(label)
     is_power = parts.sup is None or not is_sign(parts.sup, "+", "-", "c", r"\times")
-    return has_label and is_power and (core(name) == core(variable) or head_name(parts) in customs.SPACES)
+    is_marked = parts.primes != variable.count("'") or name.startswith(r"\bar") != variable.startswith(r"\bar")
+    return (
+        has_label
+        and is_power
+        and not is_marked
+        and (core(name) == core(variable) or head_name(parts) in customs.SPACES)
+    )
 
 
 def written_set(scope: Scope, tree: Syntax) -> Group | None:

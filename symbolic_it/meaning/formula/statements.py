@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import cast
 
 from symbolic_it.core.binding import free_vars, substitute
 from symbolic_it.core.claims import (
+    NEGATED,
     And,
     ForAll,
     FunctionOf,
@@ -26,6 +28,7 @@ from symbolic_it.core.terms import (
     ONE,
     Alphabet,
     Apply,
+    Indicator,
     Law,
     Mass,
     Neg,
@@ -136,8 +139,12 @@ def link(scope: Scope, left: Syntax, sign: str, right: Syntax, law: Law | None =
     """One sign with its two sides."""
     if sign == r"\sim":
         return conjunction([_follows(scope, entry, right, law) for entry in entries_of(left)])
-    if sign == r"\in":
-        return conjunction([_membership(scope, entry, right) for entry in subjects_of(left)])
+    if sign in (r"\in", r"\notin"):
+        tests = [_membership(scope, entry, right) for entry in subjects_of(left)]
+        is_claimed = scope.is_goal and not scope.depth and not scope.conventions.document
+        if is_claimed and (TRUE in tests or head_name(right).startswith(r"\mathbb")):
+            raise fail("this gives a letter its type, which can be assumed but not proved", right)
+        return conjunction(tests if sign == r"\in" else [_negated(test) for test in tests])
     if sign in (r"\subset", r"\supset") and not scope.is_goal and all(map(is_letter, (*split(left, ","), right))):
         return TRUE  # the types of its letters have it
     if sign not in COMPARISONS:
@@ -152,6 +159,10 @@ def link(scope: Scope, left: Syntax, sign: str, right: Syntax, law: Law | None =
     return conjunction(
         [Relation(scope.member(a), op, scope.member(b)) for a in subjects_of(left) for b in subjects_of(right)]
     )
+
+
+def _negated(prop: Prop) -> Prop:
+    return replace(prop, op=NEGATED[prop.op]) if isinstance(prop, Relation) else relation(Indicator(prop), "=", 0)
 
 
 def subjects_of(tree: Syntax) -> list[Syntax]:

@@ -101,6 +101,7 @@ class Table:
     spellings: tuple[Scripted, ...] = ()  # of the laws that are present, with their parameters as a subscript
     bases: tuple[Term, ...] = ()  # of the logs of the goals
     units: frozenset[str] = frozenset()
+    has_one_unit: bool = False  # only one quantity names its unit
     has_measure: bool = False
     has_gradient: bool = False  # in a vector, so that the whole chain speaks of one component
     has_gamma: bool = False  # beside the gamma function, `\psi` is its log's derivative

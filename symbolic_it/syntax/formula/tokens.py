@@ -233,9 +233,10 @@ class _Lexer:
         name = re.sub(r"^([kKMG]?)b(ps)?$", r"\1bit", found[1]) if found and len(words) > 1 else ""
         if name in v.UNITS:
             return self.token("SYM", v.UNITS[name], piece)
-        if name[:1] in v.PREFIXES and name[1:] in v.UNITS:
-            size = self.nest([self.token("NUM", v.PREFIXES[name[0]], piece)], piece.start)
-            unit = self.nest([self.token("SYM", v.UNITS[name[1:]], piece)], piece.start)
+        prefix, name = ("byte", "bits") if name in ("byte", "bytes") else (name[:1], name[1:])
+        if prefix in v.PREFIXES and name in v.UNITS:
+            size = self.nest([self.token("NUM", v.PREFIXES[prefix], piece)], piece.start)
+            unit = self.nest([self.token("SYM", v.UNITS[name], piece)], piece.start)
             return self.nest([self.token("FRAC", "prefix", piece), size, unit], piece.start)
         is_rate = re.fullmatch(r"[A-Za-z]+(/[A-Za-z]+)+", words)
         return self.token("SYM", rf"\mathrm{{{words}}}", piece) if is_rate else None

@@ -168,7 +168,7 @@ OPERATOR_WORDS = _table(
     }
 )
 UNITS = _table({r"\bits": "bit bits Bit Bits shannons 比特 位元", r"\nats": "nat nats 奈特"})
-PREFIXES = {"k": "1000", "K": "1000", "M": "1000000", "G": "1000000000"}
+PREFIXES = {"k": "1000", "K": "1000", "M": "1000000", "G": "1000000000", "byte": "8"}
 # Plain text's functions, which are one word before a bracket.
 APPLIED_WORDS = _set("sqrt abs floor ceil vec sgn erf")
 # Names that are one word even in italics.

@@ -254,7 +254,9 @@ class Problem:
                     if isinstance(side, Var):
                         found.setdefault(side, []).append((op, value))
                     elif isinstance(side, Apply):
-                        found.setdefault(side.name if free_vars(side) else side, []).append((op, value))
+                        # `f(a) = 0` must not draw every value of `f` as 0.
+                        is_general = free_vars(side) and (op != "=" or isinstance(prop, ForAll))
+                        found.setdefault(side.name if is_general else side, []).append((op, value))
         return found
 
     @cached_property

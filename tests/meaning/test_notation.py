@@ -77,6 +77,10 @@ def test_a_premise_about_one_value_says_nothing_of_the_others(claim, premise):
     assert str(prove(claim, assume=[premise], timeout=1).verdict) != "proved"
 
 
+def test_a_function_may_vanish_at_one_point_only():
+    assert verdict("f(b) = 0", "f(a) = 0") == "refuted"
+
+
 def test_a_listed_law_is_written_out_in_a_measure():
     assert verdict(r"H(p) = \frac32 \log 2", "p = (1/2, 1/4, 1/4)") == "proved"
     assert verdict(r"D(P \| Q) = \log 2", "P = (1/2, 1/2)", "Q = (1/4, 3/4)") == "refuted"

@@ -45,7 +45,6 @@ from symbolic_it.syntax.formula.tree import (
     whole_name,
 )
 
-USUAL_VARIABLES = customs.VARIABLES
 MAX_LISTED = 200
 _SEQUENCES = "the joint law of a symbolic number of variables is not modelled"
 
@@ -79,7 +78,7 @@ def is_random(scope: Scope, tree: Syntax) -> bool:
         return False
     if scope.binders.get(name) in ("expectation", "measure") or scope.known[name].family is not None:
         return True
-    return (scope.in_measure or scope.captured is not None) and core(stem) in USUAL_VARIABLES
+    return (scope.in_measure or scope.captured is not None) and core(stem) in customs.VARIABLES
 
 
 def variable_as_term(scope: Scope, tree: Syntax) -> Term:

@@ -11,7 +11,7 @@ from symbolic_it.core.terms import BASE, Prop, Term
 from symbolic_it.meaning.itip import read_itip, read_itip_statement, without_comments
 
 if TYPE_CHECKING:
-    from symbolic_it.meaning.formula.facts import Conventions
+    from symbolic_it.meaning.formula.conventions import Conventions
     from symbolic_it.meaning.formula.texts import Sources
     from symbolic_it.syntax.document.model import LetterKind
 
@@ -42,7 +42,7 @@ def read_together(
 def _assumed(assume: Sequence[str], in_document: bool) -> tuple[Sources, Conventions, list[Prop]]:
     """The last are the hypotheses in ITIP's syntax, which are terms already."""
     from symbolic_it.meaning.assumptions import assumed_by
-    from symbolic_it.meaning.formula.facts import Conventions
+    from symbolic_it.meaning.formula.conventions import Conventions
 
     sources: Sources = {}
     kinds: dict[str, LetterKind] = {}

@@ -11,8 +11,8 @@ from symbolic_it.core.terms import BASE, TWO, Const, Num, Term
 from symbolic_it.meaning import shapes
 from symbolic_it.meaning.declarations import EVERYWHERE, Aspect, Binding, Extent, Origin, Premise
 from symbolic_it.meaning.families import members_in
+from symbolic_it.meaning.formula.conventions import Conventions
 from symbolic_it.meaning.formula.elaboration import Usage, elaborate, evident_types
-from symbolic_it.meaning.formula.facts import Conventions
 from symbolic_it.meaning.formula.readings import Assumption
 from symbolic_it.meaning.outline import Passage
 from symbolic_it.meaning.scopes import Scopes

@@ -19,8 +19,8 @@ from symbolic_it.meaning.declarations import Aspect, Origin, Premise
 from symbolic_it.meaning.documents import Compiled
 from symbolic_it.meaning.doubts import Doubt, Wording, doubts_about
 from symbolic_it.meaning.formula.abbreviations import INDEX_LETTERS
+from symbolic_it.meaning.formula.conventions import Conventions
 from symbolic_it.meaning.formula.elaboration import Elaborated, Guess, Reading, elaborate
-from symbolic_it.meaning.formula.facts import Conventions
 from symbolic_it.meaning.formula.names import capital, core
 from symbolic_it.meaning.formula.readings import Assumption
 from symbolic_it.meaning.formula.statements import conjuncts

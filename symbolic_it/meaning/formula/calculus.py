@@ -31,10 +31,9 @@ from symbolic_it.core.terms import (
 )
 from symbolic_it.meaning.formula import customs
 from symbolic_it.meaning.formula.abbreviations import free_letters
-from symbolic_it.meaning.formula.laws import law_key
 from symbolic_it.meaning.formula.letters import abbreviation_for, is_vector, mentioned_through, name_of
 from symbolic_it.meaning.formula.mixtures import is_law
-from symbolic_it.meaning.formula.names import capital, core, is_capital, small, unbold
+from symbolic_it.meaning.formula.names import capital, core, is_capital, law_key, small, unbold
 from symbolic_it.meaning.formula.scope import Scope, Unmodelled, fail
 from symbolic_it.meaning.formula.sets import is_alphabet, lies_in, written_set
 from symbolic_it.meaning.formula.variables import entries_of

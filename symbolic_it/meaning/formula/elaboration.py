@@ -10,7 +10,7 @@ from symbolic_it.core.binding import free_vars
 from symbolic_it.core.claims import Definition, relation
 from symbolic_it.core.errors import ReadError
 from symbolic_it.core.terms import INFINITY, Prop, Sort, Term, Var
-from symbolic_it.meaning.formula.facts import Conventions
+from symbolic_it.meaning.formula.conventions import Conventions
 from symbolic_it.meaning.formula.readings import Assumption, Outcome, attempt, infer_scope, read_scope
 from symbolic_it.meaning.formula.readings import Reading as _Pass
 from symbolic_it.meaning.formula.scope import Findings, Scope
@@ -70,7 +70,7 @@ def evident_types(chain: Chain) -> Mapping[str, LetterKind]:
     return {name: found.declared for name, found in table.types.items() if found.declared} | continuous
 
 
-def usage_of(scope: Scope) -> Usage:
+def _usage(scope: Scope) -> Usage:
     table, types = scope.known, scope.known.types.items()
     return Usage(
         frozenset(name for name, law in table.laws.items() if law.is_whole),
@@ -92,7 +92,7 @@ def _reading(found: _Pass[Prop]) -> Reading:
         {name.origin: made for name, (made, _) in run.definitions.items() if isinstance(name.origin, Assumption)},
         tuple(run.implied),
         {var: bounds for var, bounds in ranges.items() if bounds},
-        usage_of(scope),
+        _usage(scope),
         scope.known,
     )
 

@@ -22,12 +22,12 @@ from symbolic_it.core.terms import (
     Var,
 )
 from symbolic_it.meaning.formula import customs
-from symbolic_it.meaning.formula.laws import default_law, law_key, law_of
+from symbolic_it.meaning.formula.laws import default_law, law_of
 from symbolic_it.meaning.formula.letters import name_of
 from symbolic_it.meaning.formula.measures import bind, bind_shape, letters_of, written_shape
 from symbolic_it.meaning.formula.members import family_member
 from symbolic_it.meaning.formula.mixtures import is_law, law_at, law_letters, shape_of
-from symbolic_it.meaning.formula.names import capital, core, is_capital, small
+from symbolic_it.meaning.formula.names import capital, core, is_capital, law_key, small
 from symbolic_it.meaning.formula.scope import Scope, Unmodelled
 from symbolic_it.meaning.formula.variables import entries_of, event_of, lowered, sole_variable
 from symbolic_it.syntax.formula import vocabulary as v

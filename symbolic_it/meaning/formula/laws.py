@@ -17,8 +17,7 @@ from symbolic_it.core.terms import (
 from symbolic_it.meaning.formula import customs
 from symbolic_it.meaning.formula.abbreviations import Abbreviation, index_parts
 from symbolic_it.meaning.formula.letters import abbreviation_for, name_of
-from symbolic_it.meaning.formula.names import capital, core, is_capital, small
-from symbolic_it.meaning.formula.names import law_key as law_key
+from symbolic_it.meaning.formula.names import capital, core, is_capital, law_key, small
 from symbolic_it.meaning.formula.scope import Scope, Unmodelled
 from symbolic_it.meaning.formula.variables import entries_of, event_of, sole_variable
 from symbolic_it.syntax.document.model import LetterKind

@@ -37,10 +37,10 @@ from symbolic_it.core.terms import (
     Variable,
 )
 from symbolic_it.meaning.formula import customs
-from symbolic_it.meaning.formula.laws import default_law, is_listed_law, law_key, law_of, mass, subscript_variables
+from symbolic_it.meaning.formula.laws import default_law, is_listed_law, law_of, mass, subscript_variables
 from symbolic_it.meaning.formula.members import family_member
 from symbolic_it.meaning.formula.mixtures import is_law, law_at, law_letters, shape_of
-from symbolic_it.meaning.formula.names import capital, core, is_capital, small, unbold
+from symbolic_it.meaning.formula.names import capital, core, is_capital, law_key, small, unbold
 from symbolic_it.meaning.formula.scope import Choice, Scope, Unmodelled
 from symbolic_it.meaning.formula.symbols import Signature
 from symbolic_it.meaning.formula.variables import (

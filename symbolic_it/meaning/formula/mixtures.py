@@ -17,10 +17,10 @@ from symbolic_it.core.terms import (
     Term,
 )
 from symbolic_it.meaning.formula import customs
-from symbolic_it.meaning.formula.laws import law_key, law_of, names_a_law, subscript_variables
+from symbolic_it.meaning.formula.laws import law_of, names_a_law, subscript_variables
 from symbolic_it.meaning.formula.letters import abbreviation_for, name_of
 from symbolic_it.meaning.formula.members import NamedLaw, family_member, family_of
-from symbolic_it.meaning.formula.names import capital, core, is_capital, small
+from symbolic_it.meaning.formula.names import capital, core, is_capital, law_key, small
 from symbolic_it.meaning.formula.scope import Scope, Unmodelled, fail
 from symbolic_it.meaning.formula.symbols import Signature
 from symbolic_it.meaning.formula.variables import sole_variable

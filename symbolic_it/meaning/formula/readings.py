@@ -11,13 +11,13 @@ from symbolic_it.core.errors import LimitError, ReadError
 from symbolic_it.core.terms import Prop, Term
 from symbolic_it.meaning.formula import laws
 from symbolic_it.meaning.formula.abbreviations import Abbreviation, abbreviation
+from symbolic_it.meaning.formula.conventions import Conventions
 from symbolic_it.meaning.formula.expressions import read_term
-from symbolic_it.meaning.formula.facts import Conventions
 from symbolic_it.meaning.formula.inference import infer
 from symbolic_it.meaning.formula.letters import mentioned_through
 from symbolic_it.meaning.formula.members import family_member
 from symbolic_it.meaning.formula.mixtures import is_law
-from symbolic_it.meaning.formula.names import is_capital, is_word
+from symbolic_it.meaning.formula.names import is_capital, is_word, law_key
 from symbolic_it.meaning.formula.scope import Choice, Findings, Guess, Pass, Scope
 from symbolic_it.meaning.formula.statements import (
     are_equal_laws,
@@ -185,7 +185,7 @@ def _defined_by(scope: Scope, assumption: Assumption) -> Abbreviation | None:
         return found
     if isinstance(body, Group) and isinstance(body.body, Row) and not is_capital(found.stem):
         return None
-    key, known = laws.law_key(found.stem), scope.known
+    key, known = law_key(found.stem), scope.known
     if is_letter(body) and any(map(is_word, letters_in(body)[1:])) and are_equal_laws(scope, head, body):
         return None  # `p_g = p_{data}`
     if known[found.stem].is_indexed and isinstance(parts_of(head).sub, Number):

@@ -13,12 +13,8 @@ from symbolic_it.core.errors import LimitError, ReadError
 from symbolic_it.core.terms import BASE, TWO, Alphabet, Apply, E, Prop, RandomVariable, Size, Sort, Term, Var
 from symbolic_it.meaning.formula import customs
 from symbolic_it.meaning.formula.abbreviations import Abbreviation, free_letters
-from symbolic_it.meaning.formula.facts import Conventions
-from symbolic_it.meaning.formula.names import capital as capital
-from symbolic_it.meaning.formula.names import core as core
-from symbolic_it.meaning.formula.names import is_capital as is_capital
-from symbolic_it.meaning.formula.names import small as small
-from symbolic_it.meaning.formula.names import unbold as unbold
+from symbolic_it.meaning.formula.conventions import Conventions
+from symbolic_it.meaning.formula.names import capital, core
 from symbolic_it.meaning.formula.symbols import Table
 from symbolic_it.syntax.document.model import LetterKind
 from symbolic_it.syntax.formula import vocabulary as v

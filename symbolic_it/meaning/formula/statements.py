@@ -47,7 +47,7 @@ from symbolic_it.meaning.formula.letters import abbreviation_for, name_of
 from symbolic_it.meaning.formula.measures import bind_shape
 from symbolic_it.meaning.formula.members import NamedLaw, family_member, family_of
 from symbolic_it.meaning.formula.mixtures import is_law, law_at, law_letters, shape_of
-from symbolic_it.meaning.formula.names import capital, core, is_capital, small
+from symbolic_it.meaning.formula.names import capital, core, is_capital, law_key, small
 from symbolic_it.meaning.formula.scope import Scope, Unmodelled, fail
 from symbolic_it.meaning.formula.sets import is_alphabet, lies_in, written_set
 from symbolic_it.meaning.formula.sums import dotted, listing
@@ -120,7 +120,7 @@ def statement(scope: Scope, chain: Chain) -> Prop:
 def law_label(chain: Chain) -> Syntax | None:
     r"""The `Q` of `Q: X \sim ...`."""
     tree = chain.label.tree if chain.label is not None else None
-    return tree if tree and is_letter(tree) and core(laws.law_key(head_name(tree))) in "pqrfgm" else None
+    return tree if tree and is_letter(tree) and core(law_key(head_name(tree))) in "pqrfgm" else None
 
 
 def _related(scope: Scope, trees: Sequence[Syntax], signs: Sequence[str], law: Law | None = None) -> Prop:
@@ -199,7 +199,7 @@ def are_equal_laws(scope: Scope, left: Syntax, right: Syntax) -> bool:
         return False
     if any(name_of(scope, found).power is not None for side in sides for found in law_letters(side)):
         return False
-    keys = {laws.law_key(head_name(found)) for side in sides for found in law_letters(side)}
+    keys = {law_key(head_name(found)) for side in sides for found in law_letters(side)}
     is_named = is_capital(head_name(left) or "x") and not scope.known[head_name(left)].is_number
     return is_named or not keys.isdisjoint(scope.known.laws)
 
@@ -277,7 +277,7 @@ def _follows(scope: Scope, subject: Syntax, right: Syntax, law: Law | None) -> P
     head = items_of(right)[0]
     if not is_letter(head) or head_name(head).startswith((r"\mathrm", r"\mathcal")):
         raise Unmodelled(f"the family `{spelling(head)}` is not one of those that are modelled", right.at)
-    if laws.law_key(head_name(head)) != "p" and len(scope.known.spellings) > 1:
+    if law_key(head_name(head)) != "p" and len(scope.known.spellings) > 1:
         scope.guess("law", name, f"it is not clear which law `{name}` follows")
     return TRUE
 

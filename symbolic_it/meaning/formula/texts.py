@@ -12,7 +12,7 @@ from symbolic_it.core.claims import Iff, Implies, Or
 from symbolic_it.core.errors import ReadError
 from symbolic_it.core.terms import Prop, Term
 from symbolic_it.meaning.formula.abbreviations import Abbreviation
-from symbolic_it.meaning.formula.facts import Conventions
+from symbolic_it.meaning.formula.conventions import Conventions
 from symbolic_it.meaning.formula.letters import definition_of
 from symbolic_it.meaning.formula.readings import Assumption, Outcome, Reading, attempt, read_scope
 from symbolic_it.meaning.formula.scope import Findings, Scope

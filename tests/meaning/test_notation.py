@@ -81,6 +81,19 @@ def test_a_function_may_vanish_at_one_point_only():
     assert verdict("f(b) = 0", "f(a) = 0") == "refuted"
 
 
+@pytest.mark.parametrize(
+    ("claim", "holds"),
+    [
+        (r"f(x) = 0 \Rightarrow f(x + 1) = 0", False),
+        (r"f(x) > 0 \Rightarrow f(x) + f(2x) > 0", False),
+        (r"f(x) = x^2 \Rightarrow f(x + 1) = x^2 + 2x + 1", True),
+        (r"p(x) = q(x) \Rightarrow D(p(x) \| q(x)) = 0", True),
+    ],
+)
+def test_a_letter_on_both_sides_of_an_implication_is_one_value(claim, holds):
+    assert verdict(claim) == ("proved" if holds else "refuted")
+
+
 def test_a_listed_law_is_written_out_in_a_measure():
     assert verdict(r"H(p) = \frac32 \log 2", "p = (1/2, 1/4, 1/4)") == "proved"
     assert verdict(r"D(P \| Q) = \log 2", "P = (1/2, 1/2)", "Q = (1/4, 3/4)") == "refuted"

@@ -120,7 +120,7 @@ class Cursor:
             term = self.items[start + 1 : i]
             if any(head_name(item) in v.BIG_OPERATORS and set(letters) & _bound_by(item) for item in term[:3]):
                 break
-            if set(letters).intersection(free_letters(run_of(_without_divergences(term)))):
+            if set(letters).intersection(free_letters(run_of(without_divergences(term)))):
                 wide = i
         if wide != end and scope is not None and any(_is_used_freely(scope, letter) for letter in letters):
             wide = end if scope.takes(Choice.SUM_REACH) else wide
@@ -260,7 +260,7 @@ def renamed(item: Syntax, name: str) -> Syntax:
     return with_scripts(parts, parts.sub, parts.sup, parts.primes)
 
 
-def _without_divergences(items: Sequence[Syntax]) -> list[Syntax]:
+def without_divergences(items: Sequence[Syntax]) -> list[Syntax]:
     r"""`D(q(z) \| p(z))` and `H(q(z))` bind their outcomes."""
     return [
         item

@@ -11,13 +11,15 @@ from typing import TypeVar
 from symbolic_it.core.claims import Iff, Implies, Or
 from symbolic_it.core.errors import ReadError
 from symbolic_it.core.terms import Prop, Term
-from symbolic_it.meaning.formula.abbreviations import Abbreviation
+from symbolic_it.meaning.formula.abbreviations import Abbreviation, free_letters
 from symbolic_it.meaning.formula.conventions import Conventions
 from symbolic_it.meaning.formula.letters import definition_of
 from symbolic_it.meaning.formula.readings import Assumption, Outcome, Reading, attempt, read_scope
+from symbolic_it.meaning.formula.runs import without_divergences
 from symbolic_it.meaning.formula.scope import Findings, Scope
 from symbolic_it.meaning.formula.statements import conjunction, conjuncts, generalised, statement, tree_of
 from symbolic_it.syntax.formula.layout import Chain, chains_of
+from symbolic_it.syntax.formula.tree import Scripted, Sym, head_name, items_of, letters_in, run_of
 
 T = TypeVar("T")
 Sources = Mapping[Assumption, str]  # each with the text that states it
@@ -33,9 +35,21 @@ def read_statement(text: str, assume: Sources, conventions: Conventions) -> list
     cut = next((i for i, chain in enumerate(claimed) if chain.lead in ("implies", "so")), 0)
     if not any(chain.lead in ("iff", "or") for chain in claimed[:cut]):
         conditions, claimed = [*conditions, *claimed[:cut]], claimed[cut:]
-    own = {Assumption(chain): text for chain in conditions}
+    own = {Assumption(chain, fixed=_shared_values(chain, claimed)): text for chain in conditions}
     readings = _read([partial(_compound, claimed)], [text], {**own, **assume}, conventions)
     return list(dict.fromkeys((goals[0], hypotheses) for goals, hypotheses in readings))
+
+
+def _shared_values(premise: Chain, claimed: Sequence[Chain]) -> frozenset[str]:
+    r"""In `f(x) = f(y) \Rightarrow x = y` each letter is one value throughout. A derivative needs more than one."""
+    trees = [member.tree for chain in claimed for member in chain.members]
+    signs = {found.name for tree in trees for found in tree.find(Sym)}
+    has_prime = any(found.primes for tree in trees for found in tree.find(Scripted))
+    found = Assumption(premise).abbreviation if premise.signs else None
+    is_formula = found is not None and not set(map(head_name, found.parameters)).isdisjoint(letters_in(found.body))
+    if premise.is_condition or is_formula or has_prime or signs & {"d", r"\partial", r"\nabla"}:
+        return frozenset()
+    return frozenset(name for tree in trees for name in free_letters(run_of(without_divergences(items_of(tree)))))
 
 
 def read_expressions(
@@ -116,7 +130,7 @@ def _read(
 def _value(outcome: Outcome[T], text: str) -> T:
     if outcome.value is None:
         assert outcome.error is not None
-        raise ReadError(outcome.error.cause, outcome.error.position, text)
+        raise ReadError(outcome.error.cause, outcome.error.position, text, outcome.error.code, outcome.error.symbol)
     return outcome.value
 
 

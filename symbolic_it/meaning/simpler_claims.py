@@ -14,6 +14,7 @@ from symbolic_it.syntax.formula.tree import (
     Sym,
     Syntax,
     head_name,
+    is_letter,
     items_of,
     letters_in,
     parts_of,
@@ -53,6 +54,9 @@ def indispensable(premises: Sequence[Premise], trees: Sequence[Syntax]) -> list[
     # A family may have a density, which makes `H` differential and lets `p(x)` exceed 1. A sum or an integral tells.
     names = {found.name for tree in trees for found in tree.find(Sym)}
     needs_family = "H" in map(v.measure_letter, names) or names.isdisjoint((r"\sum", *v.INTEGRALS))
+    # After `k < n`, a sum up to `k` leaves some outcomes out.
+    ends = {found.sup for tree in trees for found in tree.find(Scripted) if head_name(found) == r"\sum"}
+    needed += [premise for premise in premises if not ends.isdisjoint(_lesser_letters(premise))]
     return [
         premise
         for premise in premises
@@ -61,6 +65,12 @@ def indispensable(premises: Sequence[Premise], trees: Sequence[Syntax]) -> list[
         or (premise.shape in (Shape.RANGE, Shape.TYPE) and premise.is_readable and premise.origin is Origin.STATED)
         or (needs_family and premise.shape is Shape.LAW)
     ]
+
+
+def _lesser_letters(premise: Premise) -> list[Syntax]:
+    sides = [member.tree for member in premise.chain.members]
+    links = zip(sides, (sign.name for sign in premise.chain.signs), sides[1:], strict=False)
+    return [a if sign[0] == "<" else b for a, sign, b in links if sign[0] in "<>" and is_letter(a) and is_letter(b)]
 
 
 def _may_bind(tree: Syntax) -> bool:

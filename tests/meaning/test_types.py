@@ -2,7 +2,7 @@
 
 import pytest
 
-from symbolic_it import ReadError, prove
+from symbolic_it import ReadError, check, prove
 from symbolic_it.meaning.formula.elaboration import Assumption, Conventions, elaborate, evident_types
 from symbolic_it.syntax.document.model import LetterKind
 from symbolic_it.syntax.formula.layout import chains_of
@@ -50,6 +50,12 @@ def test_a_declared_shape_is_kept():
 )
 def test_evident_types(text, kinds):
     assert evident_types(chains_of(text)[0]) == kinds
+
+
+def test_a_sum_up_to_a_lesser_count_is_partial_in_a_document(tmp_path):
+    path = tmp_path / "notes.md"
+    path.write_text(r"Let $m < n$. Then $$\sum_{i=1}^m q(y_i) = 1$$")
+    assert check(path).steps[-1].verdict != "proved"
 
 
 def test_a_type_is_no_claim():

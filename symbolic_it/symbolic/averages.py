@@ -278,7 +278,7 @@ def _guarded(weight: Any, summand: Any) -> Any:
     for log in summand.atoms(Log, sympy.log):
         top, bottom = log.args[0].as_numer_denom()
         infinite = sympy.Eq(bottom, 0)
-        ratio = top / sympy.Piecewise((1, infinite), (bottom, True))
+        ratio = top / (bottom + sympy.Piecewise((1, infinite), (0, True)))
         safe[log] = log.func(sympy.Piecewise((1, vanishes), (sympy.oo, infinite), (ratio, True)), *log.args[1:])
     return sympy.Piecewise((0, vanishes), (summand.xreplace(safe), True))
 

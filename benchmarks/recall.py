@@ -83,7 +83,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     chance, counts = random.Random(arguments.seed), Counter()
-    known: dict[object, tuple[int, Result]] = {}  # spares the mutants the searches that the original has done
+    known: dict[str, tuple[int, Result]] = {}  # spares the mutants the searches that the original has done
 
     def checked(document: Document) -> list[Step]:
         return check_document(document, settings=Settings(), assume=(), timeout=TIMEOUT, known=known)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import MutableMapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
 from typing import NamedTuple
 
 from symbolic_it.core import terms as t
@@ -16,7 +18,7 @@ from symbolic_it.meaning.obligations import Case, Obligation
 from symbolic_it.meaning.symbols import has_loose_symbol
 from symbolic_it.render.latex import latex
 
-Known = MutableMapping[object, tuple[int, Result]]
+Known = MutableMapping[str, tuple[int, Result]]
 _LOOSE = Result(
     verdict=Verdict.OPEN, reason="one side has a symbol that nothing else mentions", code=Code.FAILS_AS_READ
 )
@@ -41,13 +43,18 @@ class Decider:
     timeout: float
     habits: Habits
     known: Known
+    cut_short: Known = field(default_factory=dict)  # by the clock, so another run may do better
 
     def claims(self, claims: Sequence[Claim], task: Task, is_approximate: bool = False) -> tuple[int, Result]:
-        digits = tuple(part.decimal for part in claims[0].goal.walk() if isinstance(part, t.Num))  # 0.69 is not 0.690
-        key = (tuple(claims), digits, task, is_approximate)
-        if key not in self.known:
-            self.known[key] = decide_step(claims, task, self.timeout, is_approximate)
-        return self.known[key]
+        # Equal terms may be spelt differently, as 0.69 and 0.690 are, and a result shows the spelling.
+        key = sha256(repr((tuple(claims), task, is_approximate, float(self.timeout))).encode()).hexdigest()
+        if found := self.known.get(key) or self.cut_short.get(key):
+            return found
+        start = time.monotonic()
+        found = decide_step(claims, task, self.timeout, is_approximate)
+        is_in_time = time.monotonic() - start < self.timeout and found[1].code is not Code.TIMEOUT
+        (self.known if is_in_time else self.cut_short)[key] = found
+        return found
 
     def decide(self, obligation: Obligation, task: Task) -> Outcome:
         claims = obligation.claims

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from symbolic_it.checker.chains import ChainCheck, Judgement, Standing
 from symbolic_it.checker.deciding import Decider, Known
@@ -21,29 +22,49 @@ def check_document(
     document: Document, *, settings: Settings, assume: Sequence[str], timeout: float, known: Known | None = None
 ) -> list[Step]:
     """Raises `ReadError` if one of `assume` cannot be read. `known` keeps verdicts from call to call."""
-    compiled = compile_document(document, settings, assume)
-    name_written_laws(compiled.scopes)
-    decider = Decider(timeout, compiled.habits, {} if known is None else known)
-    standings: dict[int, Standing] = {}
-    steps: list[Step] = []
-    for entry in compiled.entries:
+    return DocumentCheck(document, settings, assume, timeout, known).steps()
+
+
+class Judged(NamedTuple):
+    steps: list[Step]
+    standings: dict[int, Standing]  # by position
+
+
+class DocumentCheck:
+    """A compiled document. An entry depends on earlier ones through `standings` alone, so any can be judged first."""
+
+    def __init__(
+        self, document: Document, settings: Settings, assume: Sequence[str], timeout: float, known: Known | None = None
+    ) -> None:
+        self.compiled = compile_document(document, settings, assume)
+        name_written_laws(self.compiled.scopes)
+        self.decider = Decider(timeout, self.compiled.habits, {} if known is None else known)
+
+    def steps(self) -> list[Step]:
+        standings: dict[int, Standing] = {}
+        steps: list[Step] = []
+        for entry in self.compiled.entries:
+            judged = self.judge(entry, standings)
+            standings |= judged.standings
+            steps += judged.steps
+        return steps
+
+    def judge(self, entry: Statement | Lost, standings: Mapping[int, Standing]) -> Judged:
         if isinstance(entry, Lost):
-            steps.append(_lost(entry))
-            continue
+            return Judged([_lost(entry)], {})
         try:
-            judgements = _judgements(entry, compiled, decider, standings)
+            judgements = _judgements(entry, self.compiled, self.decider, standings)
         except Exception as error:  # a defect of ours must not cost the other formulas their check
             failure = Result(
                 verdict=Verdict.UNREAD, reason=f"symbolic-it failed on this formula: {error!r}", code=Code.DEFECT
             )
             judgements = [Judgement(failure)] * len(entry.roles)
-        standings |= {entry.position + k: found.standing for k, found in enumerate(judgements) if found is not None}
-        steps += _steps(entry, judgements)
-    return steps
+        own = {entry.position + k: found.standing for k, found in enumerate(judgements) if found is not None}
+        return Judged(list(_steps(entry, judgements)), own)
 
 
 def _judgements(
-    statement: Statement, compiled: Compiled, decider: Decider, standings: dict[int, Standing]
+    statement: Statement, compiled: Compiled, decider: Decider, standings: Mapping[int, Standing]
 ) -> list[Judgement | None]:
     found = ChainCheck(statement, compiled, decider, standings).judgements()
     if statement.converse is not None and all(j is None or j.result.verdict is Verdict.PROVED for j in found):

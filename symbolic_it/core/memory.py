@@ -6,6 +6,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+REMEMBERED_FORMULAS = 4096  # so that after an edit only the formulas that changed are read again
 _MOST_ALLOCATIONS = 200_000  # before a collection interrupts a search; some tens of megabytes
 _BETWEEN_SEARCHES = 5000
 _YOUNG_COLLECTIONS = 100  # for each one of the middle generation

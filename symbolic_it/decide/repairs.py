@@ -68,9 +68,14 @@ def _is_idle(edited: Relation, attempt: Attempt) -> bool:
 
 
 def find_repair(claim: Claim, disproved: Disproved, budget: Budget) -> Repair | None:
+    return next(repairs(claim, disproved, budget), None)
+
+
+def repairs(claim: Claim, disproved: Disproved, budget: Budget) -> Iterator[Repair]:
+    """The likeliest first."""
     goal, found = claim.goal, disproved.refutation
     if not isinstance(goal, Relation):
-        return None
+        return
     plausible = (repair for repair in _candidates(goal, found) if not found or found.says(repair.goal, budget))
     proofs = 0
     for edit, edited in islice((repair for repair in plausible if is_sensible(repair.goal, goal)), _MOST_SEARCHES):
@@ -79,7 +84,6 @@ def find_repair(claim: Claim, disproved: Disproved, budget: Budget) -> Repair | 
         if not attempt.is_plausible() or (not only_the_sign and _is_idle(edited, attempt)):
             continue
         if attempt.prove(FIRST_PROOF if only_the_sign else SIDE_PROOF):
-            return Repair(edit, edited)
-        if (proofs := proofs + 1) == _MOST_PROOFS:
+            yield Repair(edit, edited)
+        elif (proofs := proofs + 1) == _MOST_PROOFS:
             break
-    return None

@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 
+from symbolic_it.core.memory import REMEMBERED_FORMULAS
 from symbolic_it.core.terms import BASE, TWO, Const, Num, Term
 from symbolic_it.meaning import shapes
 from symbolic_it.meaning.declarations import EVERYWHERE, Aspect, Binding, Extent, Origin, Premise
@@ -34,6 +36,7 @@ from symbolic_it.syntax.formula.tree import (
 
 _COUNTS = frozenset("nNmMK")
 _SIGMOID = r"\sigma(z) = \frac{1}{1 + e^{-z}}"
+_evident_types = lru_cache(REMEMBERED_FORMULAS)(evident_types)
 
 
 @dataclass(frozen=True)
@@ -51,8 +54,7 @@ def infer(statements: Sequence[Statement], passages: Sequence[Passage], scopes: 
         _bind_types(statement, scopes)
     for statement in statements:
         conventions[statement.position] = known
-        goals = [shapes.with_sign(shapes.link_of(statement.chain, k), "=") for k in range(len(statement.chain.signs))]
-        usage = elaborate(goals, (), replace(known, log_base=log_base(scopes, statement.position)))[0].usage
+        usage = _usage(statement.chain, replace(known, log_base=log_base(scopes, statement.position)))
         known = _learnt(known, usage)
         section = statement.paragraph.around.section
         for latex in _implied_ranges(statement.chain, usage):
@@ -70,6 +72,12 @@ def infer(statements: Sequence[Statement], passages: Sequence[Passage], scopes: 
     return Habits(conventions, parameters, tuple(bases), bool(re.search(r"\\exp|(?<![A-Za-z])e\s*\^", latex)))
 
 
+@lru_cache(REMEMBERED_FORMULAS)
+def _usage(chain: Chain, conventions: Conventions) -> Usage:
+    goals = [shapes.with_sign(shapes.link_of(chain, k), "=") for k in range(len(chain.signs))]
+    return elaborate(goals, (), conventions)[0].usage
+
+
 def log_base(scopes: Scopes, position: int) -> Term:
     binding = scopes.binding(Aspect.BASE, "", position)
     return binding.value if binding and isinstance(binding.value, Term) else BASE
@@ -82,7 +90,7 @@ def _names(tree: Syntax) -> set[str]:
 def _bind_types(statement: Statement, scopes: Scopes) -> None:
     """A matrix stays one. The other types are soon given to something else, and end with their section."""
     around = statement.paragraph.around
-    for letter, kind in evident_types(statement.chain).items():
+    for letter, kind in _evident_types(statement.chain).items():
         end = around.example.end if kind is LetterKind.MATRIX else min(around.section.end, around.example.end)
         known = scopes.binding(Aspect.KIND, letter, statement.position)
         if known is None or known.value != kind:

@@ -5,9 +5,11 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import accumulate
 
 from symbolic_it.core.errors import LimitError
+from symbolic_it.core.memory import REMEMBERED_FORMULAS
 from symbolic_it.meaning.declarations import EVERYWHERE, Extent
 from symbolic_it.meaning.prose.phrasebook import FORMULA
 from symbolic_it.meaning.prose.sentences import Mention, Sentence, sentences_of
@@ -34,6 +36,7 @@ _ANSWERS = {
 }
 _SELF_CONTAINED = (BlockKind.EXAMPLE, BlockKind.EXERCISE, BlockKind.SOLUTION, BlockKind.CASE)
 _OPEN_ENDED = (BlockKind.PARAGRAPH, BlockKind.DEFINITION, BlockKind.TABLE)
+_chains_of = lru_cache(REMEMBERED_FORMULAS)(chains_of)
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,7 +136,7 @@ class _Outliner:
             self.last = None
             return Passage(formula, (), self.position, directive)
         try:
-            passage = Passage(formula, tuple(chains_of(formula.text)), self.position, directive)
+            passage = Passage(formula, tuple(_chains_of(formula.text)), self.position, directive)
         except LimitError as error:
             return Passage(formula, (), self.position, directive, failure=str(error))
         is_prominent = is_adjacent or _is_set_off(formula)

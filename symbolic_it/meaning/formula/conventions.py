@@ -17,9 +17,11 @@ class Conventions:
     document: bool = False
     log_base: Term = BASE
     measure_base: Term = BASE  # of a measure in a chain that names no base
-    base_letters: Mapping[str, Term] = field(default_factory=dict)  # after "$b = 2$", `\log_b` is `\log_2`
-    kinds: Mapping[str, LetterKind] = field(default_factory=dict)
+    # After "$b = 2$", `\log_b` is `\log_2`.
+    base_letters: Mapping[str, Term] = field(default_factory=dict, hash=False)
+    kinds: Mapping[str, LetterKind] = field(default_factory=dict, hash=False)
     laws: frozenset[str] = frozenset()
     indexed_laws: frozenset[str] = frozenset()  # those whose masses are written `p_i`
-    written_out: Mapping[str, Group] = field(default_factory=dict)  # `P = (1/2, 1/2)` and `A = \{x : p(x) > 0\}`
+    # `P = (1/2, 1/2)` and `A = \{x : p(x) > 0\}`
+    written_out: Mapping[str, Group] = field(default_factory=dict, hash=False)
     continuous: bool | None = None  # what the prose last said of the variables

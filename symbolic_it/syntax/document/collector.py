@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import accumulate, groupby
+from pathlib import Path
 from typing import Literal
 
 from symbolic_it.syntax.document import limits
@@ -47,8 +49,8 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u00a0\u2009\u200b\u202f\u2060\ufeff"), " "
 
 
 class Collector:
-    def __init__(self, path: str, settings: Settings) -> None:
-        self.project = Project(path, settings)
+    def __init__(self, path: str, settings: Settings, drafts: Mapping[Path, str] | None = None) -> None:
+        self.project = Project(path, settings, drafts)
         self.macros = Macros(settings.macros)
         self.events: list[Event] = []
         self.sources: list[Source] = []

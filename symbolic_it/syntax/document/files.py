@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
@@ -57,8 +57,8 @@ def real(path: str | Path) -> Path:
 class Project:
     """The files around one document, and what it has read of them so far."""
 
-    def __init__(self, path: str, settings: Settings) -> None:
-        self.path, self.settings = Path(path), settings
+    def __init__(self, path: str, settings: Settings, drafts: Mapping[Path, str] | None = None) -> None:
+        self.path, self.settings, self._drafts = Path(path), settings, drafts or {}
         self.inputs: list[Input] = []
         self._reading = [real(path)]
         self._size = os.path.getsize(path) if os.path.isfile(path) and self.path.suffix.lower() != ".ipynb" else 0
@@ -105,7 +105,8 @@ class Project:
         if len(self.inputs) >= limits.INPUT_FILES:
             raise DocumentError(f"the document inputs more than the limit of {limits.INPUT_FILES:,} files")
         if self._size <= limits.FILE_BYTES:
-            source = Source(read_text(path, self.settings.encoding), str(path))
+            draft = self._drafts.get(real(path))
+            source = Source(read_text(path, self.settings.encoding) if draft is None else draft, str(path))
             self._size += len(source.text)
         if self._size > limits.FILE_BYTES:
             raise DocumentError(f"the document grows beyond the limit of {limits.FILE_BYTES:,} bytes")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import warnings
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -37,10 +38,16 @@ def load_document(path: Path, settings: Settings = _DEFAULTS) -> Document:
     return scan_text(read_text(path, settings.encoding), path.suffix, str(path), settings)
 
 
-def scan_text(text: str, suffix: str = ".md", path: str = "", settings: Settings = _DEFAULTS) -> Document:
-    """A suffix that names no other format means plain text."""
+def scan_text(
+    text: str,
+    suffix: str = ".md",
+    path: str = "",
+    settings: Settings = _DEFAULTS,
+    drafts: Mapping[Path, str] | None = None,
+) -> Document:
+    """A suffix that names no other format means plain text. `drafts` stand in for input files, by their real paths."""
     _refuse(suffix)
-    collector, suffix = Collector(path, settings), suffix.lower()
+    collector, suffix = Collector(path, settings, drafts), suffix.lower()
     markup = "latex" if suffix in (".sty", ".cls") else MARKUP.get(suffix, "plain")
     parts = _cells(text, path) if suffix == ".ipynb" else [(Source(text, path), markup)]
     if path and parts and markup == "markdown":

@@ -22,6 +22,7 @@ _STYLES: dict[str, m.Style] = {
 _BOXES: dict[str, m.BoxKind] = {"it-theorem": "theorem", "it-callout": "callout", "it-figure": "figure"}
 _ALIGNMENTS: dict[str, m.Alignment] = {"AlignCenter": "center", "AlignRight": "right", "AlignLeft": "left"}
 _QUOTES = {"SingleQuote": ("‘", "’"), "DoubleQuote": ("“", "”")}
+_WIDEST_IN_A_LINE = 220  # points, of a picture
 _END_OF_PROOF = parse(r"\qquad\square")
 TITLE_PARTS = ("title", "subtitle", "author", "institute", "date")
 CLOSING_LEVEL = 0  # of a heading that is to rank with the highest of the author's
@@ -224,20 +225,22 @@ class Converter:
             elif kind == "Note":
                 yield m.Footnote(self.blocks(content))
             elif kind == "Image":
-                description = (
-                    "" if self.slots.document.markup == "latex" else m.words_of(_inlines(self.flow(content[1])))
-                )
-                image = self.images.image(self.slots.restored(content[2][0]), description, dict(content[0][2]))
-                yield (
-                    replace(image, what=f"{image.what}: {description}")
-                    if isinstance(image, m.Gap) and description and "it-captioned" not in content[0][1]
-                    else image
-                )
+                yield self.image(*content)
             elif kind == "Link":
                 yield from self.link(list(self.flow(content[1])), self.slots.restored(content[2][0]))
             elif kind in ("Span", "Cite"):
                 marked = kind == "Span" and "mark" in content[0][1]
                 yield from _styled("underline", self.flow(content[1])) if marked else self.flow(content[1])
+
+    def image(self, attributes: list[Any], words: list[Node], target: list[str]) -> Flow:
+        description = "" if self.slots.document.markup == "latex" else m.words_of(_inlines(self.flow(words)))
+        image = self.images.image(self.slots.restored(target[0]), description, dict(attributes[2]))
+        if isinstance(image, m.Gap):
+            is_described = description and "it-captioned" not in attributes[1]
+            return replace(image, what=f"{image.what}: {description}") if is_described else image
+        # A large one cuts its paragraph, as a display does. Smaller ones may stand side by side.
+        is_large = image.share > 0.5 if image.share else image.width_pt > _WIDEST_IN_A_LINE
+        return Filling((image,), (m.Paragraph((image,), "picture"),)) if is_large else image
 
     def link(self, flow: list[Flow], address: str) -> Iterator[Flow]:
         if (

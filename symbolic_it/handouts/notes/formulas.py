@@ -150,7 +150,9 @@ class Formulas:
 
 
 def _is_one_chain(steps: m.Steps) -> bool:
-    return all(not link.left and link.row and t.kind_of(link.row[0]) == "rel" for link in steps.links)
+    """A definition cannot be worked out, so it is no link."""
+    signs = [link.row[0] for link in steps.links if link.row and not link.left and link.row[:1] != parse(":=")]
+    return len(signs) == len(steps.links) and all(t.kind_of(sign) == "rel" for sign in signs)
 
 
 def _markers(rows: Sequence[t.Row], name: str) -> list[t.Marker]:

@@ -24,6 +24,7 @@ from symbolic_it.syntax.document.model import Problem, Source
 _BEGIN, _END = (re.compile(rf"(?m)^(?:\\.|[^%\\\n])*?(\\{end}\s*\{{document\}})") for end in ("begin", "end"))
 _INPUT = re.compile(r"\\(?:(?:sub)?import\s*\{[^{}]*\}|(input|include|subfile))\s*(?:\{[^{}]*\}|[^\s\\{}%]+)")
 _SIGN = re.compile(r"(\\[a-zA-Z]+|[=<>])(?![a-zA-Z]*\s*[\^_=:'])")
+_TAKES_SIGN = re.compile(r"\\(?:stackrel|overset|underset|not|mathrel|mathop)\b[^=<>&]*\Z")
 _SUBFILE = re.compile(r"\\documentclass\s*\[[^\]]*\]\s*\{subfiles\}")
 # Only where the author has nothing of the kind: loaded this late, they clash with some other packages.
 _SYMBOLS = "\\ifdefined\\checkmark\\else\\usepackage{amssymb}\\fi\n"
@@ -129,6 +130,7 @@ class _Marker:
 
 
 def _place_for_mark(text: str, at: int) -> int:
-    r"""After a plain sign, which may be an argument without braces, and before anything else, such as `\overset`."""
+    r"""Before the sign, where it moves nothing. A sign that may be an argument, as in `\stackrel{a}=`, goes first."""
     sign = _SIGN.match(text, at)
-    return sign.end() if sign and sign[1] in ATOMS and ATOMS[sign[1]].kind == "rel" else at
+    is_plain = sign is not None and sign[1] in ATOMS and ATOMS[sign[1]].kind == "rel"
+    return sign.end() if sign and is_plain and _TAKES_SIGN.search(text, max(at - 200, 0), at) else at

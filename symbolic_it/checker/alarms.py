@@ -12,7 +12,7 @@ from symbolic_it.core.claims import NEGATED, Claim, Definition, Relation
 from symbolic_it.core.results import Code, Edit, Result, Verdict
 from symbolic_it.decide.steps import Task
 from symbolic_it.decide.usual_hypotheses import as_probabilities
-from symbolic_it.meaning.doubts import Doubt, is_condition
+from symbolic_it.meaning.doubts import Doubt, is_condition, is_factorisation
 from symbolic_it.meaning.formula.abbreviations import INDEX_LETTERS
 from symbolic_it.meaning.obligations import Obligation
 from symbolic_it.meaning.symbols import symbols_in
@@ -47,7 +47,7 @@ def doubts_left(outcome: Outcome, decider: Decider, position: int) -> list[Doubt
     if _is_slip(claim.goal, result, doubts) or _has_stray_outcome(claim.goal):
         return []
     if result.verdict is Verdict.CONDITIONAL:  # it names the hypothesis that the words may have meant
-        is_hinted = any(doubt.code is Code.UNREAD_WORDS for doubt in doubts)
+        is_hinted = any(doubt.code is Code.UNREAD_WORDS for doubt in doubts) and not is_factorisation(claim.goal)
         named = frozenset().union(*(symbols_in(p).names for p in result.terms.holds_if)) if result.terms else ()
         doubts = [
             doubt
@@ -67,10 +67,10 @@ def _is_slip(goal: t.Prop, result: Result, doubts: Sequence[Doubt]) -> bool:
     edit = result.terms.edit if result.terms else None
     if edit not in _SLIPS or not isinstance(goal, Relation):
         return False
-    if edit is Edit.LETTER and result.terms is not None and result.terms.repair is not None:
-        replaced = _names(goal) - _names(result.terms.repair)
-        if replaced - INDEX_LETTERS or any(doubt.symbol in replaced for doubt in doubts):
-            return False  # the one letter may be short for the other, or alike
+    if result.terms is not None and result.terms.repair is not None:
+        gone = _names(goal) - _names(result.terms.repair)
+        if gone - INDEX_LETTERS or any(doubt.symbol in gone for doubt in doubts):
+            return False  # the letter that the edit removes may be short for something, or equal to another
     if edit is Edit.DIRECTION:
         return goal.has(t.Law)
     return _is_long(goal) and (edit is Edit.SIGN or not is_condition(goal))

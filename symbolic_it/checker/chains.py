@@ -27,6 +27,7 @@ from symbolic_it.meaning.statements import Statement
 from symbolic_it.render.latex import latex
 from symbolic_it.syntax.formula.layout import Chain
 
+_NEAR = 6  # steps
 _CHECKED = (*shapes.EQUALS, *shapes.ORDERS, APPROXIMATE, r"\equiv", r"\perp", r"\to", r"\in")
 
 
@@ -91,7 +92,9 @@ class ChainCheck:
 
         def admits(premise: Premise) -> bool:
             if premise.origin is not Origin.CLAIMED:
-                return True
+                # A definition further on is the last thing to try: the letter may be free until then.
+                is_far_ahead = premise.home.start > position + _NEAR and premise.defines is not None
+                return not is_far_ahead or Standing.PROVED in standings
             found = [self.standings.get(at, Standing.OPEN) for at in premise.steps]
             standing = max(found, key=lambda standing: standing.value)
             if premise.defines is not None and standing is Standing.CONTINGENT and len(found) == 1:
@@ -112,6 +115,8 @@ class ChainCheck:
     def general(self, step: int, premises: Sequence[Premise]) -> Obligation:
         """Without the leftovers of the document, which often hide a proof and always slow it."""
         obligation = self.obligation(step, indispensable(premises, self.trees), is_general=True)
+        if obligation.error is not None:  # the error may be in a definition that the step does not need
+            obligation = self.obligation(step, indispensable(premises, self.trees, functions=False), is_general=True)
         link = self.elaborator.goals[step]
         bodies = inside_extrema(link.members[0].tree, link.signs[0].name, link.members[-1].tree)
         if bodies is None or not (obligation.error or any(d.code is Code.GUESSED_NOTATION for d in obligation.doubts)):
@@ -134,13 +139,11 @@ class ChainCheck:
         error = next((member.error for member in link.members if member.error), None)
         if error is not None:
             return _unread(error)
-        if (
-            name is None
-            and shapes.shape_of(link, None) is Shape.RELATION
-            and link.signs[0].name in ("=", ":=", "<=", ">=")
-        ):
+        is_relation = shapes.shape_of(link, None) is Shape.RELATION and link.signs[0].name in ("=", ":=", "<=", ">=")
+        if is_relation and (name is None or self.compiled.scopes.definition(name, self.statement.position + step)):
             # What is true anyway needs no trust.
-            obligation = self.general(step, self.premises(step))
+            premises = self.premises(step)
+            obligation = self.obligation(step, premises) if name else self.general(step, premises)
             if obligation.cases and obligation.claims[0].goal != TRUE and self.statement.passage.directive is None:
                 outcome = self.decider.decide(obligation, Task.GLANCE)
                 return self.proved(step, outcome) if outcome.result.code is Code.CERTIFICATE else judgement
@@ -188,6 +191,9 @@ class ChainCheck:
             again = self.decider.decide(general, Task.PROVE)
             if again.is_proved or last is None:
                 yield again
+        for whole in (last, glance):
+            if whole is not None and not whole.fails and (part := self.decider.decide_changed_part(whole.obligation)):
+                yield part
         unsettled = (Standing.OPEN, Standing.CONTINGENT)
         for standings, task in (unsettled, Task.PROVE), ((*unsettled, Standing.PROVED), Task.GLANCE):
             obligation = self.obligation(step, self.premises(step, *standings))
@@ -203,7 +209,7 @@ class ChainCheck:
         case, result, position = outcome.case, outcome.result, self.statement.position + step
         if case.claim.goal.has(t.Derivative, t.Limit, t.Extremum):
             for premise in self.premises(step):
-                if premise.defines is not None and not premise.is_readable:  # so it may move, though it seems constant
+                if not premise.is_readable and _may_move(premise, case.claim.goal):
                     doubt = Doubt(Code.UNREAD_PREMISE, f"it depends on {premise}, which is not read", premise.text)
                     return Judgement(held_back([doubt], result), needs=(doubt.symbol,))
         letters = {var.name for var in case.claim.goal.find(t.Var)}
@@ -293,6 +299,13 @@ class ChainCheck:
 
 def _is_decidable(obligation: Obligation) -> bool:
     return bool(obligation.cases) and obligation.claims[0].goal != TRUE
+
+
+def _may_move(unread: Premise, goal: t.Prop) -> bool:
+    """Whether a name whose formula is not read may depend on a variable, though it seems constant."""
+    moved = {found.wrt.name for found in goal.find(t.Derivative)}
+    moved |= {var.name for part in goal.walk() if isinstance(part, t.Limit | t.Extremum) for var in part.vars}
+    return unread.defines is not None and unread.defines.stem not in moved
 
 
 def _unread(error: ReadError) -> Judgement:

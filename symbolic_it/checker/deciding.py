@@ -13,6 +13,7 @@ from symbolic_it.core.claims import Claim, HasLaw
 from symbolic_it.core.node import Node
 from symbolic_it.core.results import Code, Result, Verdict
 from symbolic_it.decide.steps import Task, decide_step
+from symbolic_it.meaning.changed_parts import changed_parts
 from symbolic_it.meaning.inference import Habits
 from symbolic_it.meaning.obligations import Case, Obligation
 from symbolic_it.meaning.symbols import has_loose_symbol
@@ -73,6 +74,17 @@ class Decider:
                     obligation, obligation.cases[number], replace(found, provided=(*found.provided, condition))
                 )
         return outcome
+
+    def decide_changed_part(self, obligation: Obligation) -> Outcome | None:
+        """A proof from the part in which the sides differ."""
+        for case in obligation.cases[:2]:
+            for part in changed_parts(case.claim):
+                outcome = self.decide(Obligation((replace(case, claim=part),)), Task.PROVE)
+                if outcome.result.code is Code.CERTIFICATE:
+                    reason = f"the sides differ only in `{latex(part.goal)}`, where {outcome.result.reason}"
+                    terms = outcome.result.terms and replace(outcome.result.terms, claim=case.claim)
+                    return Outcome(obligation, case, replace(outcome.result, reason=reason, terms=terms))
+        return None
 
     def _bases_for(self, claim: Claim) -> list[t.Term]:
         r"""Those that a plain `\log` may have, if no words say which it has."""

@@ -7,7 +7,7 @@ from itertools import combinations, permutations
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars
-from symbolic_it.core.claims import Claim, ForAll, FunctionOf, Independent, Markov, Op, Relation, relation
+from symbolic_it.core.claims import Claim, ForAll, FunctionOf, Independent, Markov, Op, Or, Relation, relation
 from symbolic_it.core.terms import BASE, Prop, Term
 from symbolic_it.decide.coefficients import equal_coefficients
 
@@ -74,6 +74,18 @@ def of_numbers(claim: Claim) -> Iterator[Guess]:
         yield (*positive, *normalised)
     if ranges := as_probabilities(goal):
         yield ranges
+    yield from ((prop,) for prop in _binary_labels(goal))
+
+
+def _binary_labels(goal: Prop) -> Iterator[Prop]:
+    """That the `y` of `1[y = 1]` is 0 or 1."""
+    tested = [found.condition.lhs for found in goal.find(t.Indicator) if isinstance(found.condition, Relation)]
+
+    def binary(label: Term) -> Prop:
+        return Or((relation(label, "=", 0), relation(label, "=", 1)))
+
+    yield from (binary(letter) for letter in _letters(goal) if letter in tested)
+    yield from (ForAll((i,), domain, binary(entry)) for i, domain, entry in _families(goal) if entry in tested)
 
 
 def as_probabilities(goal: Prop) -> Guess:

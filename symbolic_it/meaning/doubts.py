@@ -7,6 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import expand_definitions, free_vars
@@ -15,6 +17,7 @@ from symbolic_it.core.errors import LimitError
 from symbolic_it.core.results import Code
 from symbolic_it.core.unfold import MEASURES
 from symbolic_it.meaning.formula.names import core
+from symbolic_it.meaning.formula.scope import is_unknown
 from symbolic_it.meaning.shapes import symbol_key
 from symbolic_it.meaning.symbols import Symbols, is_number, symbols_in
 
@@ -65,6 +68,20 @@ def doubts_about(claim: Claim, wording: Wording) -> Iterator[Doubt]:
         yield Doubt(Code.MAY_BE_CONDITION, "it may state a condition or a special case")
 
 
+def about_the_part(doubts: list[Doubt], part: Claim, whole: Claim) -> list[Doubt]:
+    """A doubt about a symbol that both sides only carry along has no bearing on the step."""
+    if any(isinstance(found, t.Term) and is_unknown(found) for found in part.goal.walk()):
+        return doubts
+    carried = _keys_in(whole) - _keys_in(part)
+    return [doubt for doubt in doubts if not doubt.symbol or symbol_key(core(doubt.symbol)) not in carried]
+
+
+def _keys_in(claim: Claim) -> set[str]:
+    symbols = reduce(or_, map(symbols_in, (claim.goal, *claim.hypotheses)))
+    names = [*symbols.names, *symbols.variables, *(found.name for found in (*symbols.laws, *claim.goal.find(t.Var)))]
+    return {symbol_key(core(name)) for name in names}
+
+
 def _letters(goal: t.Prop, symbols: Symbols) -> frozenset[str]:
     """Without the indices and the outcomes, which stand for any."""
     roaming = (var for var in goal.find(t.Var) if var.sort == t.Sort.INTEGER or isinstance(var.sort, t.Alphabet))
@@ -80,6 +97,12 @@ def is_condition(goal: t.Prop) -> bool:
         return not all(map(is_number, sides))
     if isinstance(goal.lhs, t.Var | t.Apply) and (goal.op != "=" or goal.lhs in goal.rhs.walk()):
         return True  # or an update, as in `w = w - g`
+    return is_factorisation(goal)
+
+
+def is_factorisation(goal: t.Prop) -> bool:
+    if not isinstance(goal, Relation):
+        return False
     factors = goal.rhs.factors if isinstance(goal.rhs, t.Mul) else (goal.rhs,)
     if not isinstance(goal.lhs, t.Mass) or not all(isinstance(factor, t.Mass) for factor in factors):
         return False

@@ -10,14 +10,15 @@ from operator import or_
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars
-from symbolic_it.core.claims import Claim, Definition, ForAll, HasLaw, Relation, relation
+from symbolic_it.core.claims import Claim, Definition, HasLaw, Relation
 from symbolic_it.core.errors import ReadError
-from symbolic_it.core.node import Node
 from symbolic_it.core.results import Code
 from symbolic_it.meaning import shapes
+from symbolic_it.meaning.changed_parts import changed_parts
 from symbolic_it.meaning.declarations import Aspect, Origin, Premise
+from symbolic_it.meaning.defaults import existing_members, positive_masses, with_one_model
 from symbolic_it.meaning.documents import Compiled
-from symbolic_it.meaning.doubts import Doubt, Wording, doubts_about
+from symbolic_it.meaning.doubts import Doubt, Wording, about_the_part, doubts_about
 from symbolic_it.meaning.formula.abbreviations import INDEX_LETTERS
 from symbolic_it.meaning.formula.conventions import Conventions
 from symbolic_it.meaning.formula.elaboration import Elaborated, Guess, Reading, elaborate
@@ -80,13 +81,15 @@ class Elaborator:
             cases.setdefault(case.claim, case)
             doubts += _guesses(reading, reading.goals[step], case, premises)
         first = next(iter(cases.values()))
-        if (merged := _with_one_model(first)) is not None:
-            cases.setdefault(merged.claim, merged)
+        if (merged := with_one_model(first.claim)) is not None:
+            cases.setdefault(merged, replace(first, claim=merged))
         stated = [readings[0].premises.get(premise.assumption) for premise in first.leans_on]
         functions = frozenset(name for found in (readings[0].goals[step], *stated) if found for name in found.functions)
         position = self.statement.position + step
         doubts += self._second_meanings(first, step)
         doubts += doubts_about(first.claim, self._wording(first, functions, position))
+        if doubts and (parts := changed_parts(first.claim)):
+            doubts = about_the_part(doubts, parts[-1], first.claim)
         if self.statement.hedge is not None:
             doubts.insert(0, Doubt(Code.HEDGED, self.statement.hedge))
         is_approximate = self.goals[step].signs[0].name == APPROXIMATE
@@ -155,6 +158,7 @@ class Elaborator:
         restriction = next((remark.words for remark in scopes.remarks("", position)), None)
         words = len(re.findall(r"[A-Za-z]{2,}|[^\W\x00-\x7f]{2}", statement.sentence.text))
         in_passing = not statement.passage.formula.display and words > _WORDY and len(statement.chain.signs) == 1
+        in_passing |= paragraph.around.kind in (BlockKind.EXAMPLE, BlockKind.EXERCISE, BlockKind.SOLUTION)
         return Wording(frozenset(settled), parameters, functions, restriction, in_passing)
 
     def _is_described(self, symbol: str, before: int) -> bool:
@@ -195,55 +199,13 @@ def _case(reading: Reading, goal: Elaborated, premises: dict[Assumption, Premise
     hypotheses = linked_to(goal.prop, [*sources, *reading.implied])
     open_in = {var for prop in (goal.prop, *hypotheses) if not isinstance(prop, Definition) for var in free_vars(prop)}
     unsaid = [bound for var in sorted(open_in, key=lambda var: var.name) for bound in reading.index_ranges.get(var, ())]
-    unsaid += _positive_divisors(goal.prop) if divisors_are_positive else []
+    unsaid += [*existing_members(goal.prop), *(positive_masses(goal.prop) if divisors_are_positive else ())]
     leans_on = [premises[origin] for origin in goal.definitions] + [sources[p] for p in hypotheses if p in sources]
     defaults = [
         p for p in hypotheses if p in sources and sources[p].origin is Origin.DEFAULT and not sources[p].defines
     ]
     claim = Claim(goal.prop, tuple(dict.fromkeys([*hypotheses, *unsaid])))
     return Case(claim, tuple(dict.fromkeys(leans_on)), (*defaults, *unsaid))
-
-
-def _with_one_model(case: Case) -> Case | None:
-    r"""The reading in which the prior `p(z)` is a marginal of `p_\theta(x, z)`, whose parameter it does not need."""
-    claim = case.claim
-    laws = {law for prop in (claim.goal, *claim.hypotheses) for law in prop.find(t.Law)}
-    kin = [
-        (plain, law)
-        for plain in laws
-        for law in laws
-        if plain.name == law.name and law.parameters and not plain.parameters
-    ]
-    if len(kin) != 1 or claim.goal.has(t.Derivative, t.Extremum) or not free_vars(kin[0][1]) <= free_vars(claim.goal):
-        return None
-    ((plain, law),) = kin
-    sides = claim.goal.children if isinstance(claim.goal, Relation) else (claim.goal,)
-    events = [{mass.at for mass in side.find(t.Mass) if mass.law == each} for side in sides for each in (plain, law)]
-    if any(own & others for own, others in zip(events[::2], events[1::2], strict=True)):
-        return None  # the two are compared, as the truth is with a model
-
-    def merged(tree: Node) -> Node:
-        return law if tree == plain else tree.map(merged)
-
-    hypotheses = tuple(prop.map(merged) for prop in claim.hypotheses)
-    return Case(
-        Claim(claim.goal.map(merged), hypotheses), case.leans_on, tuple(prop.map(merged) for prop in case.assumed)
-    )
-
-
-def _positive_divisors(goal: t.Prop) -> list[t.Prop]:
-    """Whoever divides by a mass takes it to be positive."""
-    found: list[t.Prop] = []
-    for mass in (mass for quotient in goal.find(t.Div) for mass in quotient.bottom.find(t.Mass)):
-        if not free_vars(mass) - free_vars(goal):
-            found.append(relation(mass, ">", 0))
-        elif free_vars(mass.law) <= free_vars(goal):
-            bound = sorted(free_vars(mass) - free_vars(goal), key=lambda var: var.name)
-            prop: t.Prop = relation(mass, ">", 0)
-            for var in bound:
-                prop = ForAll((var,), var.sort if isinstance(var.sort, t.Alphabet) else None, prop)
-            found.append(prop)
-    return list(dict.fromkeys(found))
 
 
 def _guesses(reading: Reading, goal: Elaborated, case: Case, premises: Sequence[Premise]) -> Iterator[Doubt]:

@@ -27,6 +27,7 @@ from symbolic_it.syntax.formula.tree import (
     items_of,
     letters_in,
     parts_of,
+    replaced,
     spelling,
     split,
     unbraced,
@@ -185,12 +186,23 @@ def name_defined(chain: Chain, step: int) -> Abbreviation | None:
         return None
     body = right if chain.members[step + 1].error is None else Sym("?")
     found = None if sign == "=:" else abbreviation(left, body)
+    if found is not None and _is_about_one_point(found):
+        return None
     if found is not None or step < len(chain.signs) - 1 or chain.members[step].error is not None:
         return found
     # `a + b = c` may be a claim about `c`; a capital, a word or a function at the end of a chain is its name.
-    found = abbreviation(right, left)
+    found = None if sign == "=" and is_measure(right) else abbreviation(right, left)
     is_letter_alone = found is not None and found.arguments is None and len(chain.signs) == 1 and found.stem.islower()
     return None if sign == "=" and is_letter_alone else found
+
+
+def _is_about_one_point(name: Abbreviation) -> bool:
+    r"""`f(\theta^{(t)}) = \ldots Q^{(t)} \ldots` ties its argument to the rest, so it holds for no other argument."""
+    arguments = [argument for argument in name.arguments or () if is_letter(argument)]
+    marks = {letter for argument in arguments for letter in letters_in(argument)[1:]}
+    bases = {parts_of(argument).base for argument in arguments}
+    rest = replaced(name.body, {found: Number("1") for found in name.body.find(Scripted) if found.base in bases})
+    return not (marks - set(map(head_name, name.parameters))).isdisjoint(free_letters(rest))
 
 
 def defines_a_variable(name: Abbreviation) -> bool:

@@ -8,6 +8,7 @@ from symbolic_it.meaning.declarations import Origin, Premise
 from symbolic_it.meaning.shapes import Shape, symbols_of
 from symbolic_it.syntax.formula import vocabulary as v
 from symbolic_it.syntax.formula.tree import (
+    Command,
     Group,
     Related,
     Scripted,
@@ -27,22 +28,25 @@ _CONSTANTS = ("e", r"\pi")
 _BINDERS = v.BIG_OPERATORS | {"d", r"\partial", r"\nabla", r"\at", r"\Sigma", r"\Pi", r"\ldots"}
 
 
-def indispensable(premises: Sequence[Premise], trees: Sequence[Syntax]) -> list[Premise]:
+def indispensable(premises: Sequence[Premise], trees: Sequence[Syntax], functions: bool = True) -> list[Premise]:
     """The ranges, and the premises without which these formulas would mean something else.
 
-    To drop any other premise only makes a step more general.
+    To drop any other premise only makes a step more general. Without `functions`, a defined function is an
+    arbitrary one, unless its other letters move.
     """
-    functions = [
+    bodies = [
         premise.defines.body for premise in premises if premise.defines is not None and premise.defines.parameters
     ]
-    binds = any(map(_may_bind, (*trees, *functions)))
+    binds = any(map(_may_bind, (*trees, *bodies)))
     reached = set(symbols_of(trees))
+    varied = {letter for tree in trees for letter in _varied_in(tree) if _is_operand(letter, trees, premises)}
 
     def matters(premise: Premise) -> bool:
         found = premise.defines
-        if found is None or premise in needed:
+        if found is None or premise in needed or found.stem in varied:
             return False
-        if (found.parameters and letters_in(found.body)) or found.arguments or found.name in _CONSTANTS:
+        is_function = bool((found.parameters and letters_in(found.body)) or found.arguments)
+        if (is_function and functions) or found.name in _CONSTANTS:
             return True
         # A letter that is defined by others of the chain moves with them, under a sum or a derivative.
         return binds and not (premise.is_readable and reached.isdisjoint(symbols_of([found.body])))
@@ -71,6 +75,22 @@ def _lesser_letters(premise: Premise) -> list[Syntax]:
     sides = [member.tree for member in premise.chain.members]
     links = zip(sides, (sign.name for sign in premise.chain.signs), sides[1:], strict=False)
     return [a if sign[0] == "<" else b for a, sign, b in links if sign[0] in "<>" and is_letter(a) and is_letter(b)]
+
+
+def _varied_in(tree: Syntax) -> list[str]:
+    r"""The `x` of each `\frac{\partial f}{\partial x}` and `\nabla_x`."""
+    fractions = [part for part in tree.walk() if isinstance(part, Command) and part.name == r"\frac"]
+    below = [items_of(fraction.args[1]) for fraction in fractions]
+    letters = [items[1] for items in below if len(items) == 2 and head_name(items[0]) in ("d", r"\partial")]
+    letters += [p.sub for p in tree.walk() if isinstance(p, Scripted) and head_name(p) == r"\nabla" and p.sub]
+    return list(map(head_name, letters))
+
+
+def _is_operand(letter: str, trees: Sequence[Syntax], premises: Sequence[Premise]) -> bool:
+    """Whether what is differentiated is written in this letter. It is then free, whatever value it was given."""
+    uses = sum(part == Sym(letter) for tree in trees for part in tree.walk())
+    in_definitions = any(premise.defines and letter in premise.defines.mentions for premise in premises)
+    return in_definitions or uses > sum(_varied_in(tree).count(letter) for tree in trees)
 
 
 def _may_bind(tree: Syntax) -> bool:

@@ -145,7 +145,7 @@ class Declarer:
             passage.directive == "given",
             passage.is_continued and statement.position == passage.position,
             paragraph.around.kind is BlockKind.DEFINITION,
-            bool(phrase("sentence", "sets_to_zero").search(sentence.text[:offset])),
+            not statement.follows and bool(phrase("sentence", "sets_to_zero").search(sentence.text[:offset])),
             self.previous.chain if self.previous else None,
         )
         roles, premises = [], []

@@ -1,0 +1,57 @@
+"""What authors take for granted. A proof that rests on one of these lists it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from symbolic_it.core import terms as t
+from symbolic_it.core.binding import free_vars
+from symbolic_it.core.claims import Claim, ForAll, Relation, relation
+from symbolic_it.core.node import Node
+
+
+def positive_masses(goal: t.Prop) -> list[t.Prop]:
+    """Whoever divides by a mass, or applies a function to its log, takes it to be positive."""
+    functions = [part for part in goal.walk() if isinstance(part, t.Apply | t.Pow | t.Fn | t.Derivative)]
+    places = [quotient.bottom for quotient in goal.find(t.Div)] + [log for f in functions for log in f.find(t.Log)]
+    found: list[t.Prop] = []
+    for mass in (mass for place in places for mass in place.find(t.Mass)):
+        prop: t.Prop = relation(mass, ">", 0)
+        for var in sorted(free_vars(mass) - free_vars(goal), key=lambda var: var.name):
+            prop = ForAll((var,), var.sort if isinstance(var.sort, t.Alphabet) else None, prop)
+        found.append(prop)
+    return list(dict.fromkeys(found))
+
+
+def existing_members(goal: t.Prop) -> list[t.Prop]:
+    """Whoever writes `X_{n-1}` in a sequence takes it that there is one."""
+    indices = [variable.index for variable in goal.find(t.RandomVariable) if isinstance(variable.index, t.Add)]
+    lower = [index for index in indices if isinstance(index.terms[-1], t.Neg) and free_vars(index) <= free_vars(goal)]
+    return [relation(index, ">=", 1) for index in lower if goal.has(t.Block)]
+
+
+def with_one_model(claim: Claim) -> Claim | None:
+    r"""The reading in which `p(z)` and `p(x | z; \mu)` belong to `p(x, z; \phi, \mu)`, and show what they depend on."""
+    goal = claim.goal
+    laws = {law for prop in (goal, *claim.hypotheses) for law in prop.find(t.Law)}
+    parts = {
+        part: whole
+        for whole in sorted(laws, key=lambda law: (len(law.parameters), repr(law)))
+        for part in laws
+        if part.name == whole.name and set(part.parameters) < set(whole.parameters)
+    }
+    wholes = set(parts.values())
+    if len(wholes) != 1 or goal.has(t.Derivative, t.Extremum):
+        return None
+    (whole,) = wholes
+    if free_vars(whole) - free_vars(goal) or sum(law.name == whole.name for law in laws) > len(parts) + 1:
+        return None
+    for side in goal.children if isinstance(goal, Relation) else (goal,):
+        masses = side.find(t.Mass)
+        if any(mass.law in parts and replace(mass, law=whole) in masses for mass in masses):
+            return None  # the two are compared, as the truth is with a model
+
+    def merged(tree: Node) -> Node:
+        return whole if tree in parts else tree.map(merged)
+
+    return Claim(goal.map(merged), tuple(prop.map(merged) for prop in claim.hypotheses))

@@ -78,7 +78,8 @@ def about_the_part(doubts: list[Doubt], part: Claim, whole: Claim) -> list[Doubt
 
 def _keys_in(claim: Claim) -> set[str]:
     symbols = reduce(or_, map(symbols_in, (claim.goal, *claim.hypotheses)))
-    names = [*symbols.names, *symbols.variables, *(found.name for found in (*symbols.laws, *claim.goal.find(t.Var)))]
+    names = [*symbols.names, *symbols.variables, *(law.name for law in symbols.laws)]
+    names += [var.name for var in claim.goal.find(t.Var)]
     return {symbol_key(core(name)) for name in names}
 
 

@@ -130,7 +130,7 @@ def verdicts(text, **options):
         (r"$$H(X) = -\sum_{x_i \in \mathcal{X}} p(x_i) \log p(x_i)$$", "proved"),
         (r"$$p(y) = \sum_{x_i} p(x_i) p(y | X = x_i) = \sum_{x_i} p(y | x_i)$$", "proved refuted"),
         (r"$$\log |\mathcal{X}^n| = n \log |\mathcal{X}|$$", "proved"),
-        (r"$$\sum_x p(x)^2 = \sum_x p(x) 2^{\log p(x)}$$", "open"),
+        (r"$$\sum_x p(x)^2 = \sum_x p(x) 2^{\log p(x)}$$", "proved"),
         (r"$$H(X) = -\sum_{k=0}^{K-1} p_k \log p_k \le \log K$$", "proved proved"),
         (r"$$H(X) = -\sum_{i=0}^n p(x_i) \log p(x_i) \le \log n$$", "proved open"),
         (r"$$H(y, \hat{y}) = -\sum_i y_i \log \hat{y}_i$$", "proved"),

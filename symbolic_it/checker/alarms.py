@@ -20,6 +20,8 @@ from symbolic_it.meaning.symbols import symbols_in
 ALARMS = (Verdict.REFUTED, Verdict.CONDITIONAL)
 # No hypothesis that an author leaves unsaid looks like one of these edits.
 _SLIPS = (Edit.SIGN, Edit.DIRECTION, Edit.SWAP, Edit.LETTER, Edit.NUMBER, Edit.FACTOR, Edit.POWER, Edit.LOG)
+# A second example differs from the first in a number or a letter, but hardly in one of these.
+_NO_VARIANTS = (Edit.SIGN, Edit.SWAP, Edit.LOG, Edit.DIRECTION)
 # In a shorter step, some edit gives a truth by chance.
 _LEAST_PARTS = 9
 # These say that a hypothesis may be unstated. None can save a step that fails wherever the stated ones hold.
@@ -71,6 +73,8 @@ def _is_slip(goal: t.Prop, result: Result, doubts: Sequence[Doubt]) -> bool:
         gone = _names(goal) - _names(result.terms.repair)
         if gone - INDEX_LETTERS or any(doubt.symbol in gone for doubt in doubts):
             return False  # the letter that the edit removes may be short for something, or equal to another
+    if edit not in _NO_VARIANTS and any(doubt.code is Code.SECOND_MEANING for doubt in doubts):
+        return False
     if edit is Edit.DIRECTION:
         return goal.has(t.Law)
     return _is_long(goal) and (edit is Edit.SIGN or not is_condition(goal))
@@ -124,13 +128,9 @@ def shrunk_domain(outcome: Outcome, generic: frozenset[str], decider: Decider) -
         if not isinstance(need, Relation) or need.op not in (">", ">=") or need.rhs != t.ZERO:
             continue
         letters = {var.name for var in free_vars(need)}
-        if (
-            letters
-            and letters <= generic
-            and _glance(replace(need, op=">="), hypotheses, decider) is Code.FAILS_AS_READ
-        ):
+        if letters and letters <= generic and not _is_proved(replace(need, op=">="), hypotheses, decider):
             reason = f"it is stated for every value, but has one only where {shown}"
-        elif need.lhs.has(t.Add, t.Neg) and _glance(replace(need, op="<="), hypotheses, decider) is Code.CERTIFICATE:
+        elif need.lhs.has(t.Add, t.Neg) and _is_proved(replace(need, op="<="), hypotheses, decider):
             reason = f"it has a value only where {shown}, and that holds at most in a degenerate case"
         else:
             continue
@@ -138,5 +138,5 @@ def shrunk_domain(outcome: Outcome, generic: frozenset[str], decider: Decider) -
     return None
 
 
-def _glance(goal: t.Prop, hypotheses: tuple[t.Prop, ...], decider: Decider) -> Code:
-    return decider.claims([Claim(goal, hypotheses)], Task.GLANCE)[1].code
+def _is_proved(goal: t.Prop, hypotheses: tuple[t.Prop, ...], decider: Decider) -> bool:
+    return decider.claims([Claim(goal, hypotheses)], Task.GLANCE)[1].code is Code.CERTIFICATE

@@ -48,10 +48,13 @@ class Judgement:
     needs: tuple[str, ...] = ()
     error: ReadError | None = None
     fails: bool = False  # as it is read, whether or not that is reported
+    is_hinted: bool = False  # it is conditional, and words nearby seem to state the condition
 
     @property
     def standing(self) -> Standing:
         result = self.result
+        if self.is_hinted:
+            return Standing.CONTINGENT
         if result.verdict in ALARMS or result.code is Code.CARRIED_ERROR:
             return Standing.REFUTED
         if result.code is Code.CERTIFICATE or result.verdict is Verdict.GIVEN:
@@ -94,6 +97,8 @@ class ChainCheck:
             if premise.origin is not Origin.CLAIMED:
                 # A definition further on is the last thing to try: the letter may be free until then.
                 is_far_ahead = premise.home.start > position + _NEAR and premise.defines is not None
+                if premise.may_have_lapsed(position):
+                    return bool(standings)
                 return not is_far_ahead or Standing.PROVED in standings
             found = [self.standings.get(at, Standing.OPEN) for at in premise.steps]
             standing = max(found, key=lambda standing: standing.value)
@@ -212,6 +217,10 @@ class ChainCheck:
                 if not premise.is_readable and _may_move(premise, case.claim.goal):
                     doubt = Doubt(Code.UNREAD_PREMISE, f"it depends on {premise}, which is not read", premise.text)
                     return Judgement(held_back([doubt], result), needs=(doubt.symbol,))
+        for premise in case.leans_on:
+            if premise.may_have_lapsed(position):
+                doubt = Doubt(Code.UNREAD_PREMISE, f"it holds if {premise} is still supposed", premise.text)
+                return Judgement(held_back([doubt], result), needs=(doubt.symbol,), fails=True)
         letters = {var.name for var in case.claim.goal.find(t.Var)}
         generic = frozenset(name for name in letters if self.compiled.scopes.binding(Aspect.GENERIC, name, position))
         if (shrunk := shrunk_domain(outcome, generic, self.decider)) is not None:
@@ -244,7 +253,9 @@ class ChainCheck:
         if doubts := doubts_left(refuted, self.decider, position):
             needs = tuple(dict.fromkeys(doubt.symbol for doubt in doubts if doubt.symbol))
             return Judgement(held_back(doubts, refuted.result), needs=needs, fails=True)
-        return self.carried(step, refuted) or Judgement(refuted.result, refuted.case.leans_on, fails=True)
+        is_hinted = refuted.result.verdict is Verdict.CONDITIONAL and bool(refuted.obligation.doubts)
+        alarm = Judgement(refuted.result, refuted.case.leans_on, fails=True, is_hinted=is_hinted)
+        return self.carried(step, refuted) or alarm
 
     def carried(self, step: int, refuted: Outcome) -> Judgement | None:
         """An error is reported once, and not again in the steps that follow from it."""

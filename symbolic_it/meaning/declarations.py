@@ -51,6 +51,11 @@ class Premise:
     steps: tuple[int, ...] = ()  # the positions of the steps that state or claim it
     paragraph: Extent = EVERYWHERE
 
+    def may_have_lapsed(self, position: int) -> bool:
+        """Of a supposition whose paragraph goes on after it."""
+        is_a_case = self.origin is Origin.STATED and self.shape is not shapes.Shape.RANGE
+        return is_a_case and self.home.end <= position < self.paragraph.end
+
     @property
     def chain(self) -> Chain:
         return self.assumption.chain

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
@@ -51,10 +52,14 @@ def infer(statements: Sequence[Statement], passages: Sequence[Passage], scopes: 
     conventions, known = {}, Conventions(document=True)
     implied: set[tuple[str, Extent]] = set()
     for statement in statements:
-        _bind_types(statement, scopes)
+        with suppress(Exception):  # a defect of ours is reported when the formula is checked, and costs only that one
+            _bind_types(statement, scopes)
     for statement in statements:
         conventions[statement.position] = known
-        usage = _usage(statement.chain, replace(known, log_base=log_base(scopes, statement.position)))
+        try:
+            usage = _usage(statement.chain, replace(known, log_base=log_base(scopes, statement.position)))
+        except Exception:  # likewise
+            continue
         known = _learnt(known, usage)
         section = statement.paragraph.around.section
         for latex in _implied_ranges(statement.chain, usage):

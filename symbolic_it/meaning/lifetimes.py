@@ -12,7 +12,7 @@ from symbolic_it.meaning.formula.names import law_key
 from symbolic_it.meaning.outline import Paragraph
 from symbolic_it.meaning.prose.phrasebook import FORMULA
 from symbolic_it.meaning.prose.sentences import Sentence
-from symbolic_it.meaning.prose.stances import Stance, clause_cue, starts_afresh
+from symbolic_it.meaning.prose.stances import Stance, clause_cue, goes_on, starts_afresh
 from symbolic_it.meaning.scopes import Scopes
 from symbolic_it.meaning.shapes import EQUALS, Shape
 from symbolic_it.syntax.document.model import BlockKind
@@ -49,6 +49,18 @@ def supposition(paragraph: Paragraph, sentence: Sentence, offset: int) -> Extent
     return Extent(start, paragraph.around.block.end if governs_block else paragraph.extent.end)
 
 
+def surely_supposed(paragraph: Paragraph, sentence: Sentence, offset: int, scope: Extent) -> Extent:
+    """A supposition surely holds in its sentence, up to a first claim, and in the sentences that conclude from it."""
+    has_claimed = _has_claim(sentence, offset, len(sentence.text)) or scope.start < paragraph.position_of(
+        sentence, offset
+    )
+    for later in paragraph.sentences[paragraph.sentences.index(sentence) + 1 :]:
+        if has_claimed and not goes_on(later) and any(mention.is_relation for mention in later.mentions):
+            return Extent(scope.start, min(scope.end, paragraph.extent_of(later).start))
+        has_claimed |= any(mention.is_relation for mention in later.mentions)
+    return scope
+
+
 def _has_claim(sentence: Sentence, start: int, end: int) -> bool:
     return any(sentence.mention_at(at).is_relation for at in sentence.offsets() if start < at < end)
 
@@ -77,7 +89,7 @@ def extents_of(
     is_a_case = stance is Stance.RANGES and shape in (Shape.VALUE, Shape.DEFINITION, Shape.RELATION)
     if stance in (Stance.SUPPOSES, Stance.REASONS) or is_a_case:
         extent = supposition(paragraph, sentence, offset)
-        return extent, extent
+        return extent, surely_supposed(paragraph, sentence, offset, extent)
     home = Extent(min(start, at), around.block.end)
     is_inline = sentence.text[offset] != FORMULA or not sentence.mention_at(offset).is_display
     if stance is Stance.STATES and is_inline and shape in (Shape.VALUE, Shape.RELATION):
@@ -93,11 +105,9 @@ def supersede(scopes: Scopes, new: Premise, sentence_start: int) -> None:
     """Hide what `new` takes the place of. Definitions need no hiding: the newest one is found first."""
     position, extent = new.steps[0] if new.steps else new.scope.start, new.scope
     for old in scopes.about(new.symbols, position):
-        if (
-            old is not new
-            and max(old.steps, default=old.scope.start) < sentence_start
-            and _replaces(new, old, position)
-        ):
+        is_earlier = max(old.steps, default=old.scope.start) < sentence_start
+        is_made_precise = bool(old.words) and new.shape is Shape.LAW  # "uniform", and then its formula
+        if old is not new and (is_earlier or is_made_precise) and _replaces(new, old, position):
             scopes.hide(old, extent)
     if new.shape is Shape.RANGE and new.origin is Origin.STATED:
         for letter in shapes.bounded_in(new.chain):

@@ -42,7 +42,9 @@ def declare_words(scopes: Scopes, paragraph: Paragraph, sentence: Sentence) -> N
                 scopes.remark(Remark(_letter(symbol), sentence.quote()[:200], scope, place))
     for description in descriptions:
         _bindings(scopes, description, paragraph, sentence)
-        if description.stance not in _UNSAID and _premises(scopes, description, paragraph, sentence):
+        is_stated = description.stance not in _UNSAID and _premises(scopes, description, paragraph, sentence)
+        # Of two variables that are i.i.d., only the independence is stated.
+        if is_stated and not ("iid" in description.properties and len(subjects_of(description)) > 1):
             understood.append((description.start, description.start + len(description.words)))
     for word in restricting_words(sentence.text):
         if not any(start <= word.start() < end for start, end in understood):
@@ -138,6 +140,11 @@ def _premises(scopes: Scopes, description: Description, paragraph: Paragraph, se
     """Whether the words stated any."""
     subjects = subjects_of(description)
     at = paragraph.position_of(sentence, description.start)
+    if description.stance in POSITING and not description.properties.keys().isdisjoint(("convex", "concave")):
+        # "where g is a convex function" is about any such g.
+        for old in (old for subject in subjects for old in scopes.definitions(_letter(subject), at)):
+            if old.paragraph != paragraph.extent and old.origin is not Origin.REQUIRED:
+                scopes.hide(old, paragraph.extent)
     # What is said of a name that has a formula is a claim about that formula.
     defined = any(scopes.definitions(_letter(subject), at) for subject in subjects)
     latex = [

@@ -23,6 +23,7 @@ _ONE: Polynomial = {_UNIT: Fraction(1)}
 _NO_ATOM: Atom = ("", None)
 _MOST_PRODUCTS = 2000
 _MOST_EXPANDED = 200  # of two sums: this work is not counted, and swells where equations are solved in turn
+_MOST_BITS = 6000  # in all the coefficients of a factor, which swell likewise
 _LARGEST_EXPONENT = 4096
 
 
@@ -66,10 +67,16 @@ def _accumulate(total: Polynomial, monomial: Monomial, coefficient: Fraction) ->
         total[monomial] = coefficient
 
 
+def _bits(polynomial: Polynomial) -> int:
+    return sum(value.numerator.bit_length() + value.denominator.bit_length() for value in polynomial.values())
+
+
 def _times(left: Polynomial, right: Polynomial) -> Polynomial:
     if left is _ONE or right is _ONE:
         return right if left is _ONE else left
     if len(left) * len(right) > (_MOST_PRODUCTS if 1 in (len(left), len(right)) else _MOST_EXPANDED):
+        raise Unsure
+    if max(map(_bits, (left, right))) > _MOST_BITS:
         raise Unsure
     product: Polynomial = {}
     for first, a in left.items():

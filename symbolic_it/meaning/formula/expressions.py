@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from symbolic_it.core.terms import BASE, PI, TWO, ZERO, Add, Div, E, Fn, Log, Mul, Neg, Pow, Sort, Term, Var
 from symbolic_it.meaning.formula import calculus, operands, sums
@@ -288,6 +289,12 @@ class _Run(Cursor):
             while (after := self.peek()) is not None and is_bracket(after, "(") and scope.takes(Choice.LOG_PRODUCT):
                 factors.append(self.factor(scope))
             return _product_of(factors), None
+        inside = items_of(item.body) if isinstance(item, Group) and item.bracket == "{" else ()
+        holds_a_log = any(is_sign(a, "+", "-") and head_name(b) in v.LOGS for a, b in pairwise(inside))
+        if holds_a_log and scope.takes(Choice.LOG_BRACES):
+            # Braces do not show, so one that closes late goes unnoticed.
+            self.respell(self.next + 1, lambda _: run_of(inside))
+            item = self.peek()
         is_closed = item is not None and (isinstance(item, Command) or is_bracket(item, "|", "{"))
         factors = [self.signed(scope, self.factor)]
         while True:

@@ -33,6 +33,7 @@ class Choice(Enum):
     UNIT_PREFIX = "kbit"
     LOG_POWER = r"\log(x)^a"
     LOG_PRODUCT = r"\log a b"
+    LOG_BRACES = r"\log{a - \log{b}}"
     LOG_DOT = r"\log a \cdot b"
     LOG_SLASH = r"\log a/b"
     SLASH = "a/bc"

@@ -150,4 +150,12 @@ def is_qualified(sentence: Sentence, offset: int) -> bool:
 
 
 def starts_afresh(sentence: Sentence) -> bool:
-    return bool(phrase("grammar", "afresh").match(sentence.text.lstrip()))
+    return bool(
+        phrase("grammar", "afresh").match(sentence.text.lstrip()) or phrase("sentence", "general").search(sentence.text)
+    )
+
+
+def goes_on(sentence: Sentence) -> bool:
+    """Whether it draws on the sentence before it, or has no words of its own."""
+    words = sentence.text.partition(FORMULA)[0]
+    return not words.strip() or any(cue.stance is Stance.CONCLUDES for cue in _cues(sentence))

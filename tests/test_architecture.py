@@ -71,9 +71,11 @@ def imported_modules(path):
             yield from (".".join(parts[:length]) for length in range(2, len(parts) + 1))
 
 
-@pytest.mark.parametrize("layer", ["core", "kernel", "hints", "proofs", "lemmas", "refute", "search"])
+@pytest.mark.parametrize("layer", sorted(DEPTH))
 def test_no_import_runs_in_a_cycle(layer):
-    graph = {module_of(path): set(imported_modules(path)) for path in SOURCES if layer_of(path) == layer}
+    modules = {module_of(path): path for path in SOURCES if layer_of(path) == layer}
+    # The package `cli` only names the entry point, and its modules take nothing from it.
+    graph = {name: set(imported_modules(path)) - {name, "symbolic_it.cli"} for name, path in modules.items()}
     assert set(graph) <= set(TopologicalSorter(graph).static_order())
 
 

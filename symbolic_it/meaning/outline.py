@@ -162,7 +162,7 @@ class _Outliner:
                 extent, shared = shared, None
             elif answers and answers[0].kind is _ANSWERS.get(child.kind) and not _is_about_another(answers[0]):
                 extent = shared = Extent(extent.start, self.extents[answers[0]].end)
-            is_title = child.place.line == block.place.line
+            is_title = bool(block.level) and child.place.line == block.place.line
             opens = number == 0 and (is_title or block.kind not in (BlockKind.DOCUMENT, BlockKind.SECTION))
             yield from self.walk(child, self.inside(child, extent, around), opens)
 

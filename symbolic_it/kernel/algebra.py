@@ -24,6 +24,7 @@ from symbolic_it.kernel.polynomial import (
     rational_power,
 )
 from symbolic_it.kernel.signset import NONNEGATIVE, NONPOSITIVE, NONZERO, SIGNS_OF
+from symbolic_it.kernel.stretches import lies_within
 
 MAX_EXPANDED_POWER = 64
 MAX_FACTORED_DEGREE = 200
@@ -78,9 +79,7 @@ def dominates(larger: Atom, smaller: Atom) -> bool:
     if isinstance(larger.term, Indicator) and getattr(larger.term.condition, "op", None) == "!=":
         larger = larger.inner.single or larger
     a, b = larger.term, smaller.term
-    return larger is smaller or (
-        isinstance(a, Mass) and isinstance(b, Mass) and a.law == b.law and set(b.at) <= set(a.at)
-    )
+    return larger is smaller or (isinstance(a, Mass) and isinstance(b, Mass) and lies_within(a, b))
 
 
 def vanishes_with(context: Context, monomial: Monomial, poly: Poly) -> bool:

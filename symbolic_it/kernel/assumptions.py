@@ -11,6 +11,7 @@ from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, substitute
 from symbolic_it.core.claims import And, ForAll, HasLaw, Iff, Implies, Independent, Markov, Relation, relation
 from symbolic_it.core.families import FAMILIES
+from symbolic_it.core.sequences import Process
 from symbolic_it.kernel.algebra import divide, factor, multiply, power, vanishes_with
 from symbolic_it.kernel.context import Context, Fact, General, Rewrite
 from symbolic_it.kernel.errors import Rejected
@@ -20,6 +21,7 @@ from symbolic_it.kernel.signset import NEGATIVE, NONNEGATIVE, NONZERO, NULL, POS
 
 MAX_JOINT = 5  # variables of a mass whose marginals inherit its being positive
 _PLAIN = General((), (), ())
+_WHOLE = (t.Sort.INTEGER, t.Sort.COUNT)
 
 
 def conjuncts(prop: t.Prop) -> Iterator[t.Prop]:
@@ -104,6 +106,12 @@ def usable_gap(context: Context, prop: Relation) -> Poly:
 
 
 def _take_general(target: Context, inner: Context, prop: ForAll, scope: General, *, inhabited: bool) -> None:
+    # What is said of each of some identical members is said of their common law, which has no index.
+    for process in (p for p in inner.props if isinstance(p, Process) and p.kind in ("identical", "stationary")):
+        first, [letter] = process.span.low if process.span else t.ONE, prop.vars
+        if prop.has(t.Mass) and letter.sort in _WHOLE and inner.contains(prop.domain or letter.sort, first):
+            with suppress(Rejected):
+                _take(target, inner, substitute(prop.body, {letter: first}), scope, inhabited=inhabited)
     for deeper, bound, body in inner.instances(prop):
         if bound is None:
             _take(target, deeper, body, scope, inhabited=inhabited)

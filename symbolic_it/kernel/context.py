@@ -17,6 +17,7 @@ from symbolic_it.core.binding import free_vars, shared_var, substitute
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import And, Claim, ForAll, HasLaw, Implies, Independent, Markov, Or, Relation, relation
 from symbolic_it.core.node import Node
+from symbolic_it.core.sequences import Member, Splice, sequences_of
 from symbolic_it.kernel.errors import Rejected
 from symbolic_it.kernel.polynomial import LARGE, Atom, Kind, Monomial, Poly, Rational, atom
 from symbolic_it.kernel.signset import NONNEGATIVE, NONZERO, POSITIVE, SIGNS_OF, Signs
@@ -285,7 +286,10 @@ class Context(ABC):
             return any(value == self.normal(point) for point in domain.values)
         if isinstance(domain, t.Alphabet):
             support = self.supports.get(domain)
-            return getattr(term, "sort", None) == domain or bool(support and self.contains(support, term))
+            own = (
+                sequences_of(term) if isinstance(term, Splice) else term.alphabet if isinstance(term, Member) else None
+            )
+            return domain in (own, getattr(term, "sort", None)) or bool(support and self.contains(support, term))
         allowed = NONNEGATIVE if closed or isinstance(domain, t.Range) else POSITIVE
         inside = all(self.sign(gap) <= allowed for gap in self.distances(domain, value))
         return inside and (self.is_finite(value) if isinstance(domain, t.Interval) else self.is_integer(value))
@@ -307,7 +311,7 @@ class Context(ABC):
     def is_integer(self, poly: Poly) -> bool:
         def whole(base: Atom) -> bool:
             match base.term:
-                case t.Var(sort=t.Alphabet() as alphabet):
+                case t.Var(sort=t.Alphabet() as alphabet) | Member(alphabet=t.Alphabet() as alphabet):
                     return isinstance(self.supports.get(alphabet), t.Range)
                 case t.Var(sort=sort):
                     return sort is not t.Sort.REAL

@@ -15,6 +15,7 @@ from symbolic_it.kernel.context import Context
 from symbolic_it.kernel.errors import Rejected
 from symbolic_it.kernel.masses import written_out
 from symbolic_it.kernel.polynomial import Value
+from symbolic_it.kernel.stretches import factorised
 from symbolic_it.kernel.ties import refuse_if_tied
 
 
@@ -76,6 +77,8 @@ def differentiate(context: Context, term: t.Term, wrt: t.Var | t.Apply) -> t.Ter
             return (slope(exponent) * t.ln(base) + slope(base) * exponent / base) * term
         case t.Log(t.Product(variables, domain, body, where), base):
             return slope(t.Sum(variables, domain, t.Log(body, base), where))
+        case t.Log(t.Mass() as mass, base) if product := factorised(context, mass, in_log=True):
+            return slope(t.Add(tuple(t.Log(part, base) for part in getattr(product, "factors", (product,)))))
         case t.Log(arg, base):
             return slope(arg) / arg if base == t.E else slope(t.ln(arg) / t.ln(base))
         case t.Fn("abs", (arg,)):
@@ -92,6 +95,8 @@ def differentiate(context: Context, term: t.Term, wrt: t.Var | t.Apply) -> t.Ter
                 return slope(written_out(context, term) or t.ZERO)
         case t.Mass(at=()):
             return t.ZERO
+        case t.Mass() if product := factorised(context, term, in_log=False):
+            return slope(product)
         case t.Mass(law, at, given) if given:
             return slope(t.Mass(law, at + given) / t.Mass(law, given))
         case t.Mass(law, ((variable, at),)) if named := context.families.get((law, variable)):

@@ -17,10 +17,12 @@ from symbolic_it.core import terms as t
 from symbolic_it.core.binding import expand_definitions, free_vars, substitute
 from symbolic_it.core.families import FAMILIES
 from symbolic_it.core.node import Node
+from symbolic_it.core.sequences import Process
 from symbolic_it.kernel.assumptions import conjuncts
 from symbolic_it.kernel.entropic_indices import at_most, position
 from symbolic_it.kernel.entropic_space import SUMMED_UNIT, UNIT, Frame, Rational, Space, Vector, add_information
 from symbolic_it.kernel.errors import Rejected
+from symbolic_it.kernel.processes import consequences
 
 MAX_COPIED = 10  # variables in one use of the copy lemma, with those that are held fixed
 
@@ -105,6 +107,9 @@ class System:
         match prop:
             case c.And(props):
                 for part in props:
+                    self._assume(part, summed, origin)
+            case Process():
+                for part in consequences(prop, frame.span.high if frame.count else None):
                     self._assume(part, summed, origin)
             case c.ForAll((x,), domain, c.Relation(t.Mass(law, ((a, u),), ()), "=", t.Mass(other, ((b, v),), ()))) if (
                 x == u == v and law == other and x.sort == a.alphabet == b.alphabet and domain in (None, x.sort)

@@ -9,6 +9,7 @@ from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, substitute
 from symbolic_it.core.budget import OutOfWork
 from symbolic_it.core.node import Node
+from symbolic_it.core.sequences import Member, Span
 from symbolic_it.kernel.algebra import multiply, power
 from symbolic_it.kernel.context import Context, General, Rewrite
 from symbolic_it.kernel.errors import Rejected
@@ -40,6 +41,7 @@ def _match(pattern: object, target: object, variables: list[t.Var], values: dict
     if isinstance(pattern, t.Var) and pattern in variables:
         # Bound names begin with "#", and a value may not carry one out of its binder.
         closed = isinstance(target, t.Term) and not any(var.name.startswith("#") for var in free_vars(target))
+        closed = closed and not isinstance(target, Span)
         return closed and isinstance(target, t.Term) and values.setdefault(pattern, target) == target
     if isinstance(pattern, Node):
         if free_vars(pattern).isdisjoint(variables) or isinstance(pattern, t.Derivative):
@@ -106,7 +108,9 @@ def _built_in(context: Context, base: Atom) -> list[tuple[Poly, Signs]]:
             return [(itself - 1, NONNEGATIVE)]
         case t.Const("base"):
             return [(itself - 1, POSITIVE)]
-        case t.Var(sort=t.Alphabet() as alphabet) if support := context.supports.get(alphabet):
+        case t.Var(sort=t.Alphabet() as alphabet) | Member(alphabet=t.Alphabet() as alphabet) if (
+            support := context.supports.get(alphabet)
+        ):
             return [(gap, NONNEGATIVE) for gap in context.distances(support, itself)]
         case t.Mass(law, at):
             finite = [item for item in at if not item[0].alphabet.continuous]

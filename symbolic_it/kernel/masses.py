@@ -15,6 +15,7 @@ from symbolic_it.kernel.facts import rewritten
 from symbolic_it.kernel.polynomial import UNIT, Poly, Value, atom, order
 from symbolic_it.kernel.powers import logarithm, magnitude, require_finite
 from symbolic_it.kernel.signset import NONZERO
+from symbolic_it.kernel.stretches import canonical_event, factorised, normal_index
 
 
 def family_of(context: Context, mass: t.Mass) -> t.FamilyMass | None:
@@ -23,9 +24,11 @@ def family_of(context: Context, mass: t.Mass) -> t.FamilyMass | None:
     return t.FamilyMass(named.family, mass.at[0][1], named.parameters)
 
 
-def written_out(context: Context, mass: t.Mass | t.FamilyMass) -> t.Term | None:
+def written_out(context: Context, mass: t.Mass | t.FamilyMass, *, in_log: bool = False) -> t.Term | None:
     """What a conditional mass, or the mass of a named family, stands for."""
     if isinstance(mass, t.Mass):
+        if (product := factorised(context, mass, in_log=in_log)) is not None:
+            return product
         if mass.given:
             return t.Mass(mass.law, mass.at + mass.given) / t.Mass(mass.law, mass.given)
         return family_of(context, mass)
@@ -48,7 +51,7 @@ def joint_mass(context: Context, mass: t.Term) -> Poly:
     if not isinstance(mass, t.Mass):
         raise Rejected("not a mass")
     values: dict[t.RandomVariable, t.Term] = {}
-    for variable, value in mass.at:
+    for variable, value in canonical_event(context, mass.at):
         variable, value = _indexed(context, variable), require_finite(context, context.normal(value)).term
         if variable in values and (values[variable] != value or variable.alphabet.continuous):
             raise Rejected(f"{variable.name} takes two values in one mass")
@@ -64,13 +67,13 @@ def joint_mass(context: Context, mass: t.Term) -> Poly:
             return Poly({})
     law = replace(mass.law, parameters=tuple(context.normal(parameter).term for parameter in mass.law.parameters))
     canonical = t.Mass(law, tuple(sorted(values.items(), key=order)))
-    if family_of(context, canonical):
+    if written_out(context, canonical):
         return context.normal(canonical)
     return rewritten(context, Poly.of(atom(canonical)))
 
 
 def _indexed(context: Context, variable: t.RandomVariable) -> t.RandomVariable:
-    return variable if variable.index is None else replace(variable, index=context.normal(variable.index).term)
+    return variable if variable.index is None else replace(variable, index=normal_index(context, variable.index))
 
 
 def _factorised(

@@ -9,8 +9,9 @@ from fractions import Fraction
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import substitute
 from symbolic_it.core.claims import MIRRORED, And, Or, Relation, relation
+from symbolic_it.core.sequences import Member, Splice
 from symbolic_it.core.unfold import definition_of
-from symbolic_it.kernel import balls, extrema, masses, sums
+from symbolic_it.kernel import balls, extrema, masses, stretches, sums
 from symbolic_it.kernel.algebra import cancel, divide, multiply, power, primitive_part, tidy
 from symbolic_it.kernel.axioms import Axiom
 from symbolic_it.kernel.context import Context
@@ -37,6 +38,10 @@ def normalise(context: Context, term: t.Term) -> Poly:
             return exponential(context, UNIT)
         case t.Const() | t.Var():
             return rewritten(context, Poly.of(atom(term)))
+        case Member():
+            return _opaque(context, stretches.normal_member(context, term))
+        case Splice(inside, outside, domain):
+            return Poly.of(atom(Splice(context.normal(inside).term, context.normal(outside).term, domain)))
         case t.Apply(name, args, style):
             return _opaque(context, t.Apply(name, tuple(argument(context, arg).term for arg in args), style))
         case Value(inner):
@@ -136,7 +141,7 @@ def _log(context: Context, term: t.Term) -> Poly:
             return _log(context, arg)
         case t.Product(variables, domain, body, where):
             return context.normal(t.Sum(variables, domain, t.ln(body), where))
-        case t.Mass() | t.FamilyMass() if (written_out := masses.written_out(context, term)) is not None:
+        case t.Mass() | t.FamilyMass() if (written_out := masses.written_out(context, term, in_log=True)) is not None:
             return _log(context, written_out)
     return logarithm(context, argument(context, term))
 

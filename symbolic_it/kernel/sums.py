@@ -16,6 +16,7 @@ from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, shared_var, substitute
 from symbolic_it.core.claims import relation
 from symbolic_it.core.families import FAMILIES
+from symbolic_it.core.sequences import Sequences
 from symbolic_it.kernel.algebra import as_fraction, cancel, factor, multiply, power
 from symbolic_it.kernel.axioms import Axiom
 from symbolic_it.kernel.context import Context, Index
@@ -24,6 +25,7 @@ from symbolic_it.kernel.facts import rewritten
 from symbolic_it.kernel.moments import closed_form
 from symbolic_it.kernel.polynomial import UNIT, Atom, Kind, Monomial, Poly, Value, atom, order
 from symbolic_it.kernel.powers import exponential, logarithm, raised_to, require_finite
+from symbolic_it.kernel.sequences import count_of, over_members, require_summable, shifted, telescoped
 from symbolic_it.kernel.signset import NONNEGATIVE, NONPOSITIVE, POSITIVE
 
 MAX_WRITTEN_OUT = 64  # terms of a sum with numeric limits
@@ -78,6 +80,8 @@ def total(context: Context, term: t.Sum | t.Integral) -> Poly:
 
 def size(context: Context, domain: t.Domain) -> Poly:
     """The number of values in a domain, or its length."""
+    if isinstance(domain, Sequences):
+        return count_of(context, domain)
     if isinstance(domain, t.Alphabet) and domain not in context.supports:
         if domain.continuous:
             return _atom(context, [context.enter(domain, domain)[1]], UNIT)
@@ -147,7 +151,7 @@ def _connected(indices: list[Index], monomial: Monomial) -> list[list[Index]]:
 def _sum_over_one(context: Context, index: Index, summand: Monomial) -> Poly | None:
     if not summand:
         return size(context, index.domain)
-    for rule in (_marginal, _around_one_point, _on_alphabet, closed_form, _by_hypothesis):
+    for rule in (_marginal, over_members, _around_one_point, _on_alphabet, closed_form, _by_hypothesis):
         if (value := rule(context, index, Poly({summand: 1}))) is not None:
             return value
     return None
@@ -215,8 +219,11 @@ def _by_hypothesis(context: Context, index: Index, summand: Poly) -> Poly | None
 
 
 def _atom(context: Context, indices: list[Index], body: Poly) -> Poly:
-    if len(indices) == 1 and (peeled := _peeled(context, indices[0], body)) is not None:
-        return peeled
+    for rule in (shifted, _peeled) if len(indices) == 1 else ():
+        if (moved := rule(context, indices[0], body)) is not None:
+            return moved
+    for index in indices:
+        require_summable(context, index.domain)
     if any(index.endless for index in indices):
         context.assumes_convergence()
     return rewritten(context, _canonical(context, indices, body))
@@ -286,7 +293,8 @@ def product(context: Context, term: t.Product) -> Poly:
     if index.endless:
         raise Rejected("an infinite product has no normal form")
     coefficient, factors = factor(inner, require_finite(inner, inner.normal(body)))
-    results, count = [], size(context, index.domain)
+    results, factors = telescoped(context, inner, index, factors)
+    count = size(context, index.domain)
     for part, k in factors:
         if inner.sign(part) <= NONPOSITIVE:
             part, coefficient = -part, coefficient * (-1) ** (k % 2)

@@ -11,6 +11,7 @@ from flint import fmpq
 from symbolic_it.core.binding import free_vars
 from symbolic_it.core.claims import MIRRORED, Relation
 from symbolic_it.core.node import Node
+from symbolic_it.core.sequences import Member, Sequences
 from symbolic_it.core.terms import (
     Add,
     Alphabet,
@@ -42,6 +43,7 @@ from symbolic_it.refute.calculus import BY_VALUE, Function
 from symbolic_it.refute.errors import Undefined, Unsure
 from symbolic_it.refute.infinities import INFINITE, compare, is_finite
 from symbolic_it.refute.model import LARGEST_COUNT
+from symbolic_it.refute.paths import for_each_path
 from symbolic_it.refute.problem import conjuncts
 from symbolic_it.refute.scope import Scope, meaning_of
 from symbolic_it.refute.values import ONE, ZERO, Value
@@ -72,6 +74,10 @@ def members(domain: Domain, scope: Scope) -> list[Value] | None:
 def reads_only_masses(var: Var, tree: Node) -> bool:
     """Whether `var` serves only as an outcome on its own alphabet, so that `tree` is constant on each cell."""
     if isinstance(tree, Mass):
+        if isinstance(var.sort, Sequences):
+            return var not in free_vars(tree.law) and all(
+                isinstance(value, Member | Var) for _, value in tree.at + tree.given
+            )
         others = [value for variable, value in tree.at + tree.given if value != var or variable.alphabet != var.sort]
         variables = [variable for variable, _ in tree.at + tree.given]
         return not any(var in free_vars(part) for part in (tree.law, *others, *variables))
@@ -81,6 +87,15 @@ def reads_only_masses(var: Var, tree: Node) -> bool:
 def over(domain: Domain, function: Function, scope: Scope, *, stepwise: bool = False) -> Value:
     """The sum or the integral of a function, which is `stepwise` if it is constant on each cell of an alphabet."""
     budget = scope.model.budget
+    if isinstance(domain, Sequences):
+        return infinities.add(
+            for_each_path(
+                domain,
+                function,
+                scope,
+                lambda inner: [over(domain.members, lambda x: infinities.add(inner(x)), scope, stepwise=stepwise)],
+            )
+        )
     if (points := members(domain, scope)) is not None:
         return infinities.add([function(point) for point in points])
     if isinstance(domain, Interval):

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
+from flint import fmpq
+
 from symbolic_it.core.terms import Alphabet
 from symbolic_it.refute.alphabets import Space
 from symbolic_it.refute.errors import Undefined, Unsure
@@ -34,6 +36,13 @@ class Constraint(NamedTuple):
     later: list[Column]
 
 
+class Lineage(NamedTuple):
+    """How a member of a sequence comes about."""
+
+    previous: Column | None  # the one column on which it may depend
+    common: Column | None  # whose law it has
+
+
 class Joint:
     """The masses of the rows of outcomes, or of cells. A new column leaves the law of the earlier ones as it was."""
 
@@ -44,6 +53,7 @@ class Joint:
         space: Callable[[Alphabet], Space],
         marginal: Callable[[Column], list[Value] | None],
         constraints: Sequence[Constraint],
+        lineage: Callable[[Column], Lineage | None] = lambda column: None,
     ) -> None:
         self.name, self.model, self._space, self._dictated, self._constraints = (
             name,
@@ -52,6 +62,7 @@ class Joint:
             marginal,
             constraints,
         )
+        self._lineage = lineage
         self._positive = name[0] in model.problem.positive_laws
         self.columns: list[Column] = []
         self.rows: dict[Row, Value] = {(): ONE}
@@ -64,7 +75,8 @@ class Joint:
             if column not in self.columns:
                 if any(column.name == other.name for other in self.columns):
                     raise Unsure  # one variable on two alphabets
-                self._add(column)
+                lineage = self._lineage(column)
+                self._add(column) if lineage is None else self._add_member(column, lineage)
 
     def marginal(self, columns: tuple[Column, ...]) -> dict[Row, Value]:
         """Only the rows of positive mass."""
@@ -116,6 +128,30 @@ class Joint:
                 rows.update({(*row, place): mass * share for place, share in kernels[given] if sign(share)})
         model.budget.spend(1 + len(rows) // 2)
         self.rows = rows
+        self.columns.append(column)
+
+    def _add_member(self, column: Column, lineage: Lineage) -> None:
+        """A member that has the common law repeats the one before it, always with the same chance, or is drawn anew."""
+        model, size, (previous, common) = self.model, len(self._space(column.alphabet).points), lineage
+        self.include(filter(None, lineage))
+        if len(self.rows) * size > _MOST_ROWS:
+            raise Unsure
+        before = self.columns.index(previous) if previous else None
+        kernels = {}
+        for given in [(place,) for place in range(size)] if previous else [()]:
+            if common is None:
+                kernels[given] = self._kernel(column, size, "noisy", given)
+                continue
+            repeats = fmpq(model.choose(self.name, (common, "repeats"), 3), 2) if previous else ZERO
+            fresh = [self.marginal((common,)).get((place,), ZERO) * (1 - repeats) for place in range(size)]
+            kernels[given] = [(place, mass + repeats * ((place,) == given)) for place, mass in enumerate(fresh)]
+        self.rows = {
+            (*row, place): mass * share
+            for row, mass in self.rows.items()
+            for place, share in kernels[() if before is None else (row[before],)]
+            if sign(share)
+        }
+        model.budget.spend(1 + len(self.rows) // 4)
         self.columns.append(column)
 
     def _kernel(self, column: Column, size: int, link: str, given: Row) -> list[tuple[int, Value]]:

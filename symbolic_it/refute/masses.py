@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from symbolic_it.core.binding import free_vars
 from symbolic_it.core.claims import HasLaw
 from symbolic_it.core.families import FAMILIES
+from symbolic_it.core.sequences import Sequences, Span
 from symbolic_it.core.terms import (
     Block,
     Event,
@@ -30,6 +31,8 @@ from symbolic_it.refute.arithmetic import is_whole
 from symbolic_it.refute.errors import Undefined, Unsure
 from symbolic_it.refute.infinities import Void, compare
 from symbolic_it.refute.laws import Cells, Column, Constraint, Joint, LawName
+from symbolic_it.refute.paths import column_at, members_fixed
+from symbolic_it.refute.processes import common_column, lineage_of
 from symbolic_it.refute.scope import Scope, meaning_of
 from symbolic_it.refute.values import ZERO, Value, sign
 
@@ -89,7 +92,7 @@ def columns_of(variable: Variable, scope: Scope) -> list[Column]:
         return [_plain_column(variable)]
     else:
         indices = range(start := integer(scope.finite(variable.index)), start + 1)
-    return [Column(f"{variable.name}_{index}", variable.alphabet) for index in indices]
+    return [column_at(variable.name, variable.alphabet, index, scope) for index in indices]
 
 
 def law_name(law: Law, scope: Scope) -> LawName:
@@ -101,6 +104,7 @@ def law_name(law: Law, scope: Scope) -> LawName:
 def stated_family(name: Hashable, column: Column, scope: Scope) -> HasLaw | None:
     """The family that a hypothesis gives this variable. One with a free index is taken to speak of every index."""
     top = Scope(scope.model)
+    column = common_column(name, column, top) or column
     for law in scope.model.problem.families:
         variable = law.variable
         if variable.index is not None and free_vars(variable.index):
@@ -116,6 +120,7 @@ def stated_family(name: Hashable, column: Column, scope: Scope) -> HasLaw | None
 
 def family_of(name: Hashable, column: Column, scope: Scope) -> tuple[str, tuple[Term, ...]]:
     """For a variable on an infinite alphabet. Where no hypothesis names its family, it borrows and varies one."""
+    column = common_column(name, column, Scope(scope.model)) or column
     if stated := stated_family(name, column, scope):
         return stated.family, stated.parameters
     law = next(law for law in scope.model.problem.families if law.variable.alphabet == column.alphabet)
@@ -142,7 +147,7 @@ def joint_of(law: Law, scope: Scope) -> Joint:
             for rule in model.problem.separations
             if law_name(rule.law, top) == name
         ]
-        joint = Joint(name, model, top.space, marginal, constraints)
+        joint = Joint(name, model, top.space, marginal, constraints, partial(lineage_of, name, scope=top))
         pins = [(*key[1:], mass) for key, mass in model.pins.items() if key[0] == name]
         pins.sort(key=lambda pin: (len(pin[1]), len(pin[0])))
         for number, (at, given, mass) in enumerate(pins):
@@ -152,11 +157,16 @@ def joint_of(law: Law, scope: Scope) -> Joint:
     return joint
 
 
+def _fixed(variable: RandomVariable, term: Term, scope: Scope) -> list[tuple[Column, Value]]:
+    if isinstance(variable.index, Span) or isinstance(variable.alphabet, Sequences):
+        return members_fixed(variable, term, scope)
+    return [(columns_of(variable, scope)[0], scope.finite(term))]
+
+
 def outcomes_of(event: Event, scope: Scope) -> dict[Column, Value] | None:
     """None if the event gives one variable two values."""
     found: dict[Column, Value] = {}
-    for variable, term in event:
-        (column,), value = columns_of(variable, scope), scope.finite(term)
+    for column, value in (pair for variable, term in event for pair in _fixed(variable, term, scope)):
         if column in found:
             if column.alphabet.continuous:
                 raise Unsure

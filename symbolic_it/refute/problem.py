@@ -21,6 +21,7 @@ from symbolic_it.core.claims import (
 )
 from symbolic_it.core.families import FAMILIES
 from symbolic_it.core.node import Node
+from symbolic_it.core.sequences import Member, Process, Sequences
 from symbolic_it.core.terms import (
     BASE,
     INFINITY,
@@ -141,7 +142,11 @@ def numeral(term: Node) -> Value | None:
 def _only_an_index(var: Var, tree: Node) -> bool:
     if tree == var:
         return False
-    parts = [part for part in tree.children if part != var] if isinstance(tree, Apply | Law) else tree.children
+    parts = (
+        [part for part in tree.children if part != var]
+        if isinstance(tree, Apply | Law | RandomVariable)
+        else tree.children
+    )
     return all(_only_an_index(var, part) for part in parts if var in free_vars(part))
 
 
@@ -171,6 +176,7 @@ class Problem:
             part for tree in (*self.subjects, *self.hypotheses, *self.defined.values()) for part in tree.walk()
         ]
         self.separations = [separation for prop in self.hypotheses for separation in separations(prop)]
+        self.processes = [prop for prop in self.hypotheses if isinstance(prop, Process)]
         self.families = [law for prop in self.hypotheses if isinstance(law := matrix(prop), HasLaw)]
 
     def prepared(self, tree: N) -> N:
@@ -194,6 +200,7 @@ class Problem:
         return frozenset(part.wrt.name for part in self.all(Derivative) if isinstance(part.wrt, Apply))
 
     def is_infinite(self, sort: Sort | Alphabet) -> bool:
+        sort = sort.members if isinstance(sort, Sequences) else sort
         return isinstance(sort, Alphabet) and (
             sort.continuous
             or any(
@@ -228,6 +235,7 @@ class Problem:
         return frozenset(
             (call.name, len(call.args), place)
             for call in self.all(Apply)
+            if not isinstance(call, Member)
             for place, arg in enumerate(call.args)
             if not self._moving.isdisjoint(free_vars(arg))
             or any(inner.name in self.varied for inner in arg.find(Apply))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
 from symbolic_it.core.node import Node
+from symbolic_it.core.sequences import Sequences
 from symbolic_it.core.terms import Alphabet
 from symbolic_it.refute.alphabets import Space, space_of
 from symbolic_it.refute.errors import Unsure
@@ -50,4 +51,6 @@ class Scope:
         return lambda value: self.bind((name,), (value,)).value(body)
 
     def space(self, alphabet: Alphabet) -> Space:
+        if isinstance(alphabet, Sequences):
+            raise Unsure  # `refute.sequences` goes through them member by member
         return space_of(alphabet, self.model, Scope(self.model).value)

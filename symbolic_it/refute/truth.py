@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 
 from symbolic_it.core.claims import And, ForAll, FunctionOf, HasLaw, Iff, Implies, Independent, Markov, Or, Relation
+from symbolic_it.core.sequences import Sequences
 from symbolic_it.core.terms import Alphabet, Interval, Prop, Range, Sort
 from symbolic_it.refute.binders import members, reads_only_masses
 from symbolic_it.refute.closed_functions import pieces
@@ -13,6 +14,7 @@ from symbolic_it.refute.infinities import INFINITE, compare, is_finite
 from symbolic_it.refute.masses import columns_of, family_mass, joint_of, stated_family
 from symbolic_it.refute.measures import outcomes_and_masses
 from symbolic_it.refute.model import ACCEPTED_SIGNS
+from symbolic_it.refute.paths import for_each_path
 from symbolic_it.refute.problem import Separation, separations
 from symbolic_it.refute.scope import Scope, meaning_of
 from symbolic_it.refute.values import ONE, ZERO, Value, sign
@@ -47,6 +49,8 @@ def deciding_values(prop: ForAll, scope: Scope) -> list[Value] | None:
     """
     (var,), model = prop.vars, scope.model
     domain = prop.domain or (var.sort if isinstance(var.sort, Alphabet) else None)
+    if isinstance(domain, Sequences):
+        return None
     if domain is not None and (listed := members(domain, scope)) is not None:
         return listed
     if isinstance(domain, Alphabet):
@@ -79,6 +83,11 @@ def _for_all(prop: ForAll, scope: Scope) -> bool:
     holds = scope.function(var, prop.body)
     if isinstance(prop.body, HasLaw):
         return bool(holds(ONE))  # `refute.masses` gives the family to every index
+    if isinstance(sequences := var.sort, Sequences):
+        outcomes = scope.space(sequences.members).points
+        if not outcomes or (sequences.continuous and not reads_only_masses(var, prop.body)):
+            raise Unsure
+        return all(for_each_path(sequences, holds, scope, lambda each: [found for x in outcomes for found in each(x)]))
     if (points := deciding_values(prop, scope)) is not None:
         return all([holds(point) for point in points])  # noqa: C419  (each instance must be defined)
     domain = prop.domain or var.sort

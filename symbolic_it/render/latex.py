@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from symbolic_it.core import claims as c
+from symbolic_it.core import sequences as s
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, substitute
 from symbolic_it.core.families import FAMILIES
@@ -17,6 +18,12 @@ _CONSTANTS = {"e": "e", "pi": r"\pi", "oo": r"\infty", "base": r"\mathrm{base}"}
 _FENCES = {"abs": ("|", "|"), "floor": (r"\lfloor ", r" \rfloor"), "ceil": (r"\lceil ", r" \rceil")}
 _FUNCTIONS = {"gamma": r"\Gamma", "digamma": r"\psi", "min": r"\min", "max": r"\max"}
 _EXTREMA = {"min": r"\min", "max": r"\max", "argmin": r"\arg\min", "argmax": r"\arg\max"}
+_PROCESSES = {
+    "independent": "independent",
+    "identical": "identically distributed",
+    "markov": "form a Markov chain",
+    "stationary": "stationary",
+}
 _TALL = re.compile(r"\\(frac|sum|prod|int|binom|begin)(?![a-zA-Z])")
 _ONE_TOKEN = re.compile(r"[a-zA-Z0-9]")
 
@@ -56,6 +63,8 @@ def _is_fraction(term: Node) -> bool:
 
 def _is_usual_outcome(variable: t.RandomVariable, value: t.Term) -> bool:
     """Whether `p(x)` says which variable takes the value; if not, it is written `p(X = x)`."""
+    if isinstance(value, s.Member):
+        return variable.index == value.args[1] and variable.name == getattr(s.sequences_of(value.args[0]), "name", "")
     if not isinstance(value, t.Var) or variable.index is not None:
         return False
     return variable.name.lower() in (value.name.lower().rstrip("'"), value.name.lower().partition("_")[0])
@@ -99,10 +108,18 @@ class Printer:
                 return self.number(node)
             case t.Const(name):
                 return _CONSTANTS[name]
+            case t.Var(name, s.Sequences(span=t.Range(low, high))):
+                return self.scripted(name, "_", self.show(s.Span(low, high)))
             case t.Var(name) | t.RandomVariable(name, _, None):
                 return name
             case t.RandomVariable(name, _, index):
                 return self.scripted(name, "_", self.listed([index] if index else []))
+            case s.Member(_, (sequence, index)):
+                return self.scripted(self.show(sequence), "_", self.show(index))
+            case s.Span(low, high):
+                return f"{self.show(low)}:{self.show(high)}"
+            case s.Splice(_, outside):
+                return self.show(outside)
             case t.Apply():
                 return self.application(node)
             case t.Add(terms):
@@ -315,6 +332,8 @@ class Printer:
                 return self.measure_of_variables(node)
             case t.LawEntropy() | t.CrossEntropy() | t.Divergence():
                 return self.measure_of_laws(node)
+            case t.Expectation(p=t.Mass() as p) | t.Covariance(p=t.Mass() as p) if _is_of_sequences(p, node.vars):
+                return self.moment_of_members(node, p)
             case t.Expectation(variables, t.Mass(law, at, ()), t.Indicator(c.Relation() as event)) if _is_event(
                 event, at, variables
             ):
@@ -326,6 +345,15 @@ class Printer:
                 name, sides = ("Var", [left]) if left == right else ("Cov", [left, right])
                 return rf"\mathrm{{{name}}}" + self.drawn(variables, p) + self.fence(self.listed(sides), "[", "]")
         raise TypeError(f"no notation for {type(node).__name__}")
+
+    def moment_of_members(self, term: t.Expectation | t.Covariance, p: t.Mass) -> str:
+        """In capitals, as it is over whatever is random in it."""
+        named = {var: t.Var(variable.name, var.sort) for var, (variable, _) in zip(term.vars, p.at, strict=True)}
+        sides = dict.fromkeys([term.body] if isinstance(term, t.Expectation) else [term.left, term.right])
+        name = r"\mathbb{E}" if isinstance(term, t.Expectation) else rf"\mathrm{{{'Cov' if len(sides) > 1 else 'Var'}}}"
+        given = rf" \mid {self.fixed(p.given)}" if p.given else ""
+        inside = self.listed(substitute(side, named) for side in sides) + given
+        return self.marked(name, self.unit, p.law) + self.fence(inside, "[", "]")
 
     def event(self, event: t.Event) -> str:
         return ", ".join(
@@ -367,7 +395,7 @@ class Printer:
         return self.marked(letter, term.base) + self.fence(", ".join(shown))
 
     def drawn(self, variables: tuple[t.Var, ...], p: t.Term) -> str:
-        if len(variables) > 1:
+        if len(variables) > 1 or p.has(s.Span):
             return self.script("_", self.show(p))
         law = p.law if isinstance(p, t.Mass) and _is_law(p, variables) else p
         return self.script("_", rf"{self.listed(variables)} \sim {self.show(law)}")
@@ -400,6 +428,14 @@ class Printer:
                 return self.under(law) + r" \to ".join(map(self.group, groups))
             case c.FunctionOf(of, given, law):
                 return self.show(c.relation(t.Entropy(of, given, law=law, base=self.unit), "=", 0))
+            case s.Process(kind, variable, span, law):
+                ends = (span.low, span.high) if span else (t.Var("i"),)
+                members = [
+                    "" if end == t.INFINITY else self.scripted(variable.name, "_", self.show(end)) for end in ends
+                ]
+                return (
+                    self.under(law) + r", \ldots, ".join(members).removesuffix(", ") + rf" \text{{ {_PROCESSES[kind]}}}"
+                )
             case c.HasLaw(variable, family, parameters, law):
                 named = FAMILIES[family].latex + self.fence(self.listed(parameters))
                 return rf"{self.under(law)}{self.show(variable)} \sim {named}"
@@ -421,6 +457,11 @@ class Printer:
 
 def _is_main(law: t.Law) -> bool:
     return law.name in ("p", "P") and not law.parameters
+
+
+def _is_of_sequences(p: t.Mass, variables: tuple[t.Var, ...]) -> bool:
+    is_whole = any(isinstance(var.sort, s.Sequences) and var.sort.span is None for var in variables)
+    return is_whole and tuple(value for _, value in p.at) == variables
 
 
 def _is_event(relation: c.Relation, at: t.Event, variables: tuple[t.Var, ...]) -> bool:

@@ -28,8 +28,9 @@ from symbolic_it.core.terms import (
     Sort,
     Term,
     Var,
+    total,
 )
-from symbolic_it.meaning.formula import customs
+from symbolic_it.meaning.formula import customs, paths
 from symbolic_it.meaning.formula.abbreviations import free_letters
 from symbolic_it.meaning.formula.letters import abbreviation_for, is_vector, mentioned_through, name_of
 from symbolic_it.meaning.formula.mixtures import is_law
@@ -100,6 +101,11 @@ def integral(scope: Scope, sign: Syntax, letters: Sequence[Syntax], body: Body) 
     if not letters:
         return body(scope.but(in_log=False))
     parts, name, known = parts_of(sign), spelling(letters[-1]), scope.known
+    if paths.is_block(scope, letters[-1]):
+        if parts.sup is not None or parts.sub not in (None, letters[-1]):
+            raise Unmodelled("an integral over only some of the sequences is not modelled", sign.at)
+        inner, block = paths.bind(scope, letters[-1], "integral")
+        return total((block,), integral(inner, sign, letters[:-1], body))
     letter = small(name)
     variable = known[letter].outcome_of or capital(letter)
     interval, subset = None, None

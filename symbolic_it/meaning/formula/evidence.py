@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from symbolic_it.core.errors import ReadError
 from symbolic_it.core.terms import Var
-from symbolic_it.meaning.formula import customs
+from symbolic_it.meaning.formula import customs, processes
 from symbolic_it.meaning.formula.abbreviations import SEPARATORS, Abbreviation, differentiated_by
 from symbolic_it.meaning.formula.dots import without_dots
 from symbolic_it.meaning.formula.expectations import draws_of, is_expectation
@@ -67,6 +67,7 @@ class Role(Enum):
     AVERAGE = auto()  # the subscript of an expectation that names no letter
     EVENT = auto()  # what follows the bar of an expectation
     VARIABLES = auto()  # one group of a Markov chain or of an independence
+    PROCESS = auto()  # a statement about the members of a sequence
     LABEL = auto()  # the law before a colon
     FOLLOWS = auto()  # the law after `\sim`; its subject
     FAMILY = auto()  # a member of a named family; the variable that follows it
@@ -134,6 +135,9 @@ class Evidence:
     # Statements
 
     def relation(self, scope: Scope, trees: Sequence[Syntax], signs: Sequence[str]) -> None:
+        if (stated := processes.stated_by(trees, signs)) is not None:
+            self.note(Role.PROCESS, scope, Related(tuple(trees), tuple(signs)))
+            return None if stated.law is None else self.link(scope, Sym(stated.variable), r"\sim", stated.law)
         if set(signs) == {r"\perp"} or (set(signs) == {r"\to"} and len(signs) > 1):
             for group in (group for tree in trees for group in split(tree, "|")):
                 self.note(Role.VARIABLES, scope, group)

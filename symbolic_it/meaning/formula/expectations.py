@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from symbolic_it.core.binding import free_vars, fresh
+from symbolic_it.core.sequences import Sequences
 from symbolic_it.core.terms import (
     Add,
     Alphabet,
@@ -21,10 +22,10 @@ from symbolic_it.core.terms import (
     Term,
     Var,
 )
-from symbolic_it.meaning.formula import customs
+from symbolic_it.meaning.formula import customs, paths
 from symbolic_it.meaning.formula.laws import default_law, law_of
 from symbolic_it.meaning.formula.letters import name_of
-from symbolic_it.meaning.formula.measures import bind, bind_shape, letters_of, written_shape
+from symbolic_it.meaning.formula.measures import bind, bind_shape, bind_written, letters_of, subjects_of, written_shape
 from symbolic_it.meaning.formula.members import family_member
 from symbolic_it.meaning.formula.mixtures import is_law, law_at, law_letters, shape_of
 from symbolic_it.meaning.formula.names import capital, core, is_capital, law_key, small
@@ -180,7 +181,11 @@ def _drawing(scope: Scope, draw: Draw, given: Event) -> tuple[Scope, tuple[Var, 
         return inner, _vars(at), Mass(default_law(scope), at, given)
     written = written_shape(scope, law)
     conditions: Event = ()
-    if written is not None and written[0]:
+    if written is not None and any(paths.is_along(scope, entry) for entry in subjects_of(law)):
+        inner, at = bind_written(scope, written[0], law, "expectation")
+        if letters is not None and paths.collapsed(entries_of(letters)) != subjects_of(law):
+            raise Unmodelled("the letters that are drawn are not the outcomes of this law", law.at)
+    elif written is not None and written[0]:
         outcomes = letters_of(written[0], law)
         drawn = outcomes if letters is None else _drawn(scope, letters)
         if {small(name) for _, name in drawn} != {small(name) for _, name in outcomes}:
@@ -228,7 +233,7 @@ def _is_mass_like(tree: Syntax) -> bool:
 
 def _drawn(scope: Scope, letters: Syntax) -> list[tuple[RandomVariable, str]]:
     entries = entries_of(letters)
-    if not all(map(is_letter, entries)):
+    if not all(map(is_letter, entries)) or any(paths.is_along(scope, entry) for entry in entries):
         raise Unmodelled("it is not clear what this expectation is over", letters.at)
     names = [spelling(entry) for entry in entries]
     owners = [scope.known[name].outcome_of or capital(name) for name in names]
@@ -247,14 +252,17 @@ def _unnamed(
     bound = {
         name: value for name, value in scope.bound.items() if not (is_capital(name) and scope.known[name].is_variable)
     }
-    bound |= {variable.name: value for variable, value in given}
+    bound |= {variable.name: value for variable, value in given if variable.index is None}
     whole: Term = Add(tuple(read(scope.but(captured=captured, in_expectation=True, bound=bound))))
     fixed = {*scope.bound.values(), *(value for _, value in given), *(scope.captured or {}).values()}
     free = [
         var for var in whole.find(Var) if var in free_vars(whole) and var not in fixed and var not in captured.values()
     ]
-    random = _random_letters(scope, free, bool(captured), whole, place)
-    whole, at = lowered(whole, captured, {var.name for var in [*free_vars(whole), *_vars(given)]})
+    drawn = paths.drawn_among(scope, free, bool(captured), given, place)
+    free = [var for var in free if not isinstance(var.sort, Sequences)]
+    random = _random_letters(scope, free, bool(captured or drawn), whole, place)
+    whole, at = lowered(whole, captured, {var.name for var in free_vars(whole + Mass(law, given))})
+    at += drawn
     at += tuple(
         (scope.variable(scope.known[var.name].outcome_of or capital(var.name)), var)
         for var in random

@@ -15,7 +15,7 @@ from typing import Any
 from symbolic_it.core.errors import LimitError, ReadError
 from symbolic_it.core.families import FAMILIES
 from symbolic_it.core.terms import ONE, Block, RandomVariable, Sort, Var
-from symbolic_it.meaning.formula import customs, laws
+from symbolic_it.meaning.formula import customs, laws, paths, processes
 from symbolic_it.meaning.formula.abbreviations import SEPARATORS
 from symbolic_it.meaning.formula.evidence import Evidence, Role, Use
 from symbolic_it.meaning.formula.evident import NOT_NUMBERS, plainly_scalar_or_random, shown_types
@@ -132,6 +132,7 @@ class _Resolver:
         each(Role.COMPLEMENT, lambda use: self.mark(r"\pi", is_probability=True))
         each(Role.LESS, lambda use: self.mark(spelling(use.tree), is_partial=True))
         each(Role.DERIVATIVE, self.varied)
+        each(Role.PROCESS, self.process)
         each(Role.FOLLOWS, self.follows)
         each(Role.NUMBER, self.family)
         each(Role.NUMBER, self.number)
@@ -182,6 +183,19 @@ class _Resolver:
     def varied(self, use: Use) -> None:
         for letter in use.parts:
             self.mark(head_name(letter), is_varied=True)
+
+    def process(self, use: Use) -> None:
+        assert isinstance(use.tree, Related)
+        if (stated := processes.stated_by(use.tree.members, use.tree.signs)) is not None:
+            self.mark(stated.variable, is_sequence=True, is_described=True)
+            self.mark_first(stated.variable, "members", stated.ends)
+            if stated.ends is not None:
+                self.mark_whole((name for end in stated.ends for name in letters_in(end)), Sort.COUNT)
+                self.slot(stated.variable, 0, stated.variable)  # a sum that states no limits runs over these members
+                self.mark_first(stated.variable, "limits", stated.ends if letters_in(stated.ends[1]) else None)
+            averaged = (found.tree for found in self.evidence.uses[Role.NUMBER] if found.scope.captured is not None)
+            if stated.stem != stated.variable and any(head_name(tree) == stated.stem for tree in averaged):
+                self.mark(stated.stem, is_path=True)
 
     def follows(self, use: Use) -> None:
         (subject,), scope = use.parts, use.scope
@@ -465,6 +479,10 @@ class _Resolver:
                         (averaged if scope.in_log else weighted).add(small(stem))
         for stem in sorted(averaged - weighted):
             self.mark(stem, is_sample=True)
+        for scope, entries in letters:
+            for stem in paths.shown_by(scope, entries, weighted):
+                self.mark(small(stem), is_path=True)
+                self.mark(capital(stem), is_sequence=True)
         # What has a mass of its own is no parameter, so the masses without a condition go first.
         self.each([use for use in self.masses if "|" not in getattr(use.tree, "separators", ())], self.subjects)
         self.each(self.masses, self.mass)
@@ -486,24 +504,47 @@ class _Resolver:
         self.mark_law(name, is_applied=True)
         at = self.event(scope, found.at, found.named_at, found.given)
         signature = Signature(at, self.event(scope, found.given, found.named_given, found.at))
-        self.mark_law(name, signatures=tuple(dict.fromkeys([*self.known.law(name).signatures, signature])))
+        if not any(paths.is_along(scope, entry) for entry in found.at):
+            self.mark_law(name, signatures=tuple(dict.fromkeys([*self.known.law(name).signatures, signature])))
 
     def event(
         self, scope: Scope, entries: Sequence[Syntax], named: Sequence[str] = (), beside: Sequence[Syntax] = ()
     ) -> tuple[tuple[str, str], ...]:
         out = []
+        along, entries, named = paths.apart(scope, entries, named)
+        beside = [*beside, *(entry for _, entry, _ in along)]
+        for _, entry, _ in along:
+            self.along(scope, entry)
         for entry, (variable, value) in zip(entries, assignments(scope, entries, named, beside), strict=True):
             if isinstance(entry, Related) or (value is None and scope.captured is not None):
                 self.variable(variable)
             if value is None or (is_letter(value) and is_random(scope, value)):
                 self.own_value(scope, variable)
                 out.append((variable.name, small(variable.name)))
+            elif paths.is_along(scope, value):
+                self.along(scope, value)
             elif is_letter(value) and name_of(scope, value).power is None:
                 self.value(scope, value, variable.name)
                 out.append((variable.name, spelling(value)))
             else:
                 out.append((variable.name, ""))
         return tuple(out)
+
+    def along(self, scope: Scope, entry: Syntax) -> None:
+        variable, index = capital(head_name(entry)), paths.index_written(entry)
+        self.mark_first(small(spelling(entry)), "outcome_of", variable)
+        for end in (ends := paths.ends_written(entry)) or filter(None, [index]):
+            self.mark_whole((name for name in letters_in(end) if name not in scope.bound), Sort.COUNT)
+        if ends is None and isinstance(index, Sym):
+            self.slot(variable, 0, index.name)
+        elif (
+            ends
+            and ends[0] == Number("1")
+            and spelling(ends[1]) in customs.LAST
+            and spelling(ends[1]) not in scope.bound
+        ):
+            self.slot(variable, 0, variable)
+            self.mark_first(variable, "limits", ends)
 
     def value(self, scope: Scope, tree: Syntax, variable: str) -> None:
         name, whole = name_of(scope, tree), spelling(tree)
@@ -577,7 +618,9 @@ class _Resolver:
         if not isinstance(tree, Scripted) or whole_name(tree) in scope.bound or is_random(scope, tree):
             return
         name = name_of(scope, tree)
-        if laws.is_indexed_mass(scope, tree):
+        if paths.is_along(scope, tree):
+            self.along(scope, replace(tree, sup=None) if tree.sub else tree)
+        elif laws.is_indexed_mass(scope, tree):
             self.law(scope, tree.base)
             self.mark_law(law_key(name.stem), is_indexed=len(name.indices) == 1)
             for variable, index in laws.indexed_outcomes(scope, tree):
@@ -737,4 +780,4 @@ def _is_symbolic_index(index: Syntax) -> bool:
 
 def _letters_of_mass(inside: Syntax) -> list[Syntax]:
     sides = [side for side in split(split(inside, ";")[0], "|") if items_of(side)]
-    return [entry for side in sides for entry in entries_of(side) if is_letter(entry)]
+    return [entry for side in sides for entry in paths.collapsed(entries_of(side)) if is_letter(entry)]

@@ -169,6 +169,8 @@ def _is_parameter(scope: Scope, letter: str) -> bool:
     if scope.known[letter].is_varied:
         return True
     is_outcome = scope.known[letter].has_mass or core(letter) in "xyzck"
+    if core(letter) in customs.PARAMETERS and any(found.is_path for found in scope.known.types.values()):
+        return not is_outcome
     return scope.binders.get(letter) == "extremum" and not is_outcome
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from symbolic_it.core.binding import fresh
 from symbolic_it.core.claims import Definition, relation
 from symbolic_it.core.errors import ReadError
+from symbolic_it.core.sequences import Splice
 from symbolic_it.core.terms import PI, Alphabet, Apply, Derivative, E, Evaluated, Indicator, Sort, Term, Var
 from symbolic_it.meaning.formula import customs
 from symbolic_it.meaning.formula.abbreviations import (
@@ -348,6 +349,7 @@ def _must_be_written_out(scope: Scope, found: Abbreviation, values: Sequence[Syn
         or scope.in_expectation
         or scope.in_measure
         or component_of(scope) is not None
+        or any(isinstance(value, Splice) for value in scope.bound.values())
     ):
         return True
     if any(is_vector(scope, head_name(tree)) for tree in (*found.parameters, *values) if is_letter(tree)):

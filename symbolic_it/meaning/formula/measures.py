@@ -9,6 +9,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from symbolic_it.core.binding import free_vars, fresh
+from symbolic_it.core.sequences import Member
 from symbolic_it.core.terms import (
     BASE,
     ONE,
@@ -36,7 +37,7 @@ from symbolic_it.core.terms import (
     Var,
     Variable,
 )
-from symbolic_it.meaning.formula import customs
+from symbolic_it.meaning.formula import customs, paths
 from symbolic_it.meaning.formula.laws import default_law, is_listed_law, law_of, mass, subscript_variables
 from symbolic_it.meaning.formula.members import family_member
 from symbolic_it.meaning.formula.mixtures import is_law, law_at, law_letters, shape_of
@@ -363,6 +364,25 @@ def bind(scope: Scope, at: Sequence[tuple[RandomVariable, str]], operator: str) 
     return scope.binding(letters, operator), tuple(event)
 
 
+def subjects_of(law: Syntax) -> list[Syntax]:
+    """What stands before the bar of a law that is written as a mass."""
+    group = items_of(law_letters(law)[0])[-1]
+    return paths.collapsed(entries_of(split(group.body, "|", ";")[0])) if isinstance(group, Group) else []
+
+
+def bind_written(scope: Scope, event: Event, law: Syntax, operator: str) -> tuple[Scope, Event]:
+    """As `bind`, for the outcomes of a law that is written as masses. They may be members of a sequence."""
+    along = [entry for entry in subjects_of(law) if paths.is_along(scope, entry)]
+    plain = tuple(pair for pair in event if pair[0].index is None and not isinstance(pair[1], Member))
+    if len(along) + len(plain) != len(event):
+        raise Unmodelled("it is not clear which members of the sequence this law is on", law.at)
+    scope, at = bind(scope, letters_of(plain, law), operator)
+    for entry in along:
+        scope, var = paths.bind(scope, entry, operator)
+        at += ((scope.variable(capital(head_name(entry))), var),)
+    return scope, at
+
+
 def letters_of(event: Event, tree: Syntax) -> list[tuple[RandomVariable, str]]:
     if not all(isinstance(value, Var) for _, value in event):
         raise Unmodelled("a distribution is expected here, not its mass at one point", tree.at)
@@ -438,7 +458,7 @@ def _of_laws(scope: Scope, letter: str, laws: Sequence[Syntax], base: Term) -> T
     if written is None:
         inner, at, given = bind_shape(scope, shape_of(scope, laws), "measure")
     else:
-        inner, at = bind(scope, letters_of(written[0], laws[0]), "measure")
+        inner, at = bind_written(scope, written[0], laws[0], "measure")
         given = written[1]
     terms = [law_at(inner.but(in_log=False), law, at, given) for law in laws]
     outcomes = tuple(value for _, value in at if isinstance(value, Var))

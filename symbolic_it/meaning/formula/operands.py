@@ -29,7 +29,7 @@ from symbolic_it.core.terms import (
     Var,
     total,
 )
-from symbolic_it.meaning.formula import calculus, customs, laws, letters
+from symbolic_it.meaning.formula import calculus, customs, laws, letters, paths
 from symbolic_it.meaning.formula.abbreviations import SEPARATORS
 from symbolic_it.meaning.formula.expectations import covariance, expectation, probability
 from symbolic_it.meaning.formula.measures import binary_slope, bind_shape, measure
@@ -277,6 +277,8 @@ def lettered(scope: Scope, item: Syntax, following: Following) -> Term:
         if found is not None:
             return found
         following.give_back()
+    if (member := paths.member_term(scope, item)) is not None:
+        return member
     name = letters.name_of(scope, item)
     power, is_array = (
         spelling(name.power) if name.power else "",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from symbolic_it.meaning.formula import calculus, customs, sums
+from symbolic_it.meaning.formula import calculus, customs, paths, sums
 from symbolic_it.meaning.formula.abbreviations import free_letters
 from symbolic_it.meaning.formula.names import core, is_capital, small, unbold
 from symbolic_it.meaning.formula.scope import Choice, Scope, fail
@@ -134,6 +134,7 @@ class Cursor:
         start, end = self.next, self.term_end(self.next)
         indices = sums.indices_under(scope, sign, self.items[start:end])
         letters = [letter for index in indices for letter in letters_in(index.tree)[-1:]]
+        letters = [head_name(index.tree) for index in indices if paths.ends_written(index.tree)] or letters
         letters += [small(letter) for letter in letters if is_capital(letter)]
         body = self.reach(letters, scope) if is_sum else self.until(self.factors_end(scope, letters, end))
         return sign, indices, body

@@ -22,6 +22,7 @@ from symbolic_it.core.claims import (
     Relation,
     relation,
 )
+from symbolic_it.core.sequences import Process
 from symbolic_it.core.terms import (
     INFINITY,
     MAIN_LAW,
@@ -40,7 +41,7 @@ from symbolic_it.core.terms import (
     Term,
     Var,
 )
-from symbolic_it.meaning.formula import customs, laws
+from symbolic_it.meaning.formula import customs, laws, processes
 from symbolic_it.meaning.formula.expressions import remainder
 from symbolic_it.meaning.formula.factorisations import independences
 from symbolic_it.meaning.formula.letters import abbreviation_for, name_of
@@ -114,7 +115,9 @@ def statement(scope: Scope, chain: Chain) -> Prop:
         terms, divisor = [scope.term(tree) for tree in trees], scope.term(tree_of(modulus))
         return conjunction([relation(remainder(a - b, divisor), "=", 0) for a, b in itertools.pairwise(terms)])
     law = laws.law_of(scope, label) if (label := law_label(chain)) else None
-    return _related(scope, trees, [sign.name for sign in chain.signs], law)
+    prop = _related(scope, trees, [sign.name for sign in chain.signs], law)
+    is_iid = "iid" in chain.signs[0].mark.replace(".", "").replace(" ", "").lower()
+    return conjunction([prop, *(replace(alike, kind="independent") for alike in prop.find(Process) if is_iid)])
 
 
 def law_label(chain: Chain) -> Syntax | None:
@@ -124,6 +127,9 @@ def law_label(chain: Chain) -> Syntax | None:
 
 
 def _related(scope: Scope, trees: Sequence[Syntax], signs: Sequence[str], law: Law | None = None) -> Prop:
+    if (stated := processes.stated_by(trees, signs)) is not None:
+        own = [] if stated.law is None else [_follows(scope, Sym(stated.variable), stated.law, law)]
+        return conjunction([*processes.read(scope, stated, law or laws.default_law(scope)), *own])
     if set(signs) == {r"\to"} and len(signs) > 1:
         return Markov(tuple(variables_of(scope, entries_of(tree)) for tree in trees), law or laws.default_law(scope))
     if set(signs) == {r"\perp"}:
@@ -365,6 +371,13 @@ def generalised(scope: Scope, prop: Prop, conditions: Sequence[Chain] = (), fixe
     premise = conjunction([statement(scope, chain) for chain in conditions if chain.signs])
     named = [name for chain in conditions if chain.lead == "for" for name in _quantified(chain)]
     out: list[Prop] = []
+    if prop.has(Process) and premise != TRUE:
+        span = next(filter(None, (_ends(premise, var) for var in premise.find(Var))), None)
+        if span is None or any(found.span for found in prop.find(Process)):
+            raise Unmodelled("it is not clear which members this condition is about", conditions[0].members[0].start)
+        return conjunction(
+            [replace(part, span=span) if isinstance(part, Process) else part for part in conjuncts(prop)]
+        )
     for part in conjuncts(prop):
         variables = [
             var
@@ -377,6 +390,8 @@ def generalised(scope: Scope, prop: Prop, conditions: Sequence[Chain] = (), fixe
             out.append(_for_all(variables, Implies(distinct, part)))
         elif premise == TRUE and (independent := independences(part, variables)) is not None:
             out += independent
+        elif premise == TRUE and (factorised := processes.factorisation(part, variables)):
+            out += factorised
         elif len(variables) == 1 and (ends := _ends(premise, variables[0])) is not None:
             out.append(ForAll((variables[0],), ends, part))
         else:
@@ -397,6 +412,8 @@ def _ends(premise: Prop, var: Var) -> Range | None:
 
 def _is_generic(scope: Scope, var: Var, prop: Prop) -> bool:
     """`x` in `p(x) > 0` and `i` in `a_i > 0`, but not a particular value such as `x_0`, `x^*` or the last index `n`."""
+    if (verdict := processes.is_generic(scope, var, prop)) is not None:
+        return verdict
     if (
         (var.sort == Sort.COUNT and var.name not in "ijt")
         or "^" in var.name

@@ -20,11 +20,12 @@ from symbolic_it.core.terms import (
     Sum,
     Term,
     Var,
+    total,
 )
-from symbolic_it.meaning.formula import customs
+from symbolic_it.meaning.formula import customs, paths
 from symbolic_it.meaning.formula.abbreviations import free_letters
 from symbolic_it.meaning.formula.names import capital, core, small
-from symbolic_it.meaning.formula.scope import Choice, Scope, fail
+from symbolic_it.meaning.formula.scope import Choice, Scope, Unmodelled, fail
 from symbolic_it.meaning.formula.sets import is_alphabet, lies_in, written_set
 from symbolic_it.meaning.formula.variables import entries_of
 from symbolic_it.syntax.formula.tree import (
@@ -88,7 +89,7 @@ def indices_under(scope: Scope, sign: Syntax, body: Sequence[Syntax]) -> list[In
     conditions = [entry for where in wheres for entry in split(where, ",")]
     out: list[Index] = []
     waiting: list[Syntax] = []
-    entries = split(subject, ",")
+    entries = paths.collapsed(split(subject, ","))
     if DOTS in entries and isinstance(first := entries[0], Related) and first.signs == ("=",):
         return [Index(first.members[0], first.members[1], entries[-1], conditions=tuple(conditions))]
     highs = split(parts.sup, ",") if parts.sup is not None else []
@@ -168,6 +169,11 @@ def summation(
     if not indices:
         return read(scope.but(in_log=False))
     index, is_sum = indices[0], head_name(sign) == r"\sum"
+    if is_sum and index.low is None and paths.is_block(scope, index.tree):
+        if index.conditions or not paths.is_every_block(index.tree, index.within):
+            raise Unmodelled("a sum over only some of the sequences is not modelled", index.tree.at)
+        inner, block = paths.bind(scope, index.tree, "sum")
+        return total((block,), summation(inner, sign, indices[1:], body, read))
     domain, letters = _domain(scope, index, body)
     var = next(iter(letters.values()))
     inner = scope.binding(letters, "sum" if is_sum else "product")

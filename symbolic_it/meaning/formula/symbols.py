@@ -46,11 +46,14 @@ class Type(NamedTuple):
     is_sample: bool = False  # they are draws of `X`
     has_mass: bool = False  # it stands before the bar of some mass
     is_joint: bool = False  # they are values of different variables, as in `p(x_1, x_2)`
+    is_path: bool = False  # `x_t` is the value of `X_t`, as in `p(x_{1:T})`
     is_drawn: bool = False  # a small letter that is itself random
     is_partial: bool = False  # it is a part of a larger set, or less than another count
     # As a random variable
     is_variable: bool = False
     is_sequence: bool = False
+    is_described: bool = False  # a hypothesis says how the members of the sequence are distributed
+    members: tuple[Syntax, Syntax] | None = None  # the first and the last that it speaks of
     is_continuous: bool = False
     is_discrete: bool = False
     is_summed_over: bool = False

@@ -19,7 +19,7 @@ from symbolic_it.core.terms import (
     Variable,
     as_term,
 )
-from symbolic_it.meaning.formula import customs
+from symbolic_it.meaning.formula import customs, paths
 from symbolic_it.meaning.formula.letters import abbreviation_for, indices_of, name_of
 from symbolic_it.meaning.formula.names import capital, core, is_capital, small
 from symbolic_it.meaning.formula.scope import Scope, Unmodelled, fail
@@ -46,7 +46,7 @@ from symbolic_it.syntax.formula.tree import (
 )
 
 MAX_LISTED = 200
-_SEQUENCES = "the joint law of a symbolic number of variables is not modelled"
+_SEQUENCES = "these members of a sequence are not understood"
 
 
 def entries_of(tree: Syntax) -> list[Syntax]:
@@ -87,11 +87,15 @@ def variable_as_term(scope: Scope, tree: Syntax) -> Term:
     if scope.in_measure:
         return variable
     if variable.index is not None:
-        raise Unmodelled("indexed random variables are modelled only inside an entropy", tree.at)
+        return paths.value_of_member(scope, replace(parts_of(tree), sup=None), variable.index)
+    if scope.in_expectation and any(scope.binders.get(n) == "sum" for n in letters_in(tree)[1:]):
+        raise Unmodelled("random variables with several indices are not modelled", tree.at)
     return value_of(scope, variable)
 
 
 def value_of(scope: Scope, variable: RandomVariable) -> Term:
+    if variable.index is not None:
+        return paths.value_of_member(scope, Sym(variable.name), variable.index)
     if variable.name in scope.bound:
         return scope.bound[variable.name]
     if scope.captured is not None:
@@ -249,10 +253,7 @@ def assignments(
         if i < len(named) and not isinstance(entry, Related):
             out.append((scope.variable(named[i]), entry))
         elif isinstance(entry, Related) and entry.signs == ("=",) and is_letter(entry.members[0]):
-            variable = variable_of(scope, entry.members[0])
-            if variable.index is not None and scope.in_expectation:
-                raise Unmodelled("the masses of indexed random variables are not modelled", entry.at)
-            out.append((variable, entry.members[1]))
+            out.append((variable_of(scope, entry.members[0]), entry.members[1]))
         elif is_letter(entry):
             out.append(_outcome(scope, entry, len(entries) + len(beside) == 1))
         else:
@@ -266,13 +267,19 @@ def assignments(
 def event_of(
     scope: Scope, entries: Sequence[Syntax], named: Sequence[str] = (), beside: Sequence[Syntax] = ()
 ) -> Event:
-    return tuple(
+    along, others, names = paths.apart(scope, entries, named)
+    plain = [
         (variable, value_of(scope, variable)) if value is None else _fixed(scope, variable, value)
-        for variable, value in assignments(scope, entries, named, beside)
-    )
+        for variable, value in assignments(scope, others, names, [*beside, *(entry for _, entry, _ in along)])
+    ]
+    for place, entry, name in along:
+        plain.insert(place, paths.event_at(scope, entry, name))
+    return tuple(plain)
 
 
 def _fixed(scope: Scope, variable: RandomVariable, value: Syntax) -> tuple[RandomVariable, Term]:
+    if (found := paths.member_term(scope, value)) is not None:
+        return variable, found
     if is_letter(value) and name_of(scope, value).power is None:
         if is_random(scope, value) or (is_capital(variable.name) and head_name(value) == variable.name):
             if head_name(value) != variable.name and scope.captured is None and head_name(value) not in scope.bound:

@@ -36,6 +36,17 @@ _KINDS = {
     "distribution": LetterKind.DISTRIBUTION,
 }
 _SEQUENCE = re.compile(r"\s*(\w)_\{?1\}?\s*,.*(?:dots|\.\.\.)\s*,?\s*\w_(\{.+\}|\w)\s*")
+_MEMBERS = re.compile(
+    r"\s*(\w)(?:_\{?[01]\}?\s*,.*(?:dots[cb]?|\.\.\.)\s*(?:,?\s*\1_(?:\{.+\}|\w))?|_\{?(?:[ijkt]|[01]:\w)\}?|\^\{?[nNKT]\}?)\s*"
+)
+_OF_SEQUENCES = {
+    "iid": "Iid",
+    "memoryless": "Iid",
+    "independent": "Independent",
+    "identical": "Identical",
+    "markov": "Markov",
+    "stationary": "Stationary",
+}
 _ARGUMENTS = re.compile(r"\s*(?:\\left)?\(.*|\s*(?::|\\colon).*", re.DOTALL)
 
 
@@ -51,11 +62,28 @@ def formulas_in(description: Description, symbols: list[str]) -> Iterator[tuple[
             subject = _ARGUMENTS.sub("", symbol) if key in _OF_FUNCTIONS else symbol
             yield from ((key, template.replace("#", subject)) for template in templates)
     yield from (("independent", latex) for latex in _independence(description, symbols))
+    yield from _of_sequence(description)
     if "markov" in properties and len(symbols) > 2:
         yield "markov", r" \to ".join(symbols)
     if arguments := properties.get("function_of"):
         for symbol in symbols if _are_capitals(*symbols, *arguments) else ():
             yield "function_of", rf"{symbol} = \varphi_{{{symbol}}}({', '.join(arguments)})"
+
+
+def _members(description: Description) -> str | None:
+    r"""The subject, if it is `X_1, \ldots, X_n`, `X^n`, `X_i` or `\{X_i\}`."""
+    subject = re.sub(
+        r"^\s*(?:\\left)?(?:\\\{|\()(.*?)(?:\\right)?(?:\\\}|\))\s*$", r"\1", ", ".join(description.subjects)
+    )
+    return subject if _MEMBERS.fullmatch(subject) else None
+
+
+def _of_sequence(description: Description) -> Iterator[tuple[str, str]]:
+    properties, members = description.properties, _members(description)
+    if members and not {"given", "conditionally", "independent_of"} & set(properties):
+        yield from (
+            (key, rf"{members} \sim \mathrm{{{word}}}") for key, word in _OF_SEQUENCES.items() if key in properties
+        )
 
 
 def _applies(key: str, description: Description) -> bool:
@@ -84,6 +112,8 @@ def _independence(description: Description, symbols: list[str]) -> list[str]:
         return [rf"{', '.join(symbols)} \perp {', '.join(others)}{condition}"] if is_random else []
     if "independent" not in properties and "iid" not in properties:
         return []
+    if not given and _members(description):
+        return []  # `_of_sequence` has it
     if sequence := _SEQUENCE.fullmatch(", ".join(description.subjects)):
         letter, each = sequence[1].upper(), rf"\quad \forall i \in \{{1, \ldots, {sequence[2]}\}}"
         value = letter.lower()

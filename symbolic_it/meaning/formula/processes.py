@@ -1,0 +1,132 @@
+r"""Statements about a whole sequence: `X_1 \to \cdots \to X_n`, `X_i \sim N(0, 1)`, and factorisations of its law."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from symbolic_it.core.binding import free_vars
+from symbolic_it.core.claims import Relation
+from symbolic_it.core.sequences import Member, Process, Property, Sequences, Span, taking
+from symbolic_it.core.terms import INFINITY, ONE, Law, Mass, Mul, Num, Product, Prop, RandomVariable, Range, Term, Var
+from symbolic_it.meaning.formula import customs, paths
+from symbolic_it.meaning.formula.members import family_member
+from symbolic_it.meaning.formula.names import capital, is_capital, law_key
+from symbolic_it.meaning.formula.scope import Scope, Unmodelled
+from symbolic_it.meaning.formula.variables import entries_of
+from symbolic_it.syntax.formula.tree import DOTS, Row, Scripted, Sym, Syntax, head_name, items_of, letters_in, parts_of
+
+_WORDS: dict[str, tuple[Property, ...]] = {
+    r"\mathrm{iid}": ("independent", "identical"),
+    r"\mathrm{independent}": ("independent",),
+    r"\mathrm{identical}": ("identical",),
+    r"\mathrm{markov}": ("markov",),
+    r"\mathrm{stationary}": ("stationary",),
+}
+_CHAINS: dict[str, Property] = {r"\to": "markov", r"\perp": "independent"}
+_ENDLESS = Sym(r"\infty")
+
+
+class Stated(NamedTuple):
+    stem: str
+    ends: tuple[Syntax, Syntax] | None
+    kinds: tuple[Property, ...]
+    law: Syntax | None = None  # that each member follows
+
+    @property
+    def variable(self) -> str:
+        return capital(self.stem)
+
+
+def _members(entries: Sequence[Syntax]) -> tuple[str, tuple[Syntax, Syntax] | None] | None:
+    is_endless = len(entries) > 1 and entries[-1] == DOTS
+    match paths.collapsed([*entries, Scripted(parts_of(entries[0]).base, Sym("n"))] if is_endless else entries):
+        case [entry] if ends := paths.ends_written(entry):
+            return head_name(entry), (ends[0], _ENDLESS if is_endless else ends[1])
+        case [entry] if isinstance(index := paths.index_written(entry), Sym) and index.name in customs.ANY_MEMBER:
+            return (head_name(entry), None) if parts_of(entry).sub is None or parts_of(entry).sup is None else None
+    return None
+
+
+def stated_by(trees: Sequence[Syntax], signs: Sequence[str]) -> Stated | None:
+    if DOTS in trees and len(set(signs)) == 1 and signs[0] in _CHAINS and (members := _members(trees)):
+        return Stated(*members, (_CHAINS[signs[0]],))
+    if list(signs) != [r"\sim"] or not (members := _members(entries_of(trees[0]))):
+        return None
+    law = trees[1]
+    if kinds := _WORDS.get(head_name(law).lower()):
+        return Stated(*members, kinds)
+    head = items_of(law)[0] if items_of(law) else law
+    is_common = family_member(law, after_tilde=True) is not None or (
+        isinstance(head, Sym) and law_key(head.name) == "p" and not law.has(Row, Scripted)
+    )
+    is_listed = DOTS in entries_of(trees[0]) or members[1] is None  # the law of `X^n` is not that of one member
+    return (
+        Stated(*members, ("identical",), law)
+        if is_common and is_listed and customs.ANY_MEMBER.isdisjoint(letters_in(law))
+        else None
+    )
+
+
+def read(scope: Scope, stated: Stated, law: Law) -> list[Prop]:
+    if scope.is_goal and not scope.conventions.document:
+        raise Unmodelled("a property of a whole sequence can be assumed, but not proved", 0)
+    span = None if stated.ends is None else Range(*(scope.term(end) for end in stated.ends))
+    return [Process(kind, scope.variable(stated.variable), span, law) for kind in stated.kinds]
+
+
+def is_generic(scope: Scope, var: Var, prop: Prop) -> bool | None:
+    """Whether a hypothesis is about every value of a sequence or of its index; None for other letters."""
+    members = prop.find(Member)
+    if isinstance(var.sort, Sequences):
+        own = [found for found in members if found.args[0] == var]
+        is_each = len(own) == 1 and any(
+            is_generic(scope, index, prop) for index in free_vars(own[0].args[1]) & free_vars(prop)
+        )
+        is_outcome = any(var in free_vars(mass) for mass in prop.find(Mass))
+        if is_capital(var.name) and not is_each and not is_outcome:
+            scope.guess("sequence", var.name, f"a hypothesis is read as one about the values that `{var.name}` took")
+        return is_outcome or (is_each and is_capital(var.name))
+    if not any(var in free_vars(found.args[1]) for found in members):
+        return None
+    return var.name in customs.ANY_MEMBER or scope.known[var.name].is_summed
+
+
+def factorisation(prop: Prop, generic: Sequence[Var]) -> list[Prop]:
+    """What an equation for the masses of all sequences amounts to, if it is one of the usual ones."""
+    match prop:
+        case Relation(Mass(law, at, given), "=", right) if all(
+            isinstance(p, Var) and p not in generic for p in law.parameters
+        ):
+            pass
+        case _:
+            return []
+    match (*at, *given)[-1], len(at), len(given):
+        case (RandomVariable(index=Span(low, high)) as whole, Member(_, (x, _))), 1, 0 | 1 if x in generic:
+            plain = replace(whole, index=None)
+        case _:
+            return []
+
+    def mass(index: Term, *earlier: Term) -> Mass:
+        return Mass(law, (taking(plain, x, index),), tuple(taking(plain, x, other) for other in earlier))
+
+    def stating(*kinds: Property) -> list[Prop]:
+        return [Process(kind, plain, Range(low, INFINITY if given or high in generic else high), law) for kind in kinds]
+
+    if given:
+        now = at[0][0].index
+        is_property = (
+            now in generic and now and prop == Relation(mass(now, Span(low, now - 1)), "=", mass(now, now - 1))
+        )
+        return stating("markov") if is_property else []
+    match right:
+        case Product((k,), domain, body, None) if domain == Range(low, high):
+            if body == mass(k):
+                return stating("independent")
+            if body in [Mass(law, ((like, taking(plain, x, k)[1]),)) for like in (plain, replace(plain, index=low))]:
+                return stating("independent", "identical")
+        case Mul((first, Product((k,), Range(Num(start), end), body, None))) if (Num(start - 1), end) == (low, high):
+            if (first, body) in ((mass(low), mass(k, k - ONE)), (mass(high), mass(k - ONE, k))):
+                return stating("markov")
+    return []

@@ -8,11 +8,13 @@ from itertools import combinations, permutations
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars
 from symbolic_it.core.claims import Claim, ForAll, FunctionOf, Independent, Markov, Op, Or, Relation, relation
+from symbolic_it.core.sequences import Process, Property, Sequences
 from symbolic_it.core.terms import BASE, Prop, Term
 from symbolic_it.decide.coefficients import equal_coefficients
 
 Guess = tuple[Prop, ...]
 _MOST_VARIABLES = 4
+_PROCESSES: tuple[tuple[Property, ...], ...] = (("markov",), ("independent",), ("independent", "identical"))
 
 
 def log_bases(goal: Prop) -> list[Guess]:
@@ -97,10 +99,20 @@ def as_probabilities(goal: Prop) -> Guess:
 
 def _variables(goal: Prop) -> list[t.RandomVariable]:
     variables = [variable for variable in goal.find(t.RandomVariable) if variable.index is None]
+    variables = [variable for variable in variables if not isinstance(variable.alphabet, Sequences)]
     return variables if len(variables) <= _MOST_VARIABLES else []
 
 
+def _of_sequences(claim: Claim) -> Iterator[Guess]:
+    found = [v for v in claim.goal.find(t.RandomVariable) if v.index is not None or isinstance(v.alphabet, Sequences)]
+    plain = dict.fromkeys(t.RandomVariable(v.name, t.Alphabet(v.alphabet.name, v.alphabet.continuous)) for v in found)
+    laws = dict.fromkeys(t.Law(law.name) for law in claim.goal.find(t.Law))
+    for kinds in _PROCESSES if len(plain) == 1 and not any(prop.has(Process) for prop in claim.hypotheses) else ():
+        yield tuple(Process(kind, variable, None, law) for kind in kinds for variable in plain for law in laws)
+
+
 def of_variables(claim: Claim) -> Iterator[Guess]:
+    yield from _of_sequences(claim)
     variables, laws = _variables(claim.goal), claim.goal.find(t.Law)[:3]
     finite = [variable for variable in variables if not variable.alphabet.continuous]
     pairs = list(combinations(variables, 2))

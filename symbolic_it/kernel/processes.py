@@ -29,11 +29,12 @@ def consequences(process: Process, last: t.Term | None) -> list[t.Prop]:
         later.append(Markov((block(low, i - 2), block(i - 1, i - 1), now), law))
         each += [Markov((block(low, i - 1), now, block(i + 1, high)), law)] if high else []
     else:
-        each.append(relation(t.Entropy(now, law=law), "=", t.Entropy((plain,), law=law)))
+        each += [relation(t.Entropy(one, law=law), "=", t.Entropy((plain,), law=law)) for one in (now, block(low, low))]
     if process.kind == "stationary":
         later.append(relation(t.Entropy(block(low + 1, i), law=law), "=", t.Entropy(block(low, i - 1), law=law)))
         later.append(relation(news(low + 1, i), "=", news(low, i - 1)))
-        # The first `i` members, moved to the end: conditioning on those before them does not raise the entropy.
+        # The first members, moved along: conditioning on those before them too does not raise the entropy.
+        later.append(relation(news(low, i), "<=", news(low, i - 1)))
         each += [Implies(relation(i, "<=", high), relation(news(low, high), "<=", news(low, i)))] if high else []
     return [
         ForAll((i,), t.Range(start, span.high), p) for start, props in ((low, each), (low + 1, later)) for p in props

@@ -187,7 +187,8 @@ def _independent(context: Context, law: t.Law, pair: Pair) -> t.Term:
     if (s := stretch_of(pair)) is None:
         return t.Mass(law, (pair,))
     k = context.new_var(t.Sort.INTEGER)
-    return t.Product((k,), t.Range(s.low, s.high), t.Mass(law, (s.at(k),)))
+    each = (s.variable, s.at(k)[1]) if has_property(context, law, [pair[0]], "identical", "stationary") else s.at(k)
+    return t.Product((k,), t.Range(s.low, s.high), t.Mass(law, (each,)))
 
 
 def _forgetting(context: Context, mass: t.Mass, at: list[Pair], given: list[Pair]) -> t.Term | None:

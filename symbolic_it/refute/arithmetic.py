@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from flint import fmpq
 
+from symbolic_it.core.sequences import Sequences
 from symbolic_it.core.terms import (
     BASE,
     Add,
@@ -62,6 +63,8 @@ def chosen_base(model: Model) -> Term:
 
 @meaning_of(Var)
 def _letter(term: Var, scope: Scope) -> Value:
+    if isinstance(term.sort, Sequences):
+        raise Unsure  # only its members are numbers
     if (value := scope.bound.get(term)) is not None:
         return value
     value = scope.model[knob_of(term)]

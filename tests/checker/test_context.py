@@ -62,7 +62,7 @@ def verdicts(text, **options):
         (r"$$D(P_{XY} \| Q_{XY}) = D(P_X \| Q_X) + D(P_{Y|X} \| Q_{Y|X} | P_X)$$", "proved"),
         (r"$$P(A) = \sum_{B'} P(A, B')$$", "proved"),
         (r"$$\sum_{x,y} p(x,y) \log p(x,y) = -E[\log p(x,y)]$$", "refuted"),
-        (r"$$\sum_{z_t} p(z_t | x_{1:t}) f(z_t) = p(z_t | x_{1:t}) \sum_{z_t} f(z_t)$$", "open"),
+        (r"$$\sum_{z_t} p(z_t | x_{1:t}) f(z_t) = p(z_t | x_{1:t}) \sum_{z_t} f(z_t)$$", "refuted"),
         (r"$$\max_{p(x)} I(X;Y) = \max_{p(x)} [H(Y) - H(Y|X)] = \max_{p(x)} H(Y)$$", "proved open"),
         (r"Let $X \perp Y$. $$\max_{p(x,y)} I(X;Y) = \max_{p(x,y)} 0$$", "given open"),
         (

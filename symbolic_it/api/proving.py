@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from symbolic_it.api.results import ShownResult
 from symbolic_it.core.claims import Claim
+from symbolic_it.core.results import Result
 from symbolic_it.decide.verdict import decide_readings
 from symbolic_it.meaning.itip import read_itip
 
@@ -26,7 +28,19 @@ def prove(claim: str | Basic, assume: str | Basic | Iterable[str | Basic] = (), 
     """
     if not timeout > 0:
         raise ValueError(f"the timeout must be a positive number of seconds, not {timeout}")
+    if isinstance(claim, str) and re.search(r"\\approx|\\simeq|≈", claim):
+        return ShownResult(**vars(_approximately(claim, assume, timeout)))
     return ShownResult(**vars(decide_readings(_readings(claim, assume), timeout=timeout)[1]))
+
+
+def _approximately(claim: str, assume: str | Basic | Iterable[str | Basic], timeout: float) -> Result:
+    """Link by link, with decimals at the precision that is written, as in a document."""
+    from symbolic_it.decide.steps import decide_approximation
+    from symbolic_it.meaning.formula.texts import approximate_links
+
+    assumptions = list(assume) if isinstance(assume, Iterable) and not isinstance(assume, str) else [assume]
+    links = [(_readings(text, assumptions), is_approximate) for text, is_approximate in approximate_links(claim)]
+    return decide_approximation(links, timeout)
 
 
 def _readings(claim: str | Basic, assume: str | Basic | Iterable[str | Basic]) -> list[Claim]:

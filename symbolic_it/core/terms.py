@@ -422,6 +422,19 @@ class Covariance(Term, Binder):
     right: Term
 
 
+@node
+class LawExtremum(Term):
+    """`\\max_{p(x)} I(X;Y)`: over the law of the `inputs`, with the conditional law of all else held fixed.
+
+    It has no normal form. `meaning.finite` writes it as an `Extremum` where the inputs have listed values.
+    """
+
+    kind: Literal["min", "max"]
+    inputs: tuple[RandomVariable, ...]
+    body: Term
+    law: Law = MAIN_LAW
+
+
 def ln(arg: Operand) -> Term:
     return Log(as_term(arg), E)
 

@@ -13,7 +13,7 @@ from enum import StrEnum
 from symbolic_it.core.budget import Budget, OutOfWork
 from symbolic_it.core.claims import Claim, Relation
 from symbolic_it.core.results import Code, Result, Verdict
-from symbolic_it.core.terms import Add, CrossEntropy, Divergence, Integral, Law, LawEntropy, Log, Prop, Sum
+from symbolic_it.core.terms import Add, CrossEntropy, Divergence, Extremum, Integral, Law, LawEntropy, Log, Prop, Sum
 from symbolic_it.decide.attempts import FIRST_PROOF, LONG_PROOF, SIDE_PROOF, Allowances, Attempt
 from symbolic_it.decide.rounding import rounding
 from symbolic_it.decide.undefined_sides import undefined_side
@@ -28,6 +28,7 @@ _LAST_FOR_INEQUALITY = 7000
 _REPAIR = 9000
 _FEW_HYPOTHESES = 4  # more are mostly leftovers of the document
 _UNDEFINED_WORK = 3000
+_MOMENT = 0.01  # seconds
 
 
 class Task(StrEnum):
@@ -42,6 +43,24 @@ def decide_step(
 ) -> tuple[int, Result]:
     """The verdict, and which reading it speaks of. The searches for a proof give no alarm."""
     return _Step(readings, task, timeout, is_approximate).decided()
+
+
+def decide_approximation(links: Sequence[tuple[Sequence[Claim], bool]], timeout: float) -> Result:
+    r"""The verdict on a chain with `\approx`: that on its first false link, or else on its first open one."""
+    budget, results = Budget(seconds=timeout), []
+    for readings, is_approximate in links:
+        for task in (Task.PROVE, Task.REFUTE):
+            result = decide_step(readings, task, max(budget.seconds_left, _MOMENT), is_approximate)[1]
+            if result.code not in (Code.FAILS_AS_READ, Code.NO_PROOF):
+                break
+        results.append(result)
+    for verdict in (Verdict.REFUTED, Verdict.CONDITIONAL, Verdict.OPEN):
+        for result in results:
+            if result.verdict is verdict:
+                return result
+    weakest = next((result for result in results if result.code is Code.ROUNDING), results[-1])
+    provided = tuple(dict.fromkeys(condition for result in results for condition in result.provided))
+    return replace(weakest, provided=provided, theorems=tuple(found for r in results for found in r.theorems))
 
 
 def _mixes_laws(goal: Prop) -> bool:
@@ -75,6 +94,9 @@ class _Step(Case):
         if effort is Effort.GLANCE or (attempt.is_large and not (attempt.is_equation and effort is Effort.QUICK)):
             return super().allowance(attempt, effort)
         is_lean = len(attempt.claim.hypotheses) <= _FEW_HYPOTHESES
+        is_optimum = attempt.claim.goal.has(Extremum) or any(p.has(Extremum) for p in attempt.claim.hypotheses)
+        if is_optimum:  # few of these can be evaluated
+            return LONG_PROOF if effort is Effort.QUICK else 0
         if not attempt.models_tried and (attempt.is_equation or not is_lean):
             return 0
         if effort is Effort.QUICK:

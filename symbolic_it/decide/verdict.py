@@ -12,6 +12,7 @@ from symbolic_it.core.deadline import deadline
 from symbolic_it.core.errors import LimitError
 from symbolic_it.core.memory import rare_collections
 from symbolic_it.core.results import Code, Result, Terms, Verdict
+from symbolic_it.core.terms import LawExtremum
 from symbolic_it.decide.attempts import (
     AMPLE,
     FIRST_PROOF,
@@ -23,7 +24,9 @@ from symbolic_it.decide.attempts import (
     are_contradictory,
 )
 from symbolic_it.decide.conditions import find_condition
+from symbolic_it.decide.listed_values import as_stated, with_optima, without_law_extrema
 from symbolic_it.decide.repairs import find_repair
+from symbolic_it.meaning.finite.tabulation import tabulated
 from symbolic_it.proofs.files import Certified
 from symbolic_it.refute.search import Effort
 from symbolic_it.render.latex import latex
@@ -77,7 +80,8 @@ class Case:
     def decided(self) -> tuple[int, Result]:
         try:
             with rare_collections(), deadline(self.timeout):
-                self.run()
+                if not self._is_decided_by_tables():
+                    self._run_on(list(map(without_law_extrema, self.readings)), is_equivalent=False)
         except OutOfTime:
             self._stop(Code.TIMEOUT, f"stopped at the time limit of {self.timeout:g} s")
         except LimitError as error:
@@ -88,6 +92,34 @@ class Case:
         claim = self.readings[number]
         result = replace(result, terms=replace(result.terms or Terms(claim), claim=claim))
         return number, replace(result, reading=latex(self.readings[number].goal)) if self.readings[1:] else result
+
+    def _is_decided_by_tables(self) -> bool:
+        tables = list(map(tabulated, self.readings))
+        if not any(tables):
+            return False
+        is_whole = all(table is None or table.is_whole for table in tables)
+        claims = [table.claim if table else claim for table, claim in zip(tables, self.readings, strict=True)]
+        try:
+            self._run_on(claims, is_whole)
+            if self.best[1].verdict is Verdict.OPEN and any(c.goal.has(LawExtremum) for c in self.readings):
+                self._run_on([with_optima(claim, self.budget) for claim in claims], is_whole)
+        finally:
+            if table := tables[self.best[0]]:
+                self.best = self.best[0], as_stated(self.best[1], table)
+        result = self.best[1]
+        return result.verdict is not Verdict.OPEN or (is_whole and result.code not in (Code.NO_PROOF, Code.NO_TRIAL))
+
+    def _run_on(self, claims: Sequence[Claim], is_equivalent: bool) -> None:
+        """On claims from which the readings follow. Only equivalent ones can refute them."""
+        readings, may_refute = self.readings, self.may_refute
+        is_equivalent = is_equivalent or list(claims) == list(readings)
+        self.readings, self.may_refute, self._disproved = claims, may_refute and is_equivalent, {}
+        try:
+            self.run()
+        finally:
+            self.readings, self.may_refute = readings, may_refute
+        if not is_equivalent and self.best[1].code in (Code.FAILS_AS_READ, Code.WITNESS):
+            self.best = self.best[0], Result(verdict=Verdict.OPEN, reason="no proof found", code=Code.NO_TRIAL)
 
     def allowances(self, claim: Claim) -> Allowances:
         return AMPLE

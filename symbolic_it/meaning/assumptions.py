@@ -9,6 +9,7 @@ from symbolic_it.core.errors import LimitError
 from symbolic_it.core.terms import TWO, E, Term, as_term
 from symbolic_it.meaning.formula.readings import Assumption
 from symbolic_it.meaning.formula.texts import assumptions_in
+from symbolic_it.meaning.grids import equation_for, grid_in
 from symbolic_it.meaning.prose.descriptions import Description, descriptions_in
 from symbolic_it.meaning.prose.phrasebook import FORMULA
 from symbolic_it.meaning.prose.sentences import LONGEST, Mention, Sentence
@@ -46,6 +47,7 @@ def assumed_by(text: str) -> Assumed:
     """Raises `ReadError` for text that is neither a formula nor a known phrase."""
     if (base := base_named_by(text)) is not None:
         return Assumed(base=base)
+    text = equation_for(*grid_in(text)) or text
     if _DASHED_CHAIN.fullmatch(text):
         text = re.sub("-+", r" \\to ", text)
     found = Assumed()

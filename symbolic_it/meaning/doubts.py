@@ -6,7 +6,7 @@ A step that fails is reported only if it has no doubt, or if it bears the mark o
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import or_
 
@@ -14,8 +14,10 @@ from symbolic_it.core import terms as t
 from symbolic_it.core.binding import expand_definitions, free_vars
 from symbolic_it.core.claims import Claim, Definition, ForAll, HasLaw, Relation
 from symbolic_it.core.errors import LimitError
+from symbolic_it.core.events import has_events
 from symbolic_it.core.results import Code
 from symbolic_it.core.unfold import MEASURES
+from symbolic_it.meaning.finite.tabulation import Tabulated
 from symbolic_it.meaning.formula.names import core
 from symbolic_it.meaning.formula.scope import is_unknown
 from symbolic_it.meaning.shapes import symbol_key
@@ -41,6 +43,22 @@ class Wording:
 
     def settles(self, name: str) -> bool:
         return symbol_key(core(name)) in self.settled or symbol_key(name) in self.settled
+
+
+def doubts_with_table(claim: Claim, table: Tabulated | None, wording: Wording) -> Iterator[Doubt]:
+    """Where the hypotheses fix every mass that a step needs, nothing that is left unsaid could change its sides."""
+    if table is not None and table.is_determined:
+        definitions = [prop for prop in table.claim.hypotheses if isinstance(prop, Definition)]
+        numbers = replace(table.claim, goal=expand_definitions(table.claim.goal, definitions))
+        yield from doubts_about(numbers, replace(wording, restriction=None))
+    elif not has_events(claim.goal):
+        yield from doubts_about(claim, wording)
+    else:
+        sets = {found.name for found in claim.goal.find(t.Apply)}
+        settled = wording.settled | {symbol_key(name) for name in (*sets, *symbols_in(claim.goal).variables)}
+        yield from doubts_about(claim, replace(wording, settled=settled))
+        if not all(map(wording.settles, sets)) and (len(sets) > 1 or is_condition(claim.goal)):
+            yield Doubt(Code.UNSTATED_MODEL, "no formula says how its events or sets lie to each other")
 
 
 def doubts_about(claim: Claim, wording: Wording) -> Iterator[Doubt]:

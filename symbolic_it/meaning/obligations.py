@@ -11,14 +11,17 @@ from operator import or_
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars
 from symbolic_it.core.claims import Claim, Definition, HasLaw, Relation
-from symbolic_it.core.errors import ReadError
+from symbolic_it.core.errors import LimitError, ReadError
+from symbolic_it.core.events import has_events
 from symbolic_it.core.results import Code
 from symbolic_it.meaning import shapes
 from symbolic_it.meaning.changed_parts import changed_parts
 from symbolic_it.meaning.declarations import Aspect, Origin, Premise
 from symbolic_it.meaning.defaults import existing_members, positive_masses, with_one_model
 from symbolic_it.meaning.documents import Compiled
-from symbolic_it.meaning.doubts import Doubt, Wording, about_the_part, doubts_about
+from symbolic_it.meaning.doubts import Doubt, Wording, about_the_part, doubts_with_table
+from symbolic_it.meaning.finite.tabulation import Tabulated, tabulated
+from symbolic_it.meaning.finite.values import usually_binary
 from symbolic_it.meaning.formula.abbreviations import INDEX_LETTERS
 from symbolic_it.meaning.formula.conventions import Conventions
 from symbolic_it.meaning.formula.elaboration import Elaborated, Guess, Reading, elaborate
@@ -79,7 +82,7 @@ class Elaborator:
         for reading in readings:
             case = _case(reading, reading.goals[step], by_assumption, divisors_are_positive)
             cases.setdefault(case.claim, case)
-            doubts += _guesses(reading, reading.goals[step], case, premises)
+            doubts += _guesses(reading, reading.goals[step], case, premises, _table_of(case.claim))
         first = next(iter(cases.values()))
         if (merged := with_one_model(first.claim)) is not None:
             cases.setdefault(merged, replace(first, claim=merged))
@@ -87,7 +90,7 @@ class Elaborator:
         functions = frozenset(name for found in (readings[0].goals[step], *stated) if found for name in found.functions)
         position = self.statement.position + step
         doubts += self._second_meanings(first, step)
-        doubts += doubts_about(first.claim, self._wording(first, functions, position))
+        doubts += doubts_with_table(first.claim, _table_of(first.claim), self._wording(first, functions, position))
         if doubts and (parts := changed_parts(first.claim)):
             doubts = about_the_part(doubts, parts[-1], first.claim)
         if self.statement.hedge is not None:
@@ -199,7 +202,9 @@ def _case(reading: Reading, goal: Elaborated, premises: dict[Assumption, Premise
     hypotheses = linked_to(goal.prop, [*sources, *reading.implied])
     open_in = {var for prop in (goal.prop, *hypotheses) if not isinstance(prop, Definition) for var in free_vars(prop)}
     unsaid = [bound for var in sorted(open_in, key=lambda var: var.name) for bound in reading.index_ranges.get(var, ())]
-    unsaid += [*existing_members(goal.prop), *(positive_masses(goal.prop) if divisors_are_positive else ())]
+    divisors = positive_masses(goal.prop) if divisors_are_positive else ()
+    unsaid += [*existing_members(goal.prop), *(p for p in divisors if not has_events(p))]
+    unsaid += usually_binary(Claim(goal.prop, tuple(hypotheses)))
     leans_on = [premises[origin] for origin in goal.definitions] + [sources[p] for p in hypotheses if p in sources]
     defaults = [
         p for p in hypotheses if p in sources and sources[p].origin is Origin.DEFAULT and not sources[p].defines
@@ -208,9 +213,20 @@ def _case(reading: Reading, goal: Elaborated, premises: dict[Assumption, Premise
     return Case(claim, tuple(dict.fromkeys(leans_on)), (*defaults, *unsaid))
 
 
-def _guesses(reading: Reading, goal: Elaborated, case: Case, premises: Sequence[Premise]) -> Iterator[Doubt]:
+def _table_of(claim: Claim) -> Tabulated | None:
+    try:
+        table = tabulated(claim)
+    except LimitError:  # the verdict reports it
+        return None
+    return table if table is not None and table.is_whole else None
+
+
+def _guesses(
+    reading: Reading, goal: Elaborated, case: Case, premises: Sequence[Premise], table: Tabulated | None
+) -> Iterator[Doubt]:
     """What the reader of formulas guessed or could not read, in the step or in a premise about its symbols."""
-    yield from map(_guessed, goal.guesses)
+    settled = ("alphabet",) if table is not None else ()
+    yield from (_guessed(guess) for guess in goal.guesses if guess.code not in settled)
     definitions = [prop for prop in case.claim.hypotheses if isinstance(prop, Definition)]
     symbols = reduce(or_, map(symbols_in, definitions), symbols_in(case.claim.goal))
     for premise in premises:
@@ -221,7 +237,7 @@ def _guesses(reading: Reading, goal: Elaborated, case: Case, premises: Sequence[
             if premise.origin is Origin.REQUIRED or _may_restrict(premise, case.claim.goal, symbols):
                 yield Doubt(Code.UNREAD_PREMISE, f"{premise} is not understood", premise.text)
         elif stated is not None and premise in case.leans_on:
-            yield from map(_guessed, stated.guesses)
+            yield from (_guessed(guess) for guess in stated.guesses if guess.code not in settled)
 
 
 def _guessed(guess: Guess) -> Doubt:

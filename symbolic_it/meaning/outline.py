@@ -13,6 +13,7 @@ from symbolic_it.core.memory import REMEMBERED_FORMULAS
 from symbolic_it.meaning.declarations import EVERYWHERE, Extent
 from symbolic_it.meaning.prose.phrasebook import FORMULA
 from symbolic_it.meaning.prose.sentences import Mention, Sentence, sentences_of
+from symbolic_it.meaning.tables import with_tables_read
 from symbolic_it.syntax.document.model import (
     Block,
     BlockKind,
@@ -95,6 +96,7 @@ class Instruction:
 
 
 def outline_of(root: Block) -> list[Paragraph | Instruction]:
+    root = with_tables_read(root)
     return list(_Outliner(root).walk(root, Surroundings(), opens_block=False))
 
 

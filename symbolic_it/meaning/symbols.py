@@ -10,6 +10,7 @@ from functools import lru_cache
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars
 from symbolic_it.core.claims import Claim, Definition, HasLaw, Relation
+from symbolic_it.core.events import listed_values
 from symbolic_it.core.node import Node
 
 
@@ -69,6 +70,8 @@ def _is_linked(prop: t.Prop, symbols: Symbols, reached: Symbols) -> bool:
     shares_variables = not symbols.variables.isdisjoint(reached.variables)
     if isinstance(prop, HasLaw):  # it also says what the alphabet and the parameters may be
         return shares_variables or not symbols.names.isdisjoint(reached.names)
+    if listed_values(prop):
+        return shares_variables
     if not symbols.laws:
         return not symbols.names.isdisjoint(reached.names) or (prop.has(t.Size) and shares_variables)
     outcomes = {var.name for var in prop.find(t.Var) if isinstance(var.sort, t.Alphabet)}

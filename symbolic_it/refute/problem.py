@@ -19,6 +19,7 @@ from symbolic_it.core.claims import (
     Op,
     Relation,
 )
+from symbolic_it.core.events import listed_values
 from symbolic_it.core.families import FAMILIES
 from symbolic_it.core.node import Node
 from symbolic_it.core.sequences import Member, Process, Sequences
@@ -283,6 +284,8 @@ class Problem:
     def named_outcomes(self) -> dict[Alphabet, list[Value]]:
         """The numbers that the formulas use as outcomes, as in `P(X = 3)`."""
         found: dict[Alphabet, list[Value]] = {}
+        for alphabet, listed in filter(None, map(listed_values, self.hypotheses)):
+            found[alphabet] = list(dict.fromkeys(value for value in map(numeral, listed) if value is not None))
         for part in self.nodes:
             event = part.at + part.given if isinstance(part, Mass) else getattr(part, "event", ())
             for variable, term in event:

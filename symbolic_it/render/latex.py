@@ -12,6 +12,7 @@ from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, substitute
 from symbolic_it.core.families import FAMILIES
 from symbolic_it.core.node import Node
+from symbolic_it.render.events import event_notation
 
 SIGNS: dict[c.Op, str] = {"=": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
 _CONSTANTS = {"e": "e", "pi": r"\pi", "oo": r"\infty", "base": r"\mathrm{base}"}
@@ -45,7 +46,7 @@ def _reaches_right(term: Node) -> bool:
             return _reaches_right(arg)
         case t.Derivative():
             return not _is_primed(term)
-    return isinstance(term, t.Log | t.Sum | t.Product | t.Integral | t.Limit | t.Extremum)
+    return isinstance(term, t.Log | t.Sum | t.Product | t.Integral | t.Limit | t.Extremum | t.LawExtremum)
 
 
 def _is_primed(term: Node) -> bool:
@@ -101,6 +102,8 @@ class Printer:
         return r"\begin{cases} " + r" \\ ".join(f"{value} & {when}" for value, when in rows) + r" \end{cases}"
 
     def show(self, node: Node) -> str:
+        if (usual := event_notation(self, node)) is not None:
+            return usual
         if isinstance(node, t.Prop):
             return self.statement(node)
         match node:
@@ -330,6 +333,9 @@ class Printer:
                 return FAMILIES[family].latex + self.fence(outcome + self.listed(parameters))
             case t.Entropy() | t.Information():
                 return self.measure_of_variables(node)
+            case t.LawExtremum(kind, inputs, body, law):
+                varied = t.Mass(law, tuple((variable, t.outcome(variable)) for variable in inputs))
+                return _EXTREMA[kind] + self.script("_", self.show(varied)) + " " + self.operand(body)
             case t.LawEntropy() | t.CrossEntropy() | t.Divergence():
                 return self.measure_of_laws(node)
             case t.Expectation(p=t.Mass() as p) | t.Covariance(p=t.Mass() as p) if _is_of_sequences(p, node.vars):

@@ -31,6 +31,7 @@ from symbolic_it.search import (
 from symbolic_it.search.fano import by_fano
 from symbolic_it.search.goals import Goal, Tactic, over
 from symbolic_it.search.hopeless import has_counterexample, looks_false
+from symbolic_it.search.markov import by_markov
 from symbolic_it.search.scaling import by_scale
 from symbolic_it.search.shannon import by_entropies
 
@@ -45,6 +46,7 @@ TACTICS: tuple[Tactic, ...] = (
     equality_cases.by_one_square,
     rearranging.by_completing_squares,
     combining.by_combination,
+    by_markov,
     termwise.by_terms,
     jensen.by_jensen,
     rearranging.by_cases,

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import product
 
 from symbolic_it.core import terms as t
-from symbolic_it.core.binding import free_vars
-from symbolic_it.core.claims import relation
+from symbolic_it.core.binding import free_vars, substitute
+from symbolic_it.core.claims import ForAll, Relation, relation
 from symbolic_it.kernel.algebra import cancel, divide, multiply
-from symbolic_it.kernel.certificates import Proof, by
+from symbolic_it.kernel.certificates import Assumed, Have, Proof, Reason, Using, by
 from symbolic_it.kernel.context import Context
 from symbolic_it.kernel.errors import Rejected
 from symbolic_it.kernel.polynomial import UNIT, Kind, Poly, atom
@@ -21,8 +22,26 @@ MAX_WEIGHTS = 4
 
 def by_terms(goal: Goal) -> Iterator[Proof]:
     for frame, summand in summands(goal.context, goal.gap):
-        if reason := goal.sub(summand, frame.context).reason():
+        if (reason := goal.sub(summand, frame.context).reason()) or (
+            reason := _with_ranges(goal, frame, summand)
+        ) is not None:
             yield by(over(frame.indices, reason))
+
+
+def _with_ranges(goal: Goal, frame: Frame, summand: Poly) -> Reason | None:
+    """The kernel applies a hypothesis on the values themselves, such as `X >= 0`, only where it is cited."""
+    context, cited = frame.context, []
+    for prop, index in product(goal.context.props, frame.indices):
+        is_general = isinstance(prop, ForAll) and prop.domain == index.domain and isinstance(prop.body, Relation)
+        if is_general and isinstance(prop, ForAll) and not prop.has(t.Apply, t.Law):
+            cited.append(Assumed(prop, (index.var,)))
+            context = context.assuming([substitute(prop.body, {prop.vars[0]: index.var})])
+    pointwise = goal.sub(summand, context)
+    if not cited or not context.is_finite(summand) or (proof := pointwise.within(context, cost=0).proof()) is None:
+        return None
+    for reason in cited:
+        proof = Using(reason, proof)
+    return Have(pointwise.relation, proof)
 
 
 def summands(context: Context, poly: Poly) -> Iterator[tuple[Frame, Poly]]:

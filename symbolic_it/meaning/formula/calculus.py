@@ -10,6 +10,7 @@ from symbolic_it.core.binding import expand_definitions, free_vars
 from symbolic_it.core.claims import And
 from symbolic_it.core.terms import (
     INFINITY,
+    MAIN_LAW,
     REAL_LINE,
     Add,
     Alphabet,
@@ -21,10 +22,13 @@ from symbolic_it.core.terms import (
     Indicator,
     Integral,
     Interval,
+    Law,
+    LawExtremum,
     Limit,
     Mass,
     Mul,
     Neg,
+    RandomVariable,
     Sort,
     Term,
     Var,
@@ -40,6 +44,7 @@ from symbolic_it.meaning.formula.sets import is_alphabet, lies_in, written_set
 from symbolic_it.meaning.formula.variables import entries_of
 from symbolic_it.syntax.formula import vocabulary as v
 from symbolic_it.syntax.formula.tree import (
+    Group,
     Number,
     Related,
     Row,
@@ -330,10 +335,32 @@ def limit(scope: Scope, sign: Syntax, body: Body) -> Term:
     return Limit((var,), scope.term(run_of([*before, last])), term, side)
 
 
+def _over_input_law(scope: Scope, sign: Syntax, sub: Syntax, body: Body) -> Term | None:
+    r"""`\max_{p(x)}` and `\max_{P_X}`."""
+    head, *bracket = items_of(sub) or (sub,)
+    if head_name(sign) not in (r"\min", r"\max") or law_key(head_name(head)) != "p" or scope.bound or scope.varying:
+        return None
+    inside = bracket[0].body if len(bracket) == 1 and isinstance(bracket[0], Group) else None
+    named = parts_of(head).sub or inside
+    letters = [] if named is None or (bracket and inside is None) else split(named, ",")
+    if not letters or not all(
+        isinstance(letter, Sym) and capital(letter.name) in customs.VARIABLES for letter in letters
+    ):
+        return None
+    term, inputs = body(scope), tuple(scope.variable(capital(spelling(letter))) for letter in letters)
+    is_of_inputs = term.find(Law) == [MAIN_LAW] and set(inputs) <= set(term.find(RandomVariable))
+    if not is_of_inputs or (inside is not None and "|" in getattr(inside, "separators", ())):
+        return None
+    scope.guess("alphabet", inputs[0].name, f"no formula says which values `{inputs[0].name}` takes")
+    return LawExtremum("max" if head_name(sign) == r"\max" else "min", inputs, term)
+
+
 def extremum(scope: Scope, sign: Syntax, body: Body) -> Term:
     sub = parts_of(sign).sub
     if sub is None:
         raise Unmodelled("this extremum does not say what it is over", sign.at)
+    if (found := _over_input_law(scope, sign, sub, body)) is not None:
+        return found
     subject, *wheres = split(sub, ":", "|")
     conditions = [entry for where in wheres for entry in split(where, ",")]
     letters: list[Syntax] = []

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from symbolic_it.core.errors import ReadError
 from symbolic_it.core.terms import Var
-from symbolic_it.meaning.formula import customs, processes
+from symbolic_it.meaning.formula import customs, events, processes
 from symbolic_it.meaning.formula.abbreviations import SEPARATORS, Abbreviation, differentiated_by
 from symbolic_it.meaning.formula.dots import without_dots
 from symbolic_it.meaning.formula.expectations import draws_of, is_expectation
@@ -20,6 +20,7 @@ from symbolic_it.meaning.formula.mixtures import is_law, law_letters
 from symbolic_it.meaning.formula.names import capital, law_key, small
 from symbolic_it.meaning.formula.runs import BRACKETS, Cursor
 from symbolic_it.meaning.formula.scope import Scope
+from symbolic_it.meaning.formula.set_syntax import INDICATORS, Big, Named, SetTree, parts_in, set_in, sets_under
 from symbolic_it.meaning.formula.statements import among_values, is_alphabet_name, subjects_of
 from symbolic_it.meaning.formula.sums import Index, dotted, listing
 from symbolic_it.meaning.formula.variables import entries_of
@@ -32,6 +33,7 @@ from symbolic_it.syntax.formula.tree import (
     Related,
     Row,
     Run,
+    Scripted,
     Sym,
     Syntax,
     head_name,
@@ -138,6 +140,8 @@ class Evidence:
         if (stated := processes.stated_by(trees, signs)) is not None:
             self.note(Role.PROCESS, scope, Related(tuple(trees), tuple(signs)))
             return None if stated.law is None else self.link(scope, Sym(stated.variable), r"\sim", stated.law)
+        if events.is_about_events(scope, trees, signs):
+            return self.sets(scope, [set_in(side) for tree in trees for side in split(tree, "|")])
         if set(signs) == {r"\perp"} or (set(signs) == {r"\to"} and len(signs) > 1):
             for group in (group for tree in trees for group in split(tree, "|")):
                 self.note(Role.VARIABLES, scope, group)
@@ -175,6 +179,15 @@ class Evidence:
                 if scope.depth or (subject, scope.is_goal) not in self._met:  # two steps share a member
                     self._met.add(None if scope.depth else (subject, scope.is_goal))
                     self.term(scope, subject)
+
+    def sets(self, scope: Scope, trees: Sequence[SetTree | None]) -> None:
+        """Their indices are numbers, and a union runs over its index as a sum does."""
+        for part in (part for tree in filter(None, trees) for part in parts_in(tree)):
+            if isinstance(part, Named):
+                self.note(Role.DEFINED, scope, Sym(part.name), *part.indices)
+            elif isinstance(part, Big):
+                cursor = Cursor((Number("1"),))
+                self.summation(scope, *cursor.summation_parts(scope, Scripted(Sym(r"\sum"), part.under, part.high)))
 
     # Operators
 
@@ -271,6 +284,10 @@ class Evidence:
 
     def operand(self, scope: Scope, item: Syntax, cursor: Cursor) -> None:
         parts, after = parts_of(item), cursor.peek()
+        counted = item.body if isinstance(item, Group) and item.bracket == "|" else None
+        inside = parts.sub if head_name(item) in INDICATORS else counted
+        if inside is not None and events.are_events(scope, [set_in(inside)]):
+            return self.sets(scope, [set_in(inside)])
         is_transposed = parts.sup is not None and is_sign(parts.sup, r"\top", "T") and head_name(item) != "e"
         if is_transposed and after is not None and (is_letter(after) or is_bracket(after, "(")):
             item = with_scripts(parts, parts.sub, None, parts.primes)
@@ -343,6 +360,8 @@ class Evidence:
         group, name = parts_of(bracket).base, name_of(scope, head, applied=True)
         assert isinstance(group, Group)
         self.term(scope, parts_of(bracket).sup if parts_of(bracket).sup != Sym("T") else None)
+        if events.is_chance(scope, head, group):
+            return self.sets(scope, sets_under(head, group))
         letter, arguments = v.measure_letter(name.stem), split(group.body, *SEPARATORS)
         found = abbreviation_for(scope, name, arguments)
         if found is not None:

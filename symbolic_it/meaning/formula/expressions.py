@@ -9,11 +9,13 @@ from itertools import pairwise
 from symbolic_it.core.terms import BASE, PI, TWO, ZERO, Add, Div, E, Fn, Log, Mul, Neg, Pow, Sort, Term, Var
 from symbolic_it.meaning.formula import calculus, operands, sums
 from symbolic_it.meaning.formula.abbreviations import is_mark
+from symbolic_it.meaning.formula.bits import xor_operands
 from symbolic_it.meaning.formula.dots import without_dots
 from symbolic_it.meaning.formula.expectations import expectation, is_expectation
 from symbolic_it.meaning.formula.letters import is_vector, multiplies, name_of
 from symbolic_it.meaning.formula.runs import BRACKETS, TIMES, Cursor, has_terms
 from symbolic_it.meaning.formula.scope import Choice, Scope, Unmodelled, fail
+from symbolic_it.meaning.formula.set_syntax import set_in
 from symbolic_it.syntax.formula import vocabulary as v
 from symbolic_it.syntax.formula.tree import (
     DOTS,
@@ -48,6 +50,8 @@ def read_term(scope: Scope, tree: Syntax) -> Term:
     items = items_of(tree)
     if not items:
         raise fail("an expression is missing", tree)
+    if isinstance(tree, Run) and (bits := xor_operands(scope, tree)):
+        return remainder(Add(tuple(map(scope.term, bits))), TWO)
     if (cause := _not_arithmetic(items)) is not None:
         return scope.unknown(tree, cause)
     if (cut := next((i for i, item in enumerate(items) if is_sign(item, r"\mod")), None)) is not None:
@@ -93,7 +97,7 @@ def _not_arithmetic(items: Sequence[Syntax]) -> str | None:
 
 
 def has_macro(tree: Syntax) -> bool:
-    return not isinstance(tree, Sym | Number) and tree.has(Macro)
+    return not isinstance(tree, Sym | Number) and tree.has(Macro) and set_in(tree) is None
 
 
 def _unknown_command(macro: Macro) -> str:

@@ -17,6 +17,7 @@ from symbolic_it.core.families import FAMILIES
 from symbolic_it.core.terms import ONE, Block, RandomVariable, Sort, Var
 from symbolic_it.meaning.formula import customs, laws, paths, processes
 from symbolic_it.meaning.formula.abbreviations import SEPARATORS
+from symbolic_it.meaning.formula.bits import BIT_VALUES
 from symbolic_it.meaning.formula.evidence import Evidence, Role, Use
 from symbolic_it.meaning.formula.evident import NOT_NUMBERS, plainly_scalar_or_random, shown_types
 from symbolic_it.meaning.formula.expectations import is_unnamed
@@ -27,6 +28,7 @@ from symbolic_it.meaning.formula.members import NamedLaw, family_member, family_
 from symbolic_it.meaning.formula.mixtures import is_law, law_letters, shape_of
 from symbolic_it.meaning.formula.names import capital, core, is_capital, law_key, small, unbold
 from symbolic_it.meaning.formula.scope import Findings, Pass, Scope
+from symbolic_it.meaning.formula.set_syntax import event_letters
 from symbolic_it.meaning.formula.sets import is_alphabet
 from symbolic_it.meaning.formula.statements import are_equal_laws, is_function_of, sized_variable
 from symbolic_it.meaning.formula.sums import dotted, listing, span_of
@@ -134,6 +136,7 @@ class _Resolver:
         each(Role.DERIVATIVE, self.varied)
         each(Role.PROCESS, self.process)
         each(Role.FOLLOWS, self.follows)
+        each(Role.MEMBER, self.bit)
         each(Role.NUMBER, self.family)
         each(Role.NUMBER, self.number)
         each(Role.DOT, self.dot)
@@ -179,6 +182,13 @@ class _Resolver:
         for name, shown in shown_types(trees).items():
             if name not in overruled and self.known[name].declared in (None, *NOT_NUMBERS):
                 self.types[name] = shown
+        sets = {name for name, found in self.types.items() if found.declared in (LetterKind.SET, LetterKind.EVENT)}
+        others = {name for name, found in self.types.items() if found.declared and name not in sets}
+        events, excluded = event_letters(trees, sets, others)
+        for name in sorted(events):
+            self.mark(name, is_event=True, declared=self.known[name].declared or LetterKind.EVENT)
+        for name in sorted(name for name in excluded if self.known[name].declared == LetterKind.EVENT):
+            self.mark(name, declared=None)
 
     def varied(self, use: Use) -> None:
         for letter in use.parts:
@@ -208,6 +218,10 @@ class _Resolver:
         member = family_member(use.tree, after_tilde=True)
         if member is not None and (member.family != "uniform" or len(member.parameters) > 1):
             self.named_family(member, variable)
+
+    def bit(self, use: Use) -> None:
+        for subject in use.parts if listing(use.tree) == BIT_VALUES else ():
+            self.mark(spelling(subject), is_bit=True)
 
     def named_family(self, member: NamedLaw, variable: str | None) -> None:
         parameters, family = member.parameters, FAMILIES[member.family]

@@ -29,7 +29,7 @@ from symbolic_it.core.terms import (
     Var,
     total,
 )
-from symbolic_it.meaning.formula import calculus, customs, laws, letters, paths
+from symbolic_it.meaning.formula import calculus, customs, events, laws, letters, paths
 from symbolic_it.meaning.formula.abbreviations import SEPARATORS
 from symbolic_it.meaning.formula.expectations import covariance, expectation, probability
 from symbolic_it.meaning.formula.measures import binary_slope, bind_shape, measure
@@ -37,6 +37,7 @@ from symbolic_it.meaning.formula.members import family_mass, family_member
 from symbolic_it.meaning.formula.mixtures import is_law, law_at, law_letters, shape_of
 from symbolic_it.meaning.formula.names import core, is_capital, unbold
 from symbolic_it.meaning.formula.scope import Choice, Scope, Unmodelled, fail
+from symbolic_it.meaning.formula.set_syntax import INDICATORS
 from symbolic_it.meaning.formula.variables import is_random, sole_variable, variable_as_term
 from symbolic_it.syntax.document.model import LetterKind
 from symbolic_it.syntax.formula import vocabulary as v
@@ -118,7 +119,7 @@ def _unscripted(scope: Scope, tree: Syntax) -> Term:
             return INFINITY
         case Sym(r"\%"):
             return Num(Fraction(1, 100))
-        case Group("|", body) if (size := _size(scope, body)) is not None:
+        case Group("|", body) if (size := events.size(scope, body) or _size(scope, body)) is not None:
             return size
         case Group(bracket, body) if bracket in _FENCES:
             return Fn(_FENCES[bracket], (scope.term(body),))
@@ -187,6 +188,8 @@ def _indicator(scope: Scope, parts: Scripted, following: Following) -> Term | No
         return None
     if parts.sub is not None and isinstance(condition := unbraced(parts.sub, "(", "[", r"\{"), Related):
         return Indicator(scope.condition(condition))
+    if parts.sub is not None and head_name(parts) in INDICATORS and not isinstance(following.peek(), Group):
+        return events.indicator(scope, parts.sub) if parts.sup is None else None
     group = following.peek()
     if (
         parts.sub is None
@@ -333,8 +336,10 @@ def _standard(scope: Scope, item: Syntax, group: Group) -> Term | None:
     letter = v.measure_letter(stem)
     if letter in ("Var", "Cov"):
         return covariance(scope, item, group.body)
+    if events.is_chance(scope, item, group):
+        return events.chance(scope, item, group)
     if laws.is_mass(scope, item, group):
-        events = split(split(group.body, "|")[0], ",")
+        entries = split(split(group.body, "|")[0], ",")
         if any(
             isinstance(e, Related)
             and (
@@ -342,7 +347,7 @@ def _standard(scope: Scope, item: Syntax, group: Group) -> Term | None:
                 or not is_letter(e.members[0])
                 or (is_random(scope.but(in_measure=True), e.members[1]) and is_letter(e.members[1]))
             )
-            for e in events
+            for e in entries
         ):
             return probability(scope, item, group.body)
         return laws.mass(scope, item, group.body)

@@ -11,6 +11,7 @@ from symbolic_it.core.errors import LimitError, ReadError
 from symbolic_it.core.terms import Prop, Term
 from symbolic_it.meaning.formula import laws
 from symbolic_it.meaning.formula.abbreviations import Abbreviation, abbreviation
+from symbolic_it.meaning.formula.bits import xor_operands
 from symbolic_it.meaning.formula.conventions import Conventions
 from symbolic_it.meaning.formula.expressions import read_term
 from symbolic_it.meaning.formula.inference import infer
@@ -203,6 +204,9 @@ def _defined_by(scope: Scope, assumption: Assumption) -> Abbreviation | None:
         return None
     if found.name in known.outcomes.values() and known[found.name].is_variable and known.has_masses:
         return None  # a variable that has masses of its own cannot be written out
+    signatures = [signature for each in known.signatures.values() for signature in each]
+    if xor_operands(scope, body) and any(found.name in dict(each.at + each.given) for each in signatures):
+        return None  # likewise, where its masses are at numbers
     for other in scope.run.abbreviations:
         if (other.name, len(other.parameters)) == (found.name, len(found.parameters)):
             return None

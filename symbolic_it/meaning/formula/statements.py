@@ -22,11 +22,13 @@ from symbolic_it.core.claims import (
     Relation,
     relation,
 )
+from symbolic_it.core.events import POINT, takes_values
 from symbolic_it.core.sequences import Process
 from symbolic_it.core.terms import (
     INFINITY,
     MAIN_LAW,
     ONE,
+    ZERO,
     Alphabet,
     Apply,
     Indicator,
@@ -41,14 +43,17 @@ from symbolic_it.core.terms import (
     Term,
     Var,
 )
-from symbolic_it.meaning.formula import customs, laws, processes
+from symbolic_it.meaning.formula import customs, events, laws, processes
+from symbolic_it.meaning.formula.bits import xor_operands
+from symbolic_it.meaning.formula.expectations import probability
 from symbolic_it.meaning.formula.expressions import remainder
 from symbolic_it.meaning.formula.factorisations import independences
 from symbolic_it.meaning.formula.letters import abbreviation_for, name_of
+from symbolic_it.meaning.formula.mass_lists import cases_in, listed_masses
 from symbolic_it.meaning.formula.measures import bind_shape
 from symbolic_it.meaning.formula.members import NamedLaw, family_member, family_of
 from symbolic_it.meaning.formula.mixtures import is_law, law_at, law_letters, shape_of
-from symbolic_it.meaning.formula.names import capital, core, is_capital, law_key, small
+from symbolic_it.meaning.formula.names import capital, core, is_capital, is_word, law_key, small
 from symbolic_it.meaning.formula.scope import Scope, Unmodelled, fail
 from symbolic_it.meaning.formula.sets import is_alphabet, lies_in, written_set
 from symbolic_it.meaning.formula.sums import dotted, listing
@@ -130,6 +135,8 @@ def _related(scope: Scope, trees: Sequence[Syntax], signs: Sequence[str], law: L
     if (stated := processes.stated_by(trees, signs)) is not None:
         own = [] if stated.law is None else [_follows(scope, Sym(stated.variable), stated.law, law)]
         return conjunction([*processes.read(scope, stated, law or laws.default_law(scope)), *own])
+    if events.is_about_events(scope, trees, signs):
+        return events.statement(scope, trees, signs)
     if set(signs) == {r"\to"} and len(signs) > 1:
         return Markov(tuple(variables_of(scope, entries_of(tree)) for tree in trees), law or laws.default_law(scope))
     if set(signs) == {r"\perp"}:
@@ -212,6 +219,12 @@ def are_equal_laws(scope: Scope, left: Syntax, right: Syntax) -> bool:
 
 def _equation(scope: Scope, left: Syntax, right: Syntax) -> Prop | None:
     """The equations that are not between numbers."""
+    if (pairs := listed_masses(left, right)) is not None:
+        equations = [Relation(scope.term(mass), "=", scope.term(value)) for mass, value in pairs]
+        return conjunction([*equations, *([] if scope.is_goal else cases_in(equations))])
+    if isinstance(left, Sym) and is_capital(left.name) and not scope.in_expectation and xor_operands(scope, right):
+        surely = relation(probability(scope, Sym("P"), Related((left, right), ("=",))), "=", 1)
+        return surely if scope.is_goal else And((surely, takes_values(scope.alphabet(left.name), (ZERO, ONE))))
     if among_values(left, right):
         return _among(scope, left, dotted(split(right, ",")))
     if is_alphabet_name(left) and (listed := listing(right)) is not None:
@@ -330,9 +343,12 @@ def _among(scope: Scope, subject: Syntax, listed: list[Syntax]) -> Prop:
 
 
 def _sized(scope: Scope, variable: str, listed: list[Syntax]) -> Prop:
-    """Of a listed alphabet only the size is kept."""
+    """Of an alphabet that is listed with letters or dots, only the size is kept."""
     if scope.known[variable].family is not None:
         return TRUE
+    if not any(map(letters_in, listed)) and DOTS not in listed and not scope.is_goal:
+        values, alphabet = list(dict.fromkeys(map(scope.term, listed))), scope.alphabet(variable)
+        return And((relation(Size(alphabet), "=", len(values)), takes_values(alphabet, values)))
     if (variable in scope.known.outcomes.values() and scope.known[small(variable)].is_number) or any(
         found.is_drawn for found in scope.known.types.values()
     ):
@@ -383,7 +399,7 @@ def generalised(scope: Scope, prop: Prop, conditions: Sequence[Chain] = (), fixe
             var
             for var in part.find(Var)
             if var in free_vars(part)
-            and (var.name in named or (var.name not in fixed and _is_generic(scope, var, part)))
+            and (var.name in named or var == POINT or (var.name not in fixed and _is_generic(scope, var, part)))
         ]
         if isinstance(part, Independent) and len(variables) == 2:  # `X_i \perp X_j` is about different members
             distinct = conjunction([premise, relation(variables[0], "!=", variables[1])])
@@ -416,7 +432,7 @@ def _is_generic(scope: Scope, var: Var, prop: Prop) -> bool:
         return verdict
     if (
         (var.sort == Sort.COUNT and var.name not in "ijt")
-        or "^" in var.name
+        or ("^" in var.name or is_word(var.name))
         or (var.name in customs.CONSTANTS and getattr(var.sort, "name", "") != capital(var.name))
         or ("_" in var.name and var.name[-1] not in "ijk")
     ):

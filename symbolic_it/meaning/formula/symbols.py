@@ -37,6 +37,7 @@ class Type(NamedTuple):
     depends_on: tuple[Syntax, ...] = ()  # the `x` of `dy/dx`
     limits: tuple[Syntax, Syntax] | None = None  # of an index
     is_function: bool = False
+    is_event: bool = False  # or a set that is only counted: a part of the one space of `core.events`
     # Its tie to a random variable
     outcome_of: str | None = None
     size_of: str | None = None  # `N` in `\sum_{i=1}^N p(x_i)`
@@ -56,6 +57,7 @@ class Type(NamedTuple):
     members: tuple[Syntax, Syntax] | None = None  # the first and the last that it speaks of
     is_continuous: bool = False
     is_discrete: bool = False
+    is_bit: bool = False  # its values are 0 and 1
     is_summed_over: bool = False
     family: str | None = None
     # How it is used

@@ -65,6 +65,20 @@ def read_expressions(
     return _read(goals, expressions, assume, conventions)[0]
 
 
+def approximate_links(text: str) -> list[tuple[str, bool]]:
+    r"""The links of `a = b \approx c`, each with `=` for its `\approx`, and whether it had one."""
+    chains = _chains(text)
+    if len(chains) > 1 or all(sign.name != r"\approx" for sign in chains[0].signs):
+        return [(text, False)]
+    members, links = chains[0].members, []
+    for left, sign, right in zip(members, chains[0].signs, members[1:], strict=False):
+        if error := left.error or right.error:
+            raise ReadError(error.cause, error.position, text)
+        is_approximate = sign.name == r"\approx"
+        links.append((f"{left.text} {'=' if is_approximate else sign.text} {right.text}", is_approximate))
+    return links
+
+
 def assumptions_in(latex: str) -> list[Assumption]:
     """The hypotheses that one formula states."""
     chains = _chains(latex)

@@ -57,6 +57,8 @@ def descriptions_in(sentence: Sentence) -> Iterator[Description]:
             assert stop is not None
             properties = _properties_in(sentence, verb.end(), stop.start())
             yield _described(sentence, subjects, properties, start, stop.start(), True, verb.end())
+        elif said := phrase("grammar", "partitions").match(text, end + 1):
+            yield _described(sentence, subjects, {"partition": ()}, start, said.end(), True)
         elif not text[:start].strip() and FORMULA not in text[end:] and len(text[end:].split()) <= 4:  # "f convex"
             yield _described(sentence, subjects, _properties_in(sentence, end, len(text)), start, len(text), True)
 

@@ -47,6 +47,7 @@ _OF_SEQUENCES = {
     "markov": "Markov",
     "stationary": "Stationary",
 }
+_OF_A_PART = re.compile(r"partitions? +(of +)?+(?!the (whole |entire |sample )*space|\W*(\\Omega|S\b|$))")
 _ARGUMENTS = re.compile(r"\s*(?:\\left)?\(.*|\s*(?::|\\colon).*", re.DOTALL)
 
 
@@ -63,6 +64,7 @@ def formulas_in(description: Description, symbols: list[str]) -> Iterator[tuple[
             yield from ((key, template.replace("#", subject)) for template in templates)
     yield from (("independent", latex) for latex in _independence(description, symbols))
     yield from _of_sequence(description)
+    yield from (("disjoint", latex) for latex in _disjointness(description, symbols))
     if "markov" in properties and len(symbols) > 2:
         yield "markov", r" \to ".join(symbols)
     if arguments := properties.get("function_of"):
@@ -98,6 +100,19 @@ def _applies(key: str, description: Description) -> bool:
 
 def _are_capitals(*symbols: str) -> bool:
     return all(re.match(r"\s*(\\(hat|tilde)\s*\{?)?[A-Z]", symbol) for symbol in symbols)
+
+
+def _disjointness(description: Description, symbols: list[str]) -> list[str]:
+    """No point lies in two of the sets. In a partition of the whole space, each lies in one."""
+    properties = description.properties
+    if not properties.keys() & {"disjoint", "partition"} or not _are_capitals(*symbols):
+        return []
+    sign = "=" if "partition" in properties and not _OF_A_PART.search(description.words) else r"\le"
+    if sequence := _SEQUENCE.fullmatch(", ".join(description.subjects)):
+        return [rf"\sum_{{i=1}}^{{{sequence[2]}}} \mathbb{{1}}_{{{sequence[1]}_i}} {sign} 1"]
+    if len(symbols) < 2 or any("dots" in subject for subject in description.subjects):
+        return []
+    return [" + ".join(rf"\mathbb{{1}}_{{{symbol}}}" for symbol in symbols) + f" {sign} 1"]
 
 
 def _independence(description: Description, symbols: list[str]) -> list[str]:

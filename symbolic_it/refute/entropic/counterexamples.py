@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from itertools import islice, product
+from typing import TypeVar
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, substitute
 from symbolic_it.core.budget import Budget, OutOfWork
 from symbolic_it.core.claims import Claim, FunctionOf, Independent, Markov, Relation
 from symbolic_it.core.results import Counterexample
+from symbolic_it.refute.entropic.constants import UNIT, without_constants
 from symbolic_it.refute.entropic.linear import Condition, Form, NotLinear, Reading, as_relation, combined
 from symbolic_it.refute.entropic.mixing import mix
 from symbolic_it.refute.entropic.searching import Annealing, by_support, meets, simplified, values_on
@@ -20,6 +23,7 @@ from symbolic_it.refute.entropic.sources import SCALE, functions, parities, tern
 
 __all__ = ["find_entropic_counterexample"]
 
+T = TypeVar("T")
 COUNTS = (2, 3, 1, 4)  # the values tried for a symbolic number of variables
 ROUNDS = 3
 MAX_LISTED = 1024  # choices of variables tried in order, on each of the two smallest sources
@@ -36,7 +40,7 @@ def find_entropic_counterexample(claim: Claim, budget: Budget) -> Counterexample
     cases = [dict(zip(letters, map(t.as_term, counts), strict=True)) for counts in product(COUNTS, repeat=len(letters))]
     with suppress(OutOfWork, NotLinear):
         for thorough, counts in product((False, True), cases):
-            goal, *hypotheses = (substitute(prop, counts) for prop in props)
+            goal, *hypotheses = without_constants([substitute(prop, counts) for prop in props])
             if (found := _refute(as_relation(goal), hypotheses, thorough, budget)) is not None:
                 shown = {var.name: str(count.value) for var, count in counts.items() if isinstance(count, t.Num)}
                 assignment = replace(found.assignment, values=dict([*found.assignment.values.items(), *counts.items()]))
@@ -59,11 +63,23 @@ def _refute(goal: Relation, hypotheses: Sequence[t.Prop], thorough: bool, budget
             example = _annealed(len(variables), conditions, bool(reading.alike), budget)
         else:
             example = _listed(variables, conditions, budget)
+        if example is not None and UNIT in variables:
+            if example.value({1 << variables.index(UNIT): Fraction(1)}) != {2: 1}:
+                continue
+            parts = [part._replace(chosen=_without(part.chosen, variables.index(UNIT))) for part in example.parts]
+            left, right = (show_value(example.value(side), t.TWO) for side in (lhs, rhs))
+            example, variables = Example(parts, {}), _without(variables, variables.index(UNIT))
+            assignment = as_assignment(example, variables, next(iter(goal.find(t.Law)), t.MAIN_LAW))
+            return Counterexample({**show_variables(example, variables), r"\log": r"\log_2"}, left, right, assignment)
         if example is not None:
             left, right = (show_value(example.value(side), base) for side in (lhs, rhs))
             assignment = as_assignment(example, variables, next(iter(goal.find(t.Law)), t.MAIN_LAW))
             return Counterexample(show_variables(example, variables), left, right, assignment)
     return None
+
+
+def _without(items: list[T], place: int) -> list[T]:
+    return [*items[:place], *items[place + 1 :]]
 
 
 def _failures(lhs: Form, rhs: Form, goal: Relation) -> Iterator[Condition]:

@@ -12,6 +12,7 @@ from . import (
     divergence,
     entropy,
     families,
+    generative_models,
     learning,
     logarithm,
     variables,
@@ -20,7 +21,7 @@ from .entries import Entry, choose, read_file
 
 __all__ = ["Entry", "catalogue", "load"]
 
-_MODULES = (logarithm, entropy, divergence, coding, variables, channel_coding, learning, families)
+_MODULES = (logarithm, entropy, divergence, coding, variables, channel_coding, learning, generative_models, families)
 _TOPICS = [module.TOPIC for module in _MODULES]
 
 

@@ -17,6 +17,7 @@ from symbolic_it.meaning import shapes
 from symbolic_it.meaning.declarations import Aspect, Origin, Premise
 from symbolic_it.meaning.documents import Compiled
 from symbolic_it.meaning.doubts import Doubt
+from symbolic_it.meaning.formula.constants import LOOSE_SIGNS, has_constant
 from symbolic_it.meaning.formula.scope import Unmodelled
 from symbolic_it.meaning.formula.statements import TRUE
 from symbolic_it.meaning.obligations import APPROXIMATE, Elaborator, Obligation
@@ -28,7 +29,7 @@ from symbolic_it.render.latex import latex
 from symbolic_it.syntax.formula.layout import Chain
 
 _NEAR = 6  # steps
-_CHECKED = (*shapes.EQUALS, *shapes.ORDERS, APPROXIMATE, r"\equiv", r"\perp", r"\to", r"\in")
+_CHECKED = (*shapes.EQUALS, *shapes.ORDERS, *LOOSE_SIGNS, APPROXIMATE, r"\equiv", r"\perp", r"\to", r"\in")
 
 
 class Standing(Enum):
@@ -119,7 +120,9 @@ class ChainCheck:
 
     def general(self, step: int, premises: Sequence[Premise]) -> Obligation:
         """Without the leftovers of the document, which often hide a proof and always slow it."""
-        obligation = self.obligation(step, indispensable(premises, self.trees), is_general=True)
+        # A constant may not depend on a letter through the names that it defines, so those all matter.
+        kept = premises if has_constant(self.elaborator.goals[step]) else indispensable(premises, self.trees)
+        obligation = self.obligation(step, kept, is_general=True)
         if obligation.error is not None:  # the error may be in a definition that the step does not need
             obligation = self.obligation(step, indispensable(premises, self.trees, functions=False), is_general=True)
         link = self.elaborator.goals[step]

@@ -66,6 +66,7 @@ class Decider:
         if outcome.is_proved or task is Task.GLANCE:
             return outcome
         is_false = outcome.fails or result.verdict is Verdict.REFUTED or result.code is Code.NOT_CHECKED
+        is_false |= result.code is Code.NO_TRIAL and t.E in claims[0].goal.find(t.Const)  # no trial could tell
         for base in self._bases_for(claims[0]) if is_false or claims[0].goal.has(t.Derivative) else ():
             number, found = self.claims([_rebased(claim, base) for claim in claims], task, obligation.is_approximate)
             if found.code not in (Code.FAILS_AS_READ, Code.COUNTEREXAMPLE, Code.NOT_CHECKED):

@@ -11,6 +11,7 @@ from symbolic_it.core.terms import (
     Apply,
     Binder,
     Domain,
+    Interval,
     Law,
     Operand,
     Prop,
@@ -112,6 +113,18 @@ class HasLaw(Prop):
     family: str
     parameters: tuple[Term, ...]
     law: Law = MAIN_LAW
+
+
+@node
+class Convex(Prop, Binder):
+    """`body` is a convex function of its variable on `domain`, whose ends are as `brackets` shows them."""
+
+    vars: tuple[Var]
+    domain: Interval
+    body: Term
+    brackets: Literal["()", "[]", "(]", "[)"] = "()"
+    is_concave: bool = False
+    is_strict: bool = False
 
 
 @dataclass(frozen=True)

@@ -138,6 +138,16 @@ FAMILIES: dict[str, Family] = {
         _positive,
         continuous=True,
     ),
+    "beta": Family(
+        r"\mathrm{Beta}",
+        ("a", "b"),
+        lambda a, b: Interval(ZERO, ONE),
+        lambda x, a, b: (
+            Fn("gamma", (a + b,)) / (Fn("gamma", (a,)) * Fn("gamma", (b,))) * x ** (a - 1) * (1 - x) ** (b - 1)
+        ),
+        _positive,
+        continuous=True,
+    ),
     "normal": Family(
         r"\mathcal{N}",
         ("mean", "variance"),

@@ -9,6 +9,7 @@ from fractions import Fraction
 from flint import fmpq_poly
 
 from symbolic_it.core import terms as t
+from symbolic_it.core.binding import free_vars
 from symbolic_it.core.claims import relation
 from symbolic_it.kernel.context import Context, Hint, Index
 from symbolic_it.kernel.moments import MAX_MOMENT
@@ -25,6 +26,8 @@ def sum_hints(context: Context, index: Index, summand: Poly) -> Iterator[Hint]:
 def _uses(context: Context, index: Index, summand: Poly) -> Iterator[Use]:
     if isinstance(index.domain, t.Interval):
         yield from _rearrangements(context, index.var, index.domain, summand)
+        yield from _stretches(context, index.var, summand) if index.domain == t.REAL_LINE else ()
+        yield from _beta(context, index.var, summand) if index.domain == t.Interval(t.ZERO, t.ONE) else ()
     [(monomial, _)] = summand
     if (shape := _shape(index.var, monomial)) is None:
         return
@@ -75,6 +78,36 @@ def _rearrangements(context: Context, x: t.Var, domain: t.Interval, summand: Pol
     shared = roots[0] if len(set(roots)) == 1 else None
     if shared is not None and shared != t.ZERO and not summand.term.has(t.Mass, t.Apply):
         yield "move", (shared, -1 if context.holds(relation(domain.high, "<=", shared)) else 1)
+
+
+def _stretches(context: Context, x: t.Var, summand: Poly) -> Iterator[Use]:
+    """Make `f(m + s x)` into `f(x)`, which is how a reparameterised mean comes to equal the plain one."""
+    arguments = {arg for call in summand.term.find(t.Apply) for arg in call.args if x in free_vars(arg)}
+    if len(arguments) == 1 and arguments != {x} and not summand.term.has(t.Mass, t.Sum, t.Integral):
+        powers = context.normal(arguments.pop()).powers_of(atom(x))
+        if set(powers) - {0} == {1} and not any(part.depends_on(x) for part in powers.values()):
+            yield "stretch", (powers.get(0, Poly({})).term, powers[1].term)
+
+
+def _beta(context: Context, x: t.Var, summand: Poly) -> Iterator[Use]:
+    """`x^(s - 1) (1 - x)^(r - 1)`, with a log of `x` at most. One of `1 - x` is reflected first."""
+    [(monomial, _)] = summand
+    rest, degree, is_reflected = [], Poly({}), False
+    for base, k in monomial:
+        logs = [log for log in base.inner.atoms if log.kind is Kind.LOG and x in log.free]
+        if base.kind is Kind.EXP and len(logs) == 1 and _root(logs[0].inner, x) == t.ONE:
+            degree += base.inner.powers_of(logs[0]).get(1, Poly({})) * k
+        elif base.kind is Kind.LOG and _root(base.inner, x) == t.ONE:
+            is_reflected = True
+        elif base.kind in (Kind.DENOMINATOR, Kind.ABS) and _root(base.inner, x) == t.ONE:
+            degree += k
+        else:
+            rest.append((base, k))
+    shape = _shape(x, tuple(rest))
+    if shape is not None and degree and not is_reflected:
+        yield "beta", (shape.logs, shape.degree + 1, (degree + 1).term)
+    elif shape is not None and degree and not shape.logs:
+        yield "move", (1, -1)
 
 
 def _root(poly: Poly, x: t.Var) -> t.Term | None:

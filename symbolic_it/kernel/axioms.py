@@ -5,6 +5,7 @@ from enum import StrEnum
 
 class Axiom(StrEnum):
     DERIVATIVES = "the derivatives of powers, exp, ln and gamma, with the sum, product and chain rules"
+    MIXED_PARTIALS = "a law is smooth in its parameters, so its mixed partial derivatives agree"
     MEAN_VALUE = "the mean value theorem"
     LIMITS = "Taylor's theorem, the algebra of limits, and t^a ln t -> 0 as t -> 0 for a > 0"
     BALLS = "the enclosures of flint's ball arithmetic"
@@ -15,5 +16,5 @@ class Axiom(StrEnum):
     POISSON_MOMENTS = "the moments of the Poisson law (the exponential series)"
     BINOMIAL_MOMENTS = "the moments of the binomial law (the binomial theorem)"
     ANTIDERIVATIVES = "the integrals of x^s and of exp(c x)"
-    GAMMA_MOMENTS = "the moments and the mean logarithm of the gamma law (Euler's integral)"
+    GAMMA_MOMENTS = "the moments and the mean logarithm of the gamma and beta laws (Euler's integrals)"
     NORMAL_MOMENTS = "the moments of the normal law (Gauss's integral)"

@@ -158,7 +158,10 @@ def _is_negative(term: t.Term) -> bool:
 def _of_log(arg: t.Term, place: _Place) -> Iterator[t.Prop]:
     tolerant = arg.has(t.Mass, t.FamilyMass) or not _letters(arg).isdisjoint(place.may_vanish or ())
     yield from _of_log_argument(arg, place)
-    if not (tolerant and _is_ratio_of_masses(arg)):
+    if tolerant and _is_ratio_of_masses(arg):  # a log has no slope at 0, and a function takes no infinite value
+        is_argument = place.may_vanish is None and place.weights is None
+        yield from (relation(mass, ">", 0) for mass in arg.find(t.Mass) if is_argument or place.moves(mass))
+    else:
         yield from () if tolerant else _divisors_nonzero(arg)
         yield relation(arg, ">=" if tolerant else ">", 0)
 
@@ -196,6 +199,9 @@ def _of_base(base: t.Term, place: _Place) -> Iterator[t.Prop]:
 
 
 def _of_binder(binder: t.Binder, place: _Place) -> Iterator[t.Prop]:
+    if place.weights and isinstance(binder, t.Evaluated) and binder.has(t.Derivative):
+        # The letter of a derivative cannot be renamed, so the weights that hold it excuse nothing here.
+        place = replace(place, weights=tuple(w for w in place.weights if free_vars(w).isdisjoint(binder.vars)))
     binder = rename_apart(binder, frozenset().union(*map(free_vars, place.weights or ())))
     match binder:
         case t.Evaluated(variables, values, body):

@@ -14,7 +14,7 @@ from symbolic_it.kernel.axioms import Axiom
 from symbolic_it.kernel.context import Context
 from symbolic_it.kernel.errors import Rejected
 from symbolic_it.kernel.masses import written_out
-from symbolic_it.kernel.polynomial import Value
+from symbolic_it.kernel.polynomial import Value, order
 from symbolic_it.kernel.stretches import factorised
 from symbolic_it.kernel.ties import refuse_if_tied
 
@@ -104,6 +104,9 @@ def differentiate(context: Context, term: t.Term, wrt: t.Var | t.Apply) -> t.Ter
         case t.Mass() | t.Derivative():
             if not _depends(context.blank, term, wrt):
                 raise Rejected("a mass may move with a named law's parameter, in a way that nothing states")
+            if isinstance(term, t.Derivative) and type(term.wrt) is type(wrt) and order(wrt) < order(term.wrt):
+                context.uses(Axiom.MIXED_PARTIALS)
+                return t.Derivative(t.Derivative(term.body, wrt), term.wrt)
             return t.Derivative(term, wrt)
         case _ if (definition := definition_of(term)) is not None:
             return slope(definition)

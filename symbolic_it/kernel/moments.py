@@ -69,6 +69,13 @@ MOMENTS = {
     "gamma": Moment(
         Axiom.GAMMA_MOMENTS, _HALF_LINE, _POWER * t.exp(-r * x), t.Fn("gamma", (s,)) / r**s, _positive(r, s)
     ),
+    "beta": Moment(
+        Axiom.GAMMA_MOMENTS,
+        t.Interval(t.ZERO, t.ONE),
+        _POWER * (1 - x) ** (r - 1),
+        t.Fn("gamma", (s,)) * t.Fn("gamma", (r,)) / t.Fn("gamma", (s + r,)),
+        _positive(r, s),
+    ),
     "exponential": Moment(_PLAIN, _SPAN, _GROWTH, (t.exp(s * b) - t.exp(s * a)) / s, (relation(s, "!=", 0),)),
     "exponential tail": Moment(_PLAIN, _TAIL, _GROWTH, -t.exp(s * a) / s, _positive(-s)),
     "whole power": Moment(_PLAIN, _SPAN, x**k, (b ** (k + 1) - a ** (k + 1)) / (k + 1)),
@@ -111,6 +118,8 @@ def _moment(
     values = {x: var, a: low, b: domain.high, k: t.as_term(order), s: Value(given[1]), r: Value(given[2])}
     require(all(context.holds(substitute(prop, values)) for prop in row.conditions), "a condition is not evident")
     term, value = substitute(row.term, values), row.value
+    if _are_equal(context, context.normal(-term), summand):  # the normal form writes `1/(1 - x)` as `-1/(x - 1)`
+        term, value = -term, -value
     require(_are_equal(context, context.normal(term), summand), "the axiom is for another summand")
     for _ in range(order if s in free_vars(value) else 0):
         value = differentiate(context.blank, value, s)
@@ -158,8 +167,17 @@ def _move(context: Context, var: t.Var, domain: t.Interval, summand: Poly, origi
     return context.normal(t.Integral((var,), t.Interval(*ends[:: 1 if turn == t.ONE else -1]), moved))
 
 
+def _stretch(context: Context, var: t.Var, domain: t.Interval, summand: Poly, origin: t.Term, scale: t.Term) -> Poly:
+    """Put `(x - origin) / scale` for `x`, on the whole line."""
+    is_affine = context.contains(t.Sort.REAL, origin) and context.holds(relation(scale, "!=", 0))
+    require(domain == t.REAL_LINE and is_affine, "not an affine map of the line onto itself")
+    moved = substitute(summand.term, {var: (var - Value(origin)) / Value(scale)})
+    return context.normal(t.Integral((var,), domain, moved) / t.Fn("abs", (scale,)))
+
+
 RULES: dict[tuple[type, str], Callable[..., Poly]] = {
     (t.Range, "differences"): _differences,
     (t.Interval, "split"): _split,
     (t.Interval, "move"): _move,
+    (t.Interval, "stretch"): _stretch,
 }

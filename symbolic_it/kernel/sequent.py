@@ -10,6 +10,7 @@ from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import (
     And,
     Claim,
+    Convex,
     Definition,
     ForAll,
     FunctionOf,
@@ -21,6 +22,7 @@ from symbolic_it.core.claims import (
     Relation,
     relation,
 )
+from symbolic_it.core.convexity import supporting_lines
 from symbolic_it.kernel.assumptions import conjuncts
 from symbolic_it.kernel.certificates import Certificate, Shannon
 from symbolic_it.kernel.context import Context, Record
@@ -39,7 +41,8 @@ class Sequent:
         stated = [expand_definitions(prop, definitions) for prop in props if not isinstance(prop, Definition)]
         stated = [_where_defined(prop, stated) for prop in stated]
         goal = expand_definitions(claim.goal, definitions)
-        known = Reasoner(budget, record).assuming([*stated, *_defined(stated)])
+        lines = [line for prop in stated if isinstance(prop, Convex) for line in supporting_lines(prop)]
+        known = Reasoner(budget, record).assuming([*stated, *lines, *_defined(stated)])
         if known.absurd:
             raise Contradictory("the hypotheses contradict each other")
         provided: list[t.Prop] = []

@@ -159,15 +159,18 @@ def _sum_over_one(context: Context, index: Index, summand: Monomial) -> Poly | N
 
 def _marginal(context: Context, index: Index, summand: Poly) -> Poly | None:
     single = summand.single
-    mass = single and (single.term.body if isinstance(single.term, t.Derivative) else single.term)
+    mass, orders = single and single.term, list[t.Derivative]()
+    while isinstance(mass, t.Derivative):
+        orders.insert(0, mass)
+        mass = mass.body
     if single is None or not isinstance(mass, t.Mass):
         return None
     for variable, value in mass.at:
         whole = (variable.alphabet, context.supports.get(variable.alphabet))
         covered = index.domain in whole or (variable.alphabet.continuous and index.domain == t.REAL_LINE)
         marginal: t.Term = t.Mass(mass.law, tuple(item for item in mass.at if item[0] != variable))
-        if isinstance(single.term, t.Derivative):
-            marginal = replace(single.term, body=marginal)
+        for derivative in orders:
+            marginal = replace(derivative, body=marginal)
         if value == index.var and covered and index.var not in free_vars(marginal) | free_vars(variable):
             return context.normal(marginal)
     return None

@@ -77,12 +77,20 @@ def _defines(name: Abbreviation, chain: Chain, step: int, setting: Setting, scop
     if setting.is_required or chain.signs[step].name != "=" or (is_posited and step == 0 and not setting.is_continued):
         return True
     if old is None or old.origin is Origin.DEFAULT:
-        return not _is_solved_for(name, setting)
+        return not _is_solved_for(name, setting) and not _inverts_a_definition(name, scopes, position)
     assert old.defines is not None
     if old.shape is Shape.VALUE or not old.is_readable:
         return setting.stance is not Stance.CONCLUDES or not old.home.covers(position)
     # In another part of the document, a formula in other letters gives the name a new meaning.
     return not old.home.covers(position) and not name.mentions <= old.defines.mentions
+
+
+def _inverts_a_definition(name: Abbreviation, scopes: Scopes, position: int) -> bool:
+    """Whether a function's formula holds a name that this part of the text defines by that very function."""
+    used = (premise for stem in name.mentions - {name.stem} for premise in scopes.definitions(stem, position))
+    return name.arguments is not None and any(
+        premise.defines and name.stem in premise.defines.mentions and premise.home.covers(position) for premise in used
+    )
 
 
 def _is_solved_for(name: Abbreviation, setting: Setting) -> bool:

@@ -10,6 +10,7 @@ from symbolic_it.core.terms import TWO, E
 from symbolic_it.meaning import lifetimes, shapes
 from symbolic_it.meaning.assumptions import descriptions_in_formula, subjects_of, symbols_named
 from symbolic_it.meaning.declarations import END, Aspect, Binding, Extent, Origin, Premise, Remark
+from symbolic_it.meaning.formula.convexity import is_curvature
 from symbolic_it.meaning.formula.names import core, is_capital
 from symbolic_it.meaning.formula.readings import Assumption
 from symbolic_it.meaning.formula.texts import assumptions_in
@@ -160,6 +161,9 @@ def _premises(scopes: Scopes, description: Description, paragraph: Paragraph, se
         return False
     for assumption in assumptions:
         if premise := _premise(assumption, description, paragraph, sentence, at):
+            for old in scopes.about(premise.symbols, at) if is_curvature(premise.chain) else ():
+                if is_curvature(old.chain) and old.chain.members[0].tree == premise.chain.members[0].tree:
+                    scopes.hide(old, premise.scope)  # "if f is concave" is about another f
             scopes.add(premise)
     return bool(assumptions)
 

@@ -43,6 +43,7 @@ _MEAN_AND_VARIANCE: dict[str, tuple[_Moment, _Moment]] = {
     "exponential": (lambda rate: 1 / rate, lambda rate: 1 / rate**2),
     "laplace": (lambda mean, scale: mean, lambda mean, scale: 2 * scale**2),
     "gamma": (lambda shape, rate: shape / rate, lambda shape, rate: shape / rate**2),
+    "beta": (lambda a, b: a / (a + b), lambda a, b: a * b / ((a + b) ** 2 * (a + b + 1))),
     "normal": (lambda mean, variance: mean, lambda mean, variance: variance),
 }
 _MOST_OUTCOMES = 8

@@ -32,6 +32,7 @@ from symbolic_it.refute.errors import NoValue, Unsure
 from symbolic_it.refute.laws import Column, Joint
 from symbolic_it.refute.model import Model
 from symbolic_it.refute.scope import Scope
+from symbolic_it.refute.tilted_laws import growth
 from symbolic_it.refute.values import ZERO, Real, Value
 from symbolic_it.render.latex import latex
 
@@ -184,6 +185,9 @@ def _laws(model: Model) -> Iterator[tuple[str, str]]:
                 yield f"{name}({key[2].name})", latex(built).partition(r"\sim ")[2]
             elif built.columns:
                 yield from _law(name, built, Scope(model))
+                if (law := model.built.get(("tilt", key[1]))) is not None:
+                    weight = rf"{name} \cdot ({latex(growth(law))})^k"
+                    yield latex(law), rf"{weight} \text{{ normalised, where k adds up the outcomes' places from 0}}"
 
 
 def described(model: Model, subjects: Iterable[Node]) -> dict[str, str]:

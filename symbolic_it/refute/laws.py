@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from copy import copy
 from typing import NamedTuple, TypeAlias
 
 from flint import fmpq
@@ -90,6 +91,11 @@ class Joint:
                 part = tuple([row[place] for place in places])
                 found[part] = found[part] + mass if part in found else mass
         return found
+
+    def with_rows(self, rows: dict[Row, Value]) -> Joint:
+        other = copy(self)
+        other.rows, other.columns, other._marginals = rows, list(self.columns), {}
+        return other
 
     def _parents(self, column: Column) -> tuple[list[int], bool]:
         """The places of the columns that this one may depend on, and whether it must be a function of them."""

@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 from symbolic_it.core.binding import free_vars
 from symbolic_it.core.claims import HasLaw
 from symbolic_it.core.families import FAMILIES
-from symbolic_it.core.sequences import Sequences, Span
+from symbolic_it.core.sequences import Process, Sequences, Span
 from symbolic_it.core.terms import (
     Block,
     Event,
@@ -34,6 +34,7 @@ from symbolic_it.refute.laws import Cells, Column, Constraint, Joint, LawName
 from symbolic_it.refute.paths import column_at, members_fixed
 from symbolic_it.refute.processes import common_column, lineage_of
 from symbolic_it.refute.scope import Scope, meaning_of
+from symbolic_it.refute.tilted_laws import growth, tilted
 from symbolic_it.refute.values import ZERO, Value, sign
 
 _OUTCOME = Var("#x")
@@ -131,7 +132,23 @@ def family_of(name: Hashable, column: Column, scope: Scope) -> tuple[str, tuple[
     return law.family, law.parameters
 
 
+def _moving_joint(law: Law, scope: Scope) -> Joint:
+    model, problem = scope.model, scope.model.problem
+    variables = problem.all(RandomVariable)
+    has_sequences = any(isinstance(part, Block | Process | Sequences) for part in problem.nodes)
+    if problem.families or problem.separations or has_sequences or any(v.index is not None for v in variables):
+        raise Unsure
+    name = law.name, (model.index(ZERO),) * len(law.parameters)
+    if ("law", name) not in model.built:
+        table = model.built["law", name] = Joint(name, model, Scope(model).space, lambda _: None, ())
+        table.include(map(_plain_column, variables))
+        model.built["tilt", name] = law
+    return tilted(model.built["law", name], scope.finite(growth(law)))
+
+
 def joint_of(law: Law, scope: Scope) -> Joint:
+    if law.parameters and (law.name, len(law.parameters)) in scope.model.problem.tilted:
+        return _moving_joint(law, scope)
     model, name = scope.model, law_name(law, scope)
     joint: Joint | None = model.built.get(("law", name))
     if joint is None:

@@ -10,6 +10,7 @@ from symbolic_it.core.binding import expand_definitions, free_vars
 from symbolic_it.core.claims import (
     MIRRORED,
     And,
+    Convex,
     Definition,
     ForAll,
     FunctionOf,
@@ -200,6 +201,12 @@ class Problem:
         """The families in whose entries a derivative is taken."""
         return frozenset(part.wrt.name for part in self.all(Derivative) if isinstance(part.wrt, Apply))
 
+    @cached_property
+    def tilted(self) -> frozenset[tuple[str, int]]:
+        """The laws (name, number of parameters) that a derivative moves."""
+        moved = (law for slope in self.all(Derivative) for law in slope.find(Law) if slope.wrt in free_vars(law))
+        return frozenset((law.name, len(law.parameters)) for law in moved)
+
     def is_infinite(self, sort: Sort | Alphabet) -> bool:
         sort = sort.members if isinstance(sort, Sequences) else sort
         return isinstance(sort, Alphabet) and (
@@ -220,7 +227,7 @@ class Problem:
                     found.append(var)
                 case Var(_, sort) if self.is_infinite(sort):
                     found.append(part)
-                case Integral() | Limit():
+                case Integral() | Limit() | Convex():
                     found += part.vars
                 case Extremum():
                     found += [var for var in part.vars if var.sort is Sort.REAL]

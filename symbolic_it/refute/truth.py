@@ -4,11 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 
-from symbolic_it.core.claims import And, ForAll, FunctionOf, HasLaw, Iff, Implies, Independent, Markov, Or, Relation
+from symbolic_it.core.claims import (
+    And,
+    Convex,
+    ForAll,
+    FunctionOf,
+    HasLaw,
+    Iff,
+    Implies,
+    Independent,
+    Markov,
+    Or,
+    Relation,
+)
 from symbolic_it.core.sequences import Sequences
 from symbolic_it.core.terms import Alphabet, Interval, Prop, Range, Sort
 from symbolic_it.refute.binders import members, reads_only_masses
 from symbolic_it.refute.closed_functions import pieces
+from symbolic_it.refute.convexity import is_curved
 from symbolic_it.refute.errors import Unsure
 from symbolic_it.refute.infinities import INFINITE, compare, is_finite
 from symbolic_it.refute.masses import columns_of, family_mass, joint_of, stated_family
@@ -18,6 +31,8 @@ from symbolic_it.refute.paths import for_each_path
 from symbolic_it.refute.problem import Separation, separations
 from symbolic_it.refute.scope import Scope, meaning_of
 from symbolic_it.refute.values import ONE, ZERO, Value, sign
+
+meaning_of(Convex)(is_curved)
 
 
 @meaning_of(Relation)

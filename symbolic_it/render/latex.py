@@ -442,6 +442,11 @@ class Printer:
                 return (
                     self.under(law) + r", \ldots, ".join(members).removesuffix(", ") + rf" \text{{ {_PROCESSES[kind]}}}"
                 )
+            case c.Convex(variables, domain, body, brackets, is_concave, is_strict):
+                name = body.name if isinstance(body, t.Apply) and body.args == variables else self.show(body)
+                shape = "strictly " * is_strict + ("concave" if is_concave else "convex")
+                interval = f"{brackets[0]}{self.listed((domain.low, domain.high))}{brackets[1]}"
+                return rf"{name} \text{{ is {shape}" + ("}" if domain == t.REAL_LINE else f" on }} {interval}")
             case c.HasLaw(variable, family, parameters, law):
                 named = FAMILIES[family].latex + self.fence(self.listed(parameters))
                 return rf"{self.under(law)}{self.show(variable)} \sim {named}"

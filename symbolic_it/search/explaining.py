@@ -15,6 +15,7 @@ from symbolic_it.search.readable import readable
 
 IDENTITY = "both sides have the same normal form"
 SIGNS = "the difference of the sides has that sign, by the bounds on its terms"
+_MONOTONE = "exp and ln being increasing"
 _METHODS: dict[type, str] = {
     c.MeanValue: "the sign of a derivative",
     c.Steps: "induction",
@@ -25,6 +26,16 @@ _METHODS: dict[type, str] = {
     c.Vanishing: "a sum of nonnegative terms being 0",
     c.Shannon: "Shannon's basic inequalities",
 }
+
+
+def _is_monotone_map(part: object) -> bool:
+    """A relation that two tangents of `exp` hold between two multiples of another."""
+    reasons = part.proof.reasons if isinstance(part, c.Have) and isinstance(part.proof, c.By) else ()
+    return (
+        len(reasons) == 2
+        and isinstance(reasons[0], c.Plus)
+        and any(isinstance(p, c.Cite) for p, _ in _parts(reasons[0].parts[1:]))
+    )
 
 
 def _parts(certificate: object, binders: tuple[c.Over, ...] = ()) -> Iterator[tuple[object, tuple[c.Over, ...]]]:
@@ -48,6 +59,16 @@ def _instance(cited: c.Cite) -> tuple[str, Relation]:
     return "Pinsker's bound on one term" if logarithm.s in values else name, substitute(statement, values)
 
 
+def _is_supporting_line(part: object) -> bool:
+    calls = part.hypothesis.find(t.Apply) if isinstance(part, c.Assumed) else []
+    return any(call.name.startswith("\\partial") for call in calls)
+
+
+def _line_at(line: t.Prop, values: tuple[t.Term, ...]) -> t.Prop:
+    variables = [general.vars[0] for general in line.find(ForAll)]
+    return substitute(line.find(Relation)[-1], dict(zip(variables, values, strict=False)))
+
+
 def facts_of(proofs: tuple[c.Proof, ...]) -> tuple[tuple[str, t.Prop], ...]:
     """The instances of lemmas, the squares and the hypotheses that the certificate adds up."""
     facts: list[tuple[str, t.Prop]] = []
@@ -61,6 +82,8 @@ def facts_of(proofs: tuple[c.Proof, ...]) -> tuple[tuple[str, t.Prop], ...]:
             case c.MeanValue(var, function, low, high, increasing):
                 slope = relation(t.Derivative(function, var), ">=" if increasing else "<=", 0)
                 name, prop = "the mean value theorem", ForAll((var,), t.Interval(low, high), slope)
+            case c.Assumed(hypothesis, values) if _is_supporting_line(part):
+                name, prop = "a supporting line", _line_at(hypothesis, values)
             case c.Assumed(hypothesis):
                 name, prop, binders = "hypothesis", hypothesis, ()
             case _:
@@ -71,17 +94,22 @@ def facts_of(proofs: tuple[c.Proof, ...]) -> tuple[tuple[str, t.Prop], ...]:
     return tuple(dict.fromkeys(facts))
 
 
+def _method(part: object) -> str | None:
+    if isinstance(part, c.Cite):
+        return _instance(part)[0]
+    if _is_supporting_line(part):
+        return "a supporting line, as in Jensen's inequality"
+    return _MONOTONE if _is_monotone_map(part) else _METHODS.get(type(part))
+
+
 def reason_of(proofs: tuple[c.Proof, ...], goal: t.Prop) -> str:
-    methods, summed, cases = [], False, False
+    methods, summed, cases = list[str](), False, False
     for part, binders in _parts(proofs):
-        methods += (
-            [_instance(part)[0]]
-            if isinstance(part, c.Cite)
-            else [_METHODS[type(part)]]
-            if type(part) in _METHODS
-            else []
-        )
+        methods += filter(None, [_method(part)])
         summed, cases = summed or bool(binders), cases or isinstance(part, c.Split)
+    if _MONOTONE in methods:
+        methods = [method for method in methods if method != "the tangent bound on exp"]
+        methods.sort(key=lambda method: method == _MONOTONE)
     manner = (", term by term" if summed else "") + (", case by case" if cases else "")
     if methods:
         return f"follows from {' and '.join(dict.fromkeys(methods))}{manner}"

@@ -12,8 +12,9 @@ from symbolic_it.core.node import Node
 from symbolic_it.kernel.algebra import multiply
 from symbolic_it.kernel.certificates import EVIDENT, By, Evident, Have, Over, Plus, Proof, Reason
 from symbolic_it.kernel.context import Context, Index
+from symbolic_it.kernel.errors import Rejected
 from symbolic_it.kernel.polynomial import UNIT, Kind, Poly
-from symbolic_it.kernel.rules import conclusion
+from symbolic_it.kernel.rules import conclusion, establish
 from symbolic_it.kernel.signset import POSITIVE
 
 T = TypeVar("T")
@@ -81,6 +82,14 @@ class Goal:
 
 
 Tactic = Callable[[Goal], Iterator[Proof]]
+
+
+def accepts(context: Context, goal: Relation, proof: Proof) -> bool:
+    try:
+        establish(context, goal, proof)
+    except Rejected:
+        return False
+    return True
 
 
 def over(indices: list[Index] | tuple[Index, ...], reason: Reason) -> Reason:

@@ -52,16 +52,26 @@ def _points(goal: Goal, domain: t.Domain | t.Sort) -> list[t.Term]:
     return [arg for arg in free if goal.context.contains(domain, arg)][:MAX_POINTS]
 
 
+def _domains(prop: t.Prop) -> list[t.Domain | t.Sort] | None:
+    """Of the general variables of an equation or an inequality. None for any other statement."""
+    domains: list[t.Domain | t.Sort] = []
+    while isinstance(prop, ForAll | Implies):
+        domains += [prop.domain or prop.vars[0].sort] if isinstance(prop, ForAll) else []
+        prop = prop.body if isinstance(prop, ForAll) else prop.conclusion
+    return domains if isinstance(prop, Relation) and prop.op != "!=" else None
+
+
+def at_points(goal: Goal, prop: t.Prop) -> Iterator[Assumed]:
+    """A hypothesis at the points that the goal mentions."""
+    if (domains := _domains(prop)) is not None:
+        yield from (Assumed(prop, values) for values in product(*(_points(goal, domain) for domain in domains)))
+
+
 def hypotheses(goal: Goal) -> Iterator[Offer]:
     """Each hypothesis at the points that the goal mentions, and summed, bare or weighted, as the goal's sums are."""
     for prop in goal.context.props:
-        domains, body = [], prop
-        while isinstance(body, ForAll | Implies):
-            domains += [body.domain or body.vars[0].sort] if isinstance(body, ForAll) else []
-            body = body.body if isinstance(body, ForAll) else body.conclusion
-        if not isinstance(body, Relation) or body.op == "!=":
-            continue
-        yield from (Assumed(prop, values) for values in product(*(_points(goal, domain) for domain in domains)))
+        yield from at_points(goal, prop)
+        domains = _domains(prop) or []
         for _, inner, indices, summand in _sums(goal) if domains else ():
             if len(indices) == len(domains):
                 instance = Assumed(prop, tuple(index.var for index in indices))

@@ -9,13 +9,13 @@ from typing import Any
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.budget import OutOfWork
-from symbolic_it.core.claims import MIRRORED, Relation, relation
+from symbolic_it.core.claims import MIRRORED, Convex, Relation, relation
 from symbolic_it.core.errors import LimitError
 from symbolic_it.core.unfold import MEASURES
 from symbolic_it.kernel.certificates import EVIDENT, By, Have, Proof, Squaring, Using, by, scaled
 from symbolic_it.kernel.context import Context
 from symbolic_it.kernel.errors import Rejected
-from symbolic_it.kernel.rules import conclusion, establish, squared
+from symbolic_it.kernel.rules import conclusion, squared
 from symbolic_it.kernel.signset import NEGATIVE
 from symbolic_it.search import (
     combining,
@@ -24,22 +24,25 @@ from symbolic_it.search import (
     jensen,
     monotone,
     optima,
+    rearranged,
     rearranging,
     tangents,
     termwise,
 )
 from symbolic_it.search.fano import by_fano
-from symbolic_it.search.goals import Goal, Tactic, over
+from symbolic_it.search.goals import Goal, Tactic, accepts, over
 from symbolic_it.search.hopeless import has_counterexample, looks_false
 from symbolic_it.search.markov import by_markov
 from symbolic_it.search.scaling import by_scale
 from symbolic_it.search.shannon import by_entropies
+from symbolic_it.search.supporting_lines import by_supporting_lines
 
 DEPTH = 5
 SHARE = 0.75  # of the remaining work, for one tactic: no single one can starve the rest
 SAFE_SHARE = 0.95  # for a tactic that loses nothing where it applies
 SAFE_TACTICS: tuple[Tactic, ...] = (by_entropies, by_fano, rearranging.by_corners, rearranging.by_coverage)
 TACTICS: tuple[Tactic, ...] = (
+    by_supporting_lines,
     by_scale,
     tangents.by_tangents,
     rearranging.by_factors,
@@ -77,14 +80,6 @@ def first_valid(
     return None
 
 
-def accepts(context: Context, goal: Relation, proof: Proof) -> bool:
-    try:
-        establish(context, goal, proof)
-    except Rejected:
-        return False
-    return True
-
-
 class Search:
     def __init__(self) -> None:
         self._failed: dict[Hashable, int] = {}
@@ -113,13 +108,21 @@ class Search:
     def prove(self, context: Context, goal: Relation, depth: int = DEPTH) -> Proof | None:
         if accepts(context, goal, EVIDENT):
             return EVIDENT
-        methods = {"=": [self._equation, self._by_cases], "!=": [self._inequation]}
-        chosen = methods.get(goal.op, [self._inequality, self._under_root])
+        methods: dict[str, list[Any]] = {"=": [self._equation, self._by_cases], "!=": [self._inequation]}
+        chosen: list[Callable[..., Iterator[Proof]]] = methods.get(goal.op, [self._inequality, self._under_root])
+        if depth == DEPTH:
+            chosen = [partial(self._from_premise, rearranged.by_rearranging), *chosen]
+            chosen.append(partial(self._from_premise, rearranged.by_opposite))
         if goal.has(t.Extremum) and depth:
             chosen.insert(0, self._optimum)
         return first_valid(
             context, goal, [partial(method, context, goal, depth) for method in chosen], share=SAFE_SHARE
         )
+
+    def _from_premise(
+        self, tactic: Callable[[Goal, Relation], Iterator[Proof]], context: Context, goal: Relation, depth: int
+    ) -> Iterator[Proof]:
+        return tactic(Goal(self, context, context.normal(goal.lhs - goal.rhs), False, depth), goal)
 
     def _optimum(self, context: Context, goal: Relation, depth: int) -> Iterator[Proof]:
         for optimum in optima.found_optima(self, context, goal.find(t.Extremum)[0], depth):
@@ -176,7 +179,7 @@ class Search:
 
 def _knows_of_sums(context: Context) -> bool:
     """Trials draw each mass on its own, so they are blind to such hypotheses."""
-    return any(prop.has(t.Sum, t.Integral, *MEASURES) for prop in context.props)
+    return any(prop.has(t.Sum, t.Integral, Convex, *MEASURES) for prop in context.props)
 
 
 def _constrains(prop: t.Prop) -> bool:

@@ -12,6 +12,7 @@ from symbolic_it.symbolic.masses import FAMILY_NAMES, Rows, added_up, product_ro
 # From SymPy's parameters to ours. None where the variable takes other values than our family does.
 _FAMILIES: dict[str, tuple[str, Callable[..., tuple[Any, ...] | None]]] = {
     "Bernoulli": ("bernoulli", lambda p, *values: (p,) if values == (1, 0) else None),
+    "Beta": ("beta", lambda a, b: (a, b)),
     "Binomial": ("binomial", lambda n, p, *values: (n, p) if values == (1, 0) else None),
     "Die": ("discrete uniform", lambda sides: (1, sides)),
     "Exponential": ("exponential", lambda rate: (rate,)),

@@ -125,7 +125,8 @@ def test_a_moment_is_the_numeric_sum_wherever_its_conditions_hold(name):
         if isinstance(row.domain, t.Range):
             total = sum(map(summand, range(int(ends[0]), int(min(ends[1], 150)) + 1)))
         else:
-            total = mpmath.quad(summand, ends)
+            with mpmath.workdps(40):  # for the pole of the beta law at 1
+                total = mpmath.quad(summand, ends)
         order = int(at[moments.k]) if moments.s in free_vars(row.value) else 0
         closed = mpmath.diff(lambda s, at=at: value(row.value, at | {moments.s: s}), at[moments.s], order)
         assert mpmath.almosteq(total, closed, 1e-6, 1e-6), at

@@ -88,6 +88,8 @@ class Abbreviation:
         for parameter, value in zip(self.parameters, values, strict=True):
             if parameter != value:
                 changes.update(_matched(parameter, value))
+        # A parameter `x'` that stays as it is does not change with `x`.
+        changes |= {p: p for p in self.arguments or () if changes and p not in changes and isinstance(p, Scripted)}
         incoming = {letter for value in changes.values() for letter in letters_in(value)}
         taken = incoming.union(letters_in(self.body))
         for letter in sorted(incoming.intersection(bound_letters(self.body))):
@@ -297,6 +299,12 @@ def _is_power(part: Scripted) -> bool:
     return part.sub is None and not part.primes and not is_mark(part.sup)
 
 
+def compares_parameters(stem: str, arguments: Sequence[Syntax]) -> bool:
+    r"""The `Q(\theta, \theta^{(t)})` of EM, which is no mass."""
+    names = set(map(head_name, arguments))
+    return stem == "Q" and len(arguments) == 2 and len(names) == 1 and names <= customs.PARAMETERS
+
+
 def _is_standard(parts: Scripted, arguments: tuple[Syntax, ...], body: Syntax) -> bool:
     """Whether the notation already gives this call a meaning, against which a restated definition is checked."""
     stem = v.measure_letter(head_name(parts))
@@ -305,6 +313,8 @@ def _is_standard(parts: Scripted, arguments: tuple[Syntax, ...], body: Syntax) -
         label = ""  # it is the base
     names = [head_name(argument) for argument in arguments]
     are_values = all(name and capital(name) != name and name not in ("p", "q") for name in names)
+    if compares_parameters(stem, arguments):
+        return False
     if stem in ("p", "q", "P", "Q", r"\Pr", r"\Gamma", "Var", "Cov") or (stem == "f" and label.isupper()):
         return True
     if stem == "E":

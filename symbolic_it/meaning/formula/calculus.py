@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 
 from symbolic_it.core.binding import expand_definitions, free_vars
 from symbolic_it.core.claims import And
+from symbolic_it.core.node import Node
 from symbolic_it.core.terms import (
     INFINITY,
     MAIN_LAW,
@@ -239,9 +240,9 @@ def derivative(scope: Scope, letters: Sequence[Syntax], operand: Syntax, body: B
         )
         if isinstance(wrt, Apply):
             has_more_indices = any(a.name == wrt.name and len(a.args) != len(wrt.args) for a in whole.find(Apply))
-            if has_more_indices or any(unbold(var.name) == wrt.name for var in free_vars(whole)):
+            if has_more_indices or any(unbold(var.name) == wrt.name for var in free_vars(_without_laws(whole, wrt))):
                 raise Unmodelled(f"no formula says how this depends on the entries of `{wrt.name}`", operand.at)
-            is_present = any(found.name == wrt.name for found in whole.find(Apply))
+            is_present = any(found.name == wrt.name for found in whole.find(Apply)) or Var(wrt.name) in free_vars(whole)
         elif any(found.name == unbold(wrt.name) and found.style != "call" for found in whole.find(Apply)):
             raise Unmodelled(f"a derivative in the whole of `{wrt.name}` is not modelled; write one entry", operand.at)
         elif any(found.law.name == law_key(wrt.name) for found in whole.find(Mass)) and wrt not in free_vars(whole):
@@ -254,6 +255,13 @@ def derivative(scope: Scope, letters: Sequence[Syntax], operand: Syntax, body: B
             scope.guess("dependence", wrt.name, f"no formula says how this depends on `{wrt.name}`")
         term = Derivative(term, wrt)
     return term
+
+
+def _without_laws(tree: Node, entry: Apply) -> Node:
+    r"""A law `p_\theta` is any function of the entries of its parameter, and so has a derivative in each."""
+    if isinstance(tree, Law):
+        return replace(tree, parameters=tuple(p for p in tree.parameters if p != Var(entry.name)))
+    return tree.map(lambda child: _without_laws(child, entry))
 
 
 def primed(scope: Scope, operand: Syntax, order: int, letter: Syntax | None) -> Term:

@@ -15,6 +15,7 @@ from symbolic_it.meaning.formula.abbreviations import SEPARATORS, Abbreviation, 
 from symbolic_it.meaning.formula.dots import without_dots
 from symbolic_it.meaning.formula.expectations import draws_of, is_expectation
 from symbolic_it.meaning.formula.letters import abbreviation_for, name_of
+from symbolic_it.meaning.formula.measures import kindred_letter
 from symbolic_it.meaning.formula.members import family_member
 from symbolic_it.meaning.formula.mixtures import is_law, law_letters
 from symbolic_it.meaning.formula.names import capital, law_key, small
@@ -362,7 +363,7 @@ class Evidence:
         self.term(scope, parts_of(bracket).sup if parts_of(bracket).sup != Sym("T") else None)
         if events.is_chance(scope, head, group):
             return self.sets(scope, sets_under(head, group))
-        letter, arguments = v.measure_letter(name.stem), split(group.body, *SEPARATORS)
+        letter, arguments = kindred_letter(head) or v.measure_letter(name.stem), split(group.body, *SEPARATORS)
         found = abbreviation_for(scope, name, arguments)
         if found is not None:
             indices = (*name.indices, *filter(None, [parts_of(bracket).sub]))[: len(found.indices)]

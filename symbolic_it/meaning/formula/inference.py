@@ -499,11 +499,20 @@ class _Resolver:
                 self.mark(capital(stem), is_sequence=True)
         # What has a mass of its own is no parameter, so the masses without a condition go first.
         self.each([use for use in self.masses if "|" not in getattr(use.tree, "separators", ())], self.subjects)
+        self.each(self.masses, self.iterates)
         self.each(self.masses, self.mass)
 
     def subjects(self, use: Use) -> None:
         for entry in _letters_of_mass(split(use.tree, ";")[0]) if use.parts else ():
             self.mark(spelling(entry), has_mass=True)
+
+    def iterates(self, use: Use) -> None:
+        for entry in (entry for given in split(use.tree, "|")[1:] for entry in split(given, ",", ";")):
+            is_iterate = (
+                is_letter(entry) and parts_of(entry).sup is not None and name_of(use.scope, entry).power is None
+            )
+            if is_iterate and head_name(entry) in customs.PARAMETERS:  # `p(x | \theta^{(t)})`
+                self.mark(head_name(entry), is_varied=True)
 
     def mass(self, use: Use) -> None:
         scope = use.scope

@@ -15,7 +15,7 @@ from symbolic_it.core.terms import (
     Term,
 )
 from symbolic_it.meaning.formula import customs
-from symbolic_it.meaning.formula.abbreviations import Abbreviation, index_parts
+from symbolic_it.meaning.formula.abbreviations import Abbreviation, compares_parameters, index_parts
 from symbolic_it.meaning.formula.letters import abbreviation_for, name_of
 from symbolic_it.meaning.formula.names import capital, core, is_capital, law_key, small
 from symbolic_it.meaning.formula.scope import Scope, Unmodelled
@@ -126,6 +126,7 @@ def is_mass(scope: Scope, head: Syntax, group: Group) -> bool:
         not items_of(group.body)
         or scope.kind(stem) not in (None, LetterKind.DISTRIBUTION)
         or (stem in "QR" and known[stem].is_variable)
+        or compares_parameters(stem, split(group.body, ",", "|", ";"))
     ):
         return False
     if v.measure_letter(stem) in ("H", "h", "I", "D") and not isinstance(group.body, Related):

@@ -108,7 +108,7 @@ class Measure(NamedTuple):
 
 def form_of(scope: Scope, head: Syntax, group: Group) -> Measure | None:
     """None if `head` is no measure here, as the `h` of `h(x)` or the `D` of `D(x)`."""
-    letter, inside = v.measure_letter(head_name(head)), group.body
+    letter, inside = kindred_letter(head) or v.measure_letter(head_name(head)), group.body
     if letter not in ("H", "h", "I", "D", "KL", "JS", "CE") or scope.kind(head_name(head)) or not items_of(inside):
         return None
     has_bars = isinstance(inside, Row) and "||" in inside.separators
@@ -125,6 +125,15 @@ def form_of(scope: Scope, head: Syntax, group: Group) -> Measure | None:
     return _form_of_entropy(scope, head, inside)
 
 
+def kindred_letter(head: Syntax) -> str | None:
+    """A total variation takes the arguments of a divergence, and a perplexity those of an entropy."""
+    stem, label = head_name(head), parts_of(head).sub
+    word = _word(Sym(stem)) if label is None and stem.startswith(r"\mathrm") else ""
+    if word == "TV" or (label is not None and _word(label) == "TV" and stem in ("d", "D", r"\delta")):
+        return "KL"
+    return "H" if word in ("PERPLEXITY", "PPL") else None
+
+
 def _is_kl(label: Syntax | None) -> bool:
     return label is not None and _word(label) == "KL"
 
@@ -135,7 +144,7 @@ def _word(label: Syntax) -> str:
 
 def measure(scope: Scope, head: Syntax, group: Group) -> Term | None:
     found = form_of(scope, head, group)
-    if found is None:
+    if found is None or kindred_letter(head):
         return None
     letter, label = v.measure_letter(head_name(head)), parts_of(head).sub
     if letter == "JS" or (letter == "D" and label is not None and _word(label) in ("JS", "JSD")):

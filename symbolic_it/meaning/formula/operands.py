@@ -35,6 +35,7 @@ from symbolic_it.meaning.formula.expectations import covariance, expectation, pr
 from symbolic_it.meaning.formula.measures import binary_slope, bind_shape, measure
 from symbolic_it.meaning.formula.members import family_mass, family_member
 from symbolic_it.meaning.formula.mixtures import is_law, law_at, law_letters, shape_of
+from symbolic_it.meaning.formula.named_functions import named_function
 from symbolic_it.meaning.formula.names import core, is_capital, unbold
 from symbolic_it.meaning.formula.scope import Choice, Scope, Unmodelled, fail
 from symbolic_it.meaning.formula.set_syntax import INDICATORS
@@ -312,6 +313,8 @@ def _applied(scope: Scope, item: Syntax, group: Group, scripts: Scripted) -> Ter
         name, power = replace(name, text=name.text + "^{-1}"), None
         scope.guess("undefined", name.text, f"`{name.text}` is read as an unknown function")
     found = letters.abbreviation_for(scope, name, arguments)
+    if found is None and (named := named_function(scope, item, group, scripts.sub)) is not None:
+        return raised(scope, named, power, scripts.sup)
     term = None if found is not None and found.arguments is not None else _standard(scope, item, group)
     if term is not None and scripts.sub is not None:
         raise Unmodelled(f"no formula says what the subscript `{spelling(scripts.sub)}` does here", scripts.at)

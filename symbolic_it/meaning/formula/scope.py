@@ -44,6 +44,7 @@ class Choice(Enum):
     RELATIVE_ENTROPY = r"H(p \| q)"
     JOINT_SELF_INFORMATION = "I(x, y)"
     EXPECTATION_POWER = "E(X)^2"
+    PARAMETERS_ONLY = r"(x - \mu)^2 = \mu^2 - 2 x \mu + \text{const}"
     CONDITIONAL_DIVERGENCE = r"D(p(y|x) \| q(y|x))"
 
 

@@ -45,6 +45,8 @@ from symbolic_it.core.terms import (
 )
 from symbolic_it.meaning.formula import customs, events, laws, processes
 from symbolic_it.meaning.formula.bits import xor_operands
+from symbolic_it.meaning.formula.constants import up_to_a_constant
+from symbolic_it.meaning.formula.convexity import curvature
 from symbolic_it.meaning.formula.expectations import probability
 from symbolic_it.meaning.formula.expressions import remainder
 from symbolic_it.meaning.formula.factorisations import independences
@@ -160,6 +162,8 @@ def link(scope: Scope, left: Syntax, sign: str, right: Syntax, law: Law | None =
         return conjunction(tests if sign == r"\in" else [_negated(test) for test in tests])
     if sign in (r"\subset", r"\supset") and not scope.is_goal and all(map(is_letter, (*split(left, ","), right))):
         return TRUE  # the types of its letters have it
+    if (loose := up_to_a_constant(scope, left, sign, right)) is not None:
+        return loose
     if sign not in COMPARISONS:
         raise fail(f"a statement with `{sign}` is not understood", right)
     op = cast(Op, "=" if sign in (":=", "=:") else sign)
@@ -302,6 +306,8 @@ def _follows(scope: Scope, subject: Syntax, right: Syntax, law: Law | None) -> P
 
 
 def _membership(scope: Scope, subject: Syntax, within: Syntax) -> Prop:
+    if (curved := curvature(scope, subject, within)) is not None:
+        return curved
     variable = scope.known[spelling(subject)].outcome_of or capital(spelling(subject))
     is_outcome = scope.binders.get(spelling(subject)) != "extremum" or scope.known[spelling(subject)].outcome_of
     is_named = is_letter(subject) and not head_name(within).startswith(r"\mathbb")

@@ -25,6 +25,7 @@ class Description:
     words: str  # to cite
     start: int
     is_predicate: bool  # the words follow the subjects, after "is" or the like
+    sentence: Sentence
     value: str | None = None  # the formula of "S stands for ..."
 
 
@@ -128,7 +129,7 @@ def _described(
         if mark and rest.strip(" ,") in ("", "and") and phrase("grammar", "equals").fullmatch(words.strip()):
             mention = sentence.mention_at(verb_end + len(words))
             value = None if mention.is_relation else mention.latex
-    return Description(subjects, properties, stance, sentence.quote(start, end), start, is_predicate, value)
+    return Description(subjects, properties, stance, sentence.quote(start, end), start, is_predicate, sentence, value)
 
 
 def restricting_words(text: str) -> list[re.Match[str]]:

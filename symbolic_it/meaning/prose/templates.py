@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from symbolic_it.meaning.prose.convexity import curvatures_in
 from symbolic_it.meaning.prose.descriptions import Description
 from symbolic_it.syntax.document.model import LetterKind
 
@@ -16,15 +17,13 @@ _OF_EACH = {
     "binary": (r"# \in \{0, 1\}",),
     "uniform": (r"# \sim \mathrm{Uniform}",),
     "one_hot": (r"#_i \in \{0, 1\}", r"\sum_i #_i = 1"),
-    "convex": (r"#(u) \ge #(v) + #'(v) (u - v) \quad \forall u, v",),
-    "concave": (r"#(u) \le #(v) + #'(v) (u - v) \quad \forall u, v",),
     "positive_definite": (r"# \succ 0",),
     "positive_semidefinite": (r"# \succeq 0",),
     "symmetric": (r"#^\top = #",),
     "orthogonal": (r"#^\top # = I", r"# #^\top = I"),
     "sigmoid": (r"#(z) = \frac{1}{1 + e^{-z}}",),
 }
-_OF_FUNCTIONS = ("convex", "concave", "sigmoid")
+_OF_FUNCTIONS = ("sigmoid",)
 _KINDS = {
     "continuous": LetterKind.CONTINUOUS,
     **dict.fromkeys(("matrix", "positive_definite", "positive_semidefinite", "orthogonal"), LetterKind.MATRIX),
@@ -62,6 +61,7 @@ def formulas_in(description: Description, symbols: list[str]) -> Iterator[tuple[
         for symbol in symbols if key in properties and _applies(key, description) else ():
             subject = _ARGUMENTS.sub("", symbol) if key in _OF_FUNCTIONS else symbol
             yield from ((key, template.replace("#", subject)) for template in templates)
+    yield from curvatures_in(description, symbols)
     yield from (("independent", latex) for latex in _independence(description, symbols))
     yield from _of_sequence(description)
     yield from (("disjoint", latex) for latex in _disjointness(description, symbols))

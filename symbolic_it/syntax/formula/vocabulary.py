@@ -278,6 +278,7 @@ FAMILY_WORDS = _table(
         "exponential": "exp expo exponential",
         "laplace": "laplace lap",
         "gamma": "gamma gam ga",
+        "beta": "beta",
         "normal": "normal gaussian norm",
     }
 )

@@ -58,7 +58,7 @@ def doubts_left(outcome: Outcome, decider: Decider, position: int) -> list[Doubt
             and not (doubt.code is Code.UNDEFINED_SYMBOL and doubt.symbol in named and claim.goal.has(t.Entropy))
         ]
     elif not doubts and _holds_for_probabilities(claim, decider):
-        return [Doubt(Code.UNSTATED_MODEL, "it may hold where its letters are probabilities")]
+        return [Doubt(Code.UNSTATED_MODEL, "it may hold where its letters are probabilities", topic="probabilities")]
     is_at_home = all(premise.home.covers(position) for premise in outcome.case.leans_on)
     if doubts and is_at_home and all(doubt.code in _UNSTATED for doubt in doubts) and _never_holds(claim, decider):
         return []

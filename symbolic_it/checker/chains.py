@@ -46,10 +46,15 @@ class Standing(Enum):
 class Judgement:
     result: Result
     leans_on: tuple[Premise, ...] = ()
-    needs: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()  # that keep it open; the first gives its reason
     error: ReadError | None = None
     fails: bool = False  # as it is read, whether or not that is reported
     is_hinted: bool = False  # it is conditional, and words nearby seem to state the condition
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        symbols = [*(doubt.symbol for doubt in self.doubts), self.error.symbol if self.error else ""]
+        return tuple(dict.fromkeys(filter(None, symbols)))
 
     @property
     def standing(self) -> Standing:
@@ -219,11 +224,11 @@ class ChainCheck:
             for premise in self.premises(step):
                 if not premise.is_readable and _may_move(premise, case.claim.goal):
                     doubt = Doubt(Code.UNREAD_PREMISE, f"it depends on {premise}, which is not read", premise.text)
-                    return Judgement(held_back([doubt], result), needs=(doubt.symbol,))
+                    return Judgement(held_back([doubt], result), doubts=(doubt,))
         for premise in case.leans_on:
             if premise.may_have_lapsed(position):
                 doubt = Doubt(Code.UNREAD_PREMISE, f"it holds if {premise} is still supposed", premise.text)
-                return Judgement(held_back([doubt], result), needs=(doubt.symbol,), fails=True)
+                return Judgement(held_back([doubt], result), doubts=(doubt,), fails=True)
         letters = {var.name for var in case.claim.goal.find(t.Var)}
         generic = frozenset(name for name in letters if self.compiled.scopes.binding(Aspect.GENERIC, name, position))
         if (shrunk := shrunk_domain(outcome, generic, self.decider)) is not None:
@@ -254,8 +259,7 @@ class ChainCheck:
         if refuted.result.verdict not in ALARMS:
             return _open(first)
         if doubts := doubts_left(refuted, self.decider, position):
-            needs = tuple(dict.fromkeys(doubt.symbol for doubt in doubts if doubt.symbol))
-            return Judgement(held_back(doubts, refuted.result), needs=needs, fails=True)
+            return Judgement(held_back(doubts, refuted.result), doubts=tuple(doubts), fails=True)
         is_hinted = refuted.result.verdict is Verdict.CONDITIONAL and bool(refuted.obligation.doubts)
         alarm = Judgement(refuted.result, refuted.case.leans_on, fails=True, is_hinted=is_hinted)
         return self.carried(step, refuted) or alarm
@@ -308,7 +312,7 @@ class ChainCheck:
             result = self.decider.decide(obligation, Task.REFUTE).result
         if result.verdict is not Verdict.REFUTED:
             return judgement
-        return replace(judgement, result=replace(result, code=Code.MISTYPED_LINE), needs=())
+        return replace(judgement, result=replace(result, code=Code.MISTYPED_LINE), doubts=())
 
 
 def _is_decidable(obligation: Obligation) -> bool:
@@ -324,14 +328,12 @@ def _may_move(unread: Premise, goal: t.Prop) -> bool:
 
 def _unread(error: ReadError) -> Judgement:
     code = Code.UNKNOWN_COMMAND if error.code == Code.UNKNOWN_COMMAND else Code.UNREAD
-    needs = (error.symbol,) if error.symbol else ()
-    return Judgement(Result(verdict=Verdict.UNREAD, reason=error.cause, code=code), needs=needs, error=error)
+    return Judgement(Result(verdict=Verdict.UNREAD, reason=error.cause, code=code), error=error)
 
 
 def _open(outcome: Outcome) -> Judgement:
     """If no trial was possible or the step fails, a doubt is the likely cause."""
     doubts, result = outcome.obligation.doubts, outcome.result
     if doubts and result.code in (Code.NO_TRIAL, Code.FAILS_AS_READ):
-        needs = tuple(dict.fromkeys(doubt.symbol for doubt in doubts if doubt.symbol))
-        return Judgement(held_back(doubts, result), needs=needs, fails=outcome.fails)
+        return Judgement(held_back(doubts, result), doubts=tuple(doubts), fails=outcome.fails)
     return Judgement(result, fails=outcome.fails)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from symbolic_it.checker.chains import ChainCheck, Judgement, Standing
 from symbolic_it.checker.deciding import Decider, Known
 from symbolic_it.checker.help import help_for
+from symbolic_it.checker.ignoring import with_ignored
 from symbolic_it.checker.written_laws import name_written_laws
 from symbolic_it.core.results import Code, Result, Step, Verdict
 from symbolic_it.meaning import shapes
@@ -60,7 +61,7 @@ class DocumentCheck:
             )
             judgements = [Judgement(failure)] * len(entry.roles)
         own = {entry.position + k: found.standing for k, found in enumerate(judgements) if found is not None}
-        return Judged(list(_steps(entry, judgements)), own)
+        return Judged(with_ignored(list(_steps(entry, judgements)), entry), own)
 
 
 def _judgements(
@@ -97,6 +98,12 @@ def _lost(lost: Lost) -> Step:
     return _step(Judgement(result, error=lost.error), lost.place, lost.text, "", "")
 
 
+def _cause(judgement: Judgement) -> str | None:
+    if judgement.result.verdict not in (Verdict.OPEN, Verdict.UNREAD):
+        return None
+    return judgement.error.cause if judgement.error else judgement.result.reason
+
+
 def _step(judgement: Judgement, place: Place, lhs: str, relation: str, rhs: str) -> Step:
     return Step(
         **vars(judgement.result),
@@ -106,5 +113,6 @@ def _step(judgement: Judgement, place: Place, lhs: str, relation: str, rhs: str)
         rhs=rhs,
         leans_on=tuple(map(str, judgement.leans_on)),
         needs=judgement.needs,
-        hint=help_for(judgement.result.code, judgement.needs),
+        hint=help_for(judgement.result, next(iter(judgement.doubts), None), judgement.error),
+        cause=_cause(judgement),
     )

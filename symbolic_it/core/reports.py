@@ -54,6 +54,6 @@ class Report:
         if any(file.has_error for file in self.files):
             return 2
         failing = set(Verdict) - {Verdict.PROVED, Verdict.GIVEN} if strict else {Verdict.REFUTED}
-        failed = any(step.verdict in failing for step in self.steps)
+        failed = any(step.verdict in failing and not step.ignored for step in self.steps)
         is_incomplete = self.passed_over or any(file.problems or not file.steps for file in self.files)
         return int(failed or bool(strict and is_incomplete))

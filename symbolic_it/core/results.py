@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from typing import Any
@@ -156,3 +157,15 @@ class Step(Result):
     leans_on: tuple[str, ...] = ()  # the premises and earlier steps that its verdict rests on
     needs: tuple[str, ...] = ()  # the symbols or words that stand in the way of a verdict
     hint: str | None = None  # what the author can add to get a verdict
+    cause: str | None = None  # of an open or unread step: its reason without a place, so that steps can share it
+    ignored: bool = False  # by `it: ignore`: it is not shown and fails no run
+
+
+def by_diagnostic(steps: Sequence[Step]) -> Iterator[Sequence[Step]]:
+    """Each step alone, but the two steps of a mistyped line together."""
+    start = 0
+    while start < len(steps):
+        pair = steps[start : start + 2]
+        is_line = [step.code for step in pair] == [Code.MISTYPED_LINE] * 2 and pair[0].rhs == pair[1].lhs
+        yield pair if is_line else pair[:1]
+        start += 1 + is_line

@@ -29,6 +29,7 @@ class Doubt:
     code: Code
     cause: str  # in the author's terms
     symbol: str = ""
+    topic: str = ""  # what is in doubt, where the code leaves several possibilities; it picks the help
 
 
 @dataclass(frozen=True)
@@ -160,22 +161,26 @@ def _unrelated_laws(goal: Relation, hypotheses: Sequence[t.Prop], wording: Wordi
         # `p(z)` beside `p_\theta(x, z)` is as a rule the marginal that has no parameter.
         has_kin = any(other.name == law.name and other != law for other in laws)
         if has_kin or ((law in left.laws) != (law in right.laws) and not is_tied and not is_usual):
-            yield Doubt(Code.UNDEFINED_SYMBOL, f"no formula relates the law `{law.name}` to the others", law.name)
+            yield Doubt(
+                Code.UNDEFINED_SYMBOL, f"no formula relates the law `{law.name}` to the others", law.name, "relation"
+            )
     if all(map(wording.settles, left.variables | right.variables)):
         return
     are_measures = all(side.has(t.Entropy, t.Information) for side in (goal.lhs, goal.rhs))
     if left.variables and right.variables and left.variables.isdisjoint(right.variables) and not are_measures:
-        yield Doubt(Code.UNDEFINED_SYMBOL, "no formula relates the variables of its two sides", min(right.variables))
+        yield Doubt(
+            Code.UNDEFINED_SYMBOL, "no formula relates the variables of its two sides", min(right.variables), "relation"
+        )
     sequences = {block.name for block in goal.find(t.Block)}
     if any(found.index is None and found.name in sequences for found in goal.find(t.RandomVariable)):
         yield Doubt(Code.UNSTATED_MODEL, "no formula says how the members of the sequence are distributed")
     masses = goal.find(t.Mass)
     modelled = {variable for mass in masses for variable, _ in (*mass.at, *mass.given)}
     if len(modelled) > 2 and any(mass.given for mass in masses) and not goal.has(t.Entropy, t.Information):
-        yield Doubt(Code.UNSTATED_MODEL, "the model may make some of its variables independent")
+        yield Doubt(Code.UNSTATED_MODEL, "the model may make some of its variables independent", topic="model")
     has_a_lawless_side = not all(side.laws or side.variables for side in (left, right))
     if goal.has(t.Mass, *MEASURES) and has_a_lawless_side and goal.op == "=" and not is_condition(goal):
-        yield Doubt(Code.UNSTATED_MODEL, "no formula says which distribution is meant")
+        yield Doubt(Code.UNSTATED_MODEL, "no formula says which distribution is meant", topic="distribution")
 
 
 def _is_equation(prop: t.Prop) -> bool:

@@ -242,7 +242,7 @@ def _guesses(
 
 def _guessed(guess: Guess) -> Doubt:
     codes = {"unknown-command": Code.UNKNOWN_COMMAND, "undefined": Code.UNDEFINED_SYMBOL}
-    return Doubt(codes.get(guess.code, Code.GUESSED_NOTATION), guess.text, guess.symbol)
+    return Doubt(codes.get(guess.code, Code.GUESSED_NOTATION), guess.text, guess.symbol, guess.code)
 
 
 def _may_restrict(premise: Premise, goal: t.Prop, symbols: Symbols) -> bool:

@@ -50,6 +50,7 @@ class Passage:
     directive: str | None = None  # "given" or "skip"
     failure: str | None = None  # the limit that kept it from being split
     is_continued: bool = False  # its first member was written in an earlier formula
+    ignores: tuple[Directive, ...] = ()  # each `it: ignore` that bears on it
 
     @property
     def size(self) -> int:
@@ -106,13 +107,15 @@ class _Outliner:
         self.extents: dict[Block, Extent] = {}
         self.position = 0
         self.directive: str | None = None
+        self.ignores: list[Directive] = []
         self.last: Member | None = None  # what a formula that starts with a sign goes on from
         self.last_was_display = False
         self.measure(root)
 
     def measure(self, block: Block) -> None:
         start, self.leaves[block] = self.position, []
-        if block.level or block.kind is BlockKind.SECTION:
+        is_section, outer = bool(block.level) or block.kind is BlockKind.SECTION, list(self.ignores)
+        if is_section:
             self.last = None
         previous: Block | Item | None = None
         for child in _with_rows_joined(block.children):
@@ -120,17 +123,28 @@ class _Outliner:
                 self.measure(child)
             elif isinstance(child, Formula):
                 is_adjacent = isinstance(previous, Formula) or (isinstance(previous, Prose) and previous.text.isspace())
-                passage = self.split(child, is_adjacent)
+                passage = self.with_ignores(self.split(child, is_adjacent))
                 self.leaves[block].append((self.position, passage))
                 self.position += passage.size
             else:
                 self.leaves[block].append((self.position, child))
-                if isinstance(child, Directive) and child.kind != "assume":
+                if isinstance(child, Directive) and child.kind == "ignore":
+                    self.ignores.append(child)
+                elif isinstance(child, Directive) and child.kind != "assume":
                     self.directive = child.kind
                 elif isinstance(child, Problem) and child.kind == "unread":
-                    self.last = None
+                    self.last, self.ignores = None, [found for found in self.ignores if found.lasts]
             previous = child
         self.extents[block] = Extent(start, self.position)
+        if is_section:
+            self.ignores = [found for found in self.ignores if found in outer or not found.lasts]
+
+    def with_ignores(self, passage: Passage) -> Passage:
+        """A formula that the sentence only mentions on its way uses none of them up."""
+        ignores = tuple(self.ignores)
+        if passage.formula.display or any(chain.signs for chain in passage.chains):
+            self.ignores = [found for found in ignores if found.lasts]
+        return replace(passage, ignores=ignores)
 
     def split(self, formula: Formula, is_adjacent: bool) -> Passage:
         directive, self.directive = self.directive, None

@@ -8,8 +8,9 @@ from pathlib import PurePath
 
 from symbolic_it.core.reports import Notice, Report
 from symbolic_it.core.results import Result, Step
-from symbolic_it.render.report_details import NOTHING_CHECKED, SOUND, details, is_empty, severity, summary
+from symbolic_it.render.report_details import NOTHING_CHECKED, details, is_empty, severity, summary
 from symbolic_it.render.report_safety import printable
+from symbolic_it.render.report_selection import diagnostics
 
 _VERSION = 1
 _FIRST = ("path", "cell", "line", "column", "lhs", "relation", "rhs")
@@ -43,21 +44,22 @@ def _record(entry: Step | Notice) -> dict[str, object]:
     return record
 
 
-def check_github(report: Report, *, strict: bool = False, verbose: bool = False) -> str:
+def check_github(report: Report, *, strict: bool = False, verbose: bool = False, unchecked: bool = False) -> str:
     """Errors come first, as GitHub shows only the first few annotations."""
     entries: list[tuple[str, str, str, Step | Notice]] = []
     for file in report.files:
         entries += [(problem.severity, "symbolic-it", problem.message, problem) for problem in file.problems]
-        for step in file.steps:
-            if verbose or step.verdict not in SOUND:
-                message = "\n".join([step.reason, *(f"{label}: {text}" for label, text in details(step))])
-                level = severity(step, strict).replace("note", "notice")
-                entries.append((level, f"symbolic-it ({step.verdict})", message, step))
+        for step in diagnostics(file.steps, strict=strict, verbose=verbose, unchecked=unchecked):
+            message = "\n".join([step.reason, *(f"{label}: {text}" for label, text in details(step))])
+            level = severity(step, strict).replace("note", "notice")
+            entries.append((level, f"symbolic-it ({step.verdict})", message, step))
         if is_empty(file):
             notice = Notice(severity="error" if strict else "warning", message=NOTHING_CHECKED, path=file.path)
             entries.append((notice.severity, "symbolic-it", notice.message, notice))
     entries.sort(key=lambda entry: entry[0] != "error")
-    return "\n".join([*(_annotation(*entry) for entry in entries), summary(report)])
+    # The summary quotes the document, and the runner obeys `##[command]` wherever it stands in a line.
+    closing = summary(report, is_listed=strict or verbose or unchecked).replace("##[", "## [")
+    return "\n".join([*(_annotation(*entry) for entry in entries), closing])
 
 
 def _annotation(level: str, title: str, message: str, spot: Step | Notice) -> str:

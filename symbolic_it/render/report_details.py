@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import PurePath
 
-from symbolic_it.core.reports import FileReport, Report
+from symbolic_it.core.reports import FileReport, Notice, Report
 from symbolic_it.core.results import Result, Step, Verdict
+from symbolic_it.render.report_causes import causes
+from symbolic_it.render.report_safety import one_line, shortened
+from symbolic_it.render.report_selection import UNCHECKED
 
 NOTHING_CHECKED = "nothing checked: no step was found in this file"
 _SHORT_VALUE = 16  # characters; values as short as this share a line
+_MOST_CAUSES = 5
 SOUND = (Verdict.PROVED, Verdict.GIVEN)
 
 
@@ -34,10 +38,12 @@ def details(result: Result, show: Callable[[str], str] = str) -> Iterator[tuple[
         yield "did you mean", result.repair
     if isinstance(result, Step) and result.hint:
         yield "help", result.hint
+    if isinstance(result, Step) and result.verdict not in SOUND:
+        yield "code", result.code + ", ignored" * result.ignored
 
 
 def severity(step: Step, strict: bool) -> str:
-    if step.verdict in SOUND:
+    if step.verdict in SOUND or step.ignored:
         return "note"
     return "error" if strict or step.verdict is Verdict.REFUTED else "warning"
 
@@ -46,10 +52,38 @@ def is_empty(file: FileReport) -> bool:
     return not file.steps and not file.has_error
 
 
-def summary(report: Report) -> str:
+def place(spot: Step | Notice) -> str:
+    parts = (one_line(spot.path), spot.cell and f"cell {spot.cell}", spot.line, spot.column)
+    return ":".join(str(part) for part in parts if part)
+
+
+def summary(report: Report, is_listed: bool = False) -> str:
+    """Why steps were not checked, unless each of them `is_listed`, and then a count of each verdict."""
+    steps = [step for step in report.steps if step.verdict in UNCHECKED and not step.ignored]
+    return "\n".join([*(_not_checked(steps) if steps and not is_listed else ()), _counts(report)])
+
+
+def _not_checked(steps: Sequence[Step]) -> Iterator[str]:
+    found, is_one = causes(steps), len(steps) == 1
+    lead = f"{_counted(len(steps), 'step')} {'was' if is_one else 'were'} not checked"
+    yield f"{lead} (`--unchecked` lists {'it' if is_one else 'them'}):"
+    width = len(str(len(steps))) + 2
+    for cause in found[:_MOST_CAUSES]:
+        where = "first at " * (len(cause.steps) > 1) + place(cause.steps[0])
+        yield f"{len(cause.steps):>{width}}  {shortened(cause.text)} ({where})"
+        if cause.hint:
+            yield f"{'':>{width}}  help: {shortened(cause.hint)}"
+    if rest := found[_MOST_CAUSES:]:
+        yield f"{sum(len(cause.steps) for cause in rest):>{width}}  for other causes"
+    yield ""
+
+
+def _counts(report: Report) -> str:
     counts = ", ".join(f"{count} {verdict}" for verdict, count in report.counts.items())
     files = _counted(len(report.files), "file")
     sentences = [f"{_counted(len(report.steps), 'step')} in {files}: {counts}." if report.steps else "nothing checked."]
+    if ignored := sum(step.ignored and step.verdict not in SOUND for step in report.steps):
+        sentences.append(f"{_counted(ignored, 'step')} ignored.")
     if report.steps and (empty := sum(map(is_empty, report.files))):
         sentences.append(f"In {_counted(empty, 'file')}, nothing checked.")
     if failed := sum(file.has_error for file in report.files):

@@ -10,28 +10,34 @@ from rich.cells import cell_len
 from symbolic_it.core.errors import ReadError
 from symbolic_it.core.reports import FileReport, Notice, Report
 from symbolic_it.core.results import Result, Step
-from symbolic_it.render.report_details import NOTHING_CHECKED, SOUND, details, is_empty, severity, summary
-from symbolic_it.render.report_safety import one_line, printable
+from symbolic_it.render.report_details import NOTHING_CHECKED, SOUND, details, is_empty, place, severity, summary
+from symbolic_it.render.report_safety import one_line, printable, shortened
+from symbolic_it.render.report_selection import diagnostics
 from symbolic_it.render.text import plain
 
 _REACH = 55  # characters that a long line keeps on each side of the mark
-_LONGEST = 600  # of a reason or a detail
 _COLOURS = {"error": 31, "warning": 33, "note": 32}
 _SIGN = re.compile(r"\\[A-Za-z]+|[<>:!]=|.?")
 
 
-def check_text(report: Report, *, strict: bool = False, verbose: bool = False, colour: bool = False) -> str:
-    """The steps that need the author's eye, or all if `verbose`, and then a count of each verdict."""
+def check_text(
+    report: Report, *, strict: bool = False, verbose: bool = False, unchecked: bool = False, colour: bool = False
+) -> str:
+    """The steps that need the author's eye, and then the summary."""
+    texts = (file_text(f, strict=strict, verbose=verbose, unchecked=unchecked, colour=colour) for f in report.files)
+    return "".join([*texts, summary(report, is_listed=strict or verbose or unchecked)])
+
+
+def file_text(file: FileReport, *, strict: bool, verbose: bool, colour: bool, unchecked: bool = False) -> str:
+    """An empty line follows each diagnostic."""
     blocks = []
-    for file in report.files:
-        for step in file.steps:
-            if verbose or step.verdict not in SOUND:
-                head = _head(severity(step, strict), f"[{step.verdict}]", step.reason, colour)
-                blocks.append(_diagnostic(head, step, file, details(step, plain)))
-        if is_empty(file):
-            head = _head("error" if strict else "warning", "", NOTHING_CHECKED, colour)
-            blocks.append(f"{head}\n --> {one_line(file.path)}\n")
-    return "\n".join([*blocks, summary(report)])
+    for step in diagnostics(file.steps, strict=strict, verbose=verbose, unchecked=unchecked):
+        head = _head(severity(step, strict), f"[{step.verdict}]", step.reason, colour)
+        blocks.append(_diagnostic(head, step, file, details(step, plain)))
+    if is_empty(file):
+        head = _head("error" if strict else "warning", "", NOTHING_CHECKED, colour)
+        blocks.append(f"{head}\n --> {one_line(file.path)}\n")
+    return "".join(f"{block}\n" for block in blocks)
 
 
 def problems_text(report: Report, *, colour: bool = False) -> str:
@@ -54,7 +60,7 @@ def result_text(claim: str, result: Result, *, axioms: bool = False) -> str:
 
 def error_text(error: Exception) -> str:
     if not isinstance(error, ValueError | OSError):
-        return f"error: symbolic-it failed, through a defect of its own: {_shortened(repr(error))}"
+        return f"error: symbolic-it failed, through a defect of its own: {shortened(repr(error))}"
     head = f"error: {printable(str(error))}"
     if not isinstance(error, ReadError) or not error.text:
         return head
@@ -63,7 +69,7 @@ def error_text(error: Exception) -> str:
 
 
 def _head(level: str, code: str, message: str, colour: bool) -> str:
-    message = _shortened(message)
+    message = shortened(message)
     if colour:
         return f"\x1b[1;{_COLOURS[level]}m{level}{code}\x1b[0;1m: {message}\x1b[0m"
     return f"{level}{code}: {message}"
@@ -71,8 +77,7 @@ def _head(level: str, code: str, message: str, colour: bool) -> str:
 
 def _diagnostic(head: str, spot: Step | Notice, file: FileReport, rows: Iterable[tuple[str, str]]) -> str:
     margin = " " * len(str(spot.line or 0))
-    parts = (one_line(spot.path), spot.cell and f"cell {spot.cell}", spot.line, spot.column)
-    lines = [head, f"{margin}--> {':'.join(str(part) for part in parts if part)}"]
+    lines = [head, f"{margin}--> {place(spot)}"]
     source = file.excerpts.get((spot.path, spot.cell, spot.line or 0))
     if source is not None and spot.column:
         line, mark = _marked(source, spot.column - 1)
@@ -95,9 +100,5 @@ def _aligned(rows: Iterable[tuple[str, str]], indent: str) -> Iterator[str]:
     previous = None
     for label, text in rows:
         lead = f"{indent}{label}: "
-        yield (" " * len(lead) if label == previous else lead) + _shortened(text)
+        yield (" " * len(lead) if label == previous else lead) + shortened(text)
         previous = label
-
-
-def _shortened(text: str) -> str:
-    return one_line(text[:_LONGEST]) + "…" * (len(text) > _LONGEST)

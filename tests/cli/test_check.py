@@ -65,7 +65,7 @@ def test_the_keys_of_the_json(run):
     [step] = file["steps"]
     assert " ".join(step) == (
         "path line column lhs relation rhs verdict reason code evidence provided holds_if counterexample repair "
-        "remainder reading proof axioms leans_on needs hint"
+        "remainder reading proof axioms leans_on needs hint cause ignored"
     )
     assert (step["line"], step["column"], step["lhs"], step["rhs"]) == (1, 10, "H(X,Y)", "H(X) + H(Y)")
     assert (step["holds_if"], list(step["counterexample"])) == ([r"X \perp Y"], ["values", "lhs", "rhs"])

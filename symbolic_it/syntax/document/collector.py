@@ -9,6 +9,7 @@ from itertools import accumulate, groupby
 from pathlib import Path
 from typing import Literal
 
+from symbolic_it.core.results import Code
 from symbolic_it.syntax.document import limits
 from symbolic_it.syntax.document.definitions import Macros
 from symbolic_it.syntax.document.events import Event, Mark
@@ -42,6 +43,8 @@ _LETTER = re.compile(
     rf"(?:[^\W\d_]|\\[A-Za-z]++\s*(?:{_GROUP}|[A-Za-z]|\\[A-Za-z]++)?)\d*'*"
     rf"(?:[_^](?:[\w*]|{_GROUP}|\\[A-Za-z]++(?:{_GROUP})?)){{0,2}}'*"
 )
+_REMARK = re.compile(r"(?:--|[#–—]).*", re.DOTALL)
+_IN_SECTION = re.compile(r"\bin this section\b")
 _LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
 _TAG = re.compile(r"\\tag\*?\s*\{([^{}]*)\}")
 _END_OF_PROOF = re.compile(r"(?:\\(?:qed|(?:black)?square|Box)|[∎□■])[\s}]*$")
@@ -145,11 +148,13 @@ class Collector:
                     raise ValueError(f"`it: {word}` takes no argument; put a remark after `--`")
                 self._waiting = Directive("given" if word == "given" else "skip", None, place)
                 self.events.append(self._waiting)
+            elif word == "ignore":
+                self.events.append(_ignoring(rest, place))
             elif word in list(LetterKind):
                 letters = _letters(self._argument(word, rest, source, start).text)
                 self.events.append(Declaration(LetterKind(word), letters, place))
             else:
-                raise ValueError(unknown("directive", word, ["assume", "given", "skip", *LetterKind]))
+                raise ValueError(unknown("directive", word, ["assume", "given", "skip", "ignore", *LetterKind]))
         except (ValueError, Runaway) as error:
             self.events.append(Problem(str(error), place, "error"))
 
@@ -199,6 +204,17 @@ def _beyond_limits(text: str) -> str | None:
     if max(depths, default=0) > limits.NESTING:
         return TOO_DEEP
     return None
+
+
+def _ignoring(text: str, place: Place) -> Directive:
+    listed, lasts = _IN_SECTION.subn("", _REMARK.sub("", text))
+    targets = tuple(re.findall(r"[^\s,]+", listed))
+    for target in targets:
+        if not re.fullmatch("[1-9][0-9]*", target) and target not in list(Code):
+            raise ValueError(unknown("code", target, list(Code)))
+    if lasts and (not targets or any(target.isdigit() for target in targets)):
+        raise ValueError("`in this section` needs one or more codes, as in `it: ignore no-proof in this section`")
+    return Directive("ignore", None, place, targets, bool(lasts))
 
 
 def _letters(text: str) -> tuple[str, ...]:

@@ -104,11 +104,13 @@ class LetterKind(StrEnum):
 
 @dataclass(frozen=True)
 class Directive:
-    """`it: assume FORMULA`, until the section ends; `it: given` and `it: skip`, for the next formula."""
+    """`it: assume FORMULA`, until the section ends; `it: given`, `it: skip` and `it: ignore`, for the next formula."""
 
-    kind: Literal["assume", "given", "skip"]
+    kind: Literal["assume", "given", "skip", "ignore"]
     argument: Formula | None  # of `assume`, and only of it
     place: Place
+    targets: tuple[str, ...] = ()  # of `ignore`: codes, and numbers of steps. None means every step.
+    lasts: bool = False  # of `ignore`: until the section ends
 
 
 @dataclass(frozen=True)

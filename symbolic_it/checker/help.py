@@ -33,7 +33,6 @@ _BY_TOPIC = {
     "limits": "write the limits of the sum or the integral",
     "row": "start the row with its sign",
     "expectation": r"name the law, as in `\mathbb{E}_{x \sim p}`",
-    "alphabet": r"state the values, as in `it: assume # \in \{0, 1\}`",
     "type": "use another letter for one of the two meanings of `#`",
     "dependence": "define what depends on `#` by a formula",
     "relation": "state the relation with `it: assume`",

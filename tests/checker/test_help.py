@@ -22,7 +22,6 @@ def last_step(text):
         ("", r"p(a, b) = p(a) p(b)", ""),
         ("", r"t^2 - 1 = 0", ""),
         ("The source is stationary.", r"H(X, Y) = H(X) + H(Y)", ""),
-        ("", r"2 E[X] = 2 P(X = 1)", ""),
         ("", r"p (1 - p) + q (1 - q) \ge 0 \cdot p q", ""),
     ],
 )

@@ -8,6 +8,7 @@ from enum import Enum, auto
 
 from symbolic_it.checker.alarms import ALARMS, doubts_left, held_back, shrunk_domain, task_for
 from symbolic_it.checker.deciding import Decider, Outcome
+from symbolic_it.checker.misquotes import escaped_index, misquoted_formula
 from symbolic_it.core import terms as t
 from symbolic_it.core.claims import Relation
 from symbolic_it.core.errors import ReadError
@@ -81,7 +82,7 @@ class ChainCheck:
 
     def judgements(self) -> list[Judgement | None]:
         found = [role and self.judge(step, role) for step, role in enumerate(self.statement.roles)]
-        return self.with_mistyped_lines(found)
+        return self.with_evident_slips(self.with_mistyped_lines(found))
 
     def judge(self, step: int, role: Role) -> Judgement | None:
         members = self.statement.chain.members[step : step + 2]
@@ -266,6 +267,10 @@ class ChainCheck:
 
     def carried(self, step: int, refuted: Outcome) -> Judgement | None:
         """An error is reported once, and not again in the steps that follow from it."""
+        for premise in refuted.case.leans_on:  # a definition that is wrong stays in force
+            if any(self.standings.get(at) is Standing.REFUTED for at in premise.steps):
+                doubt = Doubt(Code.CARRIED_ERROR, f"it rests on {premise}, which is refuted")
+                return Judgement(held_back([doubt], refuted.result), (premise,), fails=True)
         premises = self.premises(step, Standing.OPEN, Standing.CONTINGENT, Standing.REFUTED)
         errors = [p for p in premises if any(self.standings.get(at) is Standing.REFUTED for at in p.steps)]
         errors = [
@@ -281,6 +286,26 @@ class ChainCheck:
             return None
         doubt = Doubt(Code.CARRIED_ERROR, f"it carries on the error of {used[-1]}")
         return Judgement(held_back([doubt], refuted.result), used, fails=True)
+
+    def with_evident_slips(self, found: list[Judgement | None]) -> list[Judgement | None]:
+        """A misquoted standard formula or an escaped index, in a line that no verdict has settled."""
+        statement = self.statement
+        if statement.hedge or statement.passage.directive:
+            return found
+        for step, judgement in enumerate(found):
+            around = [other.result for other in found[step : step + 2] if other is not None]
+            if judgement is None or statement.chain.signs[step].name not in ("=", ":="):
+                continue
+            if around[0].verdict is Verdict.PROVED or any(
+                r.verdict in ALARMS or r.code is Code.CARRIED_ERROR for r in around
+            ):
+                continue
+            slip = None if step else misquoted_formula(statement, self.decider)
+            if slip is None and around[-1].verdict is not Verdict.PROVED:
+                slip = escaped_index(statement, step, self.decider)
+            if slip is not None:
+                found[step] = Judgement(slip, fails=True)
+        return found
 
     def with_mistyped_lines(self, found: list[Judgement | None]) -> list[Judgement | None]:
         """A line that differs from both its neighbours is wrong if they equal each other, whatever is in doubt."""

@@ -33,6 +33,8 @@ class Code(StrEnum):
     NOTATION = "notation"
     # refuted and conditional
     COUNTEREXAMPLE = "counterexample"
+    MISQUOTED_FORMULA = "misquoted-formula"
+    ESCAPED_INDEX = "escaped-index"
     MISTYPED_LINE = "mistyped-line"
     NEVER_DEFINED = "never-defined"
     MISSING_HYPOTHESIS = "missing-hypothesis"

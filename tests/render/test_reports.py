@@ -87,7 +87,9 @@ def test_within_a_display_it_silences_its_own_line(report):
 def test_an_ignored_step_keeps_its_verdict_and_fails_no_run(report):
     found = report("<!-- it: ignore -->\n$$2 + 2 = 5$$")
     assert (found.steps[0].verdict, found.exit_status(strict=True)) == ("refuted", 0)
-    assert check_text(found, strict=True).endswith("1 refuted, 0 conditional, 0 open, 0 given, 0 unread. 1 step ignored.")
+    assert check_text(found, strict=True).endswith(
+        "1 refuted, 0 conditional, 0 open, 0 given, 0 unread. 1 step ignored."
+    )
     assert "-->" not in check_text(found, strict=True)
     assert "code: counterexample, ignored" in check_text(found, verbose=True)
 

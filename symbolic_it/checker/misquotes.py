@@ -74,7 +74,8 @@ def escaped_index(statement: Statement, step: int, decider: Decider) -> Result |
 
 def _idle_sums(written: t.Term) -> Iterator[tuple[t.Sum | t.Product, t.Var]]:
     """Each with the one index that its body has."""
-    for total in (*written.find(t.Sum), *written.find(t.Product)):
+    totals: list[t.Sum | t.Product] = [*written.find(t.Sum), *written.find(t.Product)]
+    for total in totals:
         entries = [entry for entry in total.body.find(t.Apply) if entry.style != "call"]
         strays = {arg for entry in entries for arg in entry.args if isinstance(arg, t.Var)} & free_vars(total.body)
         is_idle = total.vars[0].name not in re.findall(r"\\[A-Za-z]+|.", latex(total.body))  # nor inside a name

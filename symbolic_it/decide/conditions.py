@@ -20,7 +20,7 @@ from symbolic_it.render.latex import latex
 from symbolic_it.search.prover import Proved
 
 _MOST_PROOFS = 4
-_MOST_GUESSES = 45
+_MOST_GUESSES = 57
 
 
 class Condition(NamedTuple):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
-from itertools import count, islice
+from itertools import count, islice, pairwise
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars
@@ -53,7 +53,22 @@ def signs(part: Node) -> Iterator[Node]:
         yield part.arg
 
 
+def _misplaced(part: Node) -> Iterator[Node]:
+    """A log on the wrong side of a fraction bar, or two exponents on each other's bases."""
+    match part:
+        case t.Div(t.Log(top, base), t.Log(bottom, _)):
+            yield t.Log(top / bottom, base)
+        case t.Div(t.Num() as top, t.Log(bottom, base)):
+            yield t.Log(top / bottom, base)
+        case t.Mul(factors):
+            raised = [(place, factor) for place, factor in enumerate(factors) if isinstance(factor, t.Pow)]
+            for (here, first), (there, second) in pairwise(raised):
+                half = _with_child(part, here, replace(first, exponent=second.exponent))
+                yield _with_child(half, there, replace(second, exponent=first.exponent))
+
+
 def swaps(part: Node) -> Iterator[Node]:
+    yield from _misplaced(part)
     match part:
         case t.Div(top, bottom) if top != t.ONE:
             yield from (t.Div(bottom, top), top * bottom, top)
@@ -92,12 +107,23 @@ def numbers(part: Node) -> Iterator[Node]:
             yield from (t.Log(arg, other) for other in (t.E, t.TWO) if other != base)
 
 
+def limits(part: Node) -> Iterator[Node]:
+    """A sum that runs one too far, or stops one short."""
+    if isinstance(part, t.Range) and isinstance(part.high, t.Var):
+        yield from (replace(part, high=part.high - 1), replace(part, high=part.high + 1))
+
+
 def factors(part: Node) -> Iterator[Node]:
     """A stray or a lost factor, or a product where a sum belongs."""
     if isinstance(part, t.Mul):
         yield from _without_one(part.factors, t.Mul)
         if len(part.factors) == 2 and all(factor.has(t.Log, t.Entropy) for factor in part.factors):
             yield t.Add(part.factors)
+    elif isinstance(part, t.Add):  # the 2 of a cross term
+        for place, term in enumerate(part.terms):
+            bare = term.arg if isinstance(term, t.Neg) else term
+            if isinstance(bare, t.Mul | t.Sum | t.Expectation | t.Covariance):
+                yield _with_child(part, place, 2 * bare if bare is term else -(2 * bare))
     elif isinstance(part, t.Sum):
         yield t.Product(part.vars, part.domain, part.body, part.where)
     elif isinstance(part, t.Product):
@@ -115,6 +141,8 @@ def powers(part: Node) -> Iterator[Node]:
         yield part.base
     elif isinstance(part, t.Term) and (_is_letter(part) or isinstance(part, t.Add)):
         yield part**2
+    if isinstance(part, t.Div) and not isinstance(part.bottom, t.Num):
+        yield t.Div(part.top, t.Pow(part.bottom, t.ONE / t.TWO, "root"))
 
 
 def logs(goal: Relation) -> Change:
@@ -125,6 +153,8 @@ def logs(goal: Relation) -> Change:
         if isinstance(part, t.Log):
             yield part.arg
         elif isinstance(part, t.Mass) or (isinstance(part, t.Div) and part.has(t.Mass) and not part.has(t.Log)):
+            yield t.Log(part, bases[0])
+        elif isinstance(part, t.Sum | t.Integral) and isinstance(part.body, t.Pow):  # a partition function
             yield t.Log(part, bases[0])
 
     return change
@@ -208,5 +238,6 @@ def edited_sides(goal: Relation) -> Iterator[tuple[Edit, Relation]]:
     }
     for edit, change in changes.items():
         yield from ((edit, edited) for edited in islice(edited_by(change, goal), _MOST_OF_A_KIND))
+    yield from ((Edit.NUMBER, edited) for edited in edited_by(limits, goal))
     if isinstance(goal.rhs, t.Add):
         yield Edit.SIGN, replace(goal, rhs=t.Add(tuple(map(_negated, goal.rhs.terms))))

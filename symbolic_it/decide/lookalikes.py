@@ -80,12 +80,12 @@ def _filled(pattern: t.Term, written: t.Term) -> Iterator[t.Term]:
         return
     indices = frozenset(total.vars[0] for total in sums)
     roles = list(dict.fromkeys(map(_role, atoms_of(pattern))))
-    others = sorted(free_vars(written), key=repr) if "z" in roles else [None]
-    choices = product(others, *(_parts_for(role, written, indices) for role in roles))
+    others: Sequence[t.Var | None] = sorted(free_vars(written), key=repr) if "z" in roles else [None]
+    fillings = product(*(_parts_for(role, written, indices) for role in roles))
     base = next((log.base for log in written.find(t.Log)), t.BASE)
     wanted = set(atoms_of(written))
-    for other, *parts in islice(choices, _MOST_FILLINGS):
-        used = {atom for part in parts if part for atom in atoms_of(part)}
+    for other, parts in product(others, islice(fillings, _MOST_FILLINGS)):
+        used = {atom for part in parts for atom in atoms_of(part)}
         if len(set(parts)) == len(parts) and (other is not None or used == wanted):
             found = _instance(pattern, dict(zip(roles, parts, strict=True)), sums, other, base)
             if isinstance(found, t.Term):
@@ -121,7 +121,7 @@ def _is_difference(total: t.Add) -> bool:
 
 
 def _instance(
-    pattern: t.Term, parts: Mapping[str, t.Term | None], sums: Sequence[t.Sum], other: t.Var | None, base: t.Term
+    pattern: t.Term, parts: Mapping[str, t.Term], sums: Sequence[t.Sum], other: t.Var | None, base: t.Term
 ) -> Node:
     def fill(part: Node) -> Node:
         if isinstance(part, t.Sum) and isinstance(body := fill(part.body), t.Term):

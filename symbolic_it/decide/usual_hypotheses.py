@@ -111,15 +111,23 @@ def _of_sequences(claim: Claim) -> Iterator[Guess]:
         yield tuple(Process(kind, variable, None, law) for kind in kinds for variable in plain for law in laws)
 
 
+def _chains(variables: list[t.RandomVariable], length: int) -> Iterator[tuple[tuple[t.RandomVariable], ...]]:
+    """Each in the direction of the alphabet, as a chain holds backwards too."""
+    for order in permutations(sorted(variables, key=lambda variable: variable.name), length):
+        if order[0].name < order[-1].name:
+            yield tuple((variable,) for variable in order)
+
+
 def of_variables(claim: Claim) -> Iterator[Guess]:
     yield from _of_sequences(claim)
     variables, laws = _variables(claim.goal), claim.goal.find(t.Law)[:3]
     finite = [variable for variable in variables if not variable.alphabet.continuous]
     pairs = list(combinations(variables, 2))
     for law in laws[:1]:
+        # A chain comes first. Independence also gives many a case of data processing, but nobody means it there.
+        yield from ((Markov(groups, law),) for groups in _chains(variables, 3))
         yield from ((Independent(((a,), (b,)), law=law),) for a, b in pairs)
-        for a, b in pairs:
-            yield from ((Markov(((a,), (c,), (b,)), law),) for c in variables if c not in (a, b))
+        yield from ((Markov(groups, law),) for groups in _chains(variables, 4))
         if len(variables) > 2:
             for alone in variables:
                 yield (Independent(((alone,), tuple(other for other in variables if other != alone)), law=law),)

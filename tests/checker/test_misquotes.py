@@ -20,9 +20,9 @@ def alarms(text):
 @pytest.mark.parametrize(
     ("text", "wrong", "right"),
     [
-        (r"$$\mathrm{sigmoid}(z) = \frac{1}{1 + e^{@}}$$", "z", "-z"),
+        (r"$$\sigma(z) = \frac{1}{1 + e^{@}}$$", "z", "-z"),
         (r"The logistic function is $$g(t) = \frac{1}{1 @ e^{-t}}$$", "-", "+"),
-        (r"$$\tanh(u) = \frac{e^u - e^{-u}}{e^u + e^{@}}$$", "u", "-u"),
+        (r"The hyperbolic tangent is $$g(u) = \frac{e^u - e^{-u}}{e^u + e^{@}}$$", "u", "-u"),
         (r"A Poisson law counts calls. It has $$p(k) = \frac{\mu^k}{k!} e^{@}$$", r"\mu", r"-\mu"),
         (r"For normal noise, $$f(x) = \frac{1}{\sqrt{2\pi @}} e^{-(x-m)^2 / (2 s^2)}$$", "s", "s^2"),
         (r"With Gaussian errors, $$p(y|x) = \frac{1}{s\sqrt{2\pi}} \exp(-\frac{(y - a x - b)@}{2 s^2})$$", "", "^2"),
@@ -81,8 +81,8 @@ def test_an_escaped_index_is_refuted(text):
 
 
 def test_a_wrong_definition_is_reported_once_with_its_repair():
-    first, second = steps(r"$$\sigma(z) = \frac{1}{1 + e^{z}}$$ $$\sigma'(z) = \sigma(z) (1 - \sigma(z))$$")
-    assert first.repair == r"\sigma(z) = \frac{1}{1 + e^{-z}}"
+    first, second = steps(r"The sigmoid is $$g(z) = \frac{1}{1 + e^{z}}$$ $$g'(z) = g(z) (1 - g(z))$$")
+    assert first.repair == r"g(z) = \frac{1}{1 + e^{-z}}"
     assert first.counterexample.lhs != first.counterexample.rhs
     assert (second.verdict, second.code) == ("open", "carried-error")
 

@@ -168,11 +168,19 @@ def terms(part: Node) -> Iterator[Node]:
         yield part + 1
 
 
+def _differ_in_conditions(first: Node, second: Node) -> bool:
+    """As `p(x)` and `p(x | y)` do, which an unstated independence makes equal."""
+    if not isinstance(first, t.Mass) or not isinstance(second, t.Mass):
+        return False
+    return (first.law, first.at) == (second.law, second.at) and dict(first.given).keys() != dict(second.given).keys()
+
+
 def additions(goal: Relation) -> Change:
     """A forgotten or a stray condition."""
-    variables = goal.find(t.RandomVariable)
+    variables, masses = goal.find(t.RandomVariable), goal.find(t.Mass)
 
     def change(part: Node) -> Iterator[Node]:
+        yield from (mass for mass in masses if _differ_in_conditions(part, mass))
         if isinstance(part, t.Entropy | t.Information):
             used = part.find(t.RandomVariable)
             yield from (replace(part, given=(*part.given, other)) for other in variables if other not in used)
@@ -189,7 +197,8 @@ def renamings(goal: Relation) -> Change:
 
     def change(part: Node) -> Iterator[Node]:
         for other in others.get(type(part), ()):
-            if other != part and getattr(other, "sort", None) == getattr(part, "sort", None):
+            is_alike = getattr(other, "sort", None) == getattr(part, "sort", None)
+            if other != part and is_alike and not _differ_in_conditions(part, other):
                 yield other
         if isinstance(part, t.Term) and _is_letter(part) and 1 - part in sums:
             yield 1 - part

@@ -15,6 +15,7 @@ from symbolic_it.core.terms import ZERO, Add, Div, Fn, Mul, Num, Term
 from symbolic_it.decide.attempts import FIRST_PROOF, SIDE_PROOF, Attempt, Disproved
 from symbolic_it.decide.edits import edited_sides, is_sensible
 from symbolic_it.refute.evaluate import varies
+from symbolic_it.refute.search import Effort
 from symbolic_it.refute.trials import Refutation
 
 _MOST_SEARCHES = 8
@@ -76,14 +77,35 @@ def repairs(claim: Claim, disproved: Disproved, budget: Budget) -> Iterator[Repa
     goal, found = claim.goal, disproved.refutation
     if not isinstance(goal, Relation):
         return
-    plausible = (repair for repair in _candidates(goal, found) if not found or found.says(repair.goal, budget))
-    proofs = 0
-    for edit, edited in islice((repair for repair in plausible if is_sensible(repair.goal, goal)), _MOST_SEARCHES):
+    proofs, sieves = 0, [model for model in (found, disproved.found) if isinstance(model, Refutation)]
+    candidates = (
+        repair for repair in _sifted(_candidates(goal, found), sieves, budget) if is_sensible(repair.goal, goal)
+    )
+    for edit, edited in islice(candidates, _MOST_SEARCHES):
         attempt = Attempt(Claim(edited, claim.hypotheses), budget)
         only_the_sign = goal.op != "=" and edited.op != goal.op
-        if not attempt.is_plausible() or (not only_the_sign and _is_idle(edited, attempt)):
+        if other := attempt.refute(Effort.GLANCE):
+            sieves += [other.found] if isinstance(other.found, Refutation) else []
+            continue
+        if attempt.fails() or not attempt.models_tried or (not only_the_sign and _is_idle(edited, attempt)):
             continue
         if attempt.prove(FIRST_PROOF if only_the_sign else SIDE_PROOF):
             yield Repair(edit, edited)
         elif (proofs := proofs + 1) == _MOST_PROOFS:
             break
+
+
+def _sifted(candidates: Iterator[Repair], sieves: list[Refutation], budget: Budget) -> Iterator[Repair]:
+    """Those that fail in none of the models and hold in one. The caller adds models as it goes.
+
+    A counterexample is plain, with zeros and ones: many a wrong edit holds in it, and the right one may have no value.
+    """
+    for repair in candidates:
+        answers = []
+        for sieve in sieves:
+            answers.append(sieve.says(repair.goal, budget))
+            if answers[-1] is False:
+                break
+        else:
+            if any(answers) or not answers or repair.edit is Edit.SWAP:  # which may divide by one of the zeros
+                yield repair

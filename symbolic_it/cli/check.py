@@ -32,7 +32,8 @@ def check(
     assume: Assume = None,
     timeout: Timeout = 10,
     jobs: Annotated[int, typer.Option(min=1, metavar="N", help="Check this many files at a time.")] = 1,
-    verbose: Annotated[bool, typer.Option("--verbose", help="Show proved and given steps too.")] = False,
+    unchecked: Annotated[bool, typer.Option("--unchecked", help="List the open and unread steps too.")] = False,
+    verbose: Annotated[bool, typer.Option("--verbose", help="Show every step.")] = False,
     stdin_filename: Annotated[
         str, typer.Option(metavar="NAME", help="The name of standard input, which gives its format.")
     ] = "-",
@@ -65,9 +66,9 @@ def check(
     if format is Format.JSON:
         emit(check_json(report))
     elif format is Format.GITHUB:
-        emit(check_github(report, strict=strict, verbose=verbose))
+        emit(check_github(report, strict=strict, verbose=verbose, unchecked=unchecked))
     else:
-        emit(check_text(report, strict=strict, verbose=verbose, colour=has_colour(sys.stdout)))
+        emit(check_text(report, strict=strict, verbose=verbose, unchecked=unchecked, colour=has_colour(sys.stdout)))
     write_certificates(certificates, ((place_of(step), step) for step in report.steps))
     raise typer.Exit(report.exit_status(strict=strict))
 

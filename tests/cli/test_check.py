@@ -169,3 +169,9 @@ def test_an_interruption_ends_the_workers_too(tmp_path, ending, status):
         # The workers share the two streams, so these end only when no worker is left.
         assert process.communicate(timeout=120) == (b"", b"")
     assert process.returncode == status
+
+
+def test_unchecked_lists_what_is_otherwise_counted(run):
+    assert "warning[" not in run(UNREAD).stdout
+    assert "1 step was not checked" in run(UNREAD).stdout
+    assert "warning[" in run(UNREAD, "--unchecked").stdout

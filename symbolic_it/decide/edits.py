@@ -145,6 +145,13 @@ def powers(part: Node) -> Iterator[Node]:
         yield t.Div(part.top, t.Pow(part.bottom, t.ONE / t.TWO, "root"))
 
 
+def _is_often_logged(part: t.Term) -> bool:
+    """A mass, a ratio of masses, or a partition function."""
+    if isinstance(part, t.Sum | t.Integral):
+        return isinstance(part.body, t.Pow)
+    return isinstance(part, t.Mass) or (isinstance(part, t.Div) and part.has(t.Mass) and not part.has(t.Log))
+
+
 def logs(goal: Relation) -> Change:
     """A stray or a lost log."""
     bases = [log.base for log in goal.find(t.Log)][:1] or [t.BASE]
@@ -152,9 +159,7 @@ def logs(goal: Relation) -> Change:
     def change(part: Node) -> Iterator[Node]:
         if isinstance(part, t.Log):
             yield part.arg
-        elif isinstance(part, t.Mass) or (isinstance(part, t.Div) and part.has(t.Mass) and not part.has(t.Log)):
-            yield t.Log(part, bases[0])
-        elif isinstance(part, t.Sum | t.Integral) and isinstance(part.body, t.Pow):  # a partition function
+        elif isinstance(part, t.Term) and _is_often_logged(part):
             yield t.Log(part, bases[0])
 
     return change

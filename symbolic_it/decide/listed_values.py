@@ -48,7 +48,8 @@ def with_optima(claim: Claim, budget: Budget) -> Claim:
 def without_law_extrema(claim: Claim) -> Claim:
     r"""A claim from which this one follows, whatever the alphabets are.
 
-    `\max_{p(x)} F \le c` holds if `F \le c` for every law. Elsewhere the maximum is some number that is at least `F`.
+    `\max_{p(x)} F \le c` holds if `F \le c` for every law, and `\ge c` if `F \ge c` for the present one.
+    Elsewhere the maximum is some number that is at least `F`.
     """
     if not any(prop.has(t.LawExtremum) for prop in (claim.goal, *claim.hypotheses)):
         return claim
@@ -57,9 +58,12 @@ def without_law_extrema(claim: Claim) -> Claim:
     hypotheses = [expand_definitions(prop, definitions) for prop in claim.hypotheses if prop not in definitions]
     if isinstance(goal, Relation):
         for side, op, other in (goal.lhs, goal.op, goal.rhs), (goal.rhs, MIRRORED[goal.op], goal.lhs):
-            is_bound = isinstance(side, t.LawExtremum) and op == _OUTWARDS[side.kind] and not other.has(t.Law)
-            if isinstance(side, t.LawExtremum) and is_bound and not side.body.has(t.LawExtremum):
-                return Claim(Relation(side.body, op, other), tuple(p for p in hypotheses if not p.has(t.Law)))
+            if isinstance(side, t.LawExtremum) and op in ("<=", ">=") and len(goal.find(t.LawExtremum)) == 1:
+                plain = [prop for prop in hypotheses if not prop.has(t.LawExtremum)]
+                if op != _OUTWARDS[side.kind]:
+                    return Claim(Relation(side.body, op, other), tuple(plain))
+                if not other.has(t.Law):
+                    return Claim(Relation(side.body, op, other), tuple(p for p in plain if not p.has(t.Law)))
     extrema = dict.fromkeys(found for prop in (goal, *hypotheses) for found in prop.find(t.LawExtremum))
     letters = {extremum: t.Var(latex(extremum, among=extrema)) for extremum in extrema}
 

@@ -33,8 +33,7 @@ _MOST_INDEPENDENT = 6
 def are_events(scope: Scope, trees: Sequence[SetTree | None]) -> bool:
     names = [named.name for tree in trees if tree is not None for named in names_in(tree)]
     are_known = all(scope.known[name].is_event and name not in scope.bound for name in names)
-    has_events = bool(names) or any(found.is_event for found in scope.known.types.values())
-    return bool(trees) and None not in trees and are_known and has_events
+    return bool(trees) and None not in trees and are_known
 
 
 def is_chance(scope: Scope, head: Syntax, group: Group) -> bool:
@@ -54,6 +53,8 @@ def size(scope: Scope, tree: Syntax) -> Term | None:
     found = set_in(tree)
     if found is None or not are_events(scope, [found]):
         return None
+    if not any(known.is_event for known in scope.known.types.values()):
+        return None  # `|\Omega|` is then the size of an alphabet
     return events.count(_condition(scope, found))
 
 

@@ -184,7 +184,8 @@ class _Resolver:
                 self.types[name] = shown
         sets = {name for name, found in self.types.items() if found.declared in (LetterKind.SET, LetterKind.EVENT)}
         others = {name for name, found in self.types.items() if found.declared and name not in sets}
-        events, excluded = event_letters(trees, sets, others)
+        formulas = [Related((Sym(found.name), found.body), ("=",)) for found in self.run.abbreviations]
+        events, excluded = event_letters([*trees, *formulas], sets, others)
         for name in sorted(events):
             self.mark(name, is_event=True, declared=self.known[name].declared or LetterKind.EVENT)
         for name in sorted(name for name in excluded if self.known[name].declared == LetterKind.EVENT):
@@ -714,6 +715,8 @@ class _Resolver:
                 self.mark_whole((name for name in counts if name not in scope.bound), Sort.COUNT)
         elif span.points is None:
             self.mark(letter, is_unranged=True)
+            if use.under.within is not None and is_letter(use.under.within):
+                self.mark_first(spelling(use.under.within), "summed_by", use.under.tree)
             if span.variable is not None and span.size is not None:
                 self.mark_first(span.size, "size_of", span.variable)
             if span.variable is not None and use.under.within is not None and not scope.variable_indexed_by(letter):

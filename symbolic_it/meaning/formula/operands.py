@@ -39,6 +39,7 @@ from symbolic_it.meaning.formula.named_functions import named_function
 from symbolic_it.meaning.formula.names import core, is_capital, unbold
 from symbolic_it.meaning.formula.scope import Choice, Scope, Unmodelled, fail
 from symbolic_it.meaning.formula.set_syntax import INDICATORS
+from symbolic_it.meaning.formula.sums import Index, summation
 from symbolic_it.meaning.formula.variables import is_random, sole_variable, variable_as_term
 from symbolic_it.syntax.document.model import LetterKind
 from symbolic_it.syntax.formula import vocabulary as v
@@ -161,6 +162,10 @@ def _size(scope: Scope, tree: Syntax) -> Term | None:
     name, parts, known = spelling(tree), parts_of(tree), scope.known
     if (variable := known[name].alphabet_of) is not None:
         return Size(scope.alphabet(variable))
+    if (member := known[name].summed_by) is not None:
+        counted = summation(scope, Sym(r"\sum"), [Index(member, within=tree)], Number("1"), lambda _: ONE)
+        if isinstance(counted, Sum) and counted.where is not None:
+            return counted
     if len(known[name].shape) > 0 and parts.sub is None:
         raise Unmodelled("a determinant, or the length of a vector, is not modelled", tree.at, code="matrix")
     if parts.sub is not None and is_capital(spelling(parts.sub)) and known[spelling(parts.sub)].is_variable:

@@ -104,7 +104,10 @@ def set_in(tree: Syntax) -> SetTree | None:
     if sign_name := _big_sign(head):
         parts, body = parts_of(head), set_in(run_of(rest))
         return Big(sign_name == r"\bigcup", parts.sub, parts.sup, body) if parts.sub and body else None
-    return _joined(False, list(map(_operand, items)), False) if rest else _operand(head)
+    if not rest:
+        return _operand(head)
+    are_letters = all(map(is_letter, items))  # `AB` is an intersection, but `P(A)` is none
+    return _joined(False, list(map(_operand, items)), False) if are_letters else None
 
 
 def _big_sign(item: Syntax) -> str | None:

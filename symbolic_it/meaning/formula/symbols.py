@@ -42,6 +42,7 @@ class Type(NamedTuple):
     outcome_of: str | None = None
     size_of: str | None = None  # `N` in `\sum_{i=1}^N p(x_i)`
     alphabet_of: str | None = None
+    summed_by: Syntax | None = None  # of a set: the `x` of `\sum_{x \in A}`
     points_into: str | None = None  # the `i` of `p(x_i)` picks a value of `x`
     is_listed: bool = False  # `x_1, x_2, ...` are the alphabet of `X`
     is_sample: bool = False  # they are draws of `X`

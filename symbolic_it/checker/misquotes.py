@@ -78,7 +78,9 @@ def _idle_sums(written: t.Term) -> Iterator[tuple[t.Sum | t.Product, t.Var]]:
     for total in totals:
         entries = [entry for entry in total.body.find(t.Apply) if entry.style != "call"]
         strays = {arg for entry in entries for arg in entry.args if isinstance(arg, t.Var)} & free_vars(total.body)
-        is_idle = total.vars[0].name not in re.findall(r"\\[A-Za-z]+|.", latex(total.body))  # nor inside a name
+        (index,) = total.vars
+        spelt = re.findall(r"\\[A-Za-z]+|.", latex(total.body))  # it may stand inside a name, as in `z_k`
+        is_idle = index not in free_vars(total.body) and index.name not in spelt
         if is_idle and len(strays) == 1 and strays.isdisjoint(free_vars(total.domain)) and total.where is None:
             yield total, strays.pop()
 

@@ -62,6 +62,7 @@ def test_a_misquoted_formula_is_refuted(text, wrong, right):
         r"For an exponential law, $$P(T > t) = e^{-a t}$$",
         r"$$\mathrm{softmax}(z)_k = \frac{e^{-z_k / T}}{\sum_{j=1}^n e^{-z_j / T}}$$",
         r"<!-- it: given --> $$\sigma(z) = \frac{1}{1 + e^{z}}$$",
+        r"$$w = \frac{p(z_k | x; a_t)}{\sum_{k=1}^K p(z_k | x; a_t)}$$",
         r"$$S_k = \sum_{i=1}^n a_k$$",
         r"For a fixed $k$, $$S = \sum_{i=1}^n a_k$$",
         r"$$S = \sum_{i=1}^n \sigma_n^2$$",

@@ -50,6 +50,7 @@ def doubts_left(outcome: Outcome, decider: Decider, position: int) -> list[Doubt
         return []
     if result.verdict is Verdict.CONDITIONAL:  # it names the hypothesis that the words may have meant
         is_hinted = any(doubt.code is Code.UNREAD_WORDS for doubt in doubts) and not is_factorisation(claim.goal)
+        is_hinted &= isinstance(claim.goal, Relation)  # an independence would be its own missing hypothesis
         named = frozenset().union(*(symbols_in(p).names for p in result.terms.holds_if)) if result.terms else ()
         doubts = [
             doubt
@@ -73,6 +74,14 @@ def _is_slip(goal: t.Prop, result: Result, doubts: Sequence[Doubt]) -> bool:
         gone = _names(goal) - _names(result.terms.repair)
         if gone - INDEX_LETTERS or any(doubt.symbol in gone for doubt in doubts):
             return False  # the letter that the edit removes may be short for something, or equal to another
+    if any(doubt.topic in ("case", "convention") for doubt in doubts):
+        return False  # another case, or another convention, is itself a small edit away
+    if (
+        edit in (Edit.LETTER, Edit.FACTOR)
+        and goal.has(t.Law)
+        and any(doubt.code is Code.UNREAD_WORDS for doubt in doubts)
+    ):
+        return False  # and so is a law with one condition less
     if edit not in _NO_VARIANTS and any(doubt.code is Code.SECOND_MEANING for doubt in doubts):
         return False
     if edit is Edit.DIRECTION:

@@ -72,6 +72,9 @@ def doubts_about(claim: Claim, wording: Wording) -> Iterator[Doubt]:
             return
         yield from _undefined_functions(goal, wording)
         yield from _unrelated_laws(goal, claim.hypotheses, wording)
+        yield from _bare_names(goal, claim.hypotheses, wording)
+        if t.INFINITY in goal.children and goal.has(t.Sum, *MEASURES):
+            yield Doubt(Code.GUESSED_NOTATION, "its alphabets and unstated ranges are taken to be finite")
         if len({symbols_in(side).names for side in claim.goal.children}) > 1:
             yield from _one_sided_letters(goal, claim.hypotheses, wording)
     symbols = symbols_in(goal)
@@ -80,7 +83,8 @@ def doubts_about(claim: Claim, wording: Wording) -> Iterator[Doubt]:
         yield Doubt(
             Code.UNREAD_WORDS, f'the word "{wording.restriction}" is not tied to its symbols', wording.restriction
         )
-    is_settled = all(map(wording.settles, symbols.variables | _letters(goal, symbols)))
+    # An index stands for any, unless the step is about nothing else.
+    is_settled = all(map(wording.settles, symbols.variables | _letters(goal, symbols) or symbols.names))
     if not is_settled and (
         (is_condition(claim.goal) and not is_number(goal)) or (wording.is_in_passing and _compares_names(goal))
     ):
@@ -115,6 +119,8 @@ def is_condition(goal: t.Prop) -> bool:
     sides = (goal.lhs, goal.rhs)
     if any(map(is_number, sides)):
         return not all(map(is_number, sides))
+    if isinstance(goal.lhs, t.Mass) and goal.op != "=" and goal.lhs in goal.rhs.walk() and not goal.rhs.has(t.Log):
+        return True
     if isinstance(goal.lhs, t.Var | t.Apply) and (goal.op != "=" or goal.lhs in goal.rhs.walk()):
         return True  # or an update, as in `w = w - g`
     return is_factorisation(goal)
@@ -187,6 +193,19 @@ def _is_equation(prop: t.Prop) -> bool:
     while isinstance(prop, ForAll):
         prop = prop.body
     return isinstance(prop, Relation) and prop.op == "="
+
+
+def _bare_names(goal: Relation, hypotheses: Sequence[t.Prop], wording: Wording) -> Iterator[Doubt]:
+    r"""The `n` of `\sum_k n_k = n`. A name that is a whole side, and is in no other equation, is being explained."""
+    if goal.op != "=":
+        return
+    for side, other in (goal.children, goal.children[::-1]):
+        if not isinstance(side, t.Var | t.Apply) or is_number(other) or wording.settles(side.name):
+            continue
+        rest = [other, *(prop for prop in hypotheses if isinstance(prop, HasLaw) or _is_equation(prop))]
+        kin = (found for part in rest for found in part.find(type(side)) if found.name == side.name)
+        if not any(len(found.children) == len(side.children) for found in kin):
+            yield _undefined(side.name)
 
 
 def _one_sided_letters(goal: Relation, hypotheses: Sequence[t.Prop], wording: Wording) -> Iterator[Doubt]:

@@ -29,6 +29,12 @@ def members_in(chain: Chain) -> list[NamedLaw]:
     return [law for law in found if law is not None and law.parameters]
 
 
+def may_be_scales(chain: Chain) -> list[str]:
+    """The letters that stand where we read a rate, though many books write a scale or a mean with them."""
+    lasts = (law.parameters[-1] for law in members_in(chain) if law.family in ("exponential", "gamma"))
+    return [head_name(last) for last in lasts if is_letter(last) and head_name(last) in (r"\beta", r"\theta", r"\mu")]
+
+
 def in_our_convention(chain: Chain, scopes: Scopes, position: int) -> Chain:
     """With a rate for each scale and a variance for each deviation, where the words say that it is one."""
     changes: dict[Syntax, Syntax] = {}

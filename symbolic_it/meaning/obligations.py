@@ -20,6 +20,7 @@ from symbolic_it.meaning.declarations import Aspect, Origin, Premise
 from symbolic_it.meaning.defaults import existing_members, positive_masses, with_one_model
 from symbolic_it.meaning.documents import Compiled
 from symbolic_it.meaning.doubts import Doubt, Wording, about_the_part, doubts_with_table
+from symbolic_it.meaning.families import may_be_scales
 from symbolic_it.meaning.finite.tabulation import Tabulated, tabulated
 from symbolic_it.meaning.finite.values import usually_binary
 from symbolic_it.meaning.formula.abbreviations import INDEX_LETTERS
@@ -177,6 +178,12 @@ class Elaborator:
             yield Doubt(Code.SECOND_MEANING, f"`{spelling(head)}` may name another quantity", spelling(head))
         for premise in case.leans_on:
             name = premise.defines
+            if premise.origin is not Origin.REQUIRED and _is_another_case(statement.chain, premise):
+                yield Doubt(Code.SECOND_MEANING, f"it may state another case than {premise}", topic="case")
+            if premise.shape is Shape.LAW and case.claim.goal.has(t.Law):
+                for letter in may_be_scales(premise.chain):
+                    cause = f"`{letter}` is taken to be the rate of {premise}, and may be its scale"
+                    yield Doubt(Code.GUESSED_NOTATION, cause, letter, topic="convention")
             if name is None or premise.origin is Origin.REQUIRED:
                 continue
             if premise.origin is Origin.DEFAULT:
@@ -188,6 +195,17 @@ class Elaborator:
                 is_named_anew = any(r.scope.start >= premise.home.end for r in self.scopes.remarks(name.stem, position))
                 if is_named_anew or not name.parameters or self.scopes.meanings(name) > 1:
                     yield Doubt(Code.SECOND_MEANING, f"`{name.name}` may no longer mean {premise}", name.name)
+
+
+def _is_another_case(chain: Chain, premise: Premise) -> bool:
+    r"""`\mu > 0` after `\mu = 0`: a second value or range for the same thing, as in an alternative hypothesis."""
+    subject = chain.members[0].tree
+    if len(chain.signs) != 1 or premise.shape in (Shape.DEFINITION, Shape.LAW) or shapes.is_measure(subject):
+        return False
+    sides = {member.tree for member in premise.chain.members}
+    other = chain.members[1].tree
+    is_short = other in sides or not letters_in(other) or chain.signs[0].name in ("!=", r"\in")
+    return subject in sides and bool(letters_in(subject)) and is_short
 
 
 def _labelled(letter: Scripted) -> str:

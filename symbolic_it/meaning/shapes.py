@@ -125,7 +125,9 @@ def is_event(chain: Chain) -> bool:
     left, right = (member.tree for member in chain.members)
     if isinstance(left, Sym) and isinstance(right, Sym) and left == right and left.upright != right.upright:
         return True  # an upright letter is the variable whose value the italic one is
-    is_value = isinstance(right, Number) or (is_letter(right) and not is_capital(head_name(right)))
+    *signs, last = items_of(right) or (right,)
+    is_numeral = isinstance(last, Number) and all(is_sign(sign, "-") or is_sign(sign, "+") for sign in signs)
+    is_value = is_numeral or (is_letter(right) and not is_capital(head_name(right)))
     return is_letter(left) and core(head_name(left)) in tuple("XYZUVW") and is_value
 
 

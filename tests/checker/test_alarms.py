@@ -83,3 +83,23 @@ def test_an_assumption_can_state_what_a_phrase_can(claim, assumption):
     assert prove(claim, assume=[assumption]).verdict == "proved"
     assert last(f"$${claim}$$", assume=[assumption]).verdict == "proved"
     assert last(f"<!-- it: assume {assumption} -->\n$${claim}$$").verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"To test $H_0: a = b$ against the alternative we need $a > b$.",
+        r"Let $m = 0$. It is excluded, and hence $m \in (0, 1)$.",
+        r"Let $X \sim \mathrm{Exp}(\theta)$. Then $$E[X] = \int_0^\infty \frac{x}{\theta} e^{-x/\theta} dx$$",
+        r"Each ball has one colour, so $\sum_k c_k = n$.",
+        r"The totals are $n_i = \sum_{j=1}^N n_{ij}$.",
+        r"A recurrent state has $$\sum_n r(n) = \infty$$",
+        r"$$p(x) > 1 - p(x)$$",
+        r"We have two Markov chains, $X \to Y \to Z$ and $X \to Z \to Y$.",
+        r"Take the code $f(d) = 111$. Then $f(a) = 0$.",
+        r"A step is $Y_i = -1$ or its opposite. So $$\sum_{i=1}^n E[Y_i] = 0$$",
+        r"$$y_i a_i + \sum_{i \ne j} y_j a_i = \sum_j y_j a_i$$",
+    ],
+)
+def test_a_case_a_convention_or_an_explanation_is_no_error(text):
+    assert last(text).verdict not in ("refuted", "conditional")

@@ -255,7 +255,8 @@ def _is_at_a_point(arguments: tuple[Syntax, ...], body: Syntax) -> bool:
     is_unused = {head_name(argument) for argument in arguments}.isdisjoint(letters_in(body))
     if any(name.endswith("^*") for name in names) or (len(names) == 1 and is_particular(names[0])):
         return True
-    return is_unused and any(name in customs.CONSTANTS or name[-1].isdigit() for name in names) and not letters_in(body)
+    is_point = any(name in (*customs.CONSTANTS, "d") or name[-1].isdigit() for name in names)
+    return is_unused and is_point and not letters_in(body)
 
 
 def differentiated_by(head: Syntax, definitions: Sequence[Abbreviation]) -> tuple[Abbreviation, Syntax] | None:

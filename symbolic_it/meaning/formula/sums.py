@@ -119,6 +119,8 @@ def indices_under(scope: Scope, sign: Syntax, body: Sequence[Syntax]) -> list[In
                 # `\sum_{j \ne i}` is over `j`, and `\sum_{i < j}` over both.
                 is_pair = entry.members == (Sym("i"), Sym("j")) and "j" not in scope.bound and entry.signs != ("!=",)
                 waiting += entry.members if is_pair else entry.members[:1]
+                if entry.members == (Sym("i"), Sym("j")) and not is_pair and "j" not in scope.bound:
+                    scope.guess("limits", parts.sub, "the sum may run over `i`, over `j` or over both")
     if parts.sup is not None and any(index.within is not None for index in out):
         scope.guess("limits", parts.sup, "the upper limit of a sum over a set is passed over")
     out += [Index(letter, Number("1") if parts.sup else None, parts.sup) for letter in waiting]

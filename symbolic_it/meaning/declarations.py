@@ -50,6 +50,7 @@ class Premise:
     defines: Abbreviation | None = None
     steps: tuple[int, ...] = ()  # the positions of the steps that state or claim it
     paragraph: Extent = EVERYWHERE
+    domain: tuple[Chain, ...] = ()  # the bounds on the parameters of what it defines
 
     def may_have_lapsed(self, position: int) -> bool:
         """Of a supposition whose paragraph goes on after it."""
@@ -89,6 +90,9 @@ class Aspect(StrEnum):
     KIND = "kind"
     GENERIC = "generic"  # "for all x": no hypothesis about it is left unsaid
     PARTICULAR = "particular"  # "the true class k"
+    COMPLEX = "complex"
+    NONCOMMUTING = "noncommuting"  # an operator, or an element of a group
+    DEPENDS = "depends"  # "y is a function of x"
     SCALE = "scale"  # it is a family's scale or mean, and not its rate
     DEVIATION = "deviation"  # and not a variance
     BASE = "base"  # of `\log`, or the value of the `b` of `\log_b`
@@ -100,7 +104,7 @@ class Aspect(StrEnum):
 class Binding:
     symbol: str  # empty if it is about no symbol in particular
     aspect: Aspect
-    value: LetterKind | Term | Chain | bool
+    value: LetterKind | Term | Chain | frozenset[str] | bool
     scope: Extent
     origin: Origin = Origin.STATED
     place: Place | None = None

@@ -69,7 +69,7 @@ def infer(statements: Sequence[Statement], passages: Sequence[Passage], scopes: 
     if _applies_sigma_only(statements, scopes):
         scopes.add(_by_default(_SIGMOID, EVERYWHERE))
     latex = " ".join(passage.formula.text for passage in passages)
-    mentioned = [scopes.binding(Aspect.BASE, key, 0) for key in ("base_2", "base_e")]
+    mentioned = [scopes.binding(Aspect.BASE, key, 0) for key in ("base_2", "base_e", "base_10")]
     bases = [binding.value for binding in mentioned if binding and isinstance(binding.value, Term)]
     bases += [TWO] if TWO not in bases and re.search(r"log\s*_\s*\{?2|bits?\b", latex) else []
     links = [pair for statement in statements for pair in pairwise(statement.chain.members)]

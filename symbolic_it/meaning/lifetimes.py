@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 import math
-from fractions import Fraction
+import re
 
 from symbolic_it.meaning import shapes
 from symbolic_it.meaning.declarations import END, Extent, Origin, Premise
+from symbolic_it.meaning.domains import number_in
 from symbolic_it.meaning.formula.abbreviations import Abbreviation
 from symbolic_it.meaning.formula.names import law_key
 from symbolic_it.meaning.outline import Paragraph
-from symbolic_it.meaning.prose.phrasebook import FORMULA
+from symbolic_it.meaning.prose.phrasebook import FORMULA, phrase
 from symbolic_it.meaning.prose.sentences import Sentence
 from symbolic_it.meaning.prose.stances import Stance, clause_cue, goes_on, starts_afresh
 from symbolic_it.meaning.scopes import Scopes
 from symbolic_it.meaning.shapes import EQUALS, Shape
 from symbolic_it.syntax.document.model import BlockKind
 from symbolic_it.syntax.formula.layout import Chain
-from symbolic_it.syntax.formula.tree import Syntax, head_name, items_of, letters_in, spelling
+from symbolic_it.syntax.formula.tree import Sym, head_name, letters_in, spelling
 
 _GENERAL = (BlockKind.DOCUMENT, BlockKind.SECTION, BlockKind.DEFINITION)
+_LONGEST_CONDITION = 5  # words
 
 
 def supposition(paragraph: Paragraph, sentence: Sentence, offset: int) -> Extent:
@@ -54,6 +56,7 @@ def surely_supposed(paragraph: Paragraph, sentence: Sentence, offset: int, scope
     has_claimed = _has_claim(sentence, offset, len(sentence.text)) or scope.start < paragraph.position_of(
         sentence, offset
     )
+    has_claimed |= len(re.findall("[A-Za-z]{2,}", sentence.text)) > _LONGEST_CONDITION  # in words
     for later in paragraph.sentences[paragraph.sentences.index(sentence) + 1 :]:
         if has_claimed and not goes_on(later) and any(mention.is_relation for mention in later.mentions):
             return Extent(scope.start, min(scope.end, paragraph.extent_of(later).start))
@@ -86,6 +89,11 @@ def extents_of(
     """The scope and the home of a premise that is stated at the position `at`."""
     around = paragraph.around
     start = explained(paragraph, sentence) if stance in (Stance.EXPLAINS, Stance.RANGES) else at
+    if shape is not Shape.DEFINITION and phrase("sentence", "contrary").search(sentence.text):
+        later = paragraph.sentences[paragraph.sentences.index(sentence) + 1 :]
+        ends = (paragraph.extent_of(last).end for last in later if phrase("sentence", "absurd").search(last.text))
+        extent = Extent(min(start, at), next(ends, around.block.end))
+        return extent, extent
     is_a_case = stance is Stance.RANGES and shape in (Shape.VALUE, Shape.DEFINITION, Shape.RELATION)
     if stance in (Stance.SUPPOSES, Stance.REASONS) or is_a_case:
         extent = supposition(paragraph, sentence, offset)
@@ -108,12 +116,45 @@ def supersede(scopes: Scopes, new: Premise, sentence_start: int) -> None:
         is_earlier = max(old.steps, default=old.scope.start) < sentence_start
         is_made_precise = bool(old.words) and new.shape is Shape.LAW  # "uniform", and then its formula
         if old is not new and (is_earlier or is_made_precise) and _replaces(new, old, position):
-            scopes.hide(old, extent)
+            withdraw(scopes, old, position, extent)
     if new.shape is Shape.RANGE and new.origin is Origin.STATED:
         for letter in shapes.bounded_in(new.chain):
             for old in scopes.definitions(head_name(letter), position):
                 if old.shape is Shape.VALUE and old.paragraph != new.paragraph and old.origin is Origin.STATED:
                     scopes.hide(old, extent)
+
+
+def withdraw(scopes: Scopes, old: Premise, position: int, extent: Extent) -> None:
+    """A hypothesis takes along what was claimed under it."""
+    for claim in scopes.about(old.symbols, position) if old.origin is Origin.STATED else ():
+        if claim.origin is Origin.CLAIMED and old.scope.start <= claim.steps[0] < position:
+            scopes.hide(claim, extent)
+    scopes.hide(old, extent)
+
+
+def withdraw_the_last_case(scopes: Scopes, paragraph: Paragraph, sentence: Sentence) -> None:
+    """ "In general" and "without this assumption" end what the last paragraph to assume anything has assumed."""
+    is_other_case = phrase("sentence", "other_case").search(sentence.text)
+    turns_away = is_other_case or phrase("sentence", "withdraws").search(sentence.text)
+    has_claim = any(mention.is_relation for mention in sentence.mentions)  # or else it is a remark in passing
+    if not (turns_away and has_claim) and not phrase("sentence", "drops").search(sentence.text):
+        return
+    ended = (Shape.RELATION, Shape.VALUE, *([Shape.RANGE] if is_other_case else []))
+    start = paragraph.extent_of(sentence).start
+    trees = [m.tree for passage in paragraph.passages for chain in passage.chains for m in chain.members]
+    found = scopes.about(shapes.symbols_of(trees), start)
+    found += [
+        old for letter in {n for tree in trees for n in letters_in(tree)} for old in scopes.definitions(letter, start)
+    ]
+    cases = [old for old in found if old.origin is Origin.STATED and old.shape in ended and is_before(old, start)]
+    last = max((old.paragraph for old in cases), default=None)
+    for old in cases:
+        if old.paragraph == last and last.end >= paragraph.extent.start:
+            withdraw(scopes, old, start, Extent(start, paragraph.around.block.end))
+
+
+def is_before(premise: Premise, position: int) -> bool:
+    return max(premise.steps) < position if premise.steps else premise.scope.start <= position
 
 
 def _replaces(new: Premise, old: Premise, position: int) -> bool:
@@ -129,6 +170,8 @@ def _replaces(new: Premise, old: Premise, position: int) -> bool:
     if new.shape is Shape.RANGE and old.shape is Shape.RANGE:
         if set(shapes.bounded_in(new.chain)).isdisjoint(shapes.bounded_in(old.chain)):
             return False
+        if new.chain.members[-1].tree == Sym(r"\mathbb{R}") and old.paragraph != new.paragraph:
+            return True
         return not old.home.covers(position) or _are_apart(new.chain, old.chain)
     if _subject(new) == _subject(old) and new.chain.signs[0].name in (*EQUALS, r"\sim", r"\in"):
         return True
@@ -161,18 +204,11 @@ def _ends(chain: Chain) -> tuple[float, float]:
     """Of a range between numbers."""
     low, high = -math.inf, math.inf
     for step, sign in enumerate(chain.signs):
-        left, right = (_number(member.tree) for member in chain.members[step : step + 2])
+        left, right = (number_in(member.tree) for member in chain.members[step : step + 2])
         below, above = (left, right) if sign.name in ("<", "<=") else (right, left)
         if sign.name in ("<", "<=", ">", ">="):
             low, high = low if below is None else below, high if above is None else above
     return low, high
-
-
-def _number(tree: Syntax) -> float | None:
-    try:
-        return float(Fraction("".join(map(spelling, items_of(tree)))))
-    except (ValueError, ZeroDivisionError, OverflowError):
-        return None
 
 
 def limit_to_its_premises(scopes: Scopes, claim: Premise) -> None:

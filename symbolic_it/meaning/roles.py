@@ -14,7 +14,7 @@ from symbolic_it.meaning.scopes import Scopes
 from symbolic_it.meaning.shapes import EQUALS, ORDERS, Shape
 from symbolic_it.syntax.formula import vocabulary as v
 from symbolic_it.syntax.formula.layout import Chain
-from symbolic_it.syntax.formula.tree import DOTS, Number, Sym, Syntax, head_name, is_letter, letters_in, split
+from symbolic_it.syntax.formula.tree import DOTS, Number, Sym, Syntax, head_name, is_letter, letters_in, parts_of, split
 
 # A map, an assignment and a limit in passing relate nothing that could be true or false.
 _NO_STATEMENT = (r"\to", r"\mapsto", r"\gets", r"\downarrow", r"\uparrow")
@@ -77,7 +77,8 @@ def _defines(name: Abbreviation, chain: Chain, step: int, setting: Setting, scop
     if setting.is_required or chain.signs[step].name != "=" or (is_posited and step == 0 and not setting.is_continued):
         return True
     if old is None or old.origin is Origin.DEFAULT:
-        return not _is_solved_for(name, setting) and not _inverts_a_definition(name, scopes, position)
+        is_derived = _is_solved_for(name, setting) or _is_an_instance(name, setting, scopes, position)
+        return not is_derived and not _inverts_a_definition(name, scopes, position)
     assert old.defines is not None
     if old.shape is Shape.VALUE or not old.is_readable:
         return setting.stance is not Stance.CONCLUDES or not old.home.covers(position)
@@ -93,6 +94,14 @@ def _inverts_a_definition(name: Abbreviation, scopes: Scopes, position: int) -> 
     )
 
 
+def _is_an_instance(name: Abbreviation, setting: Setting, scopes: Scopes, position: int) -> bool:
+    """Whether it is concluded of a function or a family of which some values were assumed."""
+    assumed = (old for old in scopes.about([shapes.symbol_key(name.stem)], position) if old.origin is Origin.STATED)
+    partial = (old.chain.members[0].tree for old in assumed if old.domain or old.assumption.fixed)
+    heads = {letter for left in partial if not is_letter(left) or parts_of(left).sub for letter in letters_in(left)[:1]}
+    return setting.stance is Stance.CONCLUDES and name.stem in heads
+
+
 def _is_solved_for(name: Abbreviation, setting: Setting) -> bool:
     """Whether the last equation held the name, and this one is drawn from it."""
     previous = setting.previous
@@ -105,11 +114,15 @@ def _is_solved_for(name: Abbreviation, setting: Setting) -> bool:
 
 def _is_hypothesis(link: Chain, stance: Stance) -> bool:
     """After "where" or "let", people also recall an identity, and that is a claim."""
-    if stance in (Stance.SUPPOSES, Stance.ASSUMES, Stance.ASKS) or link.signs[0].name not in EQUALS:
+    if stance in (Stance.SUPPOSES, Stance.ASSUMES, Stance.ASKS):
         return True
+    left, right = (set(free_letters(member.tree)) for member in link.members)
+    if link.signs[0].name not in EQUALS:
+        # Two formulas in the same letters are compared by a known inequality, such as `\ln x \le x - 1`.
+        is_bound = link.signs[0].name in ("<=", ">=") and not any(is_letter(member.tree) for member in link.members)
+        return not (is_bound and left and right and (left <= right or right <= left)) or stance is Stance.RANGES
     if _restates_a_measure(link):
         return False
-    left, right = (set(free_letters(member.tree)) for member in link.members)
     return stance is Stance.DEFINES or left.isdisjoint(right) or shapes.is_mass(link.members[0].tree)
 
 
@@ -136,6 +149,8 @@ def _introduces(link: Chain, setting: Setting, scopes: Scopes, position: int) ->
     call = shapes.call_in(left)
     if sign not in EQUALS or call is None or not shapes.is_mass(left) or setting.stance is Stance.CONCLUDES:
         return False
+    if call[0] in letters_in(call[1]):
+        return False  # `p(1 - p)` is a product
     law = law_key(call[0])
     if any(law_key(name) == law for name in letters_in(right)) and right.has(type(left)):
         return setting.is_definition_block

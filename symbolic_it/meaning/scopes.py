@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from symbolic_it.meaning.declarations import Aspect, Binding, Extent, Origin, Premise, Remark
+from symbolic_it.meaning.domains import is_used_outside
 from symbolic_it.meaning.formula.abbreviations import Abbreviation
 from symbolic_it.meaning.shapes import Shape, symbols_of
 from symbolic_it.syntax.formula.tree import Syntax, letters_in
@@ -118,8 +119,12 @@ class Scopes:
         chosen: set[Premise] = set(self._live(self._required.get("", ()), position))
         seen_letters: set[str] = set()
         seen_symbols: set[str] = set()
+
+        def applies(definition: Premise) -> bool:
+            return admits(definition) and not is_used_outside(definition, trees)
+
         for _ in range(_MOST_ROUNDS):
-            found = [p for stem in written - seen_letters for p in self.definitions(stem, position, admits)]
+            found = [p for stem in written - seen_letters for p in self.definitions(stem, position, applies)]
             found += [p for p in self.about(symbols - seen_symbols, position) if admits(p) and _bears(p, symbols, free)]
             seen_letters, seen_symbols = set(written), set(symbols)
             for premise in set(found) - chosen:

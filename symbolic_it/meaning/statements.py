@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from symbolic_it.meaning import lifetimes, shapes
-from symbolic_it.meaning.assumptions import number_or_e
+from symbolic_it.meaning.assumptions import number_or_e, symbols_named
+from symbolic_it.meaning.beyond_reals import bindings_shown, within_the_model
 from symbolic_it.meaning.declarations import Aspect, Binding, Extent, Origin, Premise
 from symbolic_it.meaning.families import in_our_convention
 from symbolic_it.meaning.formula.abbreviations import Abbreviation, free_letters
@@ -14,7 +16,7 @@ from symbolic_it.meaning.formula.readings import Assumption
 from symbolic_it.meaning.outline import Paragraph, Passage
 from symbolic_it.meaning.prose.phrasebook import phrase
 from symbolic_it.meaning.prose.sentences import Sentence
-from symbolic_it.meaning.prose.stances import Stance, is_qualified, stance_at
+from symbolic_it.meaning.prose.stances import Stance, is_qualified, singled_out, stance_at
 from symbolic_it.meaning.roles import Role, Setting, role_of
 from symbolic_it.meaning.scopes import Scopes
 from symbolic_it.meaning.shapes import EQUALS, Shape
@@ -32,6 +34,7 @@ _STANCES = {
     "since": Stance.REASONS,
     "equality": Stance.ASKS,
 }
+_FINITE_FIELD = re.compile(r"\\mathbb\s*\{?[FZ]\}?_\{?[\dpq]|GF\}?\s*\(")
 _ASIDES = ("if", "for", "where", "exists", "equality", "since", "remark")
 
 
@@ -162,7 +165,9 @@ class Declarer:
                     premises.append(premise)
         if (whole := _end_to_end(premises, statement)) is not None:
             self.add(whole, setting.sentence_start)
-        statement = replace(statement, roles=tuple(roles))
+        if Role.CLAIM in roles:
+            chain = within_the_model(chain, self.scopes, statement.position)
+        statement = replace(statement, chain=chain, roles=tuple(roles))
         self.stated[statement] = [whole] if whole is not None else premises
         return statement
 
@@ -173,6 +178,8 @@ class Declarer:
             lifetimes.supersede(self.scopes, premise, sentence_start)
         self.scopes.add(premise)
         left, right = (member.tree for member in (premise.chain.members[0], premise.chain.members[-1]))
+        for letter, aspect, value in bindings_shown(premise.chain):
+            self.scopes.bind(Binding(letter, aspect, value, premise.home, place=premise.place))
         if premise.origin is not Origin.CLAIMED and is_letter(left) and shapes.is_list(right):
             self.scopes.bind(Binding(spelling(left), Aspect.LISTED, premise.chain, premise.home, place=premise.place))
 
@@ -201,9 +208,16 @@ class Declarer:
         name = shapes.name_defined(chain, step) if role is not Role.HYPOTHESIS else None
         if role is Role.CLAIM and name is not None and name.name.endswith("'"):
             name = None  # a derivative
-        fixed = _values_among(fixed, link) | self.particular_in(link, name, at)
+        fixed = _values_among(fixed | _of_one_value(link, statement.sentence), link) | self.particular_in(
+            link, name, at
+        )
+        if name is not None and name.parameters:
+            conditions += _conditions_in_words(statement, name)
         if name is not None and not fixed.isdisjoint(map(head_name, name.parameters)):
             name = None
+        domain = _domain(name, conditions) if name is not None else ()
+        if name is not None and domain and not _is_formula_in_its_parameters(name):
+            name = None  # one case of several
         if name is not None:
             link, conditions = shapes.as_definition(link, name), ()
         shape = shapes.shape_of(link, name)
@@ -225,7 +239,7 @@ class Declarer:
         origin = Origin.CLAIMED if role is Role.CLAIM else Origin.STATED
         place = statement.passage.formula.place(link.signs[0].start)
         assumption = Assumption(link, conditions, may_define=name is not None, fixed=fixed)
-        return Premise(assumption, origin, scope, home, place, "", name, (at,), paragraph.extent)
+        return Premise(assumption, origin, scope, home, place, "", name, (at,), paragraph.extent, domain)
 
     def particular_in(self, link: Chain, name: Abbreviation | None, at: int) -> frozenset[str]:
         """The letters for whose one value alone it is stated."""
@@ -251,6 +265,33 @@ class Declarer:
         return frozenset(found)
 
 
+def _of_one_value(link: Chain, sentence: Sentence) -> frozenset[str]:
+    if phrase("sentence", "one_point").search(sentence.text):
+        return frozenset(letter for member in link.members for letter in letters_in(member.tree))
+    return frozenset(head_name(symbol) for latex in singled_out(sentence) for symbol in symbols_named(latex))
+
+
+def _conditions_in_words(statement: Statement, name: Abbreviation) -> tuple[Chain, ...]:
+    """The `x > 0` of "let f(x) = 1 for x > 0": after the formula, or else before it."""
+    sentence, paragraph = statement.sentence, statement.paragraph
+    passages = paragraph.passages[sentence.first : sentence.first + len(sentence.mentions)]
+    number, offsets = passages.index(statement.passage), sentence.offsets()
+    beside = [k for k in (number + 1, number - 1) if 0 <= k < len(passages)]
+    cases = [passages[k] for k in beside if stance_at(sentence, offsets[k]) in (Stance.RANGES, Stance.SUPPOSES)]
+    return next(filter(None, (_domain(name, case.chains) for case in cases)), ())
+
+
+def _domain(name: Abbreviation, conditions: Sequence[Chain]) -> tuple[Chain, ...]:
+    """Those that bound a parameter of the name."""
+    parameters = set(name.parameters)
+    bounds = (chain for chain in conditions if chain.signs and {s.name for s in chain.signs} <= set(shapes.ORDERS))
+    return tuple(chain for chain in bounds if any(member.tree in parameters for member in chain.members))
+
+
+def _is_formula_in_its_parameters(name: Abbreviation) -> bool:
+    return not set(map(head_name, name.parameters)).isdisjoint(letters_in(name.body))
+
+
 def _values_among(letters: frozenset[str], link: Chain) -> frozenset[str]:
     """The letters that both sides of an implication have are about one value."""
     return letters.intersection(name for member in link.members for name in free_letters(member.tree))
@@ -270,7 +311,22 @@ def _hedge(chain: Chain, stance: Stance, sentence: Sentence, offset: int, has_co
         return "it is one of two alternatives"
     if is_qualified(sentence, offset) or ("if" in words and "equality" not in words and not has_condition):
         return "its sentence says more about when it holds"
+    if phrase("sentence", "inexact").search(sentence.text):
+        return "its sentence says that terms are left out"
+    if phrase("sentence", "other_arithmetic").search(sentence.text) or any(
+        _FINITE_FIELD.search(mention.latex) for mention in sentence.mentions if not mention.is_relation
+    ):
+        return "its sentence is not about the arithmetic of real numbers"
+    if phrase("sentence", "updates").search(sentence.text[:offset]) and _is_an_update(chain):
+        return "its sentence makes it an assignment"
+    if phrase("sentence", "holds_fixed").search(sentence.text):
+        return "its sentence holds a letter fixed"
     return None
+
+
+def _is_an_update(chain: Chain) -> bool:
+    left = chain.members[0].tree
+    return len(chain.signs) == 1 and is_letter(left) and left in chain.members[1].tree.walk()
 
 
 def _claimed(statement: Statement, link: Chain, name: Abbreviation | None, within: Extent | None) -> Extent:

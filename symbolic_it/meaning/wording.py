@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 from symbolic_it.core.errors import LimitError, ReadError
-from symbolic_it.core.terms import TWO, E
+from symbolic_it.core.terms import TWO, E, as_term
 from symbolic_it.meaning import lifetimes, shapes
 from symbolic_it.meaning.assumptions import descriptions_in_formula, subjects_of, symbols_named
 from symbolic_it.meaning.declarations import END, Aspect, Binding, Extent, Origin, Premise, Remark
@@ -16,7 +16,7 @@ from symbolic_it.meaning.formula.readings import Assumption
 from symbolic_it.meaning.formula.texts import assumptions_in
 from symbolic_it.meaning.outline import Paragraph
 from symbolic_it.meaning.prose.descriptions import Description, descriptions_in, restricting_words
-from symbolic_it.meaning.prose.phrasebook import phrase
+from symbolic_it.meaning.prose.phrasebook import FORMULA, phrase
 from symbolic_it.meaning.prose.sentences import Sentence
 from symbolic_it.meaning.prose.stances import POSITING, Stance, clause_cue, stance_at
 from symbolic_it.meaning.prose.templates import formulas_in, kind_in
@@ -25,12 +25,13 @@ from symbolic_it.meaning.shapes import Shape
 from symbolic_it.syntax.document.model import BlockKind, LetterKind
 from symbolic_it.syntax.formula.tree import Syntax, head_name, is_letter, items_of, letters_in, spelling
 
-_BASES = {"base_2": TWO, "base_e": E}
+_BASES = {"base_2": TWO, "base_e": E, "base_10": as_term(10)}
 _UNSAID = (Stance.CONCLUDES, Stance.ASKS, Stance.DENIES)
 
 
 def declare_words(scopes: Scopes, paragraph: Paragraph, sentence: Sentence) -> None:
     _conventions(scopes, paragraph, sentence)
+    lifetimes.withdraw_the_last_case(scopes, paragraph, sentence)
     understood: list[tuple[int, int]] = []
     descriptions = list(descriptions_in(sentence))
     for offset in sentence.offsets():
@@ -43,6 +44,7 @@ def declare_words(scopes: Scopes, paragraph: Paragraph, sentence: Sentence) -> N
                 scopes.remark(Remark(_letter(symbol), sentence.quote()[:200], scope, place))
     for description in descriptions:
         _bindings(scopes, description, paragraph, sentence)
+        _withdrawals(scopes, description, paragraph, sentence)
         is_stated = description.stance not in _UNSAID and _premises(scopes, description, paragraph, sentence)
         # Of two variables that are i.i.d., only the independence is stated.
         if is_stated and not ("iid" in description.properties and len(subjects_of(description)) > 1):
@@ -74,6 +76,7 @@ def _conventions(scopes: Scopes, paragraph: Paragraph, sentence: Sentence) -> No
     quoted = re.sub(
         r"(?<=base)[- ]\ufffc", lambda found: " " + sentence.mention_at(found.end() - 1).latex.strip(), text
     )
+    quoted = phrase("conventions", "rejected").sub("", quoted)
     named = [(key, base) for key, base in _BASES.items() if phrase("conventions", f"mentions_{key}").search(quoted)]
     for key, base in named:
         scopes.bind(Binding(key, Aspect.BASE, base, Extent(0), Origin.INFERRED, place))
@@ -103,9 +106,17 @@ def _bindings(scopes: Scopes, description: Description, paragraph: Paragraph, se
     kind = kind_in(description) if description.stance not in (Stance.ASKS, Stance.DENIES) else None
     for subject in subjects_of(description):
         letter = _letter(subject)
-        if kind is not None and _may_be(kind, subject):
+        if "density" in properties and description.is_predicate and _may_be(LetterKind.CONTINUOUS, subject) and kind:
+            scopes.bind(Binding(letter, Aspect.KIND, LetterKind.CONTINUOUS, scope, place=place))
+        elif kind is not None and _may_be(kind, subject):
             lasting = Extent(scope.start, around.example.end if kind is LetterKind.MATRIX else scope.end)
             scopes.bind(Binding(spelling(items_of(subject)[0]), Aspect.KIND, kind, lasting, place=place))
+        for aspect in (Aspect.COMPLEX, Aspect.NONCOMMUTING):
+            if aspect in properties and is_letter(subject):
+                scopes.bind(Binding(letter, aspect, True, scope, place=place))
+        if (arguments := properties.get("depends_on")) and is_letter(subject):
+            letters = frozenset(_letter(symbol) for latex in arguments for symbol in symbols_named(latex))
+            scopes.bind(Binding(letter, Aspect.DEPENDS, letters, scope, place=place))
         if "particular" in properties and is_letter(subject):
             scopes.bind(Binding(letter, Aspect.PARTICULAR, True, scope, place=place))
         elif "universal" in properties and not restricting_words(description.words):
@@ -114,6 +125,25 @@ def _bindings(scopes: Scopes, description: Description, paragraph: Paragraph, se
             for key, aspect in ("scale", Aspect.SCALE), ("mean", Aspect.SCALE), ("deviation", Aspect.DEVIATION):
                 if key in properties:
                     scopes.bind(Binding(letter, aspect, True, scope, place=place))
+
+
+def _withdrawals(scopes: Scopes, description: Description, paragraph: Paragraph, sentence: Sentence) -> None:
+    """ "Now let x be any number" and "now X and Y are dependent" end what was assumed of them."""
+    properties, start = description.properties, paragraph.extent_of(sentence).start
+    is_any = "any_real" in properties or ("universal" in properties and description.is_predicate)
+    is_anew = (is_any or "unrestricted" in properties) and description.stance in POSITING
+    if not is_anew and ("dependent" not in properties or description.stance is Stance.ASKS):
+        return
+    symbols = shapes.symbols_of(subjects_of(description))
+    end = paragraph.extent.end if description.stance in (Stance.SUPPOSES, Stance.RANGES) else paragraph.around.block.end
+    for old in scopes.about(symbols, start):
+        lasts = old.shape is Shape.TYPE or (old.shape is Shape.RANGE and not is_any)
+        is_ended = not lasts if is_anew else shapes.is_dependence(old.chain)
+        is_ended &= (
+            shapes.symbols_of([old.chain.members[0].tree]) if old.shape is Shape.LAW else old.symbols
+        ) <= symbols
+        if is_ended and old.origin is Origin.STATED and lifetimes.is_before(old, start):
+            lifetimes.withdraw(scopes, old, start, Extent(start, end))
 
 
 def _may_be(kind: LetterKind, subject: Syntax) -> bool:
@@ -164,6 +194,8 @@ def _premises(scopes: Scopes, description: Description, paragraph: Paragraph, se
             for old in scopes.about(premise.symbols, at) if is_curvature(premise.chain) else ():
                 if is_curvature(old.chain) and old.chain.members[0].tree == premise.chain.members[0].tree:
                     scopes.hide(old, premise.scope)  # "if f is concave" is about another f
+            if premise.shape is Shape.RANGE:
+                lifetimes.supersede(scopes, premise, paragraph.extent_of(sentence).start)
             scopes.add(premise)
     return bool(assumptions)
 
@@ -181,7 +213,12 @@ def _premise(
     stance = description.stance
     if stance not in (*POSITING, Stance.REASONS) and name is not None:
         stance = Stance.EXPLAINS
-    scope, home = lifetimes.extents_of(shape, name, stance, paragraph, sentence, description.start, at)
+    offset = (
+        description.start
+        if description.is_predicate
+        else max(description.start, sentence.text.find(FORMULA, description.start))
+    )
+    scope, home = lifetimes.extents_of(shape, name, stance, paragraph, sentence, offset, at)
     if name is not None and stance is not Stance.SUPPOSES:
         scope = Extent(paragraph.around.block.start, min(scope.end, END))
     place = paragraph.place(sentence, description.start)

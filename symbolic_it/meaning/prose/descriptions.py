@@ -14,7 +14,9 @@ from symbolic_it.meaning.prose.stances import Stance, clause_cue, in_sentence, s
 
 # In prose, people often leave the dollars off a random variable.
 _SYMBOL = rf"(?:{FORMULA}|(?<![A-Za-z0-9'’-])(?-i:[U-Z])(?![A-Za-z0-9'’-]))"
-_TAKES_OBJECTS = ("independent_of", "function_of", "given", "scale", "mean", "deviation")
+_TAKES_OBJECTS = ("independent_of", "function_of", "depends_on", "conditionally", "scale", "mean", "deviation")
+_ADJECTIVES = ("independent", "uniform", "binary", "positive", "negative", "nonnegative", "nonzero")
+_HOLD_IF_HEDGED = ("matrix", "vector", "complex", "noncommuting")  # "a vector or a matrix" is no number either way
 
 
 @dataclass(frozen=True)
@@ -53,10 +55,12 @@ def descriptions_in(sentence: Sentence) -> Iterator[Description]:
         last = end
         # "f is convex"
         verb = copula.match(text, end)
-        if verb and not re.search(rf"{source('grammar', 'preposition')}\s*$", text[:start], re.IGNORECASE):
+        if verb and not _ends_in(text[:start], "preposition", "or", "attaches"):
             stop = clause_end.search(text, verb.end())
             assert stop is not None
             properties = _properties_in(sentence, verb.end(), stop.start())
+            if not _is_asserted(text[:start]):
+                properties = _hedged(properties)
             yield _described(sentence, subjects, properties, start, stop.start(), True, verb.end())
         elif said := phrase("grammar", "partitions").match(text, end + 1):
             yield _described(sentence, subjects, {"partition": ()}, start, said.end(), True)
@@ -69,18 +73,47 @@ def _lists_in(sentence: Sentence) -> Iterator[tuple[int, int]]:
     text = sentence.text
     for found in _patterns()[0].finditer(text):
         places = [symbol.start() for symbol in re.compile(_SYMBOL).finditer(text, *found.span())]
+        conditions = [cue.end() - 1 for cue in phrase("grammar", "given").finditer(text, 0, found.start() + 1)]
         start = places[0]
         for pair in pairwise(places):
             mentions = [sentence.mention_at(at) for at in pair if text[at] == FORMULA]
             is_joined = phrase("grammar", "and").search(text, *pair) and not any(m.is_display for m in mentions)
-            if any(mention.is_relation for mention in mentions) and not is_joined:
+            is_condition = pair[0] in conditions and _patterns()[1].match(text, found.end())  # "given Z, X and Y are"
+            if (is_condition or any(mention.is_relation for mention in mentions)) and not is_joined:
                 yield start, pair[0] + 1
                 start = pair[1]
         yield start, found.end()
 
 
+def _ends_in(text: str, *kinds: str) -> bool:
+    last_words = text.rstrip()[-20:]
+    return any(
+        found.end() == len(last_words) for kind in kinds for found in phrase("grammar", kind).finditer(last_words)
+    )
+
+
+def _is_asserted(lead: str) -> bool:
+    """Whether the words that lead up to a clause leave it as the author's own statement."""
+    clause = re.split(rf"[,;:，；：、(（{FORMULA}]|{source('grammar', 'clause_end')}(?!\s*$)", lead, flags=re.I)[-1]
+    clause = phrase("grammar", "idiom").sub("", clause)
+    return not phrase("grammar", "negation").search(clause) and not phrase("grammar", "reports").search(clause)
+
+
+def _hedged(properties: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+    return {key: objects for key, objects in properties.items() if key in _HOLD_IF_HEDGED}
+
+
+def _is_about_the_symbol(rest: str) -> bool:
+    """Of an adjective, by the words after it."""
+    word = re.match(r"[ -]+(?=[A-Za-z])", rest)
+    tables = [("grammar", "bearer"), ("grammar", "preposition"), *(("properties", key) for key in keys("properties"))]
+    return word is None or any(phrase(*table).match(rest, word.end()) for table in tables)
+
+
 def _noun_phrase(text: str) -> str:
     """The words just before a symbol that may describe it."""
+    if _ends_in(text, "and"):
+        return ""
     cuts = [*phrase("grammar", "preposition").finditer(text), *phrase("grammar", "copula").finditer(text)]
     rest = text[max((cut.end() for cut in cuts), default=0) :]
     words = list(re.finditer(r"[A-Za-z.'-]+|\S\S?", rest))
@@ -93,19 +126,45 @@ def _symbols_in(sentence: Sentence, start: int, end: int) -> tuple[str, ...]:
 
 
 def _properties_in(sentence: Sentence, start: int, end: int) -> dict[str, tuple[str, ...]]:
-    """Nothing, if the words deny or hedge. What follows a preposition describes something else."""
-    words = sentence.text[start:end]
-    if not words.strip() or phrase("grammar", "negation").search(re.sub(r"(?i)non-?(negative|zero)", "", words)):
+    """Next to nothing, if the words deny or hedge. What follows a preposition describes something else."""
+    words = phrase("grammar", "opposite").sub(lambda found: " " * len(found[0]), sentence.text[start:end])
+    if not words.strip():
         return {}
     turn = phrase("grammar", "preposition").search(words)
-    own = re.split(rf"{FORMULA}|\bwith\b", words[: turn.start() if turn else None])[0]
+    # A formula before a noun is its size, as in "an n by n matrix".
+    arrays = f"{source('properties', 'matrix')}|{source('properties', 'vector')}"
+    sized = re.sub(rf"{FORMULA}(?=\W*\w*?\W*(?:{arrays}))", " ", words)
+    own = re.split(rf"{FORMULA}|\bwith\b|{source('grammar', 'relative')}", sized[: turn.start() if turn else None])[0]
     properties = {}
     for key in keys("properties"):
         found = phrase("properties", key).search(words)
         if found is not None and key != "restricts" and (found.start() < len(own) or key in _TAKES_OBJECTS):
+            if key in _ADJECTIVES and not _is_about_the_symbol(words[found.end() :]):
+                continue
             objects = _patterns()[0].match(sentence.text, start + len(words) - len(words[found.end() :].lstrip()))
             properties[key] = _symbols_in(sentence, *objects.span()) if objects else ()
+    if hedge := phrase("grammar", "negation").search(words):
+        is_alternative = phrase("grammar", "or").fullmatch(hedge[0]) is not None
+        undenied = words if is_alternative else words[: hedge.start()]
+        kept = [key for key in _hedged(properties) if phrase("properties", key).search(undenied)]
+        return {key: objects for key, objects in properties.items() if key in (*kept, "dependent")}
     return properties
+
+
+def _with_conditions(
+    sentence: Sentence, subjects: tuple[str, ...], properties: dict[str, tuple[str, ...]]
+) -> dict[str, tuple[str, ...]]:
+    """An independence or a law is conditional on what its sentence gives, wherever that stands."""
+    if properties.keys().isdisjoint(("independent", "iid", "uniform")):
+        return properties
+    given = list(properties.get("conditionally", ()))
+    for cue in phrase("grammar", "given").finditer(sentence.text):
+        first = sentence.text.index(FORMULA, cue.start())
+        end = next((end for start, end in _lists_in(sentence) if start <= first < end), first + 1)
+        symbols = _symbols_in(sentence, first, end)
+        if not sentence.mention_at(first).is_relation and set(symbols).isdisjoint(subjects):
+            given += symbols
+    return {**properties, "conditionally": tuple(dict.fromkeys(given))} if given else properties
 
 
 def _described(
@@ -117,13 +176,13 @@ def _described(
     is_predicate: bool,
     verb_end: int | None = None,
 ) -> Description:
-    stance, value = clause_cue(sentence, start + 1).stance, None
+    stance, value = clause_cue(sentence, start + 1 if is_predicate else end - 1).stance, None
     if stance is Stance.STATES:  # in Korean and Japanese the cue ends the clause
         tails = (
             stance_after(sentence.text[at:]) for at in range(max(start, end - 8), min(end + 1, len(sentence.text)))
         )
         stance = next(filter(None, tails), stance)
-    stance = in_sentence(sentence, stance)
+    stance, properties = in_sentence(sentence, stance), _with_conditions(sentence, subjects, properties)
     if verb_end is not None and len(subjects) == 1:
         words, mark, rest = sentence.text[verb_end:end].partition(FORMULA)
         if mark and rest.strip(" ,") in ("", "and") and phrase("grammar", "equals").fullmatch(words.strip()):

@@ -94,6 +94,8 @@ def _cued_stance(sentence: Sentence, offset: int) -> Stance:
     cue, after = clause_cue(sentence, offset), _stance_after_list(sentence, offset)
     if after is Stance.DENIES or (cue.stance is Stance.DENIES and offset - cue.end < 40):
         return Stance.DENIES
+    if after is Stance.CONCLUDES and FORMULA in sentence.text[cue.end : offset]:
+        return after
     if cue.stance in (*POSITING, Stance.REASONS, Stance.ASKS) and _reaches(sentence, cue, offset):
         return cue.stance
     if after is not None:
@@ -117,6 +119,8 @@ def _reaches(sentence: Sentence, cue: Cue, offset: int) -> bool:
     gap = sentence.text[cue.end : offset]
     if cue.stance is Stance.RANGES and sentence.mention_at(offset).is_display:
         return False  # as in "an example for"
+    if sentence.text[cue.start : cue.end].endswith(("ing", "case")) and gap.startswith(","):
+        return False  # "Substituting, ..." and "in the other case, ..." are complete
     if FORMULA not in gap:
         is_short = (
             len(gap.split()) <= 3 and not re.search("[,:，：]", gap) and not phrase("grammar", "copula").search(gap)
@@ -141,12 +145,21 @@ def _is_the_point(sentence: Sentence, cue: Cue, offset: int) -> bool:
     has_claimed = any(other.is_relation for other in sentence.mentions[: sentence.text.count(FORMULA, 0, cue.start)])
     goes_on = any(other.is_relation for other in sentence.mentions[number + 1 :])
     is_condition = cue.stance in (Stance.SUPPOSES, Stance.RANGES, Stance.REASONS)
+    # "Assuming A, B." has no other main clause.
+    is_a_phrase = phrase("grammar", "no_verb").fullmatch(sentence.text[: cue.end].strip())
+    is_condition |= is_a_phrase is not None and not sentence.text[offset + 1 :].strip(" .")
     return is_condition and not has_claimed and not goes_on and clause_cue(sentence, len(sentence.text)) == cue
 
 
 def is_qualified(sentence: Sentence, offset: int) -> bool:
     """Whether words go on to say when the formula holds."""
     return bool(phrase("after", "qualifies").match(sentence.text[offset + 1 :].lstrip(" ,，(")))
+
+
+def singled_out(sentence: Sentence) -> list[str]:
+    """The formulas that name one value, as in "for some x" and "choose t such that"."""
+    cues = phrase("sentence", "one_value").finditer(sentence.text)
+    return [sentence.mention_at(sentence.text.index(FORMULA, cue.start())).latex for cue in cues]
 
 
 def starts_afresh(sentence: Sentence) -> bool:

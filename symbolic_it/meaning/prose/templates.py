@@ -7,11 +7,13 @@ from collections.abc import Iterator
 
 from symbolic_it.meaning.prose.convexity import curvatures_in
 from symbolic_it.meaning.prose.descriptions import Description
+from symbolic_it.meaning.prose.phrasebook import phrase
 from symbolic_it.syntax.document.model import LetterKind
 
 # `#` is the subject.
 _OF_EACH = {
     "positive": ("# > 0",),
+    "negative": ("# < 0",),
     "nonnegative": (r"# \ge 0",),
     "nonzero": (r"# \ne 0",),
     "binary": (r"# \in \{0, 1\}",),
@@ -47,10 +49,13 @@ _OF_SEQUENCES = {
     "stationary": "Stationary",
 }
 _OF_A_PART = re.compile(r"partitions? +(of +)?+(?!the (whole |entire |sample )*space|\W*(\\Omega|S\b|$))")
+_INTERVAL = re.compile(r"\s(\\left)?[\[(][^,]+,[^,]+[\])]")
 _ARGUMENTS = re.compile(r"\s*(?:\\left)?\(.*|\s*(?::|\\colon).*", re.DOTALL)
 
 
 def kind_in(description: Description) -> LetterKind | None:
+    if "uniform" in description.properties and _INTERVAL.search(description.words):
+        return LetterKind.CONTINUOUS
     return next((kind for key, kind in _KINDS.items() if key in description.properties), None)
 
 
@@ -82,18 +87,20 @@ def _members(description: Description) -> str | None:
 
 def _of_sequence(description: Description) -> Iterator[tuple[str, str]]:
     properties, members = description.properties, _members(description)
-    if members and not {"given", "conditionally", "independent_of"} & set(properties):
+    if members and not {"conditionally", "independent_of"} & set(properties):
         yield from (
             (key, rf"{members} \sim \mathrm{{{word}}}") for key, word in _OF_SEQUENCES.items() if key in properties
         )
 
 
 def _applies(key: str, description: Description) -> bool:
-    if key == "uniform":  # on an interval it is another law
+    if key == "uniform":  # on an interval or a subset it is another law
+        if description.properties.get("conditionally") or phrase("properties", "set").search(description.words):
+            return False
         return "continuous" not in description.properties and not re.search(r"[\[(].*,|\\\{", description.words)
     if key == "symmetric":
         return kind_in(description) is LetterKind.MATRIX
-    if key in ("positive", "nonnegative", "nonzero", "binary"):
+    if key in ("positive", "negative", "nonnegative", "nonzero", "binary"):
         return kind_in(description) not in (LetterKind.MATRIX, LetterKind.VECTOR, LetterKind.SET)
     return True
 
@@ -117,14 +124,15 @@ def _disjointness(description: Description, symbols: list[str]) -> list[str]:
 
 def _independence(description: Description, symbols: list[str]) -> list[str]:
     properties = description.properties
-    given = ", ".join(properties.get("given", ()))
+    given = ", ".join(properties.get("conditionally", ()))
     if "conditionally" in properties and not given:
         return []
     condition = rf" \mid {given}" if given else ""
     if "independent_of" in properties:
         others = properties["independent_of"]
         is_random = others and _are_capitals(*symbols, *others)
-        return [rf"{', '.join(symbols)} \perp {', '.join(others)}{condition}"] if is_random else []
+        groups = symbols if phrase("grammar", "each").search(description.words) else [", ".join(symbols)]
+        return [rf"{group} \perp {', '.join(others)}{condition}" for group in groups] if is_random else []
     if "independent" not in properties and "iid" not in properties:
         return []
     if not given and _members(description):

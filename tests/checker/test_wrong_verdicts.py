@@ -1,0 +1,182 @@
+"""Small documents that end in a step whose truth is known. `¶` parts paragraphs."""
+
+import pytest
+
+from symbolic_it.checker.steps import check_document
+from symbolic_it.syntax.document.load import scan_text
+from symbolic_it.syntax.settings import Settings
+
+FALSE = [
+    # A denied, hedged or alternative phrase states nothing
+    r"We do not assume that $X$ and $Y$ are independent. $$H(X,Y)=H(X)+H(Y)$$",
+    r"We never assumed $X$ and $Y$ are independent. $$H(X|Y)=H(X)$$",
+    r"$X$ and $Y$ are rarely independent in practice. $$I(X;Y)=0$$",
+    r"Let $x$ be positive or negative. Then $$|x|=x$$",
+    r"Either $x$ or $y$ is positive. Then $$|y|=y$$",
+    r"Neither $x$ nor $y$ is positive. Then $$|y|=y$$",
+    r"A common mistake is to assume that $X$ and $Y$ are independent. In fact $$H(X|Y)=H(X)$$",
+    r"无论 $X$ 与 $Y$ 是否独立，都有 $$I(X;Y)=0$$",
+    r"We do not assume $X\perp Y$. Then $$I(X;Y)=0$$",
+    # An independence keeps its condition
+    r"Given $Z$, $X$ and $Y$ are independent. So $$I(X;Y)=0$$",
+    r"$X$ and $Y$ are independent once we know $Z$. So $$I(X;Y)=0$$",
+    r"$X$ and $Y$ are independent when conditioned on $Z$. So $$I(X;Y)=0$$",
+    r"Conditioned on $Z$, the variables $X$ and $Y$ are independent. So $$I(X;Y)=0$$",
+    r"给定 $Z$ 时，$X$ 与 $Y$ 相互独立，则 $$I(X;Y)=0$$",
+    r"在 $Z$ 的条件下 $X$ 和 $Y$ 独立，则 $$I(X;Y)=0$$",
+    r"$Z$가 주어졌을 때 $X$와 $Y$가 독립이면 $$I(X;Y)=0$$",
+    r"$Z$ が与えられたとき $X$ と $Y$ は独立である。よって $$I(X;Y)=0$$",
+    # A phrase says no more than its words, and only of its own symbols
+    r"Let $X$ and $Y$ be each independent of $Z$. Then $$I(X,Y;Z)=0$$",
+    r"Let $Y$ be a random function of $X$. Then $$H(Y|X)=0$$",
+    r"Let $Y$ be a function of $X$ plus noise. Then $$H(Y|X)=0$$",
+    r"Let $X$ be binary and $Y$ ternary. Then $$H(Y)\le \log 2$$",
+    # A hypothesis ends when it is withdrawn
+    r"Assume $X \perp Y$. Then $I(X;Y)=0$.¶Now drop the independence assumption. We have $$H(X|Y)=H(X)$$",
+    r"Suppose $X$ and $Y$ are independent. Then $I(X;Y)=0$. In general, however, $$H(X,Y)=H(X)+H(Y)$$",
+    r"Suppose for contradiction that $x<0$. This is impossible. Hence $$|x|=-x$$",
+    r"Let $X$ and $Y$ be independent.¶Now let $X$ and $Y$ be arbitrary random variables. Then $$I(X;Y)=0$$",
+    r"Let $x>0$. Then $\sqrt{x^2}=x$.¶Now let $x$ be any real number. Then $$\sqrt{x^2}=x$$",
+    r"Let $x>0$. Then $|x|=x$.¶Now suppose $x$ is negative. Then $$|x|=x$$",
+    r"The function is not defined at $x=0$. Elsewhere $$(x+1)^2=1$$",
+    r"Consider $f(x)=x^2$. Its minimum is at $x=0$. Its derivative is $$f'(x)=3x$$",
+    # The point of a sentence is a claim
+    r"When $p=1/2$ the variance is $1/4$. For general $p$, $$p(1-p)=1/4$$",
+    r"Assuming $a>0$, $(a+1)^2=a^2+1$.",
+    r"Consider the identity $(a-b)^2=a^2-b^2$.",
+    r"Let $x=2$; $x^3=6$ follows.",
+    # A hypothesis about one value, or some, is not about all
+    r"Suppose $f(x)=0$ for some $x$. Then $$f(2)=0$$",
+    r"There exists $x$ such that $f(x)=0$. Then $$f(y)=0$$",
+    r"Choose $t$ such that $g(t)=t$. Then $$g(0)=0$$",
+    r"Let $f(x)=x$ for $x\ge0$. Then $$f(-1)=-1$$",
+    r"For $x>0$ let $f(x)=1$. Then $$f(-2)=1$$",
+    r"Let $p_i=0$ for some $i$. Then $$\sum_{i=1}^n p_i=0$$",
+    r"Let $a_i=0$ for $i\ne k$. Then $$a_k=0$$",
+    r"Let $a_i=0$ for $i>3$. Then $$a_1=0$$",
+    r"Assume $a_n=n^2$ for this particular $n$. Then $$a_{n+1}=(n+1)^2$$",
+    r"Induction hypothesis: assume $S(k)=k^2$. Then $$S(k+1)=(k+1)^2$$",
+    r"At the optimum, $f'(x)=0$. Hence $$f'(x+1)=0$$",
+    # Not every letter is a real number
+    r"Let $A$ and $B$ be $n\times n$ matrices. $$(A+B)(A-B)=A^2-B^2$$",
+    r"Let $A,B$ be linear operators. Then $$AB-BA=0$$",
+    r"Let $a,b$ be elements of a group. Then $$aba^{-1}=b$$",
+    r"For quaternions $p$ and $q$, $$pq=qp$$",
+    r"Let $z$ be a complex number. Then $$|z|^2=z^2$$",
+    r"Let $z\in\mathbb{C}$. Then $$z^2\ge0$$",
+    r"Let $X$ be uniform on $[0,1/2]$. Then $$H(X)\ge 0$$",
+    r"设 $A,B$ 为 $n$ 阶矩阵，则 $$AB=BA$$",
+    # A letter that depends on another is no constant
+    r"Let $y$ be a function of $x$. Then $$\frac{d}{dx}(xy)=y$$",
+    r"Let $y=y(x)$. $$\frac{d}{dx}(x+y)=1$$",
+    # A base that is set aside is not the base
+    r"We use natural logarithms, not base 2. $$\log 4=2$$",
+    # A clause that is reported or doubted states nothing
+    r"Naive Bayes pretends that $X$ and $Y$ are independent. In reality $$I(X;Y)=0$$",
+    r"One might think that $X$ and $Y$ are independent. Then $$I(X;Y)=0$$",
+    r"It is unclear if $X$ and $Y$ are independent. $$I(X;Y)=0$$",
+    r"We cannot assume that $X$ and $Y$ are independent. $$I(X;Y)=0$$",
+    r"We don't know that $X$ and $Y$ are independent. $$I(X;Y)=0$$",
+    # The words are about something else than the symbol
+    r"Let $x$ be a number whose square is positive. $$|x|=x$$",
+    r"Let $x$ be a positive multiple of $y$. $$|x|=x$$",
+    r"Suppose $x$ times $y$ is positive. $$|y|=y$$",
+    r"The correlation of $X$ with $Y$ is positive. $$|Y|=Y$$",
+    r"The loss for $x$ is positive. $$|x|=x$$",
+    r"$X$ given $Y$ is uniform. $$H(Y)=\log|\mathcal Y|$$",
+    r"Given $Y$, $X$ is uniform. $$H(X)=\log|\mathcal X|$$",
+    r"Let $X$ be uniform on a subset of $\mathcal X$. $$H(X)=\log|\mathcal X|$$",
+    r"Let $X$ be uniformly bounded. $$H(X)=\log|\mathcal X|$$",
+    r"Let $X$ be a binary word of length $n$. $$H(X)\le\log 2$$",
+    r"In regression, $X$ and $Z$ are the independent variables and $Y$ is the response. $$I(X;Z)=0$$",
+    r"$X$ and $Y$ have independent components. $$I(X;Y)=0$$",
+    r"$x$ has positive probability. $$|x|=x$$",
+    # A case ends with its sentence, and a letter is named anew
+    r"The information vanishes when $X$ and $Y$ are independent. It can be written $$I(X;Y)=H(X)-H(X|Y)+I(Y;X)$$",
+    r"For independent $X$ and $Y$ entropy is additive. For dependent ones, $$H(X,Y)=H(X)+H(Y)$$",
+    r"Let $X$ be uniform.¶Now let $X$ have any distribution. $$H(X)=\log|\mathcal X|$$",
+    r"Let $X$ be uniform.¶For an arbitrary $X$, $$H(X)=\log|\mathcal X|$$",
+    r"Let $x>1$.¶For all real $x$, $$|x|=x$$",
+    r"Let $x>1$.¶For all $x\in\mathbb{R}$, $$|x|=x$$",
+    r"Let $x>1$.¶Let $x\in\mathbb{R}$. Then $$|x|=x$$",
+    r"Assume $x\ge0$. Then $|x|=x$.¶In the other case, $$|x|=x$$",
+    r"Assume $x\ge0$. Then $|x|=x$. Otherwise $$|x|=x$$",
+    r"- Independent case: $X\perp Y$.¶- General case: $H(X|Y)=H(X)$.",
+    r"设 $X$ 与 $Y$ 独立。¶现在设 $X$ 与 $Y$ 不独立，则 $$I(X;Y)=0$$",
+    # A type survives the denial of another property
+    r"Let $A$ and $B$ be matrices that are not symmetric. $$AB=BA$$",
+    r"Let $A$ and $B$ be matrices, not necessarily symmetric. $$AB=BA$$",
+    r"Let $R$ and $S$ be rotations. $$RS=SR$$",
+    # What is used or arrived at is a claim
+    r"Suppose $x=3$. Substituting, $x^2=6$.",
+    r"With $x=3$, $x^2=6$.",
+    r"We bound it using $\ln x\ge x-1$.",
+    r"We bound the term, where $H(X|Y)\ge H(X)$.",
+    r"Taking expectations $E[X^2]\le E[X]^2$.",
+    # A variable with a density is continuous
+    r"Let $X$ have density $f$. Then $$H(2X)=H(X)$$",
+]
+TRUE = [
+    # The author says that it is wrong
+    r"Students often write $(a+b)^2=a^2+b^2$, which is wrong.",
+    r"**Wrong:** $\log(a+b)=\log a+\log b$",
+    r"Find the error: $$(a+b)^2=a^2+b^2$$",
+    r"We would get $1=0$, a contradiction.",
+    r"This gives $0<0$, which is absurd.",
+    r"这样就有 $1=0$，矛盾。",
+    # A general remark in passing withdraws nothing
+    r"Let $X$ and $Y$ be independent. In general we write $H$ for entropy. Then $$H(X,Y)=H(X)+H(Y)$$",
+    # The newest range holds
+    r"Let $x>0$. Then $|x|=x$.¶Now suppose $x$ is negative. Then $$|x|=-x$$",
+    # Base ten
+    r"Logs are to base 10. $$\log 1000=3$$",
+    r"The pH uses the common logarithm: $$-\log 10^{-7}=7$$",
+    r"The gain in decibels is $$10\log 100=20$$",
+    # Other arithmetics
+    r"Working modulo 2, $$1+1=0$$",
+    r"In $\mathbb{F}_2$ we have $$(a+b)^2=a^2+b^2$$",
+    r"In Boolean algebra, $$x+x=x$$",
+    r"Let $i$ be the imaginary unit. $$(1+i)^2=2i$$",
+    r"In binary, $$10+11=101$$",
+    r"With integer division, $$7/2=3$$",
+    # The sentence does not assert it as it stands
+    r"Let $y=x^2$. Holding $y$ fixed, $$\frac{\partial}{\partial x}(xy)=y$$",
+    r"It is not true in general that $(a+b)^2=a^2+b^2$.",
+    r"To first order, $$(1+\epsilon)^2=1+2\epsilon$$",
+    r"Dropping constants, $$(x-\mu)^2=x^2-2x\mu$$",
+    r"In the loop we update $$i=i+1$$",
+]
+# The near neighbours of the false ones, which the same words must still prove.
+PROVED = [
+    r"Given $Z$, $X$ and $Y$ are independent. So $$I(X;Y|Z)=0$$",
+    r"给定 $Z$ 时，$X$ 与 $Y$ 相互独立，则 $$I(X;Y|Z)=0$$",
+    r"Let $X$ and $Y$ be each independent of $Z$. Then $$I(Y;Z)=0$$",
+    r"Let $x>0$.¶Now suppose $x$ is negative. Then $$|x|=-x$$",
+    r"Suppose for contradiction that $x<0$. Then $$|x|=-x$$",
+    r"Let $x>0$. In general, $$\sqrt{x^2}=x$$",
+    r"Let $f(x)=x$ for $x\ge0$, and let $f(x)=-x$ for $x<0$. Then $$f(2)+f(3)=5$$",
+    r"Let $a_i=0$ for $i>3$. Then $$a_5+1=1$$",
+    r"Choose $t$ such that $g(t)=t$. Then $$g(t)-t=0$$",
+    r"Let $y$ be a function of $x$. Then $$\frac{d}{dx}y^2=2y\frac{dy}{dx}$$",
+    r"Logs are to base 10. $$\log 1000=3$$",
+]
+
+
+def last_verdict(text):
+    document = scan_text(text.replace("¶", "\n\n"), ".md")
+    return check_document(document, settings=Settings(), assume=(), timeout=30)[-1].verdict
+
+
+@pytest.mark.parametrize("text", FALSE)
+def test_a_false_step_is_not_passed(text):
+    assert last_verdict(text) not in ("proved", "given")
+
+
+@pytest.mark.parametrize("text", TRUE)
+def test_a_true_step_raises_no_alarm(text):
+    assert last_verdict(text) not in ("refuted", "conditional")
+
+
+@pytest.mark.parametrize("text", PROVED)
+def test_the_words_still_prove_what_they_say(text):
+    assert last_verdict(text) == "proved"

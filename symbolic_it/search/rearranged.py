@@ -228,7 +228,12 @@ def _divided(context: Context, known: _Known, divisor: Poly) -> _Known:
 def _without_factors(context: Context, known: _Known) -> _Known:
     """Those whose sign is known. For an equation it is enough that they are not 0."""
     factors, usable = factor(context, known.poly)[1], (POSITIVE, NEGATIVE, *([NONZERO] if known.signs == NULL else []))
-    signed = [power(context, part, k) for part, k in factors if context.sign(part) in usable]
+    # A strict inequality gives its own main factor a sign, and that factor has to stay.
+    curved = [
+        part for part, k in factors if k > 0 and any(a.kind in (Kind.LOG, Kind.EXP) and a.free for a in part.atoms)
+    ]
+    main = max(curved, key=lambda part: (len(context.blank.sign(part)), len(part.terms)), default=None)
+    signed = [power(context, part, k) for part, k in factors if part != main and context.sign(part) in usable]
     return _divided(context, known, multiply(context, *signed)) if signed else known
 
 

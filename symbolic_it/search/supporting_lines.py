@@ -39,6 +39,7 @@ def by_supporting_lines(goal: Goal) -> Iterator[Proof]:
         if isinstance(prop, Convex) and supporting_lines(prop):
             frame = open_frame(goal.context, goal.gap)
             values = list(_values(frame, prop))
+            values += _balance(goal.context, prop, values)
             bounded = [value for value in values if frame.context.sign(value.weight) <= NONNEGATIVE]
             touched = [value.at for value in values if value not in bounded]
             for anchor in list(dict.fromkeys([*touched, *_means(frame.context, bounded)]))[:MAX_ANCHORS]:
@@ -53,6 +54,17 @@ def _values(frame: Frame, prop: Convex) -> Iterator[_Value]:
             call, weight = base.term, body.powers_of(base).get(1)
             if weight and isinstance(call, t.Apply) and (call.name, len(call.args)) == (name, 1):
                 yield _Value(indices, -weight if prop.is_concave else weight, call.args[0])
+
+
+def _balance(context: Context, prop: Convex, values: list[_Value]) -> list[_Value]:
+    """A hypothesis such as `f(0) = 0` takes a value out of the gap. Its weight is what the others leave over."""
+    name = prop.body.find(t.Apply)[0].name
+    fixed = [rule.pattern.term for rule in context.rewrites if not rule.bound]
+    points = [call.args[0] for call in fixed if isinstance(call, t.Apply) and (call.name, len(call.args)) == (name, 1)]
+    if len(points) != 1:
+        return []
+    weight = -Poly.sum(context.normal(total(value.indices, value.weight.term)) for value in values)
+    return [_Value((), weight, points[0])] if weight else []
 
 
 def _means(context: Context, values: list[_Value]) -> Iterator[t.Term]:

@@ -48,6 +48,8 @@ def doubts_left(outcome: Outcome, decider: Decider, position: int) -> list[Doubt
     claim, result, doubts = outcome.case.claim, outcome.result, list(outcome.obligation.doubts)
     if _is_slip(claim.goal, result, doubts) or _has_stray_outcome(claim.goal):
         return []
+    if result.code is Code.NEVER_DEFINED and not outcome.case.leans_on:  # no further premise gives it a value
+        doubts = [doubt for doubt in doubts if doubt.code not in (*_UNSTATED, Code.UNREAD_PREMISE)]
     if result.verdict is Verdict.CONDITIONAL:  # it names the hypothesis that the words may have meant
         is_hinted = any(doubt.code is Code.UNREAD_WORDS for doubt in doubts) and not is_factorisation(claim.goal)
         is_hinted &= isinstance(claim.goal, Relation)  # an independence would be its own missing hypothesis

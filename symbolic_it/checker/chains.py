@@ -12,7 +12,7 @@ from symbolic_it.checker.misquotes import escaped_index, misquoted_formula
 from symbolic_it.core import terms as t
 from symbolic_it.core.claims import Relation
 from symbolic_it.core.errors import ReadError
-from symbolic_it.core.results import Code, Result, Verdict
+from symbolic_it.core.results import Code, Edit, Result, Verdict
 from symbolic_it.decide.steps import Task
 from symbolic_it.meaning import shapes
 from symbolic_it.meaning.declarations import Aspect, Origin, Premise
@@ -260,10 +260,25 @@ class ChainCheck:
         if refuted.result.verdict not in ALARMS:
             return _open(first)
         if doubts := doubts_left(refuted, self.decider, position):
-            return Judgement(held_back(doubts, refuted.result), doubts=tuple(doubts), fails=True)
+            held = Judgement(held_back(doubts, refuted.result), doubts=tuple(doubts), fails=True)
+            return self.wrong_either_way(step, doubts) or held
         is_hinted = refuted.result.verdict is Verdict.CONDITIONAL and bool(refuted.obligation.doubts)
         alarm = Judgement(refuted.result, refuted.case.leans_on, fails=True, is_hinted=is_hinted)
         return self.carried(step, refuted) or alarm
+
+    def wrong_either_way(self, step: int, doubts: Sequence[Doubt]) -> Judgement | None:
+        """It fails under the definitions of another section. If they have lapsed, it may still have a wrong sign."""
+        position, premises = self.statement.position + step, self.premises(step)
+        nearby = [premise for premise in premises if premise.home.covers(position)]
+        if len(nearby) == len(premises) or all(doubt.code is not Code.SECOND_MEANING for doubt in doubts):
+            return None
+        if not _is_decidable(obligation := self.obligation(step, nearby)) or task_for(obligation) is None:
+            return None
+        refuted = self.decider.decide(obligation, Task.MEND)
+        has_wrong_sign = refuted.result.terms is not None and refuted.result.terms.edit is Edit.SIGN
+        if not has_wrong_sign or doubts_left(refuted, self.decider, position):
+            return None
+        return Judgement(refuted.result, refuted.case.leans_on, fails=True)
 
     def carried(self, step: int, refuted: Outcome) -> Judgement | None:
         """An error is reported once, and not again in the steps that follow from it."""

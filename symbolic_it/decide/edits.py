@@ -33,6 +33,8 @@ def _anywhere(tree: Node, change: Change) -> Iterator[Node]:
     for place, child in enumerate(tree.children):
         if isinstance(tree, t.Binder) and place < len(tree.vars):
             continue
+        if isinstance(tree, t.Pow) and tree.style == "root" and place:  # nobody typed its 1/2
+            continue
         for edited in _anywhere(child, change):
             if not (isinstance(tree, t.Derivative) and place and type(edited) is not type(child)):
                 yield _with_child(tree, place, edited)

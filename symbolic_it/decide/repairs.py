@@ -107,5 +107,5 @@ def _sifted(candidates: Iterator[Repair], sieves: list[Refutation], budget: Budg
             if answers[-1] is False:
                 break
         else:
-            if any(answers) or not answers or repair.edit is Edit.SWAP:  # which may divide by one of the zeros
+            if any(answers) or not answers:
                 yield repair

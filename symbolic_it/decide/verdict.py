@@ -25,6 +25,7 @@ from symbolic_it.decide.attempts import (
 )
 from symbolic_it.decide.conditions import find_condition
 from symbolic_it.decide.listed_values import as_stated, with_optima, without_law_extrema
+from symbolic_it.decide.natural_examples import natural_example
 from symbolic_it.decide.repairs import find_repair
 from symbolic_it.meaning.finite.tabulation import tabulated
 from symbolic_it.proofs.files import Certified
@@ -175,6 +176,8 @@ class Case:
 
     def _explain(self) -> None:
         """Every reading is false: look for a missing hypothesis, and for a slip."""
+        self.best = 0, _refuted(self.readings[0], self._disproved[0])  # in case the time runs out
+        self._disproved[0] = natural_example(self.readings[0], self._disproved[0], self.budget)
         self.best = 0, _refuted(self.readings[0], self._disproved[0])
         for number, claim in enumerate(self.readings[:3] if self.seeks_condition else ()):
             if self._make_conditional(number, claim):

@@ -91,3 +91,20 @@ def test_a_wrong_definition_is_reported_once_with_its_repair():
 def test_every_formula_of_the_table_can_be_read():
     for standard in STANDARDS:
         assert all(read_together([formula])[0] for formula in standard.formulas)
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong", "right"),
+    [
+        (r"$$E_q[\log \frac{p(x,Z)}{q(Z)}] = \log p(x) @ KL(q \| p(Z|x))$$", "+", "-"),
+        (
+            r"$$\log \prod_{i=1}^n p(u^{(i)}|v^{(i)}) p(v^{(i)}) = \sum_{i=1}^n (\log p(u^{(i)}|v^{(i)}) @ \log p(v^{(i)}))$$",
+            "",
+            "+",
+        ),
+        ("# A\n$$v = (a + b)^2$$ $$u = v^2$$\n# B\n$$\\frac{d}{dv} (x - u v)^2 = @2 (x - u v) u$$", "", "-"),
+    ],
+)
+def test_a_slip_is_reported_despite_a_doubt(text, wrong, right):
+    assert alarms(text.replace("@", wrong))
+    assert not alarms(text.replace("@", right))

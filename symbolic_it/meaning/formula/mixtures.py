@@ -214,6 +214,11 @@ def _lettered_law(scope: Scope, tree: Syntax, at: Event, given: Event) -> Term:
         if not all(variable in values for side in named for variable in side):
             raise Unmodelled("these laws are on different variables", tree.at)
         return Mass(law, *(tuple(values[variable] for variable in side) for side in named))
+    # Beside `q(z)`, the `q` of `D(q \| p(z | x))` has no condition either.
+    elsewhere = scope.known.signatures.get(law_key(head_name(tree)), ())
+    names = [variable.name for variable, _ in at]
+    if elsewhere and all(not shape.given and [name for name, _ in shape.at] == names for shape in elsewhere):
+        return Mass(law, at)
     return Mass(law, at, given)
 
 

@@ -19,7 +19,8 @@ def run(*arguments):
     [
         (
             "check",
-            "--format --strict --assume --timeout --jobs --verbose --stdin-filename --force-exclude --certificates",
+            "--format --strict --assume --timeout --jobs --unchecked --verbose --stdin-filename --force-exclude "
+            "--certificates",
         ),
         ("prove", "--format --assume --timeout --axioms --certificates"),
         ("verify", "--timeout"),

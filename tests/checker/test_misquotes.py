@@ -98,7 +98,8 @@ def test_every_formula_of_the_table_can_be_read():
     [
         (r"$$E_q[\log \frac{p(x,Z)}{q(Z)}] = \log p(x) @ KL(q \| p(Z|x))$$", "+", "-"),
         (
-            r"$$\log \prod_{i=1}^n p(u^{(i)}|v^{(i)}) p(v^{(i)}) = \sum_{i=1}^n (\log p(u^{(i)}|v^{(i)}) @ \log p(v^{(i)}))$$",
+            r"$$\log \prod_{i=1}^n p(u^{(i)}|v^{(i)}) p(v^{(i)})"
+            r" = \sum_{i=1}^n (\log p(u^{(i)}|v^{(i)}) @ \log p(v^{(i)}))$$",
             "",
             "+",
         ),

@@ -188,7 +188,15 @@ class Squaring:
     proof: Proof
 
 
-Proof: TypeAlias = By | Split | Using | Bounded | Squaring
+@dataclass(frozen=True)
+class Unfolding:
+    """Go on with these entropies as expectations, and these products with their last factor apart."""
+
+    parts: tuple[Term, ...]
+    proof: Proof
+
+
+Proof: TypeAlias = By | Split | Using | Bounded | Squaring | Unfolding
 Certificate: TypeAlias = tuple[Proof, ...] | Shannon  # a proof for each relation of the goal, or one for all of it
 EVIDENT = By()
 

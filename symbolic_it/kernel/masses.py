@@ -8,6 +8,7 @@ from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, fresh
 from symbolic_it.core.claims import And, Independent, Markov, relation
 from symbolic_it.core.families import FAMILIES
+from symbolic_it.core.sequences import Member
 from symbolic_it.kernel.axioms import Axiom
 from symbolic_it.kernel.context import Context
 from symbolic_it.kernel.errors import Rejected
@@ -35,6 +36,10 @@ def written_out(context: Context, mass: t.Mass | t.FamilyMass, *, in_log: bool =
     family = FAMILIES[mass.family]
     support = family.support(*mass.parameters)
     if context.contains(support, mass.at, closed=True):
+        if mass.family == "bernoulli" and isinstance(mass.at, Member):  # in the form that adds up over a sample
+            [p] = mass.parameters
+            if context.holds(And((relation(0, "<", p), relation(p, "<", 1)))):
+                return p**mass.at * (1 - p) ** (1 - mass.at)
         return family.mass(mass.at, *mass.parameters)
     if context.holds(relation(mass.at, "<", support.low)) or context.holds(relation(mass.at, ">", support.high)):
         return t.ZERO

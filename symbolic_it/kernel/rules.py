@@ -20,6 +20,7 @@ from symbolic_it.kernel.entropic import check_entropic
 from symbolic_it.kernel.errors import Rejected, require
 from symbolic_it.kernel.extrema import open_extremum
 from symbolic_it.kernel.polynomial import LARGE, Kind, Poly, Value
+from symbolic_it.kernel.sequences import unfolded
 from symbolic_it.kernel.signset import (
     ANY,
     NONNEGATIVE,
@@ -58,6 +59,8 @@ def establish(context: Context, goal: Relation, proof: c.Proof) -> None:
             establish(context.assuming(coverage(context, goal)), goal, rest)
         case c.Squaring(rest) if not context.absurd:
             establish(context, squared(context, goal), rest)
+        case c.Unfolding(parts, rest) if not context.absurd:
+            establish(context, unfolded(context, goal, parts), rest)
         case c.By(reasons) if not context.absurd:
             _compare(context, goal, reasons)
         case _:

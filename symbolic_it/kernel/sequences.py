@@ -8,11 +8,11 @@ from itertools import combinations, permutations
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, substitute
-from symbolic_it.core.claims import relation
-from symbolic_it.core.sequences import Member, Sequences, Span, Splice, ends_of
+from symbolic_it.core.claims import Relation, relation
+from symbolic_it.core.sequences import Member, Sequences, Span, Splice, ends_of, taking
 from symbolic_it.kernel.algebra import dominates, power
 from symbolic_it.kernel.context import Context, Index
-from symbolic_it.kernel.errors import require
+from symbolic_it.kernel.errors import Rejected, require
 from symbolic_it.kernel.polynomial import Poly, atom
 from symbolic_it.kernel.signset import NONZERO
 from symbolic_it.kernel.stretches import has_property, in_order
@@ -47,6 +47,8 @@ def over_members(context: Context, index: Index, summand: Poly) -> Poly | None:
     others = replace(weight.term, at=tuple(pair for pair in weight.term.at if pair != whole))
     rest = Poly({tuple(item for item in monomial if item[0] is not weight): 1})
     body, drawn = _with_outcomes(context, domain, z, rest.term)
+    if z in free_vars(body) and domain.span is None and z not in free_vars(others):
+        return _over_stretch(context, domain, z, others, rest.term)
     if z in free_vars(body) | free_vars(others) or len(drawn) > MAX_MEMBERS:
         return None
     variables = [variable for variable, _ in drawn]
@@ -56,6 +58,19 @@ def over_members(context: Context, index: Index, summand: Poly) -> Poly | None:
     if others.at or not has_property(context, others.law, variables, "independent") or not context.is_finite(rest):
         return None
     return context.normal(_by_cases(others.law, [], drawn, body))
+
+
+def _over_stretch(context: Context, domain: Sequences, z: t.Var, others: t.Mass, body: t.Term) -> Poly | None:
+    """Likewise the mean of a function of one stretch."""
+    bound = {z, *(var for part in body.walk() if isinstance(part, t.Binder) for var in part.vars)}
+    for span in (span for span in body.find(Span) if free_vars(span).isdisjoint(bound)):
+        block = replace(domain, span=t.Range(span.low, span.high))
+        w = context.avoiding(others * body).new_var(block)
+        weight = replace(others, at=(*others.at, (t.RandomVariable(domain.name, block), w)))
+        inside = context.avoiding(w).normal(substitute(body, {z: Splice(w, z, block)}))
+        if not inside.depends_on(z):
+            return context.normal(t.total((w,), weight * inside.term))
+    return None
 
 
 def _with_outcomes(context: Context, domain: Sequences, z: t.Var, body: t.Term) -> tuple[t.Term, list[Drawn]]:
@@ -91,6 +106,39 @@ def _by_cases(law: t.Law, distinct: list[Drawn], waiting: Sequence[Drawn], body:
         for is_same, (_, letter) in zip(same, distinct, strict=True)
     ]
     return t.Add((*cases, (1 - t.Add(tuple(same))) * _by_cases(law, [*distinct, (variable, var)], later, body)))
+
+
+def unfolded(context: Context, goal: Relation, parts: Sequence[t.Term]) -> Relation:
+    """Each replacement is an identity in all its letters, and so may be made under a binder."""
+
+    def visit(term: t.Term) -> t.Term:
+        match term if term in parts else None:
+            case t.Product((k,), t.Range(low, high), body, None) if context.is_integer(context.normal(high)):
+                shorter = t.Product((k,), t.Range(low, high - 1), body)
+                return t.Cases(((shorter * substitute(body, {k: high}), relation(low, "<=", high)), (t.ONE, None)))
+            case t.Entropy(of, given, (), law, base):
+                return _as_mean(context, of + given, law, base) - _as_mean(context, given, law, base)
+        return term.map(visit)
+
+    return Relation(visit(goal.lhs), goal.op, visit(goal.rhs))
+
+
+def _as_mean(context: Context, variables: Sequence[t.Variable], law: t.Law, base: t.Term) -> t.Term:
+    """A joint entropy is the mean of `-log p`."""
+    letters: dict[t.RandomVariable, t.Var] = {}
+    event = []
+    context = context.avoiding(t.Entropy(tuple(variables), law=law, base=base))
+    for variable in variables:
+        if isinstance(variable, t.Transformed) or variable.alphabet.continuous or variable.alphabet in context.supports:
+            raise Rejected("only an entropy of variables with finitely many values is unfolded")
+        plain = t.RandomVariable(variable.name, variable.alphabet)
+        index = Span(variable.low, variable.high) if isinstance(variable, t.Block) else variable.index
+        drawn = plain if index is None else replace(plain, alphabet=Sequences(plain.alphabet.name))
+        letter = letters.setdefault(drawn, context.new_var(drawn.alphabet))
+        event.append((plain, letter) if index is None else taking(plain, letter, index))
+        context = context.avoiding(letter)
+    surprise = -t.Log(t.Mass(law, tuple(event)), base)
+    return t.total(tuple(letters.values()), t.Mass(law, tuple(letters.items())) * surprise)
 
 
 def shifted(context: Context, index: Index, body: Poly) -> Poly | None:

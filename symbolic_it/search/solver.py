@@ -12,10 +12,11 @@ from symbolic_it.core.budget import OutOfWork
 from symbolic_it.core.claims import MIRRORED, Convex, Relation, relation
 from symbolic_it.core.errors import LimitError
 from symbolic_it.core.unfold import MEASURES
-from symbolic_it.kernel.certificates import EVIDENT, By, Have, Proof, Squaring, Using, by, scaled
+from symbolic_it.kernel.certificates import EVIDENT, By, Have, Proof, Squaring, Unfolding, Using, by, scaled
 from symbolic_it.kernel.context import Context
 from symbolic_it.kernel.errors import Rejected
 from symbolic_it.kernel.rules import conclusion, squared
+from symbolic_it.kernel.sequences import unfolded
 from symbolic_it.kernel.signset import NEGATIVE
 from symbolic_it.search import (
     combining,
@@ -36,6 +37,7 @@ from symbolic_it.search.markov import by_markov
 from symbolic_it.search.scaling import by_scale
 from symbolic_it.search.shannon import by_entropies
 from symbolic_it.search.supporting_lines import by_supporting_lines
+from symbolic_it.search.unfolding import parts_to_unfold
 
 DEPTH = 5
 SHARE = 0.75  # of the remaining work, for one tactic: no single one can starve the rest
@@ -115,6 +117,8 @@ class Search:
             chosen.append(partial(self._from_premise, rearranged.by_opposite))
         if goal.has(t.Extremum) and depth:
             chosen.insert(0, self._optimum)
+        if depth and parts_to_unfold(goal):
+            chosen.insert(0, self._unfolded)
         return first_valid(
             context, goal, [partial(method, context, goal, depth) for method in chosen], share=SAFE_SHARE
         )
@@ -130,6 +134,11 @@ class Search:
             poly = conclusion(context, optimum)[0]
             if proof := self.prove(context.assuming([relation(poly.term, "=", 0)]), goal, 0):
                 yield Using(optimum, proof)
+
+    def _unfolded(self, context: Context, goal: Relation, depth: int) -> Iterator[Proof]:
+        parts = parts_to_unfold(goal)
+        if proof := self.prove(context, unfolded(context, goal, parts), 0):
+            yield Unfolding(parts, proof)
 
     def _goal(self, context: Context, goal: Relation, depth: int) -> Goal:
         if goal.op in ("<", "<="):

@@ -2,6 +2,7 @@ r"""`a_1 + a_2 + \cdots + a_n` as a sum, and likewise a product, by finding what
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Sequence
 
@@ -12,6 +13,7 @@ from symbolic_it.syntax.formula.tree import (
     Group,
     Number,
     Related,
+    Row,
     Run,
     Scripted,
     Sym,
@@ -50,7 +52,7 @@ def without_dots(items: Sequence[Syntax]) -> list[Syntax]:
             if not 0 < place < len(terms) - 1 or len({other[0] for other in terms[place - 1 : place + 2]}) > 1:
                 raise Unmodelled(_NO_PATTERN, at)
             before, last = [run_of(other[1:]) for other in terms[:place]], run_of(terms[place + 1][1:])
-            count, made = _growing(before, last, index) or _operator(r"\sum", before, last, index)
+            count, made = _growing(r"\sum", before, last, index) or _operator(r"\sum", before, last, index)
             if any(other[0] != term[0] for other in terms[place - count : place]):
                 raise Unmodelled(_NO_PATTERN, at)
             terms[place - count : place + 2] = [[term[0], made]]
@@ -70,7 +72,8 @@ def _product(items: list[Syntax], index: Sym) -> list[Syntax]:
         raise Unmodelled(_NO_PATTERN, index.at)
     start = cut % width
     before = [run_of(items[i : i + width]) for i in range(start, cut, width)]
-    count, made = _operator(r"\prod", before, run_of(items[cut + 1 :]), index)
+    last = run_of(items[cut + 1 :])
+    count, made = _growing(r"\prod", before, last, index) or _operator(r"\prod", before, last, index)
     return [*items[: cut - count * width], made]
 
 
@@ -119,15 +122,15 @@ def _big(sign: str, index: Sym, low: int, high: Syntax, body: Syntax) -> Syntax:
     return Group("(", Run((head, Group("{", body, body.at)), index.at), index.at)
 
 
-def _growing(before: list[Syntax], last: Syntax, index: Sym) -> tuple[int, Syntax] | None:
+def _growing(sign: str, before: list[Syntax], last: Syntax, index: Sym) -> tuple[int, Syntax] | None:
     r"""The terms of a chain rule, each of which is the last, `H(X_n | X_1, \ldots, X_{n-1})`, at a smaller `n`."""
     subscripts = [found.sub for found in last.find(Scripted) if isinstance(found.sub, Sym)]
-    if DOTS not in last.find(Sym) or not subscripts:
+    if not subscripts or not any("|" in row.separators or DOTS in row.walk() for row in last.find(Row)):
         return None
     end = subscripts[0]
-    for count in range(1, min(len(before), 4) + 1):
-        if all(_lists(term, end, k) == _lists(last, end, k) for k, term in enumerate(before[-count:], 1)):
-            return count, _big(r"\sum", index, 1, end, replaced(last, {end: index}))
+    for low, count in itertools.product((1, 2), range(1, min(len(before), 4) + 1)):
+        if all(_lists(term, end, k) == _lists(last, end, k) for k, term in enumerate(before[-count:], low)):
+            return count, _big(sign, index, low, end, replaced(last, {end: index}))
     return None
 
 
@@ -143,7 +146,7 @@ def _lists(term: Syntax, letter: Syntax, value: int) -> tuple[object, ...]:
 
     sides = []
     for side in split(group.body, "|", ";"):
-        entries = dict.fromkeys(split(side, ","))
+        entries = dict.fromkeys(item for entry in split(side, ",") for item in _side_by_side(entry))
         if DOTS in entries:
             cut = list(entries).index(DOTS)
             stem = parts_of(list(entries)[cut - 1]).base
@@ -153,9 +156,17 @@ def _lists(term: Syntax, letter: Syntax, value: int) -> tuple[object, ...]:
                 return (term,)
             listed = [Scripted(stem, Number(str(k))) for k in range(1, max(filter(None, ends), default=0) + 1)]
             entries = dict.fromkeys([*listed, *(entry for entry in entries if entry not in (*members, DOTS))])
-        sides.append({(parts_of(e).base, place(e) or parts_of(e).sub, parts_of(e).sup) for e in entries})
+        sides.append(
+            {(parts_of(e).base, parts_of(e).sub if place(e) is None else place(e), parts_of(e).sup) for e in entries}
+        )
     marks = [mark for mark in getattr(group.body, "separators", ()) if mark != ","]
     return (*head, *((mark, side) for mark, side in zip(("", *marks), sides, strict=False) if side))
+
+
+def _side_by_side(entry: Syntax) -> tuple[Syntax, ...]:
+    r"""The variables of `X_1 X_2 \ldots X_n`."""
+    items = items_of(entry)
+    return items if all(item == DOTS or parts_of(item).sub for item in items) else (entry,)
 
 
 def _pattern(first: Syntax, last: Syntax, index: Sym, ends: list[tuple[Syntax, Syntax]]) -> Syntax:

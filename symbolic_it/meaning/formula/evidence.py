@@ -13,7 +13,7 @@ from symbolic_it.core.terms import Var
 from symbolic_it.meaning.formula import customs, events, processes
 from symbolic_it.meaning.formula.abbreviations import SEPARATORS, Abbreviation, differentiated_by
 from symbolic_it.meaning.formula.dots import without_dots
-from symbolic_it.meaning.formula.expectations import draws_of, is_expectation
+from symbolic_it.meaning.formula.expectations import draws_of, is_expectation, is_variance
 from symbolic_it.meaning.formula.letters import abbreviation_for, name_of
 from symbolic_it.meaning.formula.measures import kindred_letter
 from symbolic_it.meaning.formula.members import family_member
@@ -371,7 +371,7 @@ class Evidence:
         elif (bare := abbreviation_for(scope, name, None)) is not None and bare.arguments is None:
             self.expand(scope, bare, name.indices)  # it is a factor
         call, is_defined = Run((head, bracket), head.at), found is not None and found.arguments is not None
-        if letter in ("Var", "Cov") and not is_defined:
+        if is_variance(scope, head, group) and not is_defined:
             self.expectation(scope, parts_of(head).sub, group.body)
         elif (
             letter in ("H", "h", "I", "D", "KL", "JS", "CE") and not is_defined and not isinstance(group.body, Related)

@@ -42,6 +42,7 @@ from symbolic_it.syntax.formula.tree import (
     is_bracket,
     is_letter,
     items_of,
+    letters_in,
     parts_of,
     replaced,
     spelling,
@@ -69,6 +70,15 @@ def is_expectation(scope: Scope, head: Syntax, following: Syntax | None) -> bool
     return any(is_capital(found.name) or found.name in v.LOGS or found.name in "pq" for found in following.find(Sym))
 
 
+def is_variance(scope: Scope, head: Syntax, group: Group) -> bool:
+    """A plain `V` may be a value function or a potential too, but hardly of a random variable."""
+    if v.measure_letter(head_name(head)) in ("Var", "Cov"):
+        return True
+    if head != Sym("V") or scope.kind("V") is not None or isinstance(group.body, Row | Related):
+        return False
+    return any(core(name) in ("X", "Y", "Z") for name in letters_in(group.body))
+
+
 def expectation(scope: Scope, sub: Syntax | None, inside: Syntax | Bodies) -> Term:
     """`inside` is the bracket's content, which may have a bar, or reads the body of an `E` with no bracket."""
     outcomes, p, bodies = _averaged(scope, sub, inside)
@@ -79,7 +89,9 @@ def expectation(scope: Scope, sub: Syntax | None, inside: Syntax | Bodies) -> Te
 
 def covariance(scope: Scope, head: Syntax, inside: Syntax) -> Term:
     outcomes, p, bodies = _averaged(scope, parts_of(head).sub, inside)
-    if len(bodies) != (1 if v.measure_letter(head_name(head)) == "Var" else 2):
+    if head == Sym("V"):
+        scope.guess("measure", "V", "`V` is read as the variance")
+    if len(bodies) != (2 if v.measure_letter(head_name(head)) == "Cov" else 1):
         raise Unmodelled(v.MATRIX_ALGEBRA, inside.at, code="matrix")
     return Covariance(outcomes, p, bodies[0], bodies[-1])
 

@@ -97,6 +97,7 @@ class _Resolver:
         run.known = Table(MappingProxyType(self.types), MappingProxyType(self.laws), MappingProxyType(self.slots))
         self.masses: list[Use] = []  # and the conditions of measures and expectations, which have no head
         self.whole_laws: list[Use] = []
+        self.compared: list[str] = []
 
     @property
     def known(self) -> Table:
@@ -175,6 +176,7 @@ class _Resolver:
     # What the look of a use shows
 
     def declare(self, trees: Sequence[Syntax]) -> None:
+        self.compared = [stem for tree in trees for stem in paths.compared_with_members(tree)]
         overruled, kinds = plainly_scalar_or_random(trees), self.run.conventions.kinds
         for name, kind in kinds.items():
             if kind not in NOT_NUMBERS or name not in overruled:
@@ -494,6 +496,8 @@ class _Resolver:
                         (averaged if scope.in_log else weighted).add(small(stem))
         for stem in sorted(averaged - weighted):
             self.mark(stem, is_sample=True)
+        for stem in self.compared:  # in the empirical law, the draws are values of the variable
+            self.mark(stem, is_path=self.known[stem].is_path or self.known[stem].is_sample)
         for scope, entries in letters:
             for stem in paths.shown_by(scope, entries, weighted):
                 self.mark(small(stem), is_path=True)

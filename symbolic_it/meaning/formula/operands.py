@@ -31,7 +31,7 @@ from symbolic_it.core.terms import (
 )
 from symbolic_it.meaning.formula import calculus, customs, events, laws, letters, paths
 from symbolic_it.meaning.formula.abbreviations import SEPARATORS
-from symbolic_it.meaning.formula.expectations import covariance, expectation, probability
+from symbolic_it.meaning.formula.expectations import covariance, expectation, is_variance, probability
 from symbolic_it.meaning.formula.measures import binary_slope, bind_shape, measure
 from symbolic_it.meaning.formula.members import family_mass, family_member
 from symbolic_it.meaning.formula.mixtures import is_law, law_at, law_letters, shape_of
@@ -341,8 +341,7 @@ def _applied(scope: Scope, item: Syntax, group: Group, scripts: Scripted) -> Ter
 def _standard(scope: Scope, item: Syntax, group: Group) -> Term | None:
     """The calls whose meaning the notation fixes."""
     stem, parts = head_name(item), parts_of(item)
-    letter = v.measure_letter(stem)
-    if letter in ("Var", "Cov"):
+    if is_variance(scope, item, group):
         return covariance(scope, item, group.body)
     if events.is_chance(scope, item, group):
         return events.chance(scope, item, group)

@@ -131,6 +131,14 @@ def shown_by(scope: Scope, entries: Sequence[Syntax], listed: Collection[str]) -
     return [head_name(entry) for entry in entries if shows(entry)]
 
 
+def compared_with_members(tree: Syntax) -> list[str]:
+    """The `x` of `x = x_n`."""
+    pairs = [
+        pair for found in tree.find(Related) if found.signs == ("=",) for pair in (found.members, found.members[::-1])
+    ]
+    return [head_name(b) for a, b in pairs if isinstance(a, Sym) and a == parts_of(b).base and index_written(b)]
+
+
 def is_along(scope: Scope, tree: Syntax) -> bool:
     """Whether it is a member or a stretch of a sequence's values."""
     if not isinstance(tree, Scripted) or not scope.known[small(head_name(tree))].is_path:
@@ -257,7 +265,8 @@ def member_term(scope: Scope, tree: Syntax) -> Term | None:
 def event_at(scope: Scope, entry: Syntax, named: str | None) -> tuple[RandomVariable, Term]:
     r"""`named` is the `X` of `p_X(x_i)`."""
     variable, ends = scope.variable(capital(head_name(entry))), ends_written(entry)
-    if not scope.known[variable.name].is_described:
+    named = named if scope.known[variable.name].is_sequence else named or variable.name
+    if named != variable.name and not scope.known[variable.name].is_described:
         scope.guess("sequence", variable.name, f"no formula says how the members of `{variable.name}` are distributed")
     if ends is not None:
         index: Term = _span(scope, entry, ends)

@@ -11,11 +11,26 @@ from symbolic_it.core.claims import Relation
 from symbolic_it.core.sequences import Member, Process, Property, Sequences, Span, taking
 from symbolic_it.core.terms import INFINITY, ONE, Law, Mass, Mul, Num, Product, Prop, RandomVariable, Range, Term, Var
 from symbolic_it.meaning.formula import customs, paths
+from symbolic_it.meaning.formula.abbreviations import Abbreviation
 from symbolic_it.meaning.formula.members import family_member
-from symbolic_it.meaning.formula.names import capital, is_capital, law_key
+from symbolic_it.meaning.formula.names import capital, is_capital, law_key, small
 from symbolic_it.meaning.formula.scope import Scope, Unmodelled
+from symbolic_it.meaning.formula.symbols import Table
 from symbolic_it.meaning.formula.variables import entries_of
-from symbolic_it.syntax.formula.tree import DOTS, Row, Scripted, Sym, Syntax, head_name, items_of, letters_in, parts_of
+from symbolic_it.syntax.formula.layout import chains_of
+from symbolic_it.syntax.formula.tree import (
+    DOTS,
+    Number,
+    Row,
+    Scripted,
+    Sym,
+    Syntax,
+    head_name,
+    items_of,
+    letters_in,
+    parts_of,
+    spelling,
+)
 
 _WORDS: dict[str, tuple[Property, ...]] = {
     r"\mathrm{iid}": ("independent", "identical"),
@@ -74,6 +89,27 @@ def read(scope: Scope, stated: Stated, law: Law) -> list[Prop]:
         raise Unmodelled("a property of a whole sequence can be assumed, but not proved", 0)
     span = None if stated.ends is None else Range(*(scope.term(end) for end in stated.ends))
     return [Process(kind, scope.variable(stated.variable), span, law) for kind in stated.kinds]
+
+
+def sample_means(table: Table, trees: Sequence[Syntax], defined: Sequence[Abbreviation]) -> list[Abbreviation]:
+    r"""Beside a sample `X_1, \ldots, X_n`, a `\bar{X}` that nothing defines is its mean."""
+    trees = [*trees, *(found.body for found in defined)]
+    means = []
+    for variable, found in table.types.items():
+        if found.members is None or found.members[0] != Number("1") or found.members[1] == _ENDLESS:
+            continue
+        for stem in dict.fromkeys((variable, small(variable))):
+            name, count = rf"\bar{{{stem}}}", found.members[1]
+            if any(name in letters_in(tree) for tree in trees) and all(other.stem != name for other in defined):
+                mean = rf"\frac{{1}}{{{spelling(count)}}} \sum_{{i=1}}^{{{spelling(count)}}} {stem}_i"
+                body = chains_of(mean)[0].members[0].tree
+                is_indexed = any(
+                    Scripted(Sym(name), count) == replace(use, sup=None)
+                    for tree in trees
+                    for use in tree.find(Scripted)
+                )
+                means.append(Abbreviation(name, name, (count,) if is_indexed else (), None, body))
+    return means
 
 
 def is_generic(scope: Scope, var: Var, prop: Prop) -> bool | None:

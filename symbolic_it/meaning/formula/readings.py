@@ -19,6 +19,7 @@ from symbolic_it.meaning.formula.letters import mentioned_through
 from symbolic_it.meaning.formula.members import family_member
 from symbolic_it.meaning.formula.mixtures import is_law
 from symbolic_it.meaning.formula.names import is_capital, is_word, law_key
+from symbolic_it.meaning.formula.processes import sample_means
 from symbolic_it.meaning.formula.scope import Choice, Findings, Guess, Pass, Scope
 from symbolic_it.meaning.formula.statements import (
     are_equal_laws,
@@ -127,6 +128,7 @@ def infer_scope(
     table = types(likely)
     # The types may show that what looks like a definition is an equation, such as `p_1 = 0.5` beside `p_i`.
     definitions = defined(table, [assumption for assumption in assumptions if assumption.abbreviation in likely])
+    definitions += sample_means(table, [member.tree for chain in goals for member in chain.members], definitions)
     return (table if definitions == likely else types(definitions)), definitions
 
 

@@ -54,15 +54,20 @@ Property: TypeAlias = Literal["independent", "identical", "markov", "stationary"
 
 @node
 class Process(Prop):
-    """The members of `variable` in `span`, or all of them, have a property, whatever the parameters of `law`.
+    """The members of `variable` in `span`, or all of them, have a property.
 
-    Identical and stationary ones each have the law of the plain `variable`.
+    Identical and stationary ones each have the law of the plain `variable`. It holds whatever the values of the
+    parameters of `law`, and if `of_family`, however many they are.
     """
 
     kind: Property
     variable: RandomVariable
     span: Range | None = None
     law: Law = MAIN_LAW
+    of_family: bool = True
+
+    def holds_under(self, name: str, parameters: int) -> bool:
+        return name == self.law.name and (self.of_family or parameters == len(self.law.parameters))
 
 
 def sequences_of(sequence: Term) -> Sequences | None:

@@ -13,6 +13,7 @@ from enum import StrEnum
 from symbolic_it.core.budget import Budget, OutOfWork
 from symbolic_it.core.claims import Claim, Relation
 from symbolic_it.core.results import Code, Result, Verdict
+from symbolic_it.core.sequences import Process
 from symbolic_it.core.terms import Add, CrossEntropy, Divergence, Extremum, Integral, Law, LawEntropy, Log, Prop, Sum
 from symbolic_it.decide.attempts import FIRST_PROOF, LONG_PROOF, SIDE_PROOF, Allowances, Attempt
 from symbolic_it.decide.rounding import rounding
@@ -93,6 +94,8 @@ class _Step(Case):
             return 0 if self.may_refute else SIDE_PROOF if attempt.models_tried else _UNTRIED_PROOF
         if effort is Effort.GLANCE or (attempt.is_large and not (attempt.is_equation and effort is Effort.QUICK)):
             return super().allowance(attempt, effort)
+        if any(isinstance(prop, Process) for prop in attempt.claim.hypotheses):
+            return attempt.allowances.search  # a model of a sample with given moments is dearer to find than a proof
         is_lean = len(attempt.claim.hypotheses) <= _FEW_HYPOTHESES
         is_optimum = attempt.claim.goal.has(Extremum) or any(p.has(Extremum) for p in attempt.claim.hypotheses)
         if is_optimum:  # few of these can be evaluated

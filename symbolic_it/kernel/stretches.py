@@ -134,7 +134,7 @@ def has_property(context: Context, law: t.Law, variables: Sequence[t.RandomVaria
     return any(
         isinstance(prop, Process)
         and prop.kind in kinds
-        and prop.law.name == law.name
+        and prop.holds_under(law.name, len(law.parameters))
         and all(covers(prop, variable) for variable in variables)
         for prop in context.props
     )

@@ -103,6 +103,9 @@ def symbols_of(trees: Iterable[Syntax], free_only: bool = False) -> frozenset[st
     """The letters of formulas, with those spellings made one that may name the same thing."""
     letters = [name for tree in trees for name in (free_letters if free_only else letters_in)(tree)]
     found = {symbol_key(name) for name in letters if v.measure_letter(name) not in MEASURES}
+    found |= {
+        symbol_key(name[5:-1]) for name in letters if name.startswith(r"\bar{") and not free_only
+    }  # a sample's mean
     if any(v.measure_letter(name) in MEASURES for name in letters):
         found |= {"p", *(name for name in letters if name in MEASURES)}
     return frozenset(found | ({"x"} if found & {"p", "q"} and not free_only else set()))

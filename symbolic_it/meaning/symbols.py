@@ -12,6 +12,7 @@ from symbolic_it.core.binding import free_vars
 from symbolic_it.core.claims import Claim, Definition, HasLaw, Relation
 from symbolic_it.core.events import listed_values
 from symbolic_it.core.node import Node
+from symbolic_it.core.sequences import Member
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,9 @@ class Symbols:
 
 @lru_cache(maxsize=1024)  # the same hypotheses come up for step after step
 def symbols_in(tree: Node) -> Symbols:
-    names = {var.name for var in free_vars(tree)} | {found.name for found in tree.find(t.Apply)}
+    names = {var.name for var in free_vars(tree)} | {
+        found.name for found in tree.find(t.Apply) if not isinstance(found, Member)
+    }
     if isinstance(tree, Definition):
         names -= {var.name for var in getattr(tree.head, "args", ())}
     variables = {found.name for found in tree.walk() if isinstance(found, t.RandomVariable | t.Block | t.Alphabet)}

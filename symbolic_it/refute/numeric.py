@@ -23,6 +23,7 @@ from symbolic_it.core.chain import Example, NamedLaw
 from symbolic_it.core.families import FAMILIES
 from symbolic_it.core.node import Node
 from symbolic_it.core.precision import precision
+from symbolic_it.core.sequences import Member
 from symbolic_it.core.unfold import MEASURES, definition_of
 from symbolic_it.refute import approximations, infinities, values
 from symbolic_it.refute.allowed_zeros import SoftLog
@@ -506,7 +507,7 @@ def _for_all(prop: c.ForAll, scope: Given) -> bool:
             if variable.index == var:
                 axes = calculator.values.law(calculator.law_name(t.MAIN_LAW)).sizes
                 lengths.add(sum(axis.startswith(key(variable.name).lower() + "_") for axis in axes))
-        domain = t.Range(t.ONE, t.as_term(min(lengths, default=0)))
+        domain = t.Range(t.ONE, t.as_term(min(lengths, default=int(prop.has(Member)))))
     if isinstance(domain, t.Interval) or (isinstance(domain, t.Alphabet) and domain.continuous):
         return True
     return all(map(scope.function(var, prop.body), scope.points(var, domain, prop.body)))

@@ -72,6 +72,8 @@ def _value_at(sequence: Term, index: int, scope: Scope) -> Value:
     if path is None:
         letter = f"{sequence.name}_{index}" if 0 <= index < 10 else f"{sequence.name}_{{{index}}}"
         return scope.value(Var(letter, sequence.sort.members))
+    if not isinstance(path, _Path):
+        raise Unsure
     if index not in path.members:
         raise _Missing(path.owner, index)
     return path.members[index]

@@ -22,8 +22,9 @@ def _place(column: Column) -> tuple[str, int] | None:
 
 
 def _processes(law: Hashable, name: str, scope: Scope) -> list[Process]:
-    letter = law[0] if isinstance(law, tuple) else law
-    return [found for found in scope.model.problem.processes if (found.variable.name, found.law.name) == (name, letter)]
+    letter, parameters = law if isinstance(law, tuple) else (law, ())
+    named = [process for process in scope.model.problem.processes if process.variable.name == name]
+    return [process for process in named if process.holds_under(str(letter), len(parameters))]
 
 
 def _kinds(processes: list[Process], index: int, scope: Scope) -> set[str]:

@@ -19,6 +19,7 @@ from symbolic_it.core.terms import (
     Law,
     Mass,
     RandomVariable,
+    Sort,
     Term,
     Var,
 )
@@ -50,6 +51,7 @@ from symbolic_it.syntax.formula.tree import (
     unbraced,
 )
 
+_WHOLE = (Sort.INTEGER, Sort.COUNT)  # indices and sizes, which are not random in a sample
 Bodies: TypeAlias = Callable[[Scope], list[Term]]
 
 
@@ -271,7 +273,8 @@ def _unnamed(
         var for var in whole.find(Var) if var in free_vars(whole) and var not in fixed and var not in captured.values()
     ]
     drawn = paths.drawn_among(scope, free, bool(captured), given, place)
-    free = [var for var in free if not isinstance(var.sort, Sequences)]
+    is_sample = bool(drawn) or any(isinstance(var.sort, Sequences) for var in captured.values())
+    free = [var for var in free if not isinstance(var.sort, Sequences) and not (is_sample and var.sort in _WHOLE)]
     random = _random_letters(scope, free, bool(captured or drawn), whole, place)
     whole, at = lowered(whole, captured, {var.name for var in free_vars(whole + Mass(law, given))})
     at += drawn

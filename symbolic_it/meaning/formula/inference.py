@@ -675,6 +675,8 @@ class _Resolver:
             inside += [Use(found.scope, letter) for letter in _letters_of_mass(found.tree)]
         if any(is_random(found.scope, found.tree) or spelling(found.tree) in customs.VARIABLES for found in inside):
             return
+        if any(paths.is_along(found.scope, found.tree) for found in inside):
+            return
         given = {name for tree in use.parts for name in letters_in(tree)}
         names = [
             name.text

@@ -2,6 +2,7 @@ r"""The values of a sequence of random variables: `x_t`, `x_{1:T}`, `x^n`, `x_{<
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -11,9 +12,10 @@ from symbolic_it.core.sequences import Member, Sequences, Span, Splice, member
 from symbolic_it.core.terms import Event, Num, Pow, RandomVariable, Range, Term, Var, as_term
 from symbolic_it.meaning.formula import customs
 from symbolic_it.meaning.formula.abbreviations import upper_index
-from symbolic_it.meaning.formula.letters import abbreviation_for, name_of
+from symbolic_it.meaning.formula.letters import abbreviation_for, component_of, is_vector, name_of
 from symbolic_it.meaning.formula.names import capital, is_capital, small
 from symbolic_it.meaning.formula.scope import Scope, Unmodelled
+from symbolic_it.syntax.document.model import LetterKind
 from symbolic_it.syntax.formula.tree import (
     DOTS,
     Number,
@@ -106,9 +108,21 @@ def collapsed(entries: Sequence[Syntax]) -> list[Syntax]:
     start, end = index(first), index(last)
     if start is None or end is None or len(steps) > 1 or index(first - 1) or index(last + 1):
         return list(entries)
-    is_downward = -1 in steps or (_step(start, end) or 0) < 0 or (isinstance(end, Number) and bool(letters_in(start)))
+    is_downward = -1 in steps if steps else _runs_down(start, end)
     stretch = Scripted(base, Row((end, start) if is_downward else (start, end), (":",)), at=entries[first].at)
     return [*entries[:first], stretch, *collapsed(entries[last + 1 :])]
+
+
+def _runs_down(start: Syntax, end: Syntax) -> bool:
+    """As `t - 1, ..., t - k` and `T, ..., t` do. A letter outweighs any number, and the last index any other letter."""
+    rise: Counter[str] = Counter()
+    for index, side in (start, -1), (end, 1):
+        items = items_of(index)
+        for sign, item in zip((Sym("+"), *items[1::2]), items[::2], strict=True):
+            size = float(item.digits) if isinstance(item, Number) else 1
+            rise[head_name(item)] += round(side * size * (-1 if is_sign(sign, "-") else 1))
+    weights = [sum(rise[name] for name in names) for names in (customs.LAST, _INDEX_LETTERS, [""])]
+    return next(filter(None, weights), 0) < 0
 
 
 def _has_no_power(tree: Syntax) -> bool:
@@ -120,6 +134,8 @@ def shown_by(scope: Scope, entries: Sequence[Syntax], listed: Collection[str]) -
 
     def shows(entry: Syntax) -> bool:
         stem, index = head_name(entry), index_written(entry)
+        if scope.kind(stem) in (LetterKind.EVENT, LetterKind.SET):
+            return False
         if index is None or ends_written(entry):
             return ends_written(entry) is not None
         if scope.known[capital(stem)].is_sequence:
@@ -221,7 +237,7 @@ def value_of_member(scope: Scope, tree: Syntax, index: Term) -> Term:
 def _note_use(scope: Scope, variable: str, index: Term) -> None:
     """A member that a claim names, as in `X_2` or `X_j`, is one of those that its hypotheses speak of."""
     known, letters = scope.known[variable], {var.name for var in free_vars(index)}
-    if scope.in_expectation and not known.is_described:
+    if scope.in_expectation and not known.is_described and (scope.is_goal or scope.expanding):
         scope.guess("sequence", variable, f"no formula says how the members of `{variable}` are distributed")
     if known.members is None or not scope.is_goal or not letters <= customs.ANY_MEMBER - set(scope.bound):
         return
@@ -249,6 +265,8 @@ def member_term(scope: Scope, tree: Syntax) -> Term | None:
     stem, parts = head_name(tree), parts_of(tree)
     if not is_along(scope, tree) or is_capital(stem) or abbreviation_for(scope, name_of(scope, tree), None):
         return None
+    if is_vector(scope, stem) and component_of(scope) is not None:
+        raise Unmodelled("the entries of a sequence of vectors are not modelled", tree.at)
     if (index := index_written(tree)) is not None:
         if scope.in_measure:
             return None

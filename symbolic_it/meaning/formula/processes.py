@@ -7,9 +7,23 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from symbolic_it.core.binding import free_vars
-from symbolic_it.core.claims import Relation
+from symbolic_it.core.claims import ForAll, Relation
 from symbolic_it.core.sequences import Member, Process, Property, Sequences, Span, taking
-from symbolic_it.core.terms import INFINITY, ONE, Law, Mass, Mul, Num, Product, Prop, RandomVariable, Range, Term, Var
+from symbolic_it.core.terms import (
+    INFINITY,
+    ONE,
+    ZERO,
+    Law,
+    Mass,
+    Mul,
+    Num,
+    Product,
+    Prop,
+    RandomVariable,
+    Range,
+    Term,
+    Var,
+)
 from symbolic_it.meaning.formula import customs, paths
 from symbolic_it.meaning.formula.abbreviations import Abbreviation
 from symbolic_it.meaning.formula.members import family_member
@@ -72,6 +86,8 @@ def stated_by(trees: Sequence[Syntax], signs: Sequence[str]) -> Stated | None:
     law = trees[1]
     if kinds := _WORDS.get(head_name(law).lower()):
         return Stated(*members, kinds)
+    if law == Sym(capital(members[0])):  # `X_i \sim X`
+        return Stated(*members, ("identical",))
     head = items_of(law)[0] if items_of(law) else law
     is_common = family_member(law, after_tilde=True) is not None or (
         isinstance(head, Sym) and law_key(head.name) == "p" and not law.has(Row, Scripted)
@@ -129,40 +145,53 @@ def is_generic(scope: Scope, var: Var, prop: Prop) -> bool | None:
     return var.name in customs.ANY_MEMBER or scope.known[var.name].is_summed
 
 
+class _Path(NamedTuple):
+    """The masses of one law along one sequence."""
+
+    law: Law
+    variable: RandomVariable
+    values: Var
+
+    def mass(self, index: Term, *given: Term) -> Mass:
+        at, *others = (taking(self.variable, self.values, place) for place in (index, *given))
+        return Mass(self.law, (at,), tuple(others))
+
+    def stating(self, low: Term, high: Term, *kinds: Property) -> list[Prop]:
+        return [Process(kind, self.variable, Range(low, high), self.law, of_family=False) for kind in kinds]
+
+
 def factorisation(prop: Prop, generic: Sequence[Var]) -> list[Prop]:
     """What an equation for the masses of all sequences amounts to, if it is one of the usual ones."""
     match prop:
-        case Relation(Mass(law, at, given), "=", right) if all(
-            isinstance(p, Var) and p not in generic for p in law.parameters
-        ):
-            pass
+        case Relation(Mass(law, ((RandomVariable(name, alphabet, Term() as index), Member(_, (Var() as x, _))),)), "="):
+            path = _Path(law, RandomVariable(name, alphabet), x)
         case _:
             return []
-    match (*at, *given)[-1], len(at), len(given):
-        case (RandomVariable(index=Span(low, high)) as whole, Member(_, (x, _))), 1, 0 | 1 if x in generic:
-            plain = replace(whole, index=None)
-        case _:
-            return []
+    if x not in generic or not all(isinstance(part, Var) and part not in generic for part in law.parameters):
+        return []
+    if isinstance(index, Span):
+        return [] if free_vars(index) & set(generic) else _of_stretch(path, index, prop.lhs, prop.rhs)
+    for past in prop.lhs.find(Span) if index in generic else ():
+        if (prop.lhs, prop.rhs) == (path.mass(index, Span(past.low, index - 1)), path.mass(index, index - 1)):
+            return path.stating(past.low, INFINITY, "markov") if isinstance(past.low, Num) else []
+    return []
 
-    def mass(index: Term, *earlier: Term) -> Mass:
-        return Mass(law, (taking(plain, x, index),), tuple(taking(plain, x, other) for other in earlier))
 
-    def stating(*kinds: Property) -> list[Prop]:
-        return [Process(kind, plain, Range(low, INFINITY if given or high in generic else high), law) for kind in kinds]
-
-    if given:
-        now = at[0][0].index
-        is_property = (
-            now in generic and now and prop == Relation(mass(now, Span(low, now - 1)), "=", mass(now, now - 1))
-        )
-        return stating("markov") if is_property else []
+def _of_stretch(path: _Path, span: Span, left: Term, right: Term) -> list[Prop]:
+    low, high = span.low, span.high
     match right:
-        case Product((k,), domain, body, None) if domain == Range(low, high):
-            if body == mass(k):
-                return stating("independent")
-            if body in [Mass(law, ((like, taking(plain, x, k)[1]),)) for like in (plain, replace(plain, index=low))]:
-                return stating("independent", "identical")
-        case Mul((first, Product((k,), Range(Num(start), end), body, None))) if (Num(start - 1), end) == (low, high):
-            if (first, body) in ((mass(low), mass(k, k - ONE)), (mass(high), mass(k - ONE, k))):
-                return stating("markov")
+        case Product((k,), domain, body, None) if domain == Range(low, high) and left == path.mass(span):
+            value = path.mass(k).at[0][1]
+            likes = [Mass(path.law, ((replace(path.variable, index=like), value),)) for like in (None, low)]
+            if body == path.mass(k) or body in likes:
+                return path.stating(low, high, "independent", *(["identical"] if body in likes else []))
+        case Product((k,), domain, body, None) if domain == Range(low, high) and low == ONE:
+            if (left, body) == (path.mass(span, ZERO), path.mass(k, k - 1)):
+                return path.stating(ZERO, high, "markov")
+        case Mul((Mass() as first, Product((k,), Range(Num(start), end), body, None))) if left == path.mass(span):
+            edge = {path.mass(k, k - 1): low, path.mass(k - 1, k): high}.get(body) if isinstance(body, Mass) else None
+            if edge and (Num(start - 1), end) == (low, high) and replace(first, law=path.law) == path.mass(edge):
+                # The chain may start from another law, as a diffusion model does from its prior.
+                starts = ForAll((path.values,), None, Relation(path.mass(edge), "=", first))
+                return [*path.stating(low, high, "markov"), *([starts] if first.law != path.law else [])]
     return []

@@ -306,7 +306,7 @@ def _outcome(scope: Scope, tree: Syntax, is_alone: bool) -> tuple[RandomVariable
     if isinstance(parts.sub, Row | Related) or name.power is not None:
         raise Unmodelled(_SEQUENCES, tree.at)
     is_symbolic = any(map(letters_in, name.indices))
-    if is_symbolic and (known[stem].is_joint or known[capital(stem)].is_sequence):
+    if is_symbolic and (known[stem].is_joint or known[capital(stem)].is_described):
         raise Unmodelled("the masses of indexed random variables are not modelled", tree.at)
     if is_capital(stem) and parts.primes and parts.sub is None and spelling(tree) in scope.bound:
         return _outcome(scope, replace(parts, base=Sym(small(stem), tree.at)), is_alone)  # `\sum_{Y'} p(Y')`

@@ -37,9 +37,11 @@ _KINDS = {
     "distribution": LetterKind.DISTRIBUTION,
 }
 _SEQUENCE = re.compile(r"\s*(\w)_\{?1\}?\s*,.*(?:dots|\.\.\.)\s*,?\s*\w_(\{.+\}|\w)\s*")
-_MEMBERS = re.compile(
-    r"\s*(\w)(?:_\{?[01]\}?\s*,.*(?:dots[cb]?|\.\.\.)\s*(?:,?\s*\1_(?:\{.+\}|\w))?|_\{?(?:[ijkt]|[01]:\w)\}?|\^\{?[nNKT]\}?)\s*"
-)
+_LETTER = r"(?:[A-Za-z]|\\(?:mathbf|boldsymbol|bm)\s*\{\w\}|\\(?:var)?epsilon|\\xi)"
+_DOTTED = r"_\{?[01]\}?\s*,.*(?:dots[cb]?|\.\.\.)\s*(?:,?\s*\1_(?:\{.+\}|\w))?"
+_MEMBERS = re.compile(rf"({_LETTER})(?:{_DOTTED}|_\{{?(?:[ijkt]|[01]:\w)\}}?|\^\{{?(?:[nNKT]|\(i\))\}}?)")
+_BRACKETED = re.compile(r"(?:\\left)?(?:\\\{|\()\s*(.*?)\s*(?:\\right)?(?:\\\}|\))(_.+)?")
+_LIMITS = re.compile(r"_\{\w\s*=\s*([01])\}\^(\w|\{\w\})")
 _OF_SEQUENCES = {
     "iid": "Iid",
     "memoryless": "Iid",
@@ -70,6 +72,7 @@ def formulas_in(description: Description, symbols: list[str]) -> Iterator[tuple[
     yield from (("independent", latex) for latex in _independence(description, symbols))
     yield from _of_sequence(description)
     yield from (("disjoint", latex) for latex in _disjointness(description, symbols))
+    yield from _moments(description)
     if "markov" in properties and len(symbols) > 2:
         yield "markov", r" \to ".join(symbols)
     if arguments := properties.get("function_of"):
@@ -78,10 +81,14 @@ def formulas_in(description: Description, symbols: list[str]) -> Iterator[tuple[
 
 
 def _members(description: Description) -> str | None:
-    r"""The subject, if it is `X_1, \ldots, X_n`, `X^n`, `X_i` or `\{X_i\}`."""
-    subject = re.sub(
-        r"^\s*(?:\\left)?(?:\\\{|\()(.*?)(?:\\right)?(?:\\\}|\))\s*$", r"\1", ", ".join(description.subjects)
-    )
+    r"""The subject, if it is `X_1, \ldots, X_n`, `X^n`, `X_i`, `\{X_i\}_{i=1}^n`, or a source `X`."""
+    subject = ", ".join(description.subjects).strip()
+    if re.fullmatch("[A-Z]", subject) and {"stationary", "memoryless"} & set(description.properties):
+        return f"{subject}_i"
+    if (listed := _BRACKETED.fullmatch(subject)) and (each := re.fullmatch(rf"({_LETTER})_\{{?[a-z]\}}?", listed[1])):
+        limits = _LIMITS.fullmatch(listed[2] or "")
+        return rf"{each[1]}_{limits[1]}, \ldots, {each[1]}_{limits[2]}" if limits else f"{each[1]}_i"
+    subject = listed[1] if listed and not listed[2] else subject
     return subject if _MEMBERS.fullmatch(subject) else None
 
 
@@ -91,6 +98,17 @@ def _of_sequence(description: Description) -> Iterator[tuple[str, str]]:
         yield from (
             (key, rf"{members} \sim \mathrm{{{word}}}") for key, word in _OF_SEQUENCES.items() if key in properties
         )
+
+
+def _moments(description: Description) -> Iterator[tuple[str, str]]:
+    r"""Of a sample "with mean \mu and variance \sigma^2"."""
+    members = _MEMBERS.fullmatch(_members(description) or "")
+    if members is None or not {"iid", "independent", "identical"} & set(description.properties):
+        return
+    for key, operator in ("mean", r"\mathbb{E}"), ("variance", r"\mathrm{Var}"):
+        match description.properties.get(key):
+            case (value,) if not re.search("[=<>]", value) and "given" not in description.properties:
+                yield key, f"{operator}[{members[1]}_i] = {value}"
 
 
 def _applies(key: str, description: Description) -> bool:

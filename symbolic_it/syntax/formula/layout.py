@@ -146,6 +146,10 @@ class _Splitter:
             self.current = self.current if self.current.is_waiting else self.main
             while self.current.tokens and self.current.tokens[-1].matches("SEP", ",", "."):
                 self.current.tokens.pop()
+            if visible[0].kind == "REL" and any(
+                last.matches("REL", visible[0].text) for last in self.current.tokens[-1:]
+            ):
+                self.current.tokens.pop()  # a sign that ends one row is said again on the next
         else:
             self.row += 1
             self.begin()

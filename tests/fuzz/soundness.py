@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import runpy
 import sys
 import traceback
 from collections import Counter
@@ -41,6 +42,8 @@ OPS = ("=", "=", "<=", "<=", ">=", ">=", "<", ">", "!=")
 LETTERS = [t.Var(name) for name in "abc"]
 INDEX, COUNT = t.Var("u", t.Sort.INTEGER), t.Var("n", t.Sort.COUNT)
 X, Y = (t.RandomVariable(name, t.Alphabet(name)) for name in "XY")
+
+SEQUENCES = runpy.run_path(str(Path(__file__).with_name("sequence_claims.py")))
 
 
 def labelled_claims():
@@ -192,6 +195,9 @@ def claims(seed):
         if (roll := random.random()) < 0.4:
             topic, claim = ("algebra", careless_algebra(random)) if roll < 0.22 else ("sums", careless_sum(random))
             steps = random.choice((0, 0, 0, 1))
+        elif roll < 0.45:
+            topic, steps = "sequences", random.choice((0, 0, 1))
+            claim = SEQUENCES["nearly_true"](random, random.choice(list(SEQUENCES["CLAIMS"])))
         else:
             (topic, claim), steps = random.choice(stock), random.choice((1, 1, 2, 2, 3))
         for _ in range(steps):

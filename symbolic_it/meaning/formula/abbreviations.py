@@ -318,6 +318,8 @@ def _is_standard(parts: Scripted, arguments: tuple[Syntax, ...], body: Syntax) -
         return False
     if stem in ("p", "q", "P", "Q", r"\Pr", r"\Gamma", "Var", "Cov") or (stem == "f" and label.isupper()):
         return True
+    if stem == "V" and not label:  # the variance
+        return len(arguments) == 1 and any(core(name) in "XYZ" for name in letters_in(arguments[0]))
     if stem == "E":
         return (not label and not are_values) or head_name(parts) != "E"
     if stem == "KL" or (stem == "D" and label == r"\mathrm{KL}"):

@@ -15,13 +15,25 @@ from . import (
     generative_models,
     learning,
     logarithm,
+    sequences,
     variables,
 )
 from .entries import Entry, choose, read_file
 
 __all__ = ["Entry", "catalogue", "load"]
 
-_MODULES = (logarithm, entropy, divergence, coding, variables, channel_coding, learning, generative_models, families)
+_MODULES = (
+    logarithm,
+    entropy,
+    divergence,
+    coding,
+    variables,
+    channel_coding,
+    sequences,
+    learning,
+    generative_models,
+    families,
+)
 _TOPICS = [module.TOPIC for module in _MODULES]
 
 

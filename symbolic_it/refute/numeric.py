@@ -23,15 +23,16 @@ from symbolic_it.core.chain import Example, NamedLaw
 from symbolic_it.core.families import FAMILIES
 from symbolic_it.core.node import Node
 from symbolic_it.core.precision import precision
-from symbolic_it.core.sequences import Member
+from symbolic_it.core.sequences import Member, Process, Sequences
 from symbolic_it.core.unfold import MEASURES, definition_of
 from symbolic_it.refute import approximations, infinities, values
 from symbolic_it.refute.allowed_zeros import SoftLog
 from symbolic_it.refute.arithmetic import entry_name
 from symbolic_it.refute.errors import NoValue, Undefined, Unsure
 from symbolic_it.refute.infinities import INFINITE, Void, compare, is_finite
-from symbolic_it.refute.masses import family_mass
+from symbolic_it.refute.masses import family_mass, outcomes_of
 from symbolic_it.refute.model import Model, Style
+from symbolic_it.refute.paths import for_each_path
 from symbolic_it.refute.problem import Problem, separations
 from symbolic_it.refute.scope import Scope
 from symbolic_it.refute.tables import Number, Values, key
@@ -95,6 +96,7 @@ class Calculator:
         self.values = Values(example.values)
         self.definitions = [prop for prop in hypotheses if isinstance(prop, c.Definition)]
         self.named_laws = [self.expanded(prop) for prop in hypotheses if isinstance(prop, c.HasLaw)]
+        self.processes = [prop for prop in hypotheses if isinstance(prop, Process)]
         self.model = Model(Problem((), ()), Style(base=example.base), Random(0), Budget())
         self.used_calculus = False
         self.tolerance = ZERO
@@ -139,6 +141,10 @@ class Calculator:
         name = key(latex(law))
         other = name[0].swapcase() + name[1:]
         return other if self.values.names_law(other) and not self.values.names_law(name) else name
+
+    def is_sample(self, variable: str) -> bool:
+        """Whether its members are i.i.d., and so are given by the law of the plain variable."""
+        return {"independent", "identical"} <= {p.kind for p in self.processes if p.variable.name == variable}
 
     def as_family(self, mass: t.Mass) -> t.FamilyMass | None:
         if mass not in self._families:
@@ -249,7 +255,11 @@ def _meaning_of(*kinds: type[Node]) -> Callable[[F], F]:
 
 @_meaning_of(t.Var)
 def _letter(var: t.Var, scope: Given) -> Value:
-    return scope.bound[var] if var in scope.bound else _rational(scope.calculator.values.entry(key(var.name)))
+    if var in scope.bound:
+        return scope.bound[var]
+    family, _, place = key(var.name).partition("_")
+    at = (int(place),) if isinstance(var.sort, t.Alphabet) and place.isdigit() else ()  # of a list of outcomes
+    return _rational(scope.calculator.values.entry(family if at else key(var.name), at))
 
 
 @_meaning_of(t.Apply)
@@ -267,6 +277,10 @@ def _size(term: t.Size, scope: Given) -> Value:
 @_meaning_of(t.Mass)
 def _mass(mass: t.Mass, scope: Given) -> Value:
     calculator = scope.calculator
+    if any(
+        variable.index is not None or isinstance(variable.alphabet, Sequences) for variable, _ in mass.at + mass.given
+    ):
+        return scope.value(_of_members(mass, scope))
     if (family := calculator.as_family(mass)) is not None:
         return scope.value(family)
     if any(variable.alphabet.continuous for variable, _ in mass.at + mass.given):
@@ -282,6 +296,31 @@ def _mass(mass: t.Mass, scope: Given) -> Value:
     if not (condition := chance(mass.given)):
         raise Undefined(f"the condition of {text(mass)} has mass 0")
     return chance(mass.at + mass.given) / condition
+
+
+def _of_members(mass: t.Mass, scope: Given) -> t.Term:
+    """In the variables `X_1, X_2, ...` of a table, or for a sample as a product of the masses of `X`."""
+    if mass.given:
+        return t.Mass(mass.law, mass.at + mass.given) / t.Mass(mass.law, mass.given)
+    if (outcomes := outcomes_of(mass.at, scope)) is None:
+        return t.ZERO
+    event = [(t.RandomVariable(*column), exact_term(value)) for column, value in outcomes.items()]
+    if not all(scope.calculator.is_sample(variable.name.rpartition("_")[0]) for variable, _ in event):
+        return t.Mass(mass.law, tuple(event))
+    return t.Mul(tuple(t.Mass(mass.law, ((replace(v, name=v.name.rpartition("_")[0]), value),)) for v, value in event))
+
+
+@_meaning_of(Process)
+def _process(prop: Process, scope: Given) -> bool:
+    if scope.calculator.is_sample(prop.variable.name):
+        return True
+    if prop.kind not in ("independent", "markov") or prop.span is None:
+        raise Unsure
+    first, last = scope.integers((prop.span.low, prop.span.high))
+    if last - first >= _MOST_VARIABLES:
+        raise Unsure
+    members = tuple((replace(prop.variable, name=f"{prop.variable.name}_{k}"),) for k in range(first, last + 1))
+    return bool(scope.value((c.Markov if prop.kind == "markov" else c.Independent)(members, law=prop.law)))
 
 
 @_meaning_of(t.FamilyMass)
@@ -392,6 +431,12 @@ def _power(term: t.Pow, scope: Given) -> Value:
 @_meaning_of(t.Sum, t.Product)
 def _repeated(term: t.Sum | t.Product, scope: Given) -> Value:
     (var,) = term.vars
+    if isinstance(term.domain, Sequences) and isinstance(term, t.Sum) and term.where is None:
+        outcomes = scope.points(t.Var("", term.domain.members), term.domain.members, term.body)
+        summand = scope.function(var, term.body)
+        return infinities.add(
+            for_each_path(term.domain, summand, scope, lambda each: [v for x in outcomes for v in each(x)])
+        )
     if isinstance(term, t.Sum) and term.where is None and not isinstance(term.domain, t.Points):
         if isinstance(term.domain, t.Alphabet) and scope.calculator.has_densities(var, term.body):
             return scope.value(t.Integral(term.vars, term.domain, term.body))  # `D(p || q)` does not say which it is

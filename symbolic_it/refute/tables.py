@@ -119,7 +119,7 @@ class Values:
             size
             for name in laws or [given.partition("(")[0] for given in self.named if "(" in given]
             for axis, size in self.law(name).sizes.items()
-            if axis in (variable, ANY_VARIABLE)
+            if axis in (variable, ANY_VARIABLE) or re.fullmatch(rf"{re.escape(variable)}_\d+", axis)
         } or self.lengths(self.named)
         if len(sizes) != 1:
             problem = "disagree on" if sizes else "do not say"

@@ -1,12 +1,13 @@
 """Sequences and samples, from their notation to a verdict."""
 
 import runpy
+from fractions import Fraction
 from pathlib import Path
 from random import Random
 
 import pytest
 
-from symbolic_it import prove
+from symbolic_it import evaluate, prove
 from symbolic_it.checker.steps import check_document
 from symbolic_it.core import terms as t
 from symbolic_it.core.budget import Budget
@@ -118,6 +119,16 @@ def test_a_counterexample_gives_the_length_and_the_members():
     assert {"n", "x_1", "x_2"} <= set(result.counterexample.values)
 
 
+def test_numbers_go_into_a_sample_and_into_a_table():
+    coin = {"p(x)": ["3/4", "1/4"], "n": 3, "x": [1, 2, 2]}
+    assert evaluate("p(x^n)", coin, assume=IID) == Fraction(3, 64)
+    assert evaluate(r"\mathrm{Var}(X_1 + \cdots + X_n)", coin, assume=IID) == Fraction(9, 16)
+    table = {"p(x_1, x_2)": [["1/2", 0], ["1/4", "1/4"]], "n": 2}
+    assert evaluate(r"\mathbb{E}[\prod_{i=1}^n X_i]", table) == 2
+    with pytest.raises(ValueError, match="do not meet"):
+        evaluate(r"\mathbb{E}[X_1]", table, assume=r"X_1, \ldots, X_n \text{ independent}")
+
+
 def test_a_missing_property_is_named():
     result = prove(r"p(x^n) = p(x_1) \prod_{t=2}^n p(x_t \mid x_{t-1})", timeout=120)
     assert result.verdict == "conditional"
@@ -133,6 +144,7 @@ def test_a_missing_property_is_named():
         (r"For a memoryless source $X$, $$H(X^K) = K H(X)$$", "proved"),
         (r"Let $\{X_n\}$ be a stationary process. $$H(X_n | X^{n-1}) \le \frac1n H(X^n)$$", "proved"),
         (r"Let $\{X_n\}$ be weakly stationary. $$H(X_n | X^{n-1}) \le \frac1n H(X^n)$$", "open"),
+        (r"Let $X_t$ be a second-order Markov chain. $$p(x_t | x_{1:t-1}) = p(x_t | x_{t-1})$$", "open"),
         (r"Let $X_1, ..., X_n$ be pairwise independent. Then $$p(x^n) = \prod_i p(x_i)$$", "open"),
         (r"Suppose $X_i \overset{iid}{\sim} N(\mu, 1)$. Then $$E[X_1 X_2] = \mu^2$$", "proved"),
         (r"$$H(X_1 X_2 \dots X_K) = H(X_1) + H(X_2 | X_1) + \dots + H(X_K | X_1 X_2 \dots X_{K-1})$$", "proved"),

@@ -81,10 +81,13 @@ def diffusion_bound() -> Derivation:
         .ge(rf"\log p(x_0) - D({GIVEN_DATA} \| p(x_{{1:T}} \mid x_0))", "Gibbs' inequality")
         .see("gibbs")
         .eq(rf"{mean}\left[\log \frac{{p(x_{{0:T}})}}{{{GIVEN_DATA}}}\right]", "the product rule")
+        .say("The right side has one term for each step.")
+        .start(rf"{mean}\left[\log \frac{{p(x_{{0:T}})}}{{{GIVEN_DATA}}}\right]")
         .eq(
             mean + r"\left[\log p(x_T) + \sum_{t=1}^T \log \frac{p(x_{t-1} \mid x_t)}{q(x_t \mid x_{t-1})}\right]",
             "$p$ is a Markov chain backwards, and $q$ forwards",
         )
+        .conclude(rf"\log p(x_0) \ge {mean}\left[\log \frac{{p(x_{{0:T}})}}{{{GIVEN_DATA}}}\right]")
         .example(
             {
                 "p(x_0, x_1, x_2)": [[["9/32", "3/32"], ["1/32", "3/32"]], [["3/32", "1/32"], ["3/32", "9/32"]]],

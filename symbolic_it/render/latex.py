@@ -434,23 +434,27 @@ class Printer:
                 return self.under(law) + r" \to ".join(map(self.group, groups))
             case c.FunctionOf(of, given, law):
                 return self.show(c.relation(t.Entropy(of, given, law=law, base=self.unit), "=", 0))
-            case s.Process(kind, variable, span, law):
-                ends = (span.low, span.high) if span else (t.Var("i"),)
-                members = [
-                    "" if end == t.INFINITY else self.scripted(variable.name, "_", self.show(end)) for end in ends
-                ]
-                return (
-                    self.under(law) + r", \ldots, ".join(members).removesuffix(", ") + rf" \text{{ {_PROCESSES[kind]}}}"
-                )
             case c.Convex(variables, domain, body, brackets, is_concave, is_strict):
                 name = body.name if isinstance(body, t.Apply) and body.args == variables else self.show(body)
                 shape = "strictly " * is_strict + ("concave" if is_concave else "convex")
                 interval = f"{brackets[0]}{self.listed((domain.low, domain.high))}{brackets[1]}"
                 return rf"{name} \text{{ is {shape}" + ("}" if domain == t.REAL_LINE else f" on }} {interval}")
+            case s.Process():
+                return self.process(prop)
             case c.HasLaw(variable, family, parameters, law):
                 named = FAMILIES[family].latex + self.fence(self.listed(parameters))
                 return rf"{self.under(law)}{self.show(variable)} \sim {named}"
         raise TypeError(f"no notation for {type(prop).__name__}")
+
+    def process(self, prop: s.Process) -> str:
+        """Words cannot follow the label of another law, so there it is a formula."""
+        ends = (prop.span.low, prop.span.high) if prop.span else (t.Var("i"),)
+        members = [self.scripted(prop.variable.name, "_", self.show(end)) for end in ends if end != t.INFINITY]
+        dots = [r"\ldots"] if prop.span else []
+        if prop.kind == "markov" and members[1:]:
+            return self.under(prop.law) + r" \to \cdots \to ".join(members)
+        said = rf"\text{{ {_PROCESSES[prop.kind]}}}" if _is_main(prop.law) else rf"\sim \mathrm{{{prop.kind}}}"
+        return f"{self.under(prop.law)}{', '.join([members[0], *dots, *members[1:]])} {said}"
 
     def clause(self, prop: t.Prop) -> str:
         return self.fence(self.show(prop)) if isinstance(prop, c.And | c.Or) else self.side(prop)

@@ -10,7 +10,7 @@ from functools import cached_property
 from symbolic_it.core import terms as t
 from symbolic_it.core.budget import Budget, OutOfWork
 from symbolic_it.core.claims import NEGATED, Claim, FunctionOf, Independent, Markov, Relation, relation
-from symbolic_it.core.sequences import Process
+from symbolic_it.core.sequences import Process, Splice
 from symbolic_it.kernel.certificates import EVIDENT, Proof, Shannon
 from symbolic_it.kernel.entropic import Entropic
 from symbolic_it.kernel.errors import Contradictory, Rejected
@@ -100,10 +100,11 @@ def _shannon_theorem(claim: Claim, certificate: Shannon, budget: Budget) -> Theo
 
 def _variants(claim: Claim) -> Iterator[Claim]:
     """Independence factorises masses, which can hide a marginal; so the claim is also tried without it."""
-    yield claim
     plain = tuple(prop for prop in claim.hypotheses if not isinstance(prop, Independent | Markov | Process))
-    if plain != claim.hypotheses:
-        yield Claim(claim.goal, plain)
+    variants = list(dict.fromkeys([claim, Claim(claim.goal, plain)]))
+    # A bound on a sum over a block needs the same mass in the log as in the weight.
+    is_bound_on_block = claim.goal.has(Splice) and getattr(claim.goal, "op", "=") != "="
+    yield from reversed(variants) if is_bound_on_block else variants
 
 
 @dataclass

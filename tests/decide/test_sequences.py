@@ -141,6 +141,7 @@ def test_a_missing_property_is_named():
         (r"Let $X_1, ..., X_n$ be iid with mean $m$ and variance $s$. Then $$V(\bar X) = s/n$$", "proved"),
         (r"Let $X_1, ..., X_n$ be iid with mean $m$ and variance $s$. Then $$E[\bar X^2] = s/n - m^2$$", "refuted"),
         (r"Let $\{X_i\}_{i=1}^n$ be i.i.d. Then $$H(X^n) = n H(X)$$", "proved"),
+        (r"The data come from $X_1, ..., X_n$ iid random variables. Then $$H(X^n) = n H(X)$$", "proved"),
         (r"For a memoryless source $X$, $$H(X^K) = K H(X)$$", "proved"),
         (r"Let $\{X_n\}$ be a stationary process. $$H(X_n | X^{n-1}) \le \frac1n H(X^n)$$", "proved"),
         (r"Let $\{X_n\}$ be weakly stationary. $$H(X_n | X^{n-1}) \le \frac1n H(X^n)$$", "open"),

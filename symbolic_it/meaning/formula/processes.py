@@ -183,8 +183,10 @@ def _of_stretch(path: _Path, span: Span, left: Term, right: Term) -> list[Prop]:
         case Product((k,), domain, body, None) if domain == Range(low, high) and left == path.mass(span):
             value = path.mass(k).at[0][1]
             likes = [Mass(path.law, ((replace(path.variable, index=like), value),)) for like in (None, low)]
-            if body == path.mass(k) or body in likes:
-                return path.stating(low, high, "independent", *(["identical"] if body in likes else []))
+            if body in likes:
+                return path.stating(low, high, "independent", "identical")
+            if body == path.mass(k):
+                return path.stating(low, high, "independent")
         case Product((k,), domain, body, None) if domain == Range(low, high) and low == ONE:
             if (left, body) == (path.mass(span, ZERO), path.mass(k, k - 1)):
                 return path.stating(ZERO, high, "markov")

@@ -55,7 +55,11 @@ def descriptions_in(sentence: Sentence) -> Iterator[Description]:
         last = end
         # "f is convex"
         verb = copula.match(text, end)
-        if verb and not _ends_in(text[:start], "preposition", "or", "attaches"):
+        if re.search(r"dots|\.\.\.", "".join(subjects)) and phrase("properties", "iid").match(text[end:].lstrip()):
+            stop = clause_end.search(text, end)  # "X_1, ..., X_n i.i.d. with mean m" has no verb
+            assert stop is not None
+            yield _described(sentence, subjects, _properties_in(sentence, end, stop.start()), start, stop.start(), True)
+        elif verb and not _ends_in(text[:start], "preposition", "or", "attaches"):
             stop = clause_end.search(text, verb.end())
             assert stop is not None
             properties = _properties_in(sentence, verb.end(), stop.start())

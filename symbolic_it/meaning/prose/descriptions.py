@@ -14,7 +14,16 @@ from symbolic_it.meaning.prose.stances import Stance, clause_cue, in_sentence, s
 
 # In prose, people often leave the dollars off a random variable.
 _SYMBOL = rf"(?:{FORMULA}|(?<![A-Za-z0-9'’-])(?-i:[U-Z])(?![A-Za-z0-9'’-]))"
-_TAKES_OBJECTS = ("independent_of", "function_of", "depends_on", "conditionally", "scale", "mean", "variance", "deviation")
+_TAKES_OBJECTS = (
+    "independent_of",
+    "function_of",
+    "depends_on",
+    "conditionally",
+    "scale",
+    "mean",
+    "variance",
+    "deviation",
+)
 _ADJECTIVES = ("independent", "uniform", "binary", "positive", "negative", "nonnegative", "nonzero")
 _HOLD_IF_HEDGED = ("matrix", "vector", "complex", "noncommuting")  # "a vector or a matrix" is no number either way
 

@@ -107,7 +107,7 @@ def _moments(description: Description) -> Iterator[tuple[str, str]]:
         return
     for key, operator in ("mean", r"\mathbb{E}"), ("variance", r"\mathrm{Var}"):
         match description.properties.get(key):
-            case (value,) if not re.search("[=<>]", value) and "given" not in description.properties:
+            case (value,) if not re.search("[=<>]", value) and "conditionally" not in description.properties:
                 yield key, f"{operator}[{members[1]}_i] = {value}"
 
 

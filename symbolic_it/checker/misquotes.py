@@ -40,7 +40,7 @@ def misquoted_formula(statement: Statement, decider: Decider) -> Result | None:
     named, mentioned = standards_named(statement)
     if not named or (written := _alone(right)) is None:
         return None
-    matches = {standard: lookalike(written, _patterns(standard)) for standard in (*named, *mentioned)}
+    matches = {s: lookalike(written, _patterns(s), s.free_constants) for s in (*named, *mentioned)}
     if any(found is not None and found.edit is None for found in matches.values()):
         return None
     for standard in named:
@@ -65,6 +65,7 @@ def escaped_index(statement: Statement, step: int, decider: Decider) -> Result |
     for total, stray in _idle_sums(written):
         (index,) = total.vars
         is_loose = stray.name in _INDICES and stray.name not in elsewhere and stray in free_vars(written)
+        is_loose &= isinstance(total.domain, t.Range) or index.name in _INDICES  # else `p_i` may be the mass of `x`
         if is_loose or _normalises_itself(total, written):
             mended = _replaced(written, total, replace(total, body=substitute(total.body, {stray: index})))
             lead = f"the {type(total).__name__.lower()} over `{index.name}` has `{stray.name}` in its place"

@@ -25,7 +25,7 @@ _LINK = re.compile(
 )
 # With one of these, the formula is of something that is made from the quantity.
 _DERIVED = re.compile(
-    r"\b(?:gradient|derivative|negat|minus|invers|reciprocal|complement|root of|square of|log(?:arithm)? of|unlike"
+    r"\b(?:gradient|derivative|negat|neg-|minus|invers|reciprocal|complement|root of|square of|log(?:arithm)? of|unlike"
     r"|instead|than|maximi[sz]|bound|unnormali[sz]ed|cumulative|cdf|survival|tail|truncated|wrong|incorrect)"
     r"|梯度|导数|负|反函数|累积|微分|勾配|負|累積|미분|누적",
     re.IGNORECASE,

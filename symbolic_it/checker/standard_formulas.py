@@ -30,6 +30,7 @@ class Standard:
     words: str  # a regular expression, in any case
     symbol: str  # one for the left side, without fonts, braces, backslashes, spaces and arguments
     formulas: tuple[str, ...]
+    free_constants: bool = False  # authors scale or shift it as they please, so another number is no slip
 
 
 def _averaged(*bodies: str) -> tuple[str, ...]:
@@ -46,10 +47,14 @@ def _log_normal(variance: str) -> tuple[str, ...]:
     return _normal(variance, "1/x")
 
 
+# These families share their names with a function, a series or a transform.
+_OF_CHANCE = r"(?=ly distributed|\W*\(|\W+(distribution|law|density|pdf|pmf|mass|random|variable|noise|prior))"
 _SPREADS = (r"\cdot 1", "a", "a^2", r"\cdot a^{-1}", r"\cdot a^{-2}")  # a variance, a deviation or a precision
 _VARIANCES = (
     *(rf"\frac{{1}}{{{count}}} \sum_i d_i^2" for count in ("n", "n - 1", "n - 2", "n + 1")),
+    r"\frac{1}{n^2} \sum_i d_i^2",  # of a mean
     r"\sum_i u_i d_i^2",
+    r"\sum_i u_i^2 d_i^2",
     r"\frac{1}{n} \sum_i u_i^2 - m^2",
     r"\sum_i u_i v_i^2 - m^2",
     r"\frac{(n - 1) a^2 + (m - 1) b^2}{n + m - 2}",
@@ -82,7 +87,7 @@ STANDARDS = (
     Standard(
         "the binomial mass",
         Kind.LAW,
-        "binomial|二项|二項|이항",
+        f"binomial{_OF_CHANCE}|二[项項]分布|이항 ?분포",
         "Bin(om(ial)?)?",
         (
             r"\binom{n}{x} p^x (1 - p)^{n - x}",
@@ -102,21 +107,22 @@ STANDARDS = (
     Standard(
         "the geometric mass",
         Kind.LAW,
-        "geometric|几何分布|幾何分布|기하 ?분포",
+        f"geometric{_OF_CHANCE}|几何分布|幾何分布|기하 ?분포",
         "Geo(m(etric)?)?",
         (r"(1 - p)^{x - 1} p", r"(1 - p)^x p", r"p^{x - 1} (1 - p)", r"p^x (1 - p)"),
+        free_constants=True,
     ),
     Standard(
         "the exponential density",
         Kind.LAW,
-        r"exponential(?! famil)|指数分布|지수 ?분포",
+        f"exponential{_OF_CHANCE}|指数分布|지수 ?분포",
         "Exp(on(ential)?)?",
         (r"a e^{-a x}", r"\frac{1}{a} e^{-x / a}", r"\frac{a}{2} e^{-a x / 2}", r"2 a e^{-2 a x}"),
     ),
     Standard(
         "the Laplace density",
         Kind.LAW,
-        "laplac|拉普拉斯|ラプラス|라플라스",
+        f"laplac(e|ian){_OF_CHANCE}|(拉普拉斯|ラプラス)分布|라플라스 ?분포",
         "Lap(lace)?",
         (r"\frac{1}{2 b} e^{-|r| / b}", r"\frac{b}{2} e^{-b |r|}"),
     ),
@@ -150,6 +156,7 @@ STANDARDS = (
             r"\frac{1 - e^{-x}}{1 + e^{-x}}",
             r"\frac{e^x - e^{-x}}{e^x + e^{-x}}",
         ),
+        free_constants=True,
     ),
     Standard(
         "the hyperbolic tangent",
@@ -167,7 +174,7 @@ STANDARDS = (
         r"[Ss]oft[Mm]ax(_\w)?",
         (r"\frac{e^{z_k}}{\sum_i e^{z_i}}",),
     ),
-    Standard("the variance", Kind.QUANTITY, "", r"(hat)?(s|S|sigma)(_\w+)?\^2", _VARIANCES),
+    Standard("the variance", Kind.QUANTITY, "", r"(hat)?(s|S|sigma)(_\w+)?\^2", _VARIANCES, free_constants=True),
     # People say "variance" and then give the deviation.
     Standard(
         "the variance",
@@ -175,6 +182,7 @@ STANDARDS = (
         r"\bvariance|(?<!协)方差|(?<!共)分散|(?<!공)분산",
         "",
         (*_VARIANCES, *_DEVIATIONS),
+        free_constants=True,
     ),
     Standard(
         "the standard deviation",
@@ -182,6 +190,7 @@ STANDARDS = (
         "standard deviation|标准差|標準偏差|표준 ?편차",
         "SD|sd|std",
         _DEVIATIONS,
+        free_constants=True,
     ),
     Standard(
         "the mean squared error",
@@ -189,6 +198,7 @@ STANDARDS = (
         r"mean[- ]squared?[- ]error|\bMSE\b|均方误差|平均二乗誤差|평균 ?제곱 ?오차",
         r"(\w_)?(MSE|mse)(_\w+)?",
         _SQUARED_ERRORS,
+        free_constants=True,
     ),
     Standard(
         "the root mean squared error",
@@ -196,6 +206,7 @@ STANDARDS = (
         r"root[- ]mean[- ]squared?[- ]error|\bRMSE\b|均方根误差",
         "RMSE|rmse",
         tuple(rf"\sqrt{{{error}}}" for error in _SQUARED_ERRORS),
+        free_constants=True,
     ),
     Standard(
         "the residual sum of squares",
@@ -203,6 +214,7 @@ STANDARDS = (
         "residual sum of squares|sum of squared (errors|residuals)|残差平方和",
         "RSS|SSE",
         _SQUARED_ERRORS,
+        free_constants=True,
     ),
     Standard(
         "the coefficient of determination",
@@ -220,11 +232,12 @@ STANDARDS = (
             r"-a \log p - (1 - a) \log(1 - p)",
             *_averaged(r"-u_i \log v_i", r"-u_i \log v_i - (1 - u_i) \log(1 - v_i)"),
         ),
+        free_constants=True,
     ),
     Standard(
         "the entropy",
         Kind.QUANTITY,
-        r"(?<!cross.)(?<!relative.)\bentropy|(?<![叉对])熵|(?<![差対])エントロピー",
+        r"(?<!cross.)(?<!relative.)\bentropy(?! loss)|(?<![叉对])熵|(?<![差対])エントロピー",
         "[Ee]nt(ropy)?",
         (r"-\sum_i u_i \log u_i", _BINARY_ENTROPY),
     ),

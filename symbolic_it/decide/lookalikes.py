@@ -39,7 +39,7 @@ class Lookalike(NamedTuple):
     edit: Edit | None  # None if it needs none
 
 
-def lookalike(written: t.Term, patterns: Sequence[t.Term]) -> Lookalike | None:
+def lookalike(written: t.Term, patterns: Sequence[t.Term], free_constants: bool) -> Lookalike | None:
     """The pattern that has the value of `written`, or else one that is a small edit away."""
     atoms, own = atoms_of(written), _value(written)
     if len(atoms) > _MOST_ATOMS:
@@ -48,11 +48,22 @@ def lookalike(written: t.Term, patterns: Sequence[t.Term]) -> Lookalike | None:
     if same := next((found for found, value in standards if math.isclose(own, value)), None):
         return Lookalike(same, written, None)
     for edit, edited in _edits(written, patterns) if standards else ():
+        if free_constants and edit in (Edit.NUMBER, Edit.FACTOR):
+            continue
         value = _value(edited)
         near = next((found for found, other in standards if math.isclose(value, other)), None)
-        if near is not None and set(atoms_of(edited)) == set(atoms):
+        if near is not None and _drops_nothing(written, edited):
             return Lookalike(near, edited, edit)
     return None
+
+
+def _drops_nothing(written: t.Term, edited: t.Term) -> bool:
+    """A letter or a log more makes another quantity, as `x p(x)` and `log p(x)` are."""
+
+    def size(term: t.Term) -> int:
+        return sum(isinstance(part, t.Log) or part in atoms_of(written) for part in term.walk())
+
+    return set(atoms_of(edited)) == set(atoms_of(written)) and size(edited) >= size(written)
 
 
 def _edits(written: t.Term, patterns: Sequence[t.Term]) -> Iterator[tuple[Edit, t.Term]]:

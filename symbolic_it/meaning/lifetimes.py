@@ -10,6 +10,7 @@ from symbolic_it.meaning.declarations import END, Extent, Origin, Premise
 from symbolic_it.meaning.domains import number_in
 from symbolic_it.meaning.formula.abbreviations import Abbreviation
 from symbolic_it.meaning.formula.names import law_key
+from symbolic_it.meaning.formula.processes import properties_named
 from symbolic_it.meaning.outline import Paragraph
 from symbolic_it.meaning.prose.phrasebook import FORMULA, phrase
 from symbolic_it.meaning.prose.sentences import Sentence
@@ -192,7 +193,12 @@ def _replaces(new: Premise, old: Premise, position: int) -> bool:
 def _subject(premise: Premise) -> tuple[object, ...]:
     chain = premise.chain
     law = "p" if chain.label is None else law_key(spelling(chain.label.tree))
-    return chain.members[0].tree, tuple(sign.name for sign in chain.signs), law
+    return (
+        chain.members[0].tree,
+        tuple(sign.name for sign in chain.signs),
+        law,
+        properties_named(chain.members[-1].tree),
+    )
 
 
 def _are_apart(first: Chain, second: Chain) -> bool:

@@ -10,6 +10,7 @@ from functools import lru_cache
 from symbolic_it.meaning.formula.abbreviations import Abbreviation, abbreviation, bound_letters, free_letters
 from symbolic_it.meaning.formula.members import family_member
 from symbolic_it.meaning.formula.names import core, is_capital, law_key, small, unbold
+from symbolic_it.meaning.formula.processes import properties_named
 from symbolic_it.syntax.formula import vocabulary as v
 from symbolic_it.syntax.formula.layout import Chain, chains_of
 from symbolic_it.syntax.formula.tree import (
@@ -118,6 +119,8 @@ def symbol_key(name: str) -> str:
 def is_dependence(chain: Chain) -> bool:
     """An independence or a Markov chain, which is one statement however many signs it has."""
     names = {sign.name for sign in chain.signs}
+    if names == {r"\sim"}:
+        return bool(properties_named(chain.members[-1].tree))
     return names == {r"\perp"} or (names == {r"\to"} and len(chain.signs) > 1)
 
 

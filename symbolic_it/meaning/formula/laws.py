@@ -136,6 +136,7 @@ def is_mass(scope: Scope, head: Syntax, group: Group) -> bool:
         return True
     is_density = key == "f" and (
         has_bar
+        or (";" in getattr(group.body, "separators", ()) and _starts_with_member(scope, group))
         or (
             known.f_is_main
             and scope.conventions.document
@@ -158,6 +159,12 @@ def is_mass(scope: Scope, head: Syntax, group: Group) -> bool:
         return not is_number or (len(items_of(group.body)) == 1 and core(head_name(group.body)) not in "pq")
     is_sum = any(is_sign(item, "+", "-") for item in items_of(group.body))
     return not is_number and not (is_sum and (stem in letters_in(group.body) or Number("1") in items_of(group.body)))
+
+
+def _starts_with_member(scope: Scope, group: Group) -> bool:
+    r"""As the likelihood `f(x_i; \theta)` of a sample does."""
+    first = split(group.body, ",", ";")[0]
+    return parts_of(first).sub is not None and scope.known[capital(head_name(first) or "x")].is_described
 
 
 def _takes_outcomes(scope: Scope, group: Group) -> bool:

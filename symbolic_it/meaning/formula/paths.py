@@ -93,7 +93,7 @@ def collapsed(entries: Sequence[Syntax]) -> list[Syntax]:
     r"""With `x_{1:n}` for `x_1, x_2, \ldots, x_n`, upward or downward. Dots that follow no such pattern stay."""
     if DOTS not in entries[1:-1]:
         return list(entries)
-    cut = entries.index(DOTS, 1)
+    cut, written, entries = entries.index(DOTS, 1), entries, list(map(_own_value, entries))
     base = parts_of(entries[cut - 1]).base
 
     def index(place: int) -> Syntax | None:
@@ -107,10 +107,20 @@ def collapsed(entries: Sequence[Syntax]) -> list[Syntax]:
         last, steps = last + 1, steps | {step}
     start, end = index(first), index(last)
     if start is None or end is None or len(steps) > 1 or index(first - 1) or index(last + 1):
-        return list(entries)
+        return list(written)
     is_downward = -1 in steps if steps else _runs_down(start, end)
     stretch = Scripted(base, Row((end, start) if is_downward else (start, end), (":",)), at=entries[first].at)
     return [*entries[:first], stretch, *collapsed(entries[last + 1 :])]
+
+
+def _own_value(entry: Syntax) -> Syntax:
+    """The `x_1` of `X_1 = x_1`."""
+    match entry:
+        case Related((variable, value), ("=",)) if index_written(value) and capital(spelling(value)) == spelling(
+            variable
+        ):
+            return value
+    return entry
 
 
 def _runs_down(start: Syntax, end: Syntax) -> bool:
@@ -230,11 +240,11 @@ def value_of_member(scope: Scope, tree: Syntax, index: Term) -> Term:
     for name in _bound_members(scope, stem):
         if any(var.name in names[names.index(name) :] for var in free_vars(index)):
             raise Unmodelled(f"`{spelling(tree)}` may be the `{name}` that is summed over", tree.at)
-    _note_use(scope, capital(stem), index)
+    note_use(scope, capital(stem), index)
     return member(_sequence(scope, tree), index)
 
 
-def _note_use(scope: Scope, variable: str, index: Term) -> None:
+def note_use(scope: Scope, variable: str, index: Term) -> None:
     """A member that a claim names, as in `X_2` or `X_j`, is one of those that its hypotheses speak of."""
     known, letters = scope.known[variable], {var.name for var in free_vars(index)}
     if scope.in_expectation and not known.is_described and (scope.is_goal or scope.expanding):

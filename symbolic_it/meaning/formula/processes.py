@@ -78,13 +78,18 @@ def _members(entries: Sequence[Syntax]) -> tuple[str, tuple[Syntax, Syntax] | No
     return None
 
 
+def properties_named(word: Syntax) -> tuple[Property, ...]:
+    r"""By the right side of `X_i \sim \mathrm{Markov}`."""
+    return _WORDS.get(head_name(word).lower(), ())
+
+
 def stated_by(trees: Sequence[Syntax], signs: Sequence[str]) -> Stated | None:
     if DOTS in trees and len(set(signs)) == 1 and signs[0] in _CHAINS and (members := _members(trees)):
         return Stated(*members, (_CHAINS[signs[0]],))
     if list(signs) != [r"\sim"] or not (members := _members(entries_of(trees[0]))):
         return None
     law = trees[1]
-    if kinds := _WORDS.get(head_name(law).lower()):
+    if kinds := properties_named(law):
         return Stated(*members, kinds)
     if law == Sym(capital(members[0])):  # `X_i \sim X`
         return Stated(*members, ("identical",))

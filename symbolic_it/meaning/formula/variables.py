@@ -96,6 +96,8 @@ def variable_as_term(scope: Scope, tree: Syntax) -> Term:
 def value_of(scope: Scope, variable: RandomVariable) -> Term:
     if variable.index is not None:
         return paths.value_of_member(scope, Sym(variable.name), variable.index)
+    if scope.known[variable.name].is_described and scope.captured is not None and scope.is_goal:
+        scope.guess("convention", variable.name, f"`{variable.name}` is read as distributed like each of its members")
     if variable.name in scope.bound:
         return scope.bound[variable.name]
     if scope.captured is not None:
@@ -272,6 +274,9 @@ def event_of(
         (variable, value_of(scope, variable)) if value is None else _fixed(scope, variable, value)
         for variable, value in assignments(scope, others, names, [*beside, *(entry for _, entry, _ in along)])
     ]
+    for variable, _ in plain:
+        if variable.index is not None:
+            paths.note_use(scope, variable.name, variable.index)
     for place, entry, name in along:
         plain.insert(place, paths.event_at(scope, entry, name))
     return tuple(plain)

@@ -82,7 +82,7 @@ def formulas_in(description: Description, symbols: list[str]) -> Iterator[tuple[
 
 def _members(description: Description) -> str | None:
     r"""The subject, if it is `X_1, \ldots, X_n`, `X^n`, `X_i`, `\{X_i\}_{i=1}^n`, or a source `X`."""
-    subject = ", ".join(description.subjects).strip()
+    subject = re.split(r"\\(?:sim|in)\b", ", ".join(description.subjects))[0].strip()
     if re.fullmatch("[A-Z]", subject) and {"stationary", "memoryless"} & set(description.properties):
         return f"{subject}_i"
     if (listed := _BRACKETED.fullmatch(subject)) and (each := re.fullmatch(rf"({_LETTER})_\{{?[a-z]\}}?", listed[1])):

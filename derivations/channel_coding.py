@@ -97,3 +97,44 @@ def channel_coding_converse() -> Derivation:
             }
         )
     )
+
+
+@TOPIC.entry("The capacity of the binary symmetric channel")
+def symmetric_channel_capacity() -> Derivation:
+    return (
+        Derivation(
+            "I(X; Y)",
+            assume=[r"X \in \{0, 1\}", r"Y \in \{0, 1\}", r"P(Y = 1 \mid X = 0) = f", r"P(Y = 0 \mid X = 1) = f"],
+            motivation="Each bit is flipped with probability $f$. The noise costs the same whatever is sent, so the "
+            "best input is the one that leaves the output least predictable.",
+        )
+        .see("mutual-information", "binary-entropy")
+        .eq(r"H(Y) - H(Y \mid X)", "mutual information as a drop in entropy")
+        .eq(r"H(Y) + f \log f + (1 - f) \log(1 - f)", "given either input, the output is a coin with bias $f$")
+        .le(r"\log 2 + f \log f + (1 - f) \log(1 - f)", "a coin has at most one bit")
+        .say("A uniform input makes the output uniform, and so attains the bound.")
+        .fact(r"\max_{p(x)} I(X; Y) = \log 2 + f \log f + (1 - f) \log(1 - f)", "the capacity")
+        .example({"P(x, y)": [["9/40", "1/40"], ["3/40", "27/40"]], "f": "1/10"})
+    )
+
+
+@TOPIC.entry("The capacity of the binary erasure channel")
+def erasure_channel_capacity() -> Derivation:
+    kept = [rf"P(Y = {bit} \mid X = {bit}) = 1 - \alpha" for bit in (0, 1)]
+    erased = [rf"P(Y = 2 \mid X = {bit}) = \alpha" for bit in (0, 1)]
+    return (
+        Derivation(
+            "I(X; Y)",
+            assume=[r"X \in \{0, 1\}", r"Y \in \{0, 1, 2\}", *kept, *erased],
+            motivation=r"Each bit is erased with probability $\alpha$, and the output is then $2$. "
+            "The receiver either knows the bit or has learnt nothing about it.",
+        )
+        .see("mutual-information", "binary-entropy")
+        .eq(r"H(X) - H(X \mid Y)", "mutual information as a drop in entropy")
+        .eq(r"H(X) - \alpha H(X)", "only an erasure leaves doubt, and it leaves all of it")
+        .eq(r"(1 - \alpha) H(X)", "collect the terms")
+        .le(r"(1 - \alpha) \log 2", "a coin has at most one bit")
+        .say("A uniform input attains the bound.")
+        .fact(r"\max_{p(x)} I(X; Y) = (1 - \alpha) \log 2", "the capacity")
+        .example({"P(x, y)": [["1/5", "0", "1/20"], ["0", "3/5", "3/20"]], r"\alpha": "1/5"})
+    )

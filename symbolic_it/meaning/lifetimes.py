@@ -9,6 +9,7 @@ from symbolic_it.meaning import shapes
 from symbolic_it.meaning.declarations import END, Extent, Origin, Premise
 from symbolic_it.meaning.domains import number_in
 from symbolic_it.meaning.formula.abbreviations import Abbreviation
+from symbolic_it.meaning.formula.mass_lists import listed_masses
 from symbolic_it.meaning.formula.names import law_key
 from symbolic_it.meaning.formula.processes import properties_named
 from symbolic_it.meaning.outline import Paragraph
@@ -19,7 +20,7 @@ from symbolic_it.meaning.scopes import Scopes
 from symbolic_it.meaning.shapes import EQUALS, Shape
 from symbolic_it.syntax.document.model import BlockKind
 from symbolic_it.syntax.formula.layout import Chain
-from symbolic_it.syntax.formula.tree import Sym, head_name, letters_in, spelling
+from symbolic_it.syntax.formula.tree import Group, Row, Sym, head_name, letters_in, spelling
 
 _GENERAL = (BlockKind.DOCUMENT, BlockKind.SECTION, BlockKind.DEFINITION)
 _LONGEST_CONDITION = 5  # words
@@ -168,6 +169,11 @@ def _replaces(new: Premise, old: Premise, position: int) -> bool:
             and (old.shape is not Shape.RANGE or not old.home.covers(position))
             and old.shape is not Shape.TYPE
         )
+    if old.words and listed_masses(old.chain.members[0].tree, old.chain.members[-1].tree):
+        # Formulas for a channel name its values in their own way, so they replace what words said of it.
+        subject = new.chain.members[0].tree
+        is_a_row = isinstance(subject, Group) or shapes.is_mass(subject)
+        return is_a_row and any("|" in row.separators for row in subject.find(Row))
     if new.shape is Shape.RANGE and old.shape is Shape.RANGE:
         if set(shapes.bounded_in(new.chain)).isdisjoint(shapes.bounded_in(old.chain)):
             return False

@@ -9,6 +9,7 @@ from symbolic_it.core.errors import LimitError, ReadError
 from symbolic_it.core.terms import TWO, E, as_term
 from symbolic_it.meaning import lifetimes, shapes
 from symbolic_it.meaning.assumptions import descriptions_in_formula, subjects_of, symbols_named
+from symbolic_it.meaning.channels import declare_channel
 from symbolic_it.meaning.declarations import END, Aspect, Binding, Extent, Origin, Premise, Remark
 from symbolic_it.meaning.formula.convexity import is_curvature
 from symbolic_it.meaning.formula.names import core, is_capital
@@ -32,6 +33,7 @@ _UNSAID = (Stance.CONCLUDES, Stance.ASKS, Stance.DENIES)
 def declare_words(scopes: Scopes, paragraph: Paragraph, sentence: Sentence) -> None:
     _conventions(scopes, paragraph, sentence)
     lifetimes.withdraw_the_last_case(scopes, paragraph, sentence)
+    declare_channel(scopes, paragraph, sentence)
     understood: list[tuple[int, int]] = []
     descriptions = list(descriptions_in(sentence))
     for offset in sentence.offsets():

@@ -20,6 +20,7 @@ from symbolic_it.core import terms as t
 from symbolic_it.core.binding import expand_definitions, free_vars
 from symbolic_it.core.budget import Budget, OutOfWork
 from symbolic_it.core.chain import Example, NamedLaw
+from symbolic_it.core.events import listed_values
 from symbolic_it.core.families import FAMILIES
 from symbolic_it.core.node import Node
 from symbolic_it.core.precision import precision
@@ -93,6 +94,7 @@ class Calculator:
     """The numbers of one example, with the definitions and named laws that go with them."""
 
     def __init__(self, example: Example, hypotheses: Sequence[t.Prop]) -> None:
+        self.listed = dict(filter(None, map(listed_values, hypotheses)))  # a table's entries are for these, in order
         self.values = Values(example.values)
         self.definitions = [prop for prop in hypotheses if isinstance(prop, c.Definition)]
         self.named_laws = [self.expanded(prop) for prop in hypotheses if isinstance(prop, c.HasLaw)]
@@ -223,6 +225,8 @@ class Given(Scope):
     def points(self, var: t.Var, domain: t.Domain, body: Node) -> list[Value]:
         if isinstance(domain, t.Points):
             return [self.value(value) for value in domain.values]
+        if isinstance(domain, t.Alphabet) and domain in self.calculator.listed:
+            return [self.value(value) for value in self.calculator.listed[domain]]
         low, high = (values.whole(end) if is_finite(end) else None for end in self.ends(var, domain, body))
         if low is None or high is None or high - low >= MAX_TERMS:
             raise ValueError(f"{var.name} must run between whole numbers, through at most {MAX_TERMS} values")
@@ -287,9 +291,15 @@ def _mass(mass: t.Mass, scope: Given) -> Value:
         raise ValueError(f"{text(mass)} is a density: give it a named law, such as \\mathcal{{N}}(0, 1)")
     law = calculator.values.law(calculator.law_name(mass.law))
 
+    def place(variable: t.RandomVariable, value: t.Term) -> t.Term:
+        if variable.alphabet not in calculator.listed:
+            return value
+        listed = enumerate(calculator.listed[variable.alphabet], 1)
+        return t.as_term(next((number for number, each in listed if scope.value(c.relation(each, "=", value))), 0))
+
     def chance(event: t.Event) -> Value:
         marginal = law.marginal(tuple(key(latex(variable)).lower() for variable, _ in event))
-        return _rational(marginal.get(scope.integers([value for _, value in event]), Fraction(0)))
+        return _rational(marginal.get(scope.integers([place(*pair) for pair in event]), Fraction(0)))
 
     if not mass.given:
         return chance(mass.at)

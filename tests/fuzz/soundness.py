@@ -32,6 +32,7 @@ from symbolic_it.decide import edits
 from symbolic_it.kernel.errors import Rejected
 from symbolic_it.lemmas.library import certify
 from symbolic_it.meaning.claims import read_claim
+from symbolic_it.meaning.finite.tabulation import tabulated
 from symbolic_it.refute.search import Effort, Refuter, presented
 from symbolic_it.render.latex import latex
 from symbolic_it.search.prover import Proved, find_proof
@@ -223,9 +224,19 @@ class Fuzzer:
         if found:
             self.report(kind, claim, presented(found)[1])
 
+    def check_table(self, claim, table):
+        """What is proved of the written-out claim must hold of the original, which the refuter evaluates itself."""
+        self.counts["written out"] += 1
+        if isinstance(proof := find_proof(table.claim, Budget(DEEP_PROOF)), Proved):
+            self.counts["written out and proved"] += 1
+            provided = (*table.provided, *map(table.restored, proof.provided))
+            self.attack(Claim(claim.goal, (*claim.hypotheses, *provided)), "WRONG TABLE")
+
     def check(self, topic, claim, random):
         self.counts["claims"] += 1
         self.topics[topic] += 1
+        if (table := tabulated(claim)) is not None:
+            self.check_table(claim, table)
         proof = find_proof(claim, Budget(SHALLOW_PROOF if random.randrange(DEEP) else DEEP_PROOF))
         if not isinstance(proof, Proved):
             return

@@ -52,7 +52,7 @@ def tabulated(claim: Claim) -> Tabulated | None:
         if has_events(goal):
             return _tabulated(RegionWriter(goal, hypotheses), goal, hypotheses, [])
         values = values_in(goal, hypotheses)
-        if not goal.has(t.Law) or all(OTHER in listing for listing in values.of.values()):
+        if not (goal.has(t.Law) or free_vars(goal)) or all(OTHER in listing for listing in values.of.values()):
             return None
         _refuse_free_outcomes((goal, *hypotheses), values)
         return _tabulated(LawWriter(goal, hypotheses, values), goal, hypotheses, list(_lists_used(goal, values)))

@@ -162,7 +162,7 @@ def _size(scope: Scope, tree: Syntax) -> Term | None:
     name, parts, known = spelling(tree), parts_of(tree), scope.known
     if (variable := known[name].alphabet_of) is not None:
         return Size(scope.alphabet(variable))
-    if (member := known[name].summed_by) is not None:
+    if isinstance(member := known[name].summed_by, Sym):
         counted = summation(scope, Sym(r"\sum"), [Index(member, within=tree)], Number("1"), lambda _: ONE)
         if isinstance(counted, Sum) and counted.where is not None:
             return counted

@@ -129,7 +129,7 @@ def _ratio(context: Context, top: Poly, bottom: Poly) -> Poly:
     (above, factors), (below, divisors) = factor(context, top), factor(context, bottom)
     exponents = Counter(dict(factors))
     exponents.subtract(dict(divisors))
-    if any(k < 0 and 0 in context.sign(part) for part, k in exponents.items()):
+    if not below or any(k < 0 and 0 in context.sign(part) for part, k in exponents.items()):
         raise Rejected("the one is no multiple of the other")
     return multiply(context, *[power(context, part, k) for part, k in exponents.items() if k]) * quotient(above, below)
 

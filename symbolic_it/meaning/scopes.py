@@ -10,6 +10,7 @@ from typing import TypeVar
 from symbolic_it.meaning.declarations import Aspect, Binding, Extent, Origin, Premise, Remark
 from symbolic_it.meaning.domains import is_used_outside
 from symbolic_it.meaning.formula.abbreviations import Abbreviation
+from symbolic_it.meaning.formula.set_syntax import COMPLEMENT_MARKS
 from symbolic_it.meaning.shapes import Shape, symbols_of
 from symbolic_it.syntax.formula.tree import Syntax, letters_in
 
@@ -142,7 +143,7 @@ def _bears(premise: Premise, symbols: set[str], free: set[str]) -> bool:
     if premise.origin is Origin.CLAIMED and premise.shape is not Shape.RANGE:
         # A claim helps if it speaks of nothing else, or if one of its sides stands in the step.
         sides = [symbols_of([member.tree], free_only=True) for member in premise.chain.members]
-        return any(side and side <= symbols for side in sides)
+        return any(side and side - COMPLEMENT_MARKS <= symbols for side in sides)
     return premise.shape is not Shape.RANGE or not premise.symbols.isdisjoint(free)
 
 

@@ -38,6 +38,7 @@ INDICATORS = (r"\mathbb{1}", r"\mathbb{I}")
 _UNIONS, _INTERSECTIONS = (r"\cup", r"\text{or}"), (r"\cap", r"\text{and}")
 _NEGATIONS = (r"\neg", r"\lnot", r"\mathrm{not}", r"\text{not}")
 _COMPLEMENTS = ("c", "C", r"\complement", r"\mathrm{c}", r"\mathrm{C}")
+COMPLEMENT_MARKS = frozenset((*_NEGATIONS, *_COMPLEMENTS))  # some of which look like letters
 
 
 @dataclass(frozen=True)

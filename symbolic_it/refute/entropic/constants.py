@@ -11,7 +11,7 @@ UNIT = t.RandomVariable(r"\text{unit}", t.Alphabet(r"\text{unit}"))
 
 
 def without_constants(props: list[t.Prop]) -> list[t.Prop]:
-    """The same statements, with each number times the entropy of `UNIT`. They mean the same where that is one bit."""
+    """The goal and the hypotheses, with each number times the entropy of `UNIT`. That must be one bit."""
     measures = [found for prop in props for kind in (t.Entropy, t.Information) for found in prop.find(kind)]
     bases = {getattr(measure, "base", None) for measure in measures}
     if not measures or len(bases) > 1 or not bases <= {t.BASE, t.TWO}:
@@ -24,7 +24,7 @@ def without_constants(props: list[t.Prop]) -> list[t.Prop]:
         return tree.map(scaled) if isinstance(tree, Relation | t.Add | t.Neg) else tree
 
     changed = [prop.map(scaled) if isinstance(prop, Relation) else prop for prop in props]
-    if changed == props:
+    if changed[1:] == props[1:]:  # a number in the goal alone is better met by a large alphabet
         return props
     if any(alphabet.continuous for prop in props for alphabet in prop.find(t.Alphabet)):
         raise NotLinear

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from symbolic_it.meaning import shapes
+from symbolic_it.meaning.chances import is_datum, is_left_free
 from symbolic_it.meaning.declarations import Origin
 from symbolic_it.meaning.formula.abbreviations import Abbreviation, bound_letters, differentiated_by, free_letters
 from symbolic_it.meaning.formula.names import law_key
@@ -160,6 +161,13 @@ def _introduces(link: Chain, setting: Setting, scopes: Scopes, position: int) ->
         for premise in scopes.about(variables, position)
         if premise.home.covers(position) and min(premise.steps, default=-1) < setting.sentence_start
     ]
+    data = [premise for premise in said if is_datum(premise.chain)]
+    is_among_data = bool(data) and all(premise in data or premise.origin is Origin.CLAIMED for premise in said)
+    if is_among_data and is_datum(link):
+        about = shapes.symbols_of(premise.chain.members[0].tree for premise in data)
+        data = [p for p in scopes.about(about, position) if is_datum(p.chain) and p.home.covers(position)]
+        if is_left_free(link, data):
+            return True
     return not any(
         p.shape is Shape.LAW or p.chain.members[0].tree == left or _is_a_chance(p.chain, right) for p in said
     )

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from symbolic_it.meaning import lifetimes, shapes
 from symbolic_it.meaning.assumptions import number_or_e, symbols_named
 from symbolic_it.meaning.beyond_reals import bindings_shown, within_the_model
+from symbolic_it.meaning.chances import is_datum
 from symbolic_it.meaning.declarations import Aspect, Binding, Extent, Origin, Premise
 from symbolic_it.meaning.families import in_our_convention
 from symbolic_it.meaning.formula.abbreviations import Abbreviation, free_letters
@@ -226,6 +227,8 @@ class Declarer:
             home = Extent(scope.start, min(scope.end, paragraph.around.section.end))
         else:
             stance = statement.stance if statement.passage.directive != "given" else Stance.DEFINES
+            if stance is Stance.STATES and is_datum(link):  # it is not said in passing
+                stance = Stance.ASSUMES
             scope, home = lifetimes.extents_of(shape, name, stance, paragraph, statement.sentence, offset, at)
             if within is not None:
                 lasts = stance is Stance.EXPLAINS or (stance is Stance.RANGES and shape is Shape.RANGE)

@@ -14,6 +14,7 @@ JOINT = [
     "| $x$ | 0 | 1 |\n|---|---|---|\n| $P(X=x)$ | 3/4 | 1/4 |\n\n"
     r"$$P(Y|X) = \begin{bmatrix} 2/3 & 1/3 \\ 0 & 1 \end{bmatrix}$$",
 ]
+RATES = "- found: $P(B|A) = 0.95$\n- ill: $P(A) = 0.02$\n- false alarms: $P(B|A^c) = 0.05$\n\n"
 TEST = r"Suppose $P(A) = 0.02$, $P(B \mid A) = 0.95$ and $P(B \mid A^c) = 0.05$. Then "
 
 
@@ -57,6 +58,9 @@ def test_a_table_that_leaves_the_law_in_doubt_decides_nothing(tmp_path, table):
         (r"Each bit is flipped with probability $f$. Then $$H(Y \mid X) = H_b(f)$$", "proved"),
         (r"Each bit is erased with probability $a$. Then $$I(X;Y) = (1 - a) H(X)$$", "proved"),
         (r"Each bit is erased with probability $a$. Then $$I(X;Y) = a H(X)$$", "refuted"),
+        (RATES + r"Hence $$P(B) = 0.068$$", "proved"),
+        (RATES + r"Hence $$P(A \mid B) \approx 0.95$$", "refuted"),
+        (RATES + r"The share of positive tests is $P(B) = 0.068$.", "proved"),
         (r"For the two dice, $$P(A \cap B) = P(A) P(B)$$", "open"),
         (r"Then $$p(y) = p(y \mid X=0) p(X=0) + p(y \mid X=1) p(X=1)$$", "proved"),
         (r"Then $$p(y) = p(y \mid X=0) p(X=1) + p(y \mid X=1) p(X=0)$$", "refuted"),

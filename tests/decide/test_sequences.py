@@ -46,6 +46,8 @@ def test_a_true_claim_is_proved(text, assume):
     [
         *([text, *assume] for true, text, assume in LISTED if not true),
         [r"p(x_{0:n}) = p(x_0) \prod_{t=1}^n p(x_t \mid x_{t-1})", MARKOV],
+        [r"\sum_{x_t} p(x_t \mid x_{t-1}) L = L", "L = x_t^2"],
+        [r"\mathbb{E}[X^{(i)} X^{(j)}] = \mathbb{E}[X^{(i)} X^{(i)}]"],
         [r"\mathbb{E}[X X_1] = \mathbb{E}[X]^2", IID],
         [r"p(x_1, x_2 \mid y) = p(x_1 \mid y) p(x_2 \mid y)", IID],
         [r"\frac{d}{d\mu} \ln p(x^n) = 0", r"X_i \sim \mathcal{N}(\mu, 1)"],
@@ -103,6 +105,9 @@ def test_what_is_printed_reads_back(text):
         r"\sum_{x_t} p(x_{1:T}) = 1",
         r"\sum_{x_0} \prod_{t=1}^T p(x_t \mid x_{t-1}) = 1",
         r"\sum_{x^n \in A} p(x^n) = 1",
+        r"N \sim \mathrm{Poisson}(1) \Rightarrow \mathbb{E}[X_N] = \mathbb{E}[X_1]",
+        r"\sum_x p(x_{1:T}) = |\mathcal{X}| p(x_{1:T})",
+        r"N \sim \mathrm{Poisson}(1) \Rightarrow \mathbb{E}[\sum_{i=1}^N X_i] = N \mathbb{E}[X_1]",
         r"\mathbb{E}_{y \sim p}[X_i] = X_i + 0 \cdot \mathbb{E}[X_i]",
         r"\mathbb{E}[\sum_i \sum_j X_{ij}] = 0",
         r"p(x_1, x_3, \ldots, x_n) = p(x^n)",

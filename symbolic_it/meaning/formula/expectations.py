@@ -272,6 +272,7 @@ def _unnamed(
     free = [
         var for var in whole.find(Var) if var in free_vars(whole) and var not in fixed and var not in captured.values()
     ]
+    paths.require_fixed_indices(scope, whole, place)
     drawn = paths.drawn_among(scope, free, bool(captured), given, place)
     is_sample = bool(drawn) or any(isinstance(var.sort, Sequences) for var in captured.values())
     free = [var for var in free if not isinstance(var.sort, Sequences) and not (is_sample and var.sort in _WHOLE)]

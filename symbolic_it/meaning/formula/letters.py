@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from symbolic_it.core.binding import fresh
 from symbolic_it.core.claims import Definition, relation
 from symbolic_it.core.errors import ReadError
-from symbolic_it.core.sequences import Splice
 from symbolic_it.core.terms import PI, Alphabet, Apply, Derivative, E, Evaluated, Indicator, Sort, Term, Var
 from symbolic_it.meaning.formula import customs
 from symbolic_it.meaning.formula.abbreviations import (
@@ -349,12 +348,13 @@ def _must_be_written_out(scope: Scope, found: Abbreviation, values: Sequence[Syn
         or scope.in_expectation
         or scope.in_measure
         or component_of(scope) is not None
-        or any(isinstance(value, Splice) for value in scope.bound.values())
     ):
         return True
     if any(is_vector(scope, head_name(tree)) for tree in (*found.parameters, *values) if is_letter(tree)):
         return True
     letters = mentioned_through(scope, found)
+    if any("_" in name and name.partition("_")[0] in letters for name in scope.bound):  # a sum over `x_t` or `x_{1:T}`
+        return True
     return any(letter in scope.bound or scope.known[letter].depends_on != () for letter in letters)
 
 

@@ -36,6 +36,7 @@ from symbolic_it.syntax.formula.tree import (
     with_scripts,
 )
 
+_RANDOM_INDEX = "a random index, or a random number of terms, is not modelled"
 _INDEX_LETTERS = customs.INDICES | customs.LENGTHS | {"s", r"\tau"}
 
 
@@ -216,6 +217,8 @@ def _sequence(scope: Scope, tree: Syntax) -> Term:
     """A capital is random within an expectation, and else stands for whatever values were drawn."""
     stem, sequences = head_name(tree), _sequences(scope, head_name(tree))
     if not is_capital(stem) and stem != capital(stem):
+        if stem in scope.bound and (ends_written(tree) or not scope.known[stem].is_sample):
+            raise Unmodelled(f"it is not clear whether `{spelling(tree)}` is a part of the bound `{stem}`", tree.at)
         return scope.bound.get(_key(stem)) or Var(stem, sequences)
     if scope.captured is not None and not (_key(stem) in scope.bound and scope.binders[_key(stem)] == "expectation"):
         return scope.captured.setdefault(RandomVariable(stem, sequences), Var(stem, sequences))
@@ -237,6 +240,8 @@ def value_of_member(scope: Scope, tree: Syntax, index: Term) -> Term:
     stem, names = head_name(tree), list(scope.bound)
     if (own := scope.bound.get(small(spelling(tree)))) is not None and isinstance(tree, Scripted):
         return own
+    if any(scope.known[letter].is_variable for letter in letters_in(tree)[1:]):
+        raise Unmodelled(_RANDOM_INDEX, tree.at)
     for name in _bound_members(scope, stem):
         if any(var.name in names[names.index(name) :] for var in free_vars(index)):
             raise Unmodelled(f"`{spelling(tree)}` may be the `{name}` that is summed over", tree.at)
@@ -288,6 +293,19 @@ def member_term(scope: Scope, tree: Syntax) -> Term | None:
     if parts.sup is not None and (stem in scope.bound or scope.known[stem].outcome_of is not None):
         raise Unmodelled(f"`{spelling(tree)}` may be a power or a sequence", tree.at)
     return event_at(scope, tree, None)[1]
+
+
+def with_upper_index(scope: Scope, tree: Syntax) -> Term | None:
+    """The random variable `X^{(i)}`."""
+    index = index_written(tree) if parts_of(tree).sub is None and not scope.in_measure else None
+    return None if index is None else value_of_member(scope, tree, _index(scope, index))
+
+
+def require_fixed_indices(scope: Scope, body: Term, place: Syntax) -> None:
+    places = [*body.find(Range), *(found.args[1] for found in body.find(Member))]
+    for var in (var for part in places for var in free_vars(part) & free_vars(body)):
+        if scope.known[var.name].outcome_of is not None and var not in scope.bound.values():
+            raise Unmodelled(_RANDOM_INDEX, place.at)
 
 
 def event_at(scope: Scope, entry: Syntax, named: str | None) -> tuple[RandomVariable, Term]:

@@ -83,6 +83,8 @@ def is_random(scope: Scope, tree: Syntax) -> bool:
 
 def variable_as_term(scope: Scope, tree: Syntax) -> Term:
     """A random variable without its power: itself inside a measure, and elsewhere its value."""
+    if (member := paths.with_upper_index(scope, tree)) is not None:
+        return member
     variable = variable_of(scope, replace(parts_of(tree), sup=None))
     if scope.in_measure:
         return variable

@@ -213,7 +213,7 @@ class Declarer:
             link, name, at
         )
         if name is not None and name.parameters:
-            conditions += _conditions_in_words(statement, name)
+            conditions = tuple(dict.fromkeys([*conditions, *_conditions_beside(statement, name)]))
         if name is not None and not fixed.isdisjoint(map(head_name, name.parameters)):
             name = None
         domain = _domain(name, conditions) if name is not None else ()
@@ -274,11 +274,13 @@ def _of_one_value(link: Chain, sentence: Sentence) -> frozenset[str]:
     return frozenset(head_name(symbol) for latex in singled_out(sentence) for symbol in symbols_named(latex))
 
 
-def _conditions_in_words(statement: Statement, name: Abbreviation) -> tuple[Chain, ...]:
+def _conditions_beside(statement: Statement, name: Abbreviation) -> tuple[Chain, ...]:
     """The `x > 0` of "let f(x) = 1 for x > 0": after the formula, or else before it."""
     sentence, paragraph = statement.sentence, statement.paragraph
     passages = paragraph.passages[sentence.first : sentence.first + len(sentence.mentions)]
     number, offsets = passages.index(statement.passage), sentence.offsets()
+    if in_its_row := _domain(name, [chain for chain in statement.passage.chains if chain.row == statement.chain.row]):
+        return in_its_row
     beside = [k for k in (number + 1, number - 1) if 0 <= k < len(passages)]
     cases = [passages[k] for k in beside if stance_at(sentence, offsets[k]) in (Stance.RANGES, Stance.SUPPOSES)]
     return next(filter(None, (_domain(name, case.chains) for case in cases)), ())

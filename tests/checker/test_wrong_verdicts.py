@@ -115,6 +115,24 @@ FALSE = [
     r"Taking expectations $E[X^2]\le E[X]^2$.",
     # A variable with a density is continuous
     r"Let $X$ have density $f$. Then $$H(2X)=H(X)$$",
+    # What holds only at times, or is only asked, states nothing
+    r"Many texts wrongly assume that $X$ and $Y$ are independent. $$I(X;Y)=0$$",
+    r"We check if $X$ and $Y$ are independent. We get $$I(X;Y)=0$$",
+    r"$X$ and $Y$ are independent for large $n$. $$I(X;Y)=0$$",
+    r"$X$ and $Y$ are independent if the coin is fair. $$I(X;Y)=0$$",
+    r"$x$ is positive if the label is correct. $$|x|=x$$",
+    r"$x$ is positive when the point is classified correctly. $$|x|=x$$",
+    r"$x$ is positive for spam and negative for ham. $$|x|=x$$",
+    r"$x$ is positive with high probability. $$|x|=x$$",
+    r"$x$ is positive on average. $$|x|=x$$",
+    r"$X$ and $Y$ are weakly independent. $$I(X;Y)=0$$",
+    r"We say that $X$ and $Y$ are independent when $p(x,y)=p(x)p(y)$.¶Always $$H(X|Y)=H(X)$$",
+    r"$X$ と $Y$ が独立かどうかを調べる。$$I(X;Y)=0$$",
+    r"$X$와 $Y$가 독립인지 확인하자. $$I(X;Y)=0$$",
+    r"$X$와 $Y$가 독립이라고 가정할 수 없다. $$I(X;Y)=0$$",
+    # A range or a dependence beside a name
+    r"$$f(x)=x,\quad x\ge0$$ Then $$f(-1)+1=0$$",
+    r"Let $y$ vary with $t$. $$\frac{d}{dt}(ty)=y$$",
 ]
 TRUE = [
     # The author says that it is wrong
@@ -148,6 +166,12 @@ TRUE = [
 ]
 # The near neighbours of the false ones, which the same words must still prove.
 PROVED = [
+    r"Let $X$ and $Y$ be two independent fair coin flips. $$H(X,Y)=H(X)+H(Y)$$",
+    r"Let $X$ and $Y$ be independent Poisson variables. $$H(X,Y)=H(X)+H(Y)$$",
+    r"Suppose $X$ and $Y$ are independent dice. $$I(X;Y)=0$$",
+    r"It is clear that $X$ and $Y$ are independent, so $$I(X;Y)=0$$",
+    r"Without loss of generality assume $x$ is positive. Then $$|x|=x$$",
+    r"Let $\lambda$ be a positive learning rate. $$|\lambda|=\lambda$$",
     r"Given $Z$, $X$ and $Y$ are independent. So $$I(X;Y|Z)=0$$",
     r"给定 $Z$ 时，$X$ 与 $Y$ 相互独立，则 $$I(X;Y|Z)=0$$",
     r"Let $X$ and $Y$ be each independent of $Z$. Then $$I(Y;Z)=0$$",

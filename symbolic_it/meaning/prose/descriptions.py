@@ -72,7 +72,7 @@ def descriptions_in(sentence: Sentence) -> Iterator[Description]:
             stop = clause_end.search(text, verb.end())
             assert stop is not None
             properties = _properties_in(sentence, verb.end(), stop.start())
-            if not _is_asserted(text[:start]):
+            if not _is_asserted(text[:start]) or _is_limited(text, verb.end(), stop.start()):
                 properties = _hedged(properties)
             yield _described(sentence, subjects, properties, start, stop.start(), True, verb.end())
         elif said := phrase("grammar", "partitions").match(text, end + 1):
@@ -112,12 +112,20 @@ def _is_asserted(lead: str) -> bool:
     return not phrase("grammar", "negation").search(clause) and not phrase("grammar", "reports").search(clause)
 
 
+def _is_limited(text: str, start: int, end: int) -> bool:
+    """Whether a predicate holds only at times: "x is positive when the label is right"."""
+    limit = phrase("grammar", "only_then").search(text, start)
+    return limit is not None and limit.start() <= end and "," not in text[start : limit.start()]
+
+
 def _hedged(properties: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
     return {key: objects for key, objects in properties.items() if key in _HOLD_IF_HEDGED}
 
 
-def _is_about_the_symbol(rest: str) -> bool:
-    """Of an adjective, by the words after it."""
+def _is_about_the_symbol(lead: str, adjective: str, rest: str) -> bool:
+    """Unlike those of "has independent increments", "uniformly bounded" and "a positive multiple of y"."""
+    if not (_ends_in(lead, "has") or adjective.endswith("ly") or re.match(r" \w+ of ", rest)):
+        return True
     word = re.match(r"[ -]+(?=[A-Za-z])", rest)
     tables = [("grammar", "bearer"), ("grammar", "preposition"), *(("properties", key) for key in keys("properties"))]
     return word is None or any(phrase(*table).match(rest, word.end()) for table in tables)
@@ -152,7 +160,7 @@ def _properties_in(sentence: Sentence, start: int, end: int) -> dict[str, tuple[
     for key in keys("properties"):
         found = phrase("properties", key).search(words)
         if found is not None and key != "restricts" and (found.start() < len(own) or key in _TAKES_OBJECTS):
-            if key in _ADJECTIVES and not _is_about_the_symbol(words[found.end() :]):
+            if key in _ADJECTIVES and not _is_about_the_symbol(sentence.text[:start], found[0], words[found.end() :]):
                 continue
             objects = _patterns()[0].match(sentence.text, start + len(words) - len(words[found.end() :].lstrip()))
             properties[key] = _symbols_in(sentence, *objects.span()) if objects else ()

@@ -28,9 +28,13 @@ def prove(claim: str | Basic, assume: str | Basic | Iterable[str | Basic] = (), 
     """
     if not timeout > 0:
         raise ValueError(f"the timeout must be a positive number of seconds, not {timeout}")
-    if isinstance(claim, str) and re.search(r"\\approx|\\simeq|≈", claim):
+    if isinstance(claim, str) and is_approximation(claim):
         return ShownResult(**vars(_approximately(claim, assume, timeout)))
     return ShownResult(**vars(decide_readings(_readings(claim, assume), timeout=timeout)[1]))
+
+
+def is_approximation(claim: str) -> bool:
+    return re.search(r"\\approx|\\simeq|≈", claim) is not None
 
 
 def _approximately(claim: str, assume: str | Basic | Iterable[str | Basic], timeout: float) -> Result:

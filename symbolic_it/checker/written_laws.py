@@ -1,4 +1,4 @@
-"""Knows the normal and Bernoulli laws when they are written out, so that later steps can use the family."""
+"""Knows the normal law when it is written out, so that later steps can use the family."""
 
 from __future__ import annotations
 
@@ -11,18 +11,14 @@ from symbolic_it.decide.attempts import proof_of_guess
 from symbolic_it.meaning import shapes
 from symbolic_it.meaning.claims import read_claim
 from symbolic_it.meaning.declarations import Origin, Premise
-from symbolic_it.meaning.formula.names import core, law_key
+from symbolic_it.meaning.formula.names import core
 from symbolic_it.meaning.formula.readings import Assumption
 from symbolic_it.meaning.scopes import Scopes
 from symbolic_it.syntax.formula.tree import (
-    Group,
-    Number,
-    Related,
     Scripted,
     Sym,
     Syntax,
     is_letter,
-    items_of,
     letters_in,
     spelling,
 )
@@ -30,7 +26,6 @@ from symbolic_it.syntax.formula.tree import (
 
 def name_written_laws(scopes: Scopes) -> None:
     """Adds the family of each law whose formula is proved to be that family's."""
-    masses: dict[tuple[str, str, str], Premise] = {}
     for premise in scopes.premises():
         chain = premise.chain
         if premise.origin is Origin.CLAIMED or not premise.is_readable or [s.name for s in chain.signs] != ["="]:
@@ -38,14 +33,6 @@ def name_written_laws(scopes: Scopes) -> None:
         if (normal := _as_normal(premise)) is not None:
             scopes.hide(premise, premise.scope)
             _add(scopes, premise, normal)
-        elif (mass := _binary_mass(premise)) is not None:
-            law, variable, outcome = mass
-            masses[mass] = premise
-            other = masses.get((law, variable, "01"[outcome == "0"]))
-            if other is not None and other.scope.covers(premise.scope.start):
-                zero, one = (masses[law, variable, value].chain.members[1].text for value in "01")
-                if _is_proved(f"({zero}) + ({one}) = 1"):
-                    _add(scopes, premise, rf"{law}: {variable} \sim \mathrm{{Bern}}({one})")
 
 
 def _add(scopes: Scopes, premise: Premise, latex: str) -> None:
@@ -75,11 +62,3 @@ def _as_written(tree: Syntax, letter: str) -> str | None:
     """That letter as the formula first writes it, with its subscript."""
     indexed = [Scripted(found.base, found.sub) for found in tree.find(Scripted) if found.sub and is_letter(found)]
     return next((name for name in map(spelling, (*indexed, *tree.find(Sym))) if core(name) == letter), None)
-
-
-def _binary_mass(premise: Premise) -> tuple[str, str, str] | None:
-    """The law, the variable and the outcome of `P(X = 1) = p`."""
-    match items_of(premise.chain.members[0].tree):
-        case (Sym(law), Group(_, Related((Sym(variable), Number("0" | "1" as outcome)), ("=",)))):
-            return law_key(law), variable, outcome
-    return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from enum import StrEnum
 from typing import Annotated
 
@@ -43,7 +44,10 @@ def prove(
         from symbolic_it.meaning.itip import read_itip
         from symbolic_it.render.report_latex import result_latex
 
-        read = read_itip(claim, assume or []) or read_claims(claim, assume or [])[0]
+        if proving.is_approximation(claim) and result.terms is not None:  # no term has that sign
+            read, result = result.terms.claim, replace(result, reading=claim)
+        else:
+            read = read_itip(claim, assume or []) or read_claims(claim, assume or [])[0]
         emit(result_latex(read, result, axioms=axioms))
     else:
         emit(result_text(claim, result, axioms=axioms))

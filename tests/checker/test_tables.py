@@ -61,6 +61,8 @@ def test_a_table_that_leaves_the_law_in_doubt_decides_nothing(tmp_path, table):
         (RATES + r"Hence $$P(B) = 0.068$$", "proved"),
         (RATES + r"Hence $$P(A \mid B) \approx 0.95$$", "refuted"),
         (RATES + r"The share of positive tests is $P(B) = 0.068$.", "proved"),
+        (r"Let $A \in F$ and $A \subseteq \Omega$. Then $A \subseteq B \Rightarrow P(A) \le P(B)$.", "proved"),
+        (r"Let $P(X=1) = p$ and $P(X=0) = 1 - p$. Then $$\mathrm{Var}(X) = p(1-p)$$", "proved"),
         (r"For the two dice, $$P(A \cap B) = P(A) P(B)$$", "open"),
         (r"Then $$p(y) = p(y \mid X=0) p(X=0) + p(y \mid X=1) p(X=1)$$", "proved"),
         (r"Then $$p(y) = p(y \mid X=0) p(X=1) + p(y \mid X=1) p(X=0)$$", "refuted"),

@@ -87,6 +87,8 @@ def set_in(tree: Syntax) -> SetTree | None:
             _joined(False, [set_in(entry) for entry in tree.entries], False) if set(tree.separators) == {","} else None
         )
     items = items_of(tree)
+    if items[:2] == (Sym(r"\Omega"), Sym("-")):
+        items = (items[0], Sym(r"\setminus"), *items[2:])
     signs = {item.name for item in items if isinstance(item, Sym)} & {*_UNIONS, *_INTERSECTIONS, r"\setminus"}
     if len(signs) > 1 or not items:
         return None
@@ -246,7 +248,8 @@ def _of_relation(related: Related) -> Iterator[_Use]:
         groups = [set_in(group) for side in sides for group in split(side, "|")]
         yield from map(_ruled_out, sides) if None in groups else [_use(list(filter(None, groups)))]
     if r"\sim" in related.signs or r"\in" in related.signs:
-        yield from map(_ruled_out, sides)
+        is_in_a_family = related.signs == (r"\in",) and is_letter(sides[1])  # as in `A \in \mathcal{F}`
+        yield from map(_ruled_out, sides[is_in_a_family:])
     if any(not letters_in(side) and side not in (Number("0"), Number("1")) for side in sides) and "=" in related.signs:
         for side in sides:  # a law would not have one number for all its values
             head, *rest = items_of(side) or (side,)

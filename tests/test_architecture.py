@@ -13,6 +13,7 @@ ROOT = Path(__file__).parent.parent
 LAYERS = [
     {"__main__", "testing"},
     {"cli"},
+    {"editor"},
     {"derivations", "figures"},
     {"__init__"},
     {"api"},

@@ -6,15 +6,17 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import groupby
 from pathlib import Path
+from typing import cast
 
 from symbolic_it.api.results import ShownStep
 from symbolic_it.api.workers import in_parallel
-from symbolic_it.checker.steps import check_document
+from symbolic_it.checker.cache import Cache, document_key
 from symbolic_it.core.errors import ReadError
 from symbolic_it.core.memory import rare_collections
 from symbolic_it.core.reports import FileReport, Notice, Report
-from symbolic_it.core.results import Step, Verdict
+from symbolic_it.core.results import Code, Step, Verdict
 from symbolic_it.syntax.document.discovery import documents
 from symbolic_it.syntax.document.files import DocumentError, real
 from symbolic_it.syntax.document.load import load_document, scan_text
@@ -22,6 +24,7 @@ from symbolic_it.syntax.document.model import Document, Place, Problem
 from symbolic_it.syntax.settings import Settings, find_settings
 
 _TIMEOUT = 10
+_LONG_FILE = 20_000  # bytes
 _GRAVITY = (Verdict.REFUTED, Verdict.CONDITIONAL, Verdict.OPEN, Verdict.UNREAD, Verdict.PROVED, Verdict.GIVEN)
 
 
@@ -35,7 +38,8 @@ def check(
     """
     found = documents(map(Path, paths))
     tasks = [Task(path, settings) for path, settings in found.documents]
-    report = run(tasks, (assume,) if isinstance(assume, str) else assume, timeout, jobs, passed_over=found.passed_over)
+    options = Options((assume,) if isinstance(assume, str) else tuple(assume), timeout, jobs)
+    report = run(tasks, options, passed_over=found.passed_over)
     for file in report.files:
         _raise_errors(file)
     return report
@@ -48,7 +52,7 @@ def checked_document(path: Path) -> tuple[Document, tuple[Step, ...]]:
         document = load_document(path, settings)
     except DocumentError as error:
         raise DocumentError(f"{path}: {error}") from None
-    report = _report(document, settings, (), _TIMEOUT)
+    report = _report(document, settings, Options())
     _raise_errors(report)
     return document, report.steps
 
@@ -64,28 +68,49 @@ class Task:
         return os.path.getsize(self.path) if os.path.isfile(self.path) else 0
 
 
+@dataclass(frozen=True)
+class Options:
+    assume: tuple[str, ...] = ()
+    timeout: float = _TIMEOUT
+    jobs: int = 1
+    cache: Cache | None = None
+    keeps_terms: bool = True  # without them and the certificates, the cache can hold all the steps of a document
+
+
 def run(
     tasks: Sequence[Task],
-    assume: Sequence[str],
-    timeout: float,
-    jobs: int,
-    done: Callable[[int], None] | None = None,
+    options: Options,
+    done: Callable[[int, FileReport], None] = lambda index, file: None,
     passed_over: tuple[str, ...] = (),
 ) -> Report:
-    """Reports what is wrong with a file, and goes on. `done` gets the index of each task that ends."""
+    """Reports what is wrong with a file, and goes on. `done` gets the index and the report of each task that ends."""
     if not tasks:
         others = f", only documents in other formats, such as {passed_over[0]}" if passed_over else ""
         raise DocumentError(f"nothing checked: no Markdown, LaTeX, notebook or text file was found{others}")
-    if not timeout > 0 or jobs < 1:
-        raise ValueError("`timeout` must be above 0" if jobs >= 1 else "`jobs` must be 1 or more")
-    # The largest go first, so that no worker is left alone with one at the end.
-    order = sorted(range(len(tasks)), key=lambda index: -tasks[index].size if jobs > 1 else 0)
+    if not options.timeout > 0 or options.jobs < 1:
+        raise ValueError("`timeout` must be above 0" if options.jobs >= 1 else "`jobs` must be 1 or more")
     reports = {}
-    for position, report in in_parallel(_check, [(tasks[index], tuple(assume), timeout) for index in order], jobs):
-        reports[order[position]] = report
-        if done is not None:
-            done(order[position])
+    for index, report in _as_they_end(tasks, options):
+        reports[index] = report
+        done(index, report)
     return Report(tuple(_without_repeats([reports[index] for index in range(len(tasks))])), passed_over)
+
+
+def _as_they_end(tasks: Sequence[Task], options: Options) -> Iterator[tuple[int, FileReport]]:
+    """Workers take whole files, but all of them share one that would keep a single worker busy after the rest."""
+    sizes = [task.size for task in tasks]
+    least = max(_LONG_FILE, sum(sizes) / options.jobs / 2) if len(tasks) > 1 else 0
+    for is_long, group in groupby(range(len(tasks)), key=lambda index: sizes[index] >= least):
+        indices = list(group)
+        within, across = (options.jobs, 1) if is_long else (1, options.jobs)
+        calls = [(tasks[index], replace(options, jobs=within)) for index in indices]
+        yield from ((indices[number], report) for number, report in in_parallel(_check, calls, across))
+
+
+def is_final(file: FileReport) -> bool:
+    """Whether it stands in the whole report as it is. What a document inputs, another may input too."""
+    entries: list[Step | Notice] = [*file.steps, *file.problems]
+    return all(entry.path == file.path for entry in entries)
 
 
 def _without_repeats(files: list[FileReport]) -> Iterator[FileReport]:
@@ -108,27 +133,48 @@ def _without_repeats(files: list[FileReport]) -> Iterator[FileReport]:
             yield replace(file, steps=own, problems=problems)
 
 
-def _check(task: Task, assume: tuple[str, ...], timeout: float) -> FileReport:
+def _check(task: Task, options: Options) -> FileReport:
     path = str(task.path)
     try:
         if task.text is None:
             document = load_document(task.path, task.settings)
         else:
             document = scan_text(task.text, task.path.suffix, path, task.settings)
-        return _report(document, task.settings, assume, timeout)
+        return _report(document, task.settings, options)
     except DocumentError as error:
         return FileReport(path, problems=(Notice(severity="error", message=str(error), path=path),))
-    except ReadError:  # of an assumption, so it is the call that is wrong
+    except (ReadError, ChildProcessError):  # an assumption or a worker is at fault, and not the file
         raise
     except Exception as error:  # a defect of ours must not cost the other files their check
         cause = f"symbolic-it failed on this file, and none of it is checked: {error!r}"
         return FileReport(path, (_unread(cause, Place(1, 1, None, path)),))
 
 
-def _report(document: Document, settings: Settings, assume: Sequence[str], timeout: float) -> FileReport:
-    problems = [item for item in document.root.leaves() if isinstance(item, Problem)]
+def _steps(document: Document, settings: Settings, options: Options) -> Sequence[Step]:
+    cache = None if options.keeps_terms else options.cache
+    key = document_key(document, settings, options.assume, options.timeout) if cache else ""
+    if cache and (stored := cache.load(key)) is not None:
+        return cast("Sequence[Step]", stored)
+    from symbolic_it.api.slices import Job, steps_of  # late: what the cache holds needs no prover
+
     with rare_collections():
-        found = check_document(document, settings=settings, assume=assume, timeout=timeout)
+        steps, is_in_time = steps_of(
+            Job(document, settings, options.assume, options.timeout, options.cache), options.jobs
+        )
+    if not options.keeps_terms:
+        steps = [replace(step, terms=None, theorems=()) for step in steps]
+    if cache and is_in_time and all(step.code is not Code.DEFECT for step in steps):
+        cache.store(key, tuple(steps))
+    return steps
+
+
+def _report(document: Document, settings: Settings, options: Options) -> FileReport:
+    return file_report(document, _steps(document, settings, options))
+
+
+def file_report(document: Document, found: Sequence[Step]) -> FileReport:
+    """The steps, with what the scanner lost or warns of."""
+    problems = [item for item in document.root.leaves() if isinstance(item, Problem)]
     steps: list[Step] = [ShownStep(**vars(replace(step, path=step.path or document.path))) for step in found]
     if lost := [_unread(problem.cause, problem.place) for problem in problems if problem.kind == "unread"]:
         ranks = {source.path: rank for rank, source in enumerate(document.sources)}

@@ -15,6 +15,7 @@ from symbolic_it.cli.derive import derive
 from symbolic_it.cli.handout import handout
 from symbolic_it.cli.options import emit
 from symbolic_it.cli.prove import prove
+from symbolic_it.cli.servers import lsp, mcp
 from symbolic_it.cli.verify import verify
 
 # A formula may start with a minus sign. So these commands have no short options, and take unknown ones for arguments.
@@ -28,6 +29,8 @@ app.command(context_settings=_FORMULAS)(derive)
 app.command()(verify)
 app.command("list")(list_)
 app.command()(show)
+app.command()(lsp)
+app.command()(mcp)
 
 
 def _version(wanted: bool) -> None:

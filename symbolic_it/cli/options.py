@@ -41,10 +41,10 @@ def has_colour(stream: TextIO) -> bool:
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
-def emit(text: str) -> None:
+def emit(text: str, end: str = "\n") -> None:
     """Writes a result. A closed pipe ends the run as SIGPIPE would: silently, and with no status of a verdict."""
     try:
-        print(text.rstrip("\n"), flush=True)
+        print(text.rstrip("\n"), end=end, flush=True)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
         raise typer.Exit(141) from None

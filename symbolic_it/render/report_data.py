@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
+import os
 from dataclasses import asdict
-from pathlib import PurePath
+from pathlib import Path
 
 from symbolic_it.core.reports import Notice, Report
 from symbolic_it.core.results import Result, Step
@@ -62,8 +63,15 @@ def check_github(report: Report, *, strict: bool = False, verbose: bool = False,
     return "\n".join([*(_annotation(*entry) for entry in entries), closing])
 
 
+def _from_the_root(path: str) -> str:
+    """GitHub places an annotation by its path within the repository, in whichever folder the command ran."""
+    whole = Path(os.path.realpath(path))
+    root = next((folder for folder in whole.parents if os.path.exists(folder / ".git")), None)
+    return (whole.relative_to(root) if root else Path(path)).as_posix()
+
+
 def _annotation(level: str, title: str, message: str, spot: Step | Notice) -> str:
-    properties = {"file": PurePath(spot.path).as_posix()}
+    properties = {"file": _from_the_root(spot.path)}
     if spot.cell is not None:  # a line of a cell is no line of the notebook's file
         message = f"cell {spot.cell}, line {spot.line}, column {spot.column}: {message}"
     elif spot.line is not None:

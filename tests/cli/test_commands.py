@@ -20,7 +20,7 @@ def run(*arguments):
         (
             "check",
             "--format --strict --assume --timeout --jobs --unchecked --verbose --stdin-filename --force-exclude "
-            "--certificates",
+            "--certificates --no-cache --fix --diff --watch",
         ),
         ("prove", "--format --assume --timeout --axioms --certificates"),
         ("verify", "--timeout"),

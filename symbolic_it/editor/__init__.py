@@ -1,0 +1,1 @@
+"""The language server, and the server for assistants. Each needs its extra."""

@@ -12,7 +12,7 @@ from symbolic_it.core.claims import Claim, Relation
 from symbolic_it.core.results import Result, Verdict
 from symbolic_it.core.terms import BASE, TWO, Alphabet, Apply, E, Integral, Law, Limit, Prop, Sum, Term, ln
 from symbolic_it.decide.attempts import are_contradictory
-from symbolic_it.decide.verdict import proved
+from symbolic_it.decide.reporting import proved
 from symbolic_it.moves.restating import Kind, as_one_measure, restated
 from symbolic_it.moves.shape import number
 from symbolic_it.moves.working_out import is_likelihood, with_short_law_names, work_out

@@ -13,7 +13,8 @@ from symbolic_it.core.node import Node
 from symbolic_it.core.results import Counterexample, Result, Terms, Verdict
 from symbolic_it.core.terms import BASE, TWO, Alphabet, E, Indicator, Pow, Size, Var
 from symbolic_it.decide.attempts import Attempt, are_contradictory
-from symbolic_it.decide.verdict import CONVERGENCE, Case, decide_readings, proved
+from symbolic_it.decide.reporting import CONVERGENCE, proved
+from symbolic_it.decide.verdict import Case, decide_readings
 from symbolic_it.kernel.certificates import Shannon
 from symbolic_it.moves.chains import STRICT, find_chain
 from symbolic_it.moves.link_checks import Found

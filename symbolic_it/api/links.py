@@ -8,7 +8,8 @@ from symbolic_it.core.claims import Claim
 from symbolic_it.core.results import Result, Verdict
 from symbolic_it.core.terms import Prop
 from symbolic_it.decide.attempts import FIRST_PROOF, LAST_PROOF, SHORT_PROOF, Attempt, are_contradictory
-from symbolic_it.decide.verdict import Case, proved
+from symbolic_it.decide.reporting import proved
+from symbolic_it.decide.verdict import Case
 from symbolic_it.refute.search import Effort
 from symbolic_it.search.prover import SEARCH_WORK, Proved
 

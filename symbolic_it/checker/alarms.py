@@ -19,7 +19,17 @@ from symbolic_it.meaning.symbols import symbols_in
 
 ALARMS = (Verdict.REFUTED, Verdict.CONDITIONAL)
 # No hypothesis that an author leaves unsaid looks like one of these edits.
-_SLIPS = (Edit.SIGN, Edit.DIRECTION, Edit.SWAP, Edit.LETTER, Edit.NUMBER, Edit.FACTOR, Edit.POWER, Edit.LOG)
+_SLIPS = (
+    Edit.SIGN,
+    Edit.DIRECTION,
+    Edit.SWAP,
+    Edit.TRANSPOSE,
+    Edit.LETTER,
+    Edit.NUMBER,
+    Edit.FACTOR,
+    Edit.POWER,
+    Edit.LOG,
+)
 # A second example differs from the first in a number or a letter, but hardly in one of these.
 _NO_VARIANTS = (Edit.SIGN, Edit.SWAP, Edit.LOG, Edit.DIRECTION)
 # In a shorter step, some edit gives a truth by chance.
@@ -86,6 +96,8 @@ def _is_slip(goal: t.Prop, result: Result, doubts: Sequence[Doubt]) -> bool:
         return False  # and so is a law with one condition less
     if edit not in _NO_VARIANTS and any(doubt.code is Code.SECOND_MEANING for doubt in doubts):
         return False
+    if edit is Edit.TRANSPOSE and result.verdict is Verdict.CONDITIONAL:
+        return False  # the matrix may be symmetric
     if edit is Edit.DIRECTION:
         return goal.has(t.Law)
     return _is_long(goal) and (edit is Edit.SIGN or not is_condition(goal))

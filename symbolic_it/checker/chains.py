@@ -12,6 +12,7 @@ from symbolic_it.checker.misquotes import escaped_index, misquoted_formula
 from symbolic_it.core import terms as t
 from symbolic_it.core.claims import Relation
 from symbolic_it.core.errors import ReadError
+from symbolic_it.core.matrices import Gradient
 from symbolic_it.core.results import Code, Edit, Result, Verdict
 from symbolic_it.decide.steps import Task
 from symbolic_it.meaning import shapes
@@ -19,6 +20,7 @@ from symbolic_it.meaning.declarations import Aspect, Origin, Premise
 from symbolic_it.meaning.documents import Compiled
 from symbolic_it.meaning.doubts import Doubt
 from symbolic_it.meaning.formula.constants import LOOSE_SIGNS, has_constant
+from symbolic_it.meaning.formula.matrices.survey import DEFINITE
 from symbolic_it.meaning.formula.scope import Unmodelled
 from symbolic_it.meaning.formula.statements import TRUE
 from symbolic_it.meaning.obligations import APPROXIMATE, Elaborator, Obligation
@@ -30,7 +32,7 @@ from symbolic_it.render.latex import latex
 from symbolic_it.syntax.formula.layout import Chain
 
 _NEAR = 6  # steps
-_CHECKED = (*shapes.EQUALS, *shapes.ORDERS, *LOOSE_SIGNS, APPROXIMATE, r"\equiv", r"\perp", r"\to", r"\in")
+_CHECKED = (*shapes.EQUALS, *shapes.ORDERS, *LOOSE_SIGNS, APPROXIMATE, r"\equiv", r"\perp", r"\to", r"\in", *DEFINITE)
 
 
 class Standing(Enum):
@@ -221,7 +223,7 @@ class ChainCheck:
 
     def proved(self, step: int, outcome: Outcome) -> Judgement:
         case, result, position = outcome.case, outcome.result, self.statement.position + step
-        if case.claim.goal.has(t.Derivative, t.Limit, t.Extremum):
+        if case.claim.goal.has(t.Derivative, Gradient, t.Limit, t.Extremum):
             for premise in self.premises(step):
                 if not premise.is_readable and _may_move(premise, case.claim.goal):
                     doubt = Doubt(Code.UNREAD_PREMISE, f"it depends on {premise}, which is not read", premise.text)

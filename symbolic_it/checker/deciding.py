@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from typing import NamedTuple
 
+from symbolic_it.core import matrices as m
 from symbolic_it.core import terms as t
 from symbolic_it.core.claims import Claim, HasLaw
 from symbolic_it.core.node import Node
@@ -79,7 +80,7 @@ class Decider:
     def decide_changed_part(self, obligation: Obligation) -> Outcome | None:
         """A proof from the part in which the sides differ."""
         for case in obligation.cases[:2]:
-            for part in changed_parts(case.claim):
+            for part in () if m.has_matrices(case.claim) else changed_parts(case.claim):
                 outcome = self.decide(Obligation((replace(case, claim=part),)), Task.PROVE)
                 if outcome.result.code is Code.CERTIFICATE:
                     reason = f"the sides differ only in `{latex(part.goal)}`, where {outcome.result.reason}"
@@ -97,8 +98,8 @@ class Decider:
         if any(power.base == t.TWO and power.exponent.has(t.Law, t.Log) for power in powers):
             bases.append(t.TWO)
         bases += [log.base for prop in props for log in prop.find(t.Log) if log.base == t.TWO and goal.has(t.Entropy)]
-        uses_calculus = goal.has(t.Derivative) or any(power.base == t.E for power in powers)
-        has_family = any(prop.has(HasLaw, t.FamilyMass) for prop in props)
+        uses_calculus = goal.has(t.Derivative, m.Gradient) or any(power.base == t.E for power in powers)
+        has_family = any(prop.has(HasLaw, t.FamilyMass, *m.KINDS) for prop in props)
         if uses_calculus or (not bases and (self.habits.has_exponentials or has_family)):
             bases.append(t.E)
         if any(number.decimal for number in goal.find(t.Num)):

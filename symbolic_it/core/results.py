@@ -37,6 +37,7 @@ class Code(StrEnum):
     ESCAPED_INDEX = "escaped-index"
     MISTYPED_LINE = "mistyped-line"
     NEVER_DEFINED = "never-defined"
+    SHAPE_MISMATCH = "shape-mismatch"
     MISSING_HYPOTHESIS = "missing-hypothesis"
     # open
     NO_PROOF = "no-proof"
@@ -70,6 +71,7 @@ class Edit(StrEnum):
     SIGN = "sign"
     DIRECTION = "direction"
     SWAP = "swap"
+    TRANSPOSE = "transpose"
     LETTER = "letter"
     NUMBER = "number"
     FACTOR = "factor"
@@ -124,7 +126,7 @@ class Result:
     verdict: Verdict
     reason: str
     code: Code = Code.UNREAD
-    evidence: str | None = None  # "certificate", "counterexample", "witness" or "rounding"
+    evidence: str | None = None  # "certificate", "counterexample", "witness", "rounding" or "shapes"
     provided: tuple[str, ...] = ()  # where both sides are defined
     holds_if: tuple[str, ...] = ()
     counterexample: Counterexample | None = None

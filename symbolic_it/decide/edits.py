@@ -18,7 +18,7 @@ _MOST_OF_A_KIND = 40
 Change = Callable[[Node], Iterator[Node]]
 
 
-def _with_child(tree: Node, place: int, child: Node) -> Node:
+def with_child(tree: Node, place: int, child: Node) -> Node:
     places = count()
     return tree.map(lambda old: child if next(places) == place else old)
 
@@ -37,7 +37,7 @@ def _anywhere(tree: Node, change: Change) -> Iterator[Node]:
             continue
         for edited in _anywhere(child, change):
             if not (isinstance(tree, t.Derivative) and place and type(edited) is not type(child)):
-                yield _with_child(tree, place, edited)
+                yield with_child(tree, place, edited)
 
 
 def _negated(term: t.Term) -> t.Term:
@@ -48,7 +48,7 @@ def signs(part: Node) -> Iterator[Node]:
     if isinstance(part, t.Add):
         if len(part.terms) == 2 and isinstance(second := part.terms[1], t.Neg):
             yield second.arg - part.terms[0]
-        yield from (_with_child(part, place, _negated(term)) for place, term in enumerate(part.terms))
+        yield from (with_child(part, place, _negated(term)) for place, term in enumerate(part.terms))
     elif isinstance(part, t.Pow):
         yield replace(part, exponent=_negated(part.exponent))
     elif isinstance(part, t.Neg):
@@ -233,7 +233,7 @@ def edited_by(change: Change, goal: Relation) -> Iterator[Relation]:
     """Slips are likelier in the newer side, so that one goes first."""
     for place in (1, 0):
         for side in _anywhere(goal.children[place], change):
-            edited = _with_child(goal, place, side)
+            edited = with_child(goal, place, side)
             if isinstance(edited, Relation) and free_vars(side) <= free_vars(goal):
                 yield edited
 

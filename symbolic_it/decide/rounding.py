@@ -13,7 +13,7 @@ from symbolic_it.core.node import Node
 from symbolic_it.core.results import Code, Result, Verdict
 from symbolic_it.core.terms import Mul, Neg, Num, Term
 from symbolic_it.decide.attempts import FIRST_PROOF, Attempt
-from symbolic_it.decide.verdict import proved
+from symbolic_it.decide.reporting import proved
 from symbolic_it.refute.evaluate import sampled, varies
 
 _MOST_DECIMALS = 12

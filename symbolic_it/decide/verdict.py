@@ -7,9 +7,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symbolic_it.core.budget import Budget, OutOfTime, OutOfWork
-from symbolic_it.core.claims import Claim, Relation
+from symbolic_it.core.claims import Claim
 from symbolic_it.core.deadline import deadline
 from symbolic_it.core.errors import LimitError
+from symbolic_it.core.matrices import has_matrices
 from symbolic_it.core.memory import rare_collections
 from symbolic_it.core.results import Code, Result, Terms, Verdict
 from symbolic_it.core.terms import LawExtremum
@@ -25,19 +26,15 @@ from symbolic_it.decide.attempts import (
 )
 from symbolic_it.decide.conditions import find_condition
 from symbolic_it.decide.listed_values import as_stated, with_optima, without_law_extrema
+from symbolic_it.decide.matrices import decide_matrices
 from symbolic_it.decide.natural_examples import natural_example
 from symbolic_it.decide.repairs import find_repair
+from symbolic_it.decide.reporting import CONTRADICTION, proved, refuted
 from symbolic_it.meaning.finite.tabulation import tabulated
-from symbolic_it.proofs.files import Certified
 from symbolic_it.refute.search import Effort
 from symbolic_it.render.latex import latex
 from symbolic_it.render.text import plain
-from symbolic_it.search.prover import Proved
 
-CONVERGENCE = r"\text{the sums and integrals converge absolutely}"
-_CONTRADICTION = Result(
-    verdict=Verdict.OPEN, code=Code.CONTRADICTION, reason="the hypotheses contradict each other, so they prove nothing"
-)
 _CONDITION_WORK = 80_000
 
 
@@ -49,20 +46,6 @@ def decide(claim: Claim, *, timeout: float, may_refute: bool = True) -> Result:
 def decide_readings(readings: Sequence[Claim], *, timeout: float, may_refute: bool = True) -> tuple[int, Result]:
     """The verdict, and which reading it speaks of. It is proved if one reading is, and refuted only if all are."""
     return Case(readings, timeout, may_refute).decided()
-
-
-def proved(proof: Proved) -> Result:
-    return Result(
-        verdict=Verdict.PROVED,
-        reason=proof.reason,
-        code=Code.CERTIFICATE,
-        evidence="certificate",
-        provided=tuple(dict.fromkeys(map(latex, proof.provided))) + ((CONVERGENCE,) if proof.converges else ()),
-        proof=tuple(rf"{latex(fact)} \quad \text{{({name})}}" for name, fact in proof.facts),
-        axioms=tuple(sorted(proof.theorem.axioms)),
-        terms=Terms(proof.theorem.claim, proof.provided),
-        theorems=(Certified.of(proof.theorem),),
-    )
 
 
 class Case:
@@ -81,7 +64,9 @@ class Case:
     def decided(self) -> tuple[int, Result]:
         try:
             with rare_collections(), deadline(self.timeout):
-                if not self._is_decided_by_tables():
+                if any(map(has_matrices, self.readings)):
+                    self._run_on_matrices()
+                elif not self._is_decided_by_tables():
                     self._run_on(list(map(without_law_extrema, self.readings)), is_equivalent=False)
         except OutOfTime:
             self._stop(Code.TIMEOUT, f"stopped at the time limit of {self.timeout:g} s")
@@ -140,7 +125,7 @@ class Case:
                     continue
                 proof = attempt.prove(self.allowance(attempt, effort))
                 if proof or (attempt.unproved and attempt.unproved.contradictory):
-                    self.best = number, proved(proof) if proof and self._is_consistent(attempt) else _CONTRADICTION
+                    self.best = number, proved(proof) if proof and self._is_consistent(attempt) else CONTRADICTION
                     return
                 if self.best[0] in (number, *self._disproved) and (remainder := attempt.remainder()):
                     self.best = number, replace(self.best[1], remainder=remainder)
@@ -148,6 +133,10 @@ class Case:
             self._explain()
         else:
             self._leave_open()
+
+    def _run_on_matrices(self) -> None:
+        for found in decide_matrices(self.readings, self.budget, self.may_refute):
+            self.best = found
 
     def _is_consistent(self, attempt: Attempt) -> bool:
         return bool(attempt.models_tried) or not are_contradictory(attempt.claim.hypotheses, self.budget)
@@ -164,7 +153,7 @@ class Case:
             self.best = number, Result(verdict=Verdict.OPEN, reason=reason, code=Code.FAILS_AS_READ)
             return
         if self.may_refute and not self._is_consistent(attempt):
-            self.best = number, _CONTRADICTION
+            self.best = number, CONTRADICTION
             return
         if attempt.models_tried:
             code, reason = Code.NO_PROOF, f"no proof found, and no counterexample in {attempt.models_tried} trials"
@@ -176,9 +165,9 @@ class Case:
 
     def _explain(self) -> None:
         """Every reading is false: look for a missing hypothesis, and for a slip."""
-        self.best = 0, _refuted(self.readings[0], self._disproved[0])  # in case the time runs out
+        self.best = 0, refuted(self.readings[0], self._disproved[0].counterexample)  # in case the time runs out
         self._disproved[0] = natural_example(self.readings[0], self._disproved[0], self.budget)
-        self.best = 0, _refuted(self.readings[0], self._disproved[0])
+        self.best = 0, refuted(self.readings[0], self._disproved[0].counterexample)
         for number, claim in enumerate(self.readings[:3] if self.seeks_condition else ()):
             if self._make_conditional(number, claim):
                 break
@@ -202,21 +191,3 @@ class Case:
                 self.best = number, replace(result, holds_if=condition.hypotheses, counterexample=example, terms=terms)
                 return True
         return False
-
-
-def _refuted(claim: Claim, disproved: Disproved) -> Result:
-    example = disproved.counterexample
-    if not isinstance(claim.goal, Relation):
-        reason = "it fails in a case that meets every hypothesis"
-    elif example.lhs == example.rhs:
-        reason = f"both sides can be {plain(example.lhs)}"
-    else:
-        verb = "can be" if example.values else "is"
-        reason = f"the left side {verb} {plain(example.lhs)} and the right side {plain(example.rhs)}"
-    return Result(
-        verdict=Verdict.REFUTED,
-        reason=reason,
-        code=Code.COUNTEREXAMPLE,
-        evidence="counterexample",
-        counterexample=example,
-    )

@@ -17,4 +17,7 @@ class Axiom(StrEnum):
     BINOMIAL_MOMENTS = "the moments of the binomial law (the binomial theorem)"
     ANTIDERIVATIVES = "the integrals of x^s and of exp(c x)"
     GAMMA_MOMENTS = "the moments and the mean logarithm of the gamma and beta laws (Euler's integrals)"
+    MATRICES = "the algebra of matrices, traces and definite forms, and the derivatives of inverses and determinants"
+    DETERMINANTS = "det AB = det A det B, det A^T = det A, det(I + AB) = det(I + BA), and that of a diagonal matrix"
+    NORMAL_VECTORS = "the moments of a normal vector (Isserlis's theorem)"
     NORMAL_MOMENTS = "the moments of the normal law (Gauss's integral)"

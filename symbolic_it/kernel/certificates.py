@@ -197,7 +197,19 @@ class Unfolding:
 
 
 Proof: TypeAlias = By | Split | Using | Bounded | Squaring | Unfolding
-Certificate: TypeAlias = tuple[Proof, ...] | Shannon  # a proof for each relation of the goal, or one for all of it
+
+
+@dataclass(frozen=True)
+class InNumbers:
+    """For a claim about matrices: the proofs of the relations between numbers that it comes to."""
+
+    proofs: tuple[Proof, ...]
+    by_entries: bool = False  # each product is a sum over indices
+    times: Term | None = None  # an invertible matrix, by which both sides are first multiplied on the left
+
+
+# A proof for each relation of the goal, or one for all of it.
+Certificate: TypeAlias = tuple[Proof, ...] | Shannon | InNumbers
 EVIDENT = By()
 
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import cast
 
+from symbolic_it.core import matrices as m
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, rename_apart, substitute
 from symbolic_it.core.claims import NEGATED, And, ForAll, Implies, Relation, relation
@@ -23,7 +25,7 @@ class _Place:
     moving: frozenset[str] = frozenset()  # the letters of derivatives, which need room around their point
 
     def moves(self, term: t.Term) -> bool:
-        return any(isinstance(part, t.Var | t.Apply) and part.name in self.moving for part in term.walk())
+        return any(isinstance(x, t.Var | t.Apply | m.MatrixSymbol) and x.name in self.moving for x in term.walk())
 
     @property
     def inside_function(self) -> _Place:
@@ -85,6 +87,8 @@ def _of(tree: Node, place: _Place) -> Iterator[t.Prop]:
                 earlier += [_negated(condition)] if condition else []
         case t.Derivative(body, wrt):
             yield from _of(body, replace(place.inside_function, moving=place.moving | {wrt.name}))
+        case m.MatrixFn() | m.Tabulated() | m.Gradient() | m.NormalMean():
+            yield from _of_matrix(tree, place.inside_function)
         case t.Binder():
             yield from _of_binder(tree, place)
         case t.Add() | t.Neg() | t.Prop():
@@ -96,6 +100,30 @@ def _of(tree: Node, place: _Place) -> Iterator[t.Prop]:
 def _of_all(trees: Iterable[Node], place: _Place) -> Iterator[t.Prop]:
     for tree in trees:
         yield from _of(tree, place)
+
+
+def _of_matrix(term: t.Term, place: _Place) -> Iterator[t.Prop]:
+    match term:
+        case m.Gradient(body, wrt, at):
+            yield from _of(at, place)
+            for needed in _of(body, replace(place, moving=place.moving | {wrt.name})):
+                yield (
+                    needed if at == wrt else cast(t.Prop, m.with_symbol(needed, wrt.name, lambda _: at, free_vars(at)))
+                )
+        case m.Tabulated((i, j), rows, columns, body):
+            yield from _of(m.over(i, rows, m.over(j, columns, body)), place)
+        case m.NormalMean(variables, _, mean, covariance, body):
+            yield from (*_of_all((mean, covariance), place), m.Definite(covariance))
+            yield from (_for_all(variables, None, None, needed) for needed in _of(body, place))
+        case m.MatrixFn(name, args):
+            yield from _of_all(args, place)
+            if name == "inverse" or (name == "det" and place.moves(args[0])):
+                yield relation(m.of("det", args[0]), "!=", 0)
+            yield from [m.Definite(args[2])] if name == "normal" else []
+            lengths = m.matrix_shape(args[0]) if name == "entry" else args[:1] if name == "basis" else ()
+            for index, length in zip(args[1:], lengths, strict=False):
+                yield from () if _is_whole(index) else (relation(t.Fn("floor", (index,)), "=", index),)
+                yield from (relation(1, "<=", index), relation(index, "<=", length))
 
 
 def _negated(prop: t.Prop) -> t.Prop:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from symbolic_it.core import matrices as m
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, rename_apart, substitute
 from symbolic_it.core.claims import And, ForAll, HasLaw, relation
@@ -14,6 +15,7 @@ from symbolic_it.kernel.axioms import Axiom
 from symbolic_it.kernel.context import Context
 from symbolic_it.kernel.errors import Rejected
 from symbolic_it.kernel.masses import written_out
+from symbolic_it.kernel.matrix_slopes import matrix_slope
 from symbolic_it.kernel.polynomial import Value, order
 from symbolic_it.kernel.stretches import factorised
 from symbolic_it.kernel.ties import refuse_if_tied
@@ -93,6 +95,8 @@ def differentiate(context: Context, term: t.Term, wrt: t.Var | t.Apply) -> t.Ter
             support = FAMILIES[name].support(*parameters)
             if support == t.REAL_LINE or not _depends(context, t.Add((at, support.low, support.high)), wrt):
                 return slope(written_out(context, term) or t.ZERO)
+        case m.MatrixFn() | m.MatrixSymbol() | m.NormalMean():
+            return matrix_slope(term, slope, lambda part: _depends(context, part, wrt))
         case t.Mass(at=()):
             return t.ZERO
         case t.Mass() if product := factorised(context, term, in_log=False):

@@ -23,11 +23,13 @@ from symbolic_it.core.claims import (
     relation,
 )
 from symbolic_it.core.convexity import supporting_lines
+from symbolic_it.core.matrices import has_matrices
 from symbolic_it.kernel.assumptions import conjuncts
-from symbolic_it.kernel.certificates import Certificate, Shannon
+from symbolic_it.kernel.certificates import Certificate, InNumbers, Proof, Shannon
 from symbolic_it.kernel.context import Context, Record
 from symbolic_it.kernel.definedness import conditions, restricts
 from symbolic_it.kernel.errors import Contradictory, require
+from symbolic_it.kernel.matrix_sequent import MatrixSequent
 from symbolic_it.kernel.reasoner import Reasoner
 from symbolic_it.kernel.rules import check_shannon, establish
 
@@ -36,6 +38,7 @@ class Sequent:
     """A claim made ready: its definitions written out, and its goal split into relations, each with what is known."""
 
     def __init__(self, claim: Claim, budget: Budget, record: Record) -> None:
+        require(not has_matrices(claim), "a claim about matrices needs a certificate of its own kind")
         props = [part for hypothesis in claim.hypotheses for part in conjuncts(hypothesis)]
         definitions = [prop for prop in props if isinstance(prop, Definition)]
         stated = [expand_definitions(prop, definitions) for prop in props if not isinstance(prop, Definition)]
@@ -54,12 +57,17 @@ class Sequent:
                 self.context = self.context.assuming([condition])
         require(not self.context.absurd, "the sides are nowhere both defined")
         self.claim, self.provided = claim, tuple(provided)
-        self.obligations = _obligations(self.context, goal)
+        self.obligations = obligations(self.context, goal)
 
 
 def check(claim: Claim, certificate: Certificate, budget: Budget, record: Record) -> tuple[t.Prop, ...]:
     """The conditions under which the certificate proves the claim. Raises `Rejected` if it does not."""
+    if isinstance(certificate, InNumbers):
+        lowered = MatrixSequent(claim, budget, record, certificate.by_entries, certificate.times)
+        _establish_all(obligations(lowered.context, lowered.goal), certificate.proofs)
+        return lowered.provided
     if isinstance(certificate, Shannon):
+        require(not has_matrices(claim), "a claim about matrices needs a certificate of its own kind")
         require(certificate.statement == claim.goal, "the certificate is for another statement")
         check_shannon(Reasoner(budget, record), claim.hypotheses, certificate)
         if not claim.goal.has(t.Div, t.Pow, t.Log, t.Fn) and not any(p.has(t.Var, t.Apply) for p in claim.hypotheses):
@@ -68,10 +76,14 @@ def check(claim: Claim, certificate: Certificate, budget: Budget, record: Record
         numeric = tuple(prop for prop in claim.hypotheses if not prop.has(t.RandomVariable, t.Block))
         return Sequent(Claim(claim.goal, numeric), budget, Record(record.advisor, record.cite)).provided
     sequent = Sequent(claim, budget, record)
-    require(len(certificate) == len(sequent.obligations), "each relation of the goal needs one proof")
-    for (context, goal), proof in zip(sequent.obligations, certificate, strict=True):
-        establish(context, goal, proof)
+    _establish_all(sequent.obligations, certificate)
     return sequent.provided
+
+
+def _establish_all(relations: list[tuple[Context, Relation]], proofs: tuple[Proof, ...]) -> None:
+    require(len(proofs) == len(relations), "each relation of the goal needs one proof")
+    for (context, goal), proof in zip(relations, proofs, strict=True):
+        establish(context, goal, proof)
 
 
 def _refuse_if_impossible(context: Context, condition: t.Prop) -> None:
@@ -104,7 +116,7 @@ def _defined(hypotheses: list[t.Prop]) -> list[t.Prop]:
     return [needed for prop in hypotheses if speaks_everywhere(prop) for needed in conditions(prop, hypotheses)]
 
 
-def _obligations(context: Context, goal: t.Prop) -> list[tuple[Context, Relation]]:
+def obligations(context: Context, goal: t.Prop) -> list[tuple[Context, Relation]]:
     match goal:
         case Relation():
             return [(context, goal)]
@@ -112,9 +124,9 @@ def _obligations(context: Context, goal: t.Prop) -> list[tuple[Context, Relation
             inner = context.assuming([premise])
             if inner.absurd:
                 raise Contradictory("the premise cannot hold")
-            return _obligations(inner, conclusion)
+            return obligations(inner, conclusion)
         case ForAll():
-            return [item for inner, _, body in context.instances(goal) for item in _obligations(inner, body)]
+            return [item for inner, _, body in context.instances(goal) for item in obligations(inner, body)]
         case FunctionOf(of, given, law) if not any(alphabet.continuous for alphabet in goal.find(t.Alphabet)):
             return [(context, relation(t.Entropy(of, given, law=law), "=", 0))]
         case Independent(groups, given, law):
@@ -126,4 +138,4 @@ def _obligations(context: Context, goal: t.Prop) -> list[tuple[Context, Relation
             return [(context, relation(measure, "=", 0)) for measure in shared]
     parts = list(conjuncts(goal))
     require(parts != [goal], f"a {type(goal).__name__} cannot be a goal")
-    return [item for part in parts for item in _obligations(context, part)]
+    return [item for part in parts for item in obligations(context, part)]

@@ -11,7 +11,7 @@ from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import Claim
 from symbolic_it.core.errors import LimitError
 from symbolic_it.core.terms import Prop, Var
-from symbolic_it.kernel.certificates import Certificate, Proof, Shannon
+from symbolic_it.kernel.certificates import Certificate, InNumbers, Proof, Shannon
 from symbolic_it.kernel.context import Advisor, Hint, Record
 from symbolic_it.kernel.errors import Rejected, require
 from symbolic_it.kernel.polynomial import Value
@@ -40,7 +40,7 @@ _SEALED: WeakSet[Theorem] = WeakSet()
 
 def verify(
     claim: Claim,
-    certificate: Sequence[Proof] | Shannon,
+    certificate: Sequence[Proof] | Shannon | InNumbers,
     budget: Budget | None = None,
     hints: Sequence[Hint] = (),
     lemmas: Callable[[str], Theorem | None] = lambda name: None,
@@ -57,7 +57,8 @@ def verify(
         return lemma.claim, lemma.provided
 
     try:
-        certificate, hints = certificate if isinstance(certificate, Shannon) else tuple(certificate), tuple(hints)
+        certificate = certificate if isinstance(certificate, Shannon | InNumbers) else tuple(certificate)
+        hints = tuple(hints)
         require_wellformed((claim, certificate, hints), tuple[Claim, Certificate, tuple[Hint, ...]])
         for prop in (claim.goal, *claim.hypotheses):
             reserved = prop.has(Value) or any(var.name.startswith(("#", "@")) for var in prop.find(Var))

@@ -11,7 +11,7 @@ from functools import cache
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from symbolic_it.core import claims, sequences, terms
+from symbolic_it.core import claims, matrices, sequences, terms
 from symbolic_it.core.families import FAMILIES
 from symbolic_it.kernel import certificates
 from symbolic_it.kernel.context import Hint
@@ -20,7 +20,7 @@ from symbolic_it.kernel.entropic_space import Frame
 from symbolic_it.kernel.errors import Rejected, require
 from symbolic_it.kernel.polynomial import Value
 
-_DECLARED = [item for module in (terms, claims, sequences, certificates) for item in vars(module).values()]
+_DECLARED = [item for module in (terms, matrices, claims, sequences, certificates) for item in vars(module).values()]
 DATA = {kind for kind in _DECLARED if isinstance(kind, type) and is_dataclass(kind)}
 DATA |= {Value, Hint, Entropic, Combination, Frame}
 Test = Callable[[Any, set[int]], bool]  # of a value, given the parts that have passed already

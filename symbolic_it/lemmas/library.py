@@ -9,7 +9,7 @@ from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import Claim
 from symbolic_it.core.terms import Prop
 from symbolic_it.hints.advisor import SearchingAdvisor
-from symbolic_it.kernel.certificates import Proof, Shannon
+from symbolic_it.kernel.certificates import InNumbers, Proof, Shannon
 from symbolic_it.kernel.context import Record
 from symbolic_it.kernel.errors import Rejected
 from symbolic_it.kernel.sequent import check
@@ -50,8 +50,8 @@ def searching() -> Record:
     return Record(SearchingAdvisor(), _statement)
 
 
-def certify(claim: Claim, certificate: Sequence[Proof] | Shannon, budget: Budget | None = None) -> Theorem:
+def certify(claim: Claim, certificate: Sequence[Proof] | Shannon | InNumbers, budget: Budget | None = None) -> Theorem:
     """Rehearses the certificate to collect the hints that it needs, and then hands both to the kernel."""
     record, budget = searching(), budget or Budget()
-    check(claim, certificate if isinstance(certificate, Shannon) else tuple(certificate), budget, record)
+    check(claim, certificate if isinstance(certificate, Shannon | InNumbers) else tuple(certificate), budget, record)
     return verify(claim, certificate, Budget(seconds=budget.seconds_left), list(record.advisor.used), lemma_named)

@@ -15,6 +15,7 @@ from symbolic_it.core.binding import expand_definitions, free_vars
 from symbolic_it.core.claims import Claim, Definition, ForAll, HasLaw, Relation
 from symbolic_it.core.errors import LimitError
 from symbolic_it.core.events import has_events
+from symbolic_it.core.matrices import Gradient, MatrixSymbol, Misshapen
 from symbolic_it.core.results import Code
 from symbolic_it.core.unfold import MEASURES
 from symbolic_it.meaning.finite.tabulation import Tabulated
@@ -109,19 +110,22 @@ def _keys_in(claim: Claim) -> set[str]:
 def _letters(goal: t.Prop, symbols: Symbols) -> frozenset[str]:
     """Without the indices and the outcomes, which stand for any."""
     roaming = (var for var in goal.find(t.Var) if var.sort == t.Sort.INTEGER or isinstance(var.sort, t.Alphabet))
-    return symbols.names - {var.name for var in roaming}
+    lengths = {var.name for found in goal.find(MatrixSymbol) for var in free_vars(found.rows + found.columns)}
+    return symbols.names - {var.name for var in roaming} - lengths
 
 
 def is_condition(goal: t.Prop) -> bool:
     """A value, a range, an equation to be solved or a factorisation. People state these without saying "assume"."""
     if not isinstance(goal, Relation):
-        return True
+        return not isinstance(goal, Misshapen)
     sides = (goal.lhs, goal.rhs)
+    if goal.has(MatrixSymbol) and not goal.has(Gradient) and any(len(side.find(MatrixSymbol)) == 0 for side in sides):
+        return True  # such as `U^T U = I`
     if any(map(is_number, sides)):
         return not all(map(is_number, sides))
     if isinstance(goal.lhs, t.Mass) and goal.op != "=" and goal.lhs in goal.rhs.walk() and not goal.rhs.has(t.Log):
         return True
-    if isinstance(goal.lhs, t.Var | t.Apply) and (goal.op != "=" or goal.lhs in goal.rhs.walk()):
+    if isinstance(goal.lhs, t.Var | t.Apply | MatrixSymbol) and (goal.op != "=" or goal.lhs in goal.rhs.walk()):
         return True  # or an update, as in `w = w - g`
     return is_factorisation(goal)
 
@@ -225,6 +229,6 @@ def _one_sided_letters(goal: Relation, hypotheses: Sequence[t.Prop], wording: Wo
     letters = [*only_left, *only_right]
     if not letters or is_number(goal.lhs) or is_number(goal.rhs):
         return
-    may_drop_out = goal.has(t.Derivative) or set(letters) <= wording.parameters
+    may_drop_out = goal.has(t.Derivative, Gradient) or set(letters) <= wording.parameters
     if goal.has(t.Mass, *MEASURES) or (only_left and only_right) or not may_drop_out:
         yield _undefined(letters[0])

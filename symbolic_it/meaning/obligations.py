@@ -223,12 +223,13 @@ def _case(reading: Reading, goal: Elaborated, premises: dict[Assumption, Premise
     divisors = positive_masses(goal.prop) if divisors_are_positive else ()
     unsaid += [*existing_members(goal.prop), *(p for p in divisors if not has_events(p))]
     unsaid += usually_binary(Claim(goal.prop, tuple(hypotheses)))
+    unsaid += reading.customary
     leans_on = [premises[origin] for origin in goal.definitions] + [sources[p] for p in hypotheses if p in sources]
     defaults = [
         p for p in hypotheses if p in sources and sources[p].origin is Origin.DEFAULT and not sources[p].defines
     ]
     claim = Claim(goal.prop, tuple(dict.fromkeys([*hypotheses, *unsaid])))
-    return Case(claim, tuple(dict.fromkeys(leans_on)), (*defaults, *unsaid))
+    return Case(claim, tuple(dict.fromkeys(leans_on)), (*defaults, *unsaid, *reading.named_lengths))
 
 
 def _table_of(claim: Claim) -> Tabulated | None:

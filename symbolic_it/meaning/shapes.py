@@ -8,6 +8,7 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from symbolic_it.meaning.formula.abbreviations import Abbreviation, abbreviation, bound_letters, free_letters
+from symbolic_it.meaning.formula.matrices.survey import IDENTITIES, is_matrix_product
 from symbolic_it.meaning.formula.members import family_member
 from symbolic_it.meaning.formula.names import core, is_capital, law_key, small, unbold
 from symbolic_it.meaning.formula.processes import properties_named
@@ -200,6 +201,8 @@ def name_defined(chain: Chain, step: int) -> Abbreviation | None:
         return found
     # `a + b = c` may be a claim about `c`; a capital, a word or a function at the end of a chain is its name.
     found = None if sign == "=" and is_measure(right) else abbreviation(right, left)
+    if sign == "=" and head_name(right) in IDENTITIES and is_letter(right) and is_matrix_product(left):
+        return None
     is_letter_alone = found is not None and found.arguments is None and len(chain.signs) == 1 and found.stem.islower()
     return None if sign == "=" and is_letter_alone else found
 

@@ -11,6 +11,7 @@ from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars
 from symbolic_it.core.claims import Claim, Definition, HasLaw, Relation
 from symbolic_it.core.events import listed_values
+from symbolic_it.core.matrices import KINDS, MatrixSymbol
 from symbolic_it.core.node import Node
 from symbolic_it.core.sequences import Member
 
@@ -30,6 +31,7 @@ def symbols_in(tree: Node) -> Symbols:
     names = {var.name for var in free_vars(tree)} | {
         found.name for found in tree.find(t.Apply) if not isinstance(found, Member)
     }
+    names |= {found.name for found in tree.find(MatrixSymbol)}
     if isinstance(tree, Definition):
         names -= {var.name for var in getattr(tree.head, "args", ())}
     variables = {found.name for found in tree.walk() if isinstance(found, t.RandomVariable | t.Block | t.Alphabet)}
@@ -37,13 +39,13 @@ def symbols_in(tree: Node) -> Symbols:
 
 
 def is_number(tree: Node) -> bool:
-    return not free_vars(tree) and not tree.has(t.Apply, t.Law, t.Size)
+    return not free_vars(tree) and not tree.has(t.Apply, t.Law, t.Size, MatrixSymbol)
 
 
 def has_loose_symbol(claim: Claim) -> bool:
     """Whether an equation has a symbol just once, which no hypothesis mentions. No search for a proof is worth it."""
     goal = claim.goal
-    if not isinstance(goal, Relation) or goal.op != "=":
+    if not isinstance(goal, Relation) or goal.op != "=" or goal.has(*KINDS):
         return False
     parts = [part for side in (goal.lhs, goal.rhs) for part in side.walk() if part is not side or part != t.ZERO]
     if t.ZERO in parts or t.INFINITY in parts or goal.has(t.Derivative, t.Extremum, t.Limit, t.Covariance, t.Cases):

@@ -7,12 +7,14 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from symbolic_it.core import claims as c
+from symbolic_it.core import matrices as m
 from symbolic_it.core import sequences as s
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, substitute
 from symbolic_it.core.families import FAMILIES
 from symbolic_it.core.node import Node
 from symbolic_it.render.events import event_notation
+from symbolic_it.render.matrices import is_compound, matrix
 
 SIGNS: dict[c.Op, str] = {"=": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
 _CONSTANTS = {"e": "e", "pi": r"\pi", "oo": r"\infty", "base": r"\mathrm{base}"}
@@ -104,6 +106,8 @@ class Printer:
     def show(self, node: Node) -> str:
         if (usual := event_notation(self, node)) is not None:
             return usual
+        if isinstance(node, m.KINDS):
+            return matrix(self, node)
         if isinstance(node, t.Prop):
             return self.statement(node)
         match node:
@@ -213,7 +217,7 @@ class Printer:
         if isinstance(term, t.Num):
             return term.value >= 0 and not _is_fraction(term)
         composite = t.Add | t.Neg | t.Mul | t.Div | t.Pow | t.Cases | t.Evaluated
-        return not isinstance(term, composite) and not _reaches_right(term)
+        return not isinstance(term, composite) and not _reaches_right(term) and not is_compound(term)
 
     def atom(self, term: t.Term) -> str:
         return self.show(term) if self.is_atom(term) else self.fence(self.show(term))
@@ -345,6 +349,8 @@ class Printer:
             ):
                 named = {var: t.Var(self.show(variable)) for var, (variable, _) in zip(variables, at, strict=True)}
                 return self.show(law) + self.fence(self.show(substitute(event, named)))
+            case t.Expectation(_, _, body) if body.has(*m.KINDS):
+                return r"\mathbb{E}" + self.fence(self.show(body), "[", "]")
             case t.Expectation(variables, p, body):
                 return r"\mathbb{E}" + self.drawn(variables, p) + self.fence(self.show(body), "[", "]")
             case t.Covariance(variables, p, left, right):

@@ -48,6 +48,8 @@ def plain(formula: str) -> str:
     formula = re.sub(rf"\\frac{_ARGUMENT}{_ARGUMENT}", _braced, formula)
     formula = re.sub(r"(?<=[\w)])\\(?=ln|log)", r" \\", formula)
     formula = re.sub(r"\\begin\{cases\}(.*?)\\end\{cases\}", _cases, formula)
+    formula = re.sub(r"\\begin\{pmatrix\}(.*?)\\end\{pmatrix\}", _matrix, formula)
+    formula = re.sub(r"\^(\\top(?![a-zA-Z])|\{\\top\})", "ᵀ", formula)
     formula = re.sub(r"\\(?!frac|binom)([a-zA-Z]+|.)", _symbol, formula)
     while (simpler := _ungroup(formula)) != formula:
         formula = simpler
@@ -65,6 +67,10 @@ def _braced(match: re.Match[str]) -> str:
 
 def _cases(match: re.Match[str]) -> str:
     return r"\{" + "; ".join(row.replace("&", " ").strip() for row in match[1].split("\\\\")) + r"\}"
+
+
+def _matrix(match: re.Match[str]) -> str:
+    return "[" + "; ".join(", ".join(map(str.strip, row.split("&"))) for row in match[1].split("\\\\")) + "]"
 
 
 def _symbol(match: re.Match[str]) -> str:

@@ -131,7 +131,6 @@ def test_both_readings_are_given():
         (r"a = \foo b", 4, "unknown command"),
         (r"(a + b = c", 0, "never closed"),
         (r"a + = c", 2, "missing"),
-        (r"x^T A x = 0", 4, "matrix algebra"),
         (r"\sin x = 0", 0, "not modelled"),
         (r"a + b", 0, "relation sign"),
         (r"a = b \text{ on Sundays only}", 13, "not understood"),

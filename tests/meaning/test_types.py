@@ -71,7 +71,6 @@ def test_plain_use_overrules_an_earlier_type():
 @pytest.mark.parametrize(
     ("claim", "premise"),
     [
-        ("(A+B)^2 = A^2 + 2AB + B^2", r"A, B \in \mathbb{R}^{n \times n}"),
         ("x x^T = x^T x", r"x \in \mathbb{R}^n"),
         ("x y = y x", r"x, y \in \mathbb{R}^n"),
     ],

@@ -25,3 +25,7 @@ CAPITAL_LAWS = _letters("P Q R M U")  # `H(P, U)` is a cross-entropy, but `H(P, 
 LAW_LABELS = _letters(r"G \mathcal{D}")  # `p_G` is a law of its own, and `p_X` is a marginal
 MATRICES = _letters(r"A X W \Sigma")  # under `^{-1}`
 SPACES = _letters(r"\chi \Omega \mathbb{R}")  # the whole alphabet, whatever the variable
+VECTORS = _letters(r"x y z u v w b \mu \theta \beta \epsilon \varepsilon")  # beside matrices
+CAPITAL_NUMBERS = _letters("C D J K L N T Z")  # beside matrices, if they fit no other way
+NOT_RANDOM = _letters(r"a b c m w \mu \theta \beta \alpha \lambda \sigma \pi")  # in the mean of a random vector
+FUNCTIONS_OF_VECTORS = _letters(r"f g h p q F J \ell \phi \varphi \psi \sigma \Gamma")  # before a bracket

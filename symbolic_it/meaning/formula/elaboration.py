@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from symbolic_it.core.binding import free_vars
@@ -11,6 +11,7 @@ from symbolic_it.core.claims import Definition, relation
 from symbolic_it.core.errors import ReadError
 from symbolic_it.core.terms import INFINITY, Prop, Sort, Term, Var
 from symbolic_it.meaning.formula.conventions import Conventions
+from symbolic_it.meaning.formula.matrices.claims import MatrixReading, matrix_readings
 from symbolic_it.meaning.formula.readings import Assumption, Outcome, attempt, infer_scope, read_scope
 from symbolic_it.meaning.formula.readings import Reading as _Pass
 from symbolic_it.meaning.formula.scope import Findings, Scope
@@ -54,12 +55,38 @@ class Reading:
     index_ranges: Mapping[Var, tuple[Prop, ...]]  # a free index lies within the limits of its family's sums
     usage: Usage
     table: Table  # the type of each symbol
+    customary: tuple[Prop, ...] = ()  # hypotheses that nothing states, which a proof must list
+    named_lengths: tuple[Prop, ...] = ()  # it must list these too, though they are built into the goal
 
 
 def elaborate(goals: Sequence[Chain], premises: Sequence[Assumption], conventions: Conventions) -> list[Reading]:
     """The readings, the likeliest first. All the formulas share one meaning of each letter."""
     readers = [partial(statement, chain=goal) for goal in goals]
-    return [_reading(found) for found in read_scope(readers, goals, premises, conventions)]
+    readings = [_reading(found) for found in read_scope(readers, goals, premises, conventions)]
+    plain, with_matrices = readings[0], []
+    for step, found in enumerate(matrix_readings(goals, premises, conventions)):
+        goal = plain.goals[step]
+        if isinstance(found, ReadError) and goal.error is not None and goal.error.code == "matrix":
+            readings = [_with_goal(reading, step, Elaborated(None, found)) for reading in readings]
+        elif isinstance(found, list) and (goal.prop is None or goal.guesses or found[0].has_matrix):
+            readings = [_with_goal(reading, step, _ELSEWHERE) for reading in readings]
+            with_matrices += [_matrix_reading(plain, step, each) for each in found]
+    return [*readings, *with_matrices]
+
+
+_ELSEWHERE = Elaborated(None)  # another reading has this goal
+
+
+def _with_goal(reading: Reading, step: int, goal: Elaborated) -> Reading:
+    return replace(reading, goals=(*reading.goals[:step], goal, *reading.goals[step + 1 :]))
+
+
+def _matrix_reading(plain: Reading, step: int, found: MatrixReading) -> Reading:
+    """Each goal with matrices has readings of its own, as its shapes may fail to fit while those of others do."""
+    premises = {assumption: _elaborated(outcome) for assumption, outcome in found.premises.items()}
+    others = (_ELSEWHERE,) * len(plain.goals)
+    reading = Reading(others, premises, {}, found.implied, {}, plain.usage, plain.table, found.assumed, found.lengths)
+    return _with_goal(reading, step, _elaborated(Outcome(found.goal, None, found.findings)))
 
 
 def evident_types(chain: Chain) -> Mapping[str, LetterKind]:

@@ -14,6 +14,8 @@ from symbolic_it.core.terms import Prop, Term
 from symbolic_it.meaning.formula.abbreviations import Abbreviation, free_letters
 from symbolic_it.meaning.formula.conventions import Conventions
 from symbolic_it.meaning.formula.letters import definition_of
+from symbolic_it.meaning.formula.matrices.claims import MatrixReading, matrix_readings
+from symbolic_it.meaning.formula.matrices.survey import lengths_of
 from symbolic_it.meaning.formula.readings import Assumption, Outcome, Reading, attempt, read_scope
 from symbolic_it.meaning.formula.runs import without_divergences
 from symbolic_it.meaning.formula.scope import Findings, Scope
@@ -36,8 +38,32 @@ def read_statement(text: str, assume: Sources, conventions: Conventions) -> list
     if not any(chain.lead in ("iff", "or") for chain in claimed[:cut]):
         conditions, claimed = [*conditions, *claimed[:cut]], claimed[cut:]
     own = {Assumption(chain, fixed=_shared_values(chain, claimed)): text for chain in conditions}
-    readings = _read([partial(_compound, claimed)], [text], {**own, **assume}, conventions)
+    sources = {**own, **assume}
+    found = matrix_readings(claimed, list(sources), conventions)[0] if len(claimed) == 1 else None
+    if isinstance(found, list) and (guesses := found[0].findings.guesses):
+        found = ReadError(guesses[0].text, 0, text, "matrix")
+    if isinstance(found, list) and (found[0].has_matrix or _declares_a_length(sources)):
+        return [_matrix_claim(reading, sources) for reading in found]
+    try:
+        readings = _read([partial(_compound, claimed)], [text], sources, conventions)
+    except ReadError as error:
+        if isinstance(found, list):
+            return [_matrix_claim(reading, sources) for reading in found]
+        if found is not None and error.code == "matrix":
+            raise ReadError(found.cause, found.position, text, found.code) from None
+        raise
     return list(dict.fromkeys((goals[0], hypotheses) for goals, hypotheses in readings))
+
+
+def _declares_a_length(sources: Sources) -> bool:
+    return any(lengths_of(assumption.chain.members[-1].tree) for assumption in sources)
+
+
+def _matrix_claim(reading: MatrixReading, sources: Sources) -> tuple[Prop, tuple[Prop, ...]]:
+    stated = [
+        part for source, outcome in reading.premises.items() for part in conjuncts(_value(outcome, sources[source]))
+    ]
+    return reading.goal, tuple(dict.fromkeys([*stated, *reading.implied, *reading.assumed]))
 
 
 def _shared_values(premise: Chain, claimed: Sequence[Chain]) -> frozenset[str]:

@@ -65,8 +65,8 @@ def _misplaced(part: Node) -> Iterator[Node]:
         case t.Mul(factors):
             raised = [(place, factor) for place, factor in enumerate(factors) if isinstance(factor, t.Pow)]
             for (here, first), (there, second) in pairwise(raised):
-                half = _with_child(part, here, replace(first, exponent=second.exponent))
-                yield _with_child(half, there, replace(second, exponent=first.exponent))
+                half = with_child(part, here, replace(first, exponent=second.exponent))
+                yield with_child(half, there, replace(second, exponent=first.exponent))
 
 
 def swaps(part: Node) -> Iterator[Node]:
@@ -125,7 +125,7 @@ def factors(part: Node) -> Iterator[Node]:
         for place, term in enumerate(part.terms):
             bare = term.arg if isinstance(term, t.Neg) else term
             if isinstance(bare, t.Mul | t.Sum | t.Expectation | t.Covariance):
-                yield _with_child(part, place, 2 * bare if bare is term else -(2 * bare))
+                yield with_child(part, place, 2 * bare if bare is term else -(2 * bare))
     elif isinstance(part, t.Sum):
         yield t.Product(part.vars, part.domain, part.body, part.where)
     elif isinstance(part, t.Product):

@@ -18,8 +18,9 @@ from symbolic_it.kernel.matrix_sequent import MatrixSequent
 from symbolic_it.kernel.sequent import obligations
 from symbolic_it.lemmas.library import certify, searching
 from symbolic_it.search.explaining import reason_of
+from symbolic_it.search.goals import accepts
 from symbolic_it.search.prover import Proved, Unproved
-from symbolic_it.search.solver import Search, accepts
+from symbolic_it.search.solver import Search
 
 _MOST_MULTIPLIERS = 3
 _WORK_OF_ONE_WAY = 30_000

@@ -10,6 +10,8 @@ import sympy
 from symbolic_it.core.binding import expand_definitions
 from symbolic_it.core.claims import Claim, Definition, HasLaw
 from symbolic_it.core.errors import ReadError
+from symbolic_it.core.events import has_events, listed_values
+from symbolic_it.core.node import Node
 from symbolic_it.meaning.claims import read_claim, read_together
 from symbolic_it.render.text import text as as_text
 from symbolic_it.symbolic.export import exporter, is_nameless
@@ -43,6 +45,7 @@ def from_latex(text: str, assume: str | Iterable[str] = ()) -> Any:
     definitions = [prop for prop in hypotheses if isinstance(prop, Definition)]
     term = expand_definitions(term, definitions)
     laws = [expand_definitions(prop, definitions) for prop in hypotheses if isinstance(prop, HasLaw)]
+    _refuse_events(term)
     export = exporter([term, *laws], laws)
     expression = export(term)
     arbitrary = {law.of() for law in expression.atoms(Distribution) if type(law) is Distribution}
@@ -52,13 +55,19 @@ def from_latex(text: str, assume: str | Iterable[str] = ()) -> Any:
     return expression
 
 
+def _refuse_events(tree: Node) -> None:
+    if has_events(tree):
+        raise ValueError(f"SymPy has no form for the events of {as_text(tree)}")
+
+
 def _statement(claim: Claim) -> Any:
     definitions = [prop for prop in claim.hypotheses if isinstance(prop, Definition)]
     goal, *hypotheses = (
         expand_definitions(prop, definitions) for prop in (claim.goal, *claim.hypotheses) if prop not in definitions
     )
+    _refuse_events(goal)
     export = exporter([goal, *hypotheses])
-    premises = export.each(prop for prop in hypotheses if not is_nameless(prop))
+    premises = export.each(prop for prop in hypotheses if not is_nameless(prop) and not listed_values(prop))
     if not premises:
         return export(goal)
     premise = sympy.And(*premises, evaluate=False) if premises[1:] else premises[0]

@@ -15,7 +15,7 @@ from symbolic_it.core.binding import expand_definitions, free_vars
 from symbolic_it.core.claims import Claim, Definition, ForAll, HasLaw, Relation
 from symbolic_it.core.errors import LimitError
 from symbolic_it.core.events import has_events
-from symbolic_it.core.matrices import Gradient, MatrixSymbol, Misshapen
+from symbolic_it.core.matrices import Gradient, MatrixSymbol, Misshapen, NormalMean
 from symbolic_it.core.results import Code
 from symbolic_it.core.unfold import MEASURES
 from symbolic_it.meaning.finite.tabulation import Tabulated
@@ -111,7 +111,8 @@ def _letters(goal: t.Prop, symbols: Symbols) -> frozenset[str]:
     """Without the indices and the outcomes, which stand for any."""
     roaming = (var for var in goal.find(t.Var) if var.sort == t.Sort.INTEGER or isinstance(var.sort, t.Alphabet))
     lengths = {var.name for found in goal.find(MatrixSymbol) for var in free_vars(found.rows + found.columns)}
-    return symbols.names - {var.name for var in roaming} - lengths
+    drawn = {found.drawn.name for found in goal.find(NormalMean)}
+    return symbols.names - {var.name for var in roaming} - lengths - drawn
 
 
 def is_condition(goal: t.Prop) -> bool:

@@ -20,7 +20,7 @@ from symbolic_it.meaning.formula.matrices.chance import normal_arguments, normal
 from symbolic_it.meaning.formula.matrices.letters import Attempt, Layout, Place
 from symbolic_it.meaning.formula.matrices.survey import DEFINITE, Key, Rank, Survey, lengths_of, shows_matrices, survey
 from symbolic_it.meaning.formula.matrices.typed import Misfit, Typed
-from symbolic_it.meaning.formula.names import core
+from symbolic_it.meaning.formula.names import core, unbold
 from symbolic_it.meaning.formula.readings import Assumption, Outcome
 from symbolic_it.meaning.formula.scope import Findings, Unmodelled
 from symbolic_it.meaning.formula.statements import TRUE, conjunction, tree_of
@@ -273,7 +273,12 @@ def _other_ranks(attempt: Attempt, misfit: Misfit) -> Iterator[dict[Key, Rank]]:
         for found in part.term.find(m.MatrixFn):  # what was taken for an entry may be a vector of its own
             whole = attempt.letters.get(getattr(found.args[0], "name", "")) if found.name == "entry" else None
             for letter in attempt.survey.letters.values() if whole else ():
-                if whole and letter.stem == whole.stem and letter.whole and letter.key not in attempt.ranks:
+                if (
+                    whole
+                    and unbold(letter.stem) == unbold(whole.stem)
+                    and letter.whole
+                    and letter.key not in attempt.ranks
+                ):
                     yield {**attempt.ranks, letter.key: attempt.rank(whole)}
 
 

@@ -90,6 +90,7 @@ class Aspect(StrEnum):
     KIND = "kind"
     GENERIC = "generic"  # "for all x": no hypothesis about it is left unsaid
     PARTICULAR = "particular"  # "the true class k"
+    MADE_OF_MEMBERS = "made of members"  # "let X be their sum": it is not distributed like each X_i
     COMPLEX = "complex"
     NONCOMMUTING = "noncommuting"  # an operator, or an element of a group
     DEPENDS = "depends"  # "y is a function of x"

@@ -14,6 +14,7 @@ from symbolic_it.core.claims import Claim, Definition, HasLaw, Relation
 from symbolic_it.core.errors import LimitError, ReadError
 from symbolic_it.core.events import has_events
 from symbolic_it.core.results import Code
+from symbolic_it.core.sequences import Process
 from symbolic_it.meaning import shapes
 from symbolic_it.meaning.changed_parts import changed_parts
 from symbolic_it.meaning.declarations import Aspect, Origin, Premise
@@ -36,7 +37,17 @@ from symbolic_it.meaning.statements import Statement
 from symbolic_it.meaning.symbols import Symbols, linked_to, symbols_in
 from symbolic_it.syntax.document.model import BlockKind, LetterKind
 from symbolic_it.syntax.formula.layout import Chain
-from symbolic_it.syntax.formula.tree import Group, Number, Scripted, Syntax, items_of, letters_in, parts_of, spelling
+from symbolic_it.syntax.formula.tree import (
+    Group,
+    Number,
+    Scripted,
+    Sym,
+    Syntax,
+    items_of,
+    letters_in,
+    parts_of,
+    spelling,
+)
 
 APPROXIMATE = r"\approx"
 _WORDY = 6  # words
@@ -85,6 +96,11 @@ class Elaborator:
             cases.setdefault(case.claim, case)
             doubts += _guesses(reading, reading.goals[step], case, premises, _table_of(case.claim))
         first = next(iter(cases.values()))
+        if (found := self._mistaken_for_a_member(readings[0], first, step)) is not None:
+            letter, alike = found
+            rest = self.obligation(step, [p for p in premises if p not in alike], divisors_are_positive)
+            doubt = Doubt(Code.SECOND_MEANING, f"no formula says how `{letter}` depends on the `{letter}_i`", letter)
+            return replace(rest, doubts=(doubt, *rest.doubts))
         if (merged := with_one_model(first.claim)) is not None:
             cases.setdefault(merged, replace(first, claim=merged))
         stated = [readings[0].premises.get(premise.assumption) for premise in first.leans_on]
@@ -98,6 +114,25 @@ class Elaborator:
             doubts.insert(0, Doubt(Code.HEDGED, self.statement.hedge))
         is_approximate = self.goals[step].signs[0].name == APPROXIMATE
         return Obligation(tuple(cases.values()), tuple(dict.fromkeys(doubts)), None, is_approximate)
+
+    def _mistaken_for_a_member(self, reading: Reading, case: Case, step: int) -> tuple[str, list[Premise]] | None:
+        """A plain `X` that the words make something else, and the premises that would give it the law of each `X_i`."""
+        chains = [self.goals[step], *(premise.chain for premise in case.leans_on)]
+        for process in (prop for prop in case.claim.hypotheses if isinstance(prop, Process)):
+            letter = process.variable.name
+            said = self.scopes.binding(Aspect.MADE_OF_MEMBERS, letter, self.statement.position)
+            if process.kind not in ("identical", "stationary") or said is None or not said.value:
+                continue
+            is_defined = any(premise.defines and premise.defines.name == letter for premise in case.leans_on)
+            is_copied = any(
+                chain.signs[0].name == r"\sim" and chain.members[-1].tree == Sym(letter) for chain in chains
+            )
+            is_used = any(_stands_alone(letter, member.tree) for chain in chains for member in chain.members)
+            stated = {premise: reading.premises.get(premise.assumption) for premise in case.leans_on}
+            alike = [p for p, found in stated.items() if found and found.prop and process in found.prop.find(Process)]
+            if alike and is_used and not is_defined and not is_copied:
+                return letter, alike
+        return None
 
     def _read(self, premises: tuple[Premise, ...]) -> list[Reading]:
         if premises not in self._readings:
@@ -206,6 +241,12 @@ def _is_another_case(chain: Chain, premise: Premise) -> bool:
     other = chain.members[1].tree
     is_short = other in sides or not letters_in(other) or chain.signs[0].name in ("!=", r"\in")
     return subject in sides and bool(letters_in(subject)) and is_short
+
+
+def _stands_alone(letter: str, tree: Syntax) -> bool:
+    indexed = [found for found in tree.find(Scripted) if found.base == Sym(letter)]
+    members = [found for found in indexed if found.sub is not None or not isinstance(found.sup, Number)]
+    return sum(part == Sym(letter) for part in tree.walk()) > len(members)
 
 
 def _labelled(letter: Scripted) -> str:

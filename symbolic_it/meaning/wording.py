@@ -34,6 +34,7 @@ def declare_words(scopes: Scopes, paragraph: Paragraph, sentence: Sentence) -> N
     _conventions(scopes, paragraph, sentence)
     lifetimes.withdraw_the_last_case(scopes, paragraph, sentence)
     declare_channel(scopes, paragraph, sentence)
+    _plain_letters(scopes, paragraph, sentence)
     understood: list[tuple[int, int]] = []
     descriptions = list(descriptions_in(sentence))
     for offset in sentence.offsets():
@@ -100,6 +101,16 @@ def _conventions(scopes: Scopes, paragraph: Paragraph, sentence: Sentence) -> No
                 scopes.hide(old, extent)
     if phrase("properties", "sigmoid").search(text):
         scopes.bind(Binding("sigmoid", Aspect.KIND, LetterKind.FUNCTION, Extent(0), Origin.INFERRED, place))
+
+
+def _plain_letters(scopes: Scopes, paragraph: Paragraph, sentence: Sentence) -> None:
+    """Whether an `X` is a quantity of its own, or the variable of which each `X_i` is a copy."""
+    scope = _rest_of(paragraph.around.section, paragraph, sentence)
+    for key in ("named", "copied"):
+        for found in phrase("samples", key).finditer(sentence.text):
+            latex = sentence.mention_at(sentence.text.rindex(FORMULA, *found.span())).latex
+            if plain := re.fullmatch(r"\s*([A-Z])\s*(\\sim\b.*)?", latex, re.DOTALL):
+                scopes.bind(Binding(plain[1], Aspect.MADE_OF_MEMBERS, key == "named", scope))
 
 
 def _bindings(scopes: Scopes, description: Description, paragraph: Paragraph, sentence: Sentence) -> None:

@@ -163,3 +163,42 @@ def test_a_missing_property_is_named():
 def test_a_document(text, verdict):
     steps = check_document(scan_text(text, ".md"), settings=Settings(), assume=(), timeout=120)
     assert steps[-1].verdict == verdict
+
+
+SAMPLE = r"Let $X_1, \ldots, X_n$ be i.i.d. with mean $\mu$"
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        (SAMPLE + r", and let $X$ be their sum. Then $$E[X] = \mu$$", "open"),
+        (SAMPLE + r", and let $X$ be their sum. Then $$E[X] = n \mu$$", "open"),
+        (SAMPLE + r". Denote their maximum by $X$. Then $$E[X] = \mu$$", "open"),
+        (SAMPLE + r". The total $X$ has $$H(X) = H(X_1)$$", "open"),
+        (SAMPLE + r". Let $X \sim \mathrm{Bin}(n, p)$ be their sum. Then $$E[X_1] = np$$", "open"),
+        (r"Let $X$ be the number of heads. " + SAMPLE + r". Then $$E[X] = \mu$$", "open"),
+        (SAMPLE + r", and let $X$ be their sum. Then $$E[X_1 + X_2] = 2 \mu$$", "proved"),
+        (r"Let $X$ be the outcome, and let $X_1, \ldots, X_n$ be i.i.d. copies of $X$. $$H(X^n) = n H(X)$$", "proved"),
+    ],
+)
+def test_a_letter_that_the_words_make_something_else_is_no_member(text, verdict):
+    steps = check_document(scan_text(text, ".md"), settings=Settings(), assume=(), timeout=120)
+    assert steps[-1].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\sum_{x_1} p(x_1) \sum_{i=1}^n x_i = \sum_{i=1}^n x_i",
+        r"\sum_{x_n} p(x_n) \prod_{i=1}^n p(x_i) = \prod_{i=1}^n p(x_i)",
+        r"\sum_{t=1}^T \sum_{x_0} q(x_0) q(x_t|x_{t-1}) = \sum_{t=1}^T q(x_t|x_{t-1})",
+    ],
+)
+def test_an_index_that_runs_through_a_bound_member_is_refused(text):
+    with pytest.raises(ReadError, match="that is bound here"):
+        read_claim(text, ())
+
+
+def test_an_index_may_run_beside_a_bound_member():
+    assert is_proved(r"\sum_{x_1} p(x_1) \sum_{i=2}^n x_i = \sum_{i=2}^n x_i")
+    assert is_proved(r"\sum_{t=2}^T \sum_{x_0} q(x_0) q(x_t|x_{t-1}) = \sum_{t=2}^T q(x_t|x_{t-1})")

@@ -116,6 +116,8 @@ def test_in_a_document(text, verdict):
         r"Let $y = x^2$. $$x + y = x + \text{const}$$",
         r"$$x + \lfloor x \rfloor = x + \text{const}$$",
         r"$$3 x^2 \propto -x^2$$",
+        r"$$p(z|x) \propto -p(x,z)$$",
+        r"$$p(z|x) \propto 0 \cdot p(x,z)$$",
         r"$$x + 1 = x + \text{const}$$ $$x + 2 = x + \text{const}$$ $$x + 1 = x + 2$$",
     ],
 )

@@ -39,8 +39,10 @@ def up_to_a_constant(scope: Scope, left: Syntax, sign: str, right: Syntax) -> t.
         names = ", ".join(letter.name for letter in moving)
         scope.guess("dependence", moving[0].name, f"the constant is read as one that does not depend on `{names}`")
     parts = [_unmoved(letter, a, b, is_factor, right) for letter in moving]
-    if is_factor and not (isinstance(a, t.Mass) and _is_of_masses(b)):
+    if is_factor and not (isinstance(a, t.Mass) and _is_of_masses(b) and not b.has(t.Neg, t.Log)):
         parts.append(relation(a * b, ">=", 0))  # nobody means a negative factor
+    if is_factor and t.ZERO in (a, b, *getattr(a, "factors", ()), *getattr(b, "factors", ())):
+        raise Unmodelled("a side of this proportion is 0", right.at)
     return parts[0] if len(parts) == 1 else And(tuple(parts))
 
 

@@ -24,6 +24,7 @@ from symbolic_it.core.terms import (
 )
 from symbolic_it.meaning.formula import customs, paths
 from symbolic_it.meaning.formula.abbreviations import free_letters
+from symbolic_it.meaning.formula.bound_members import require_apart
 from symbolic_it.meaning.formula.names import capital, core, small
 from symbolic_it.meaning.formula.scope import Choice, Scope, Unmodelled, fail
 from symbolic_it.meaning.formula.sets import is_alphabet, lies_in, written_set
@@ -184,6 +185,8 @@ def summation(
         conditions.insert(0, lies_in(inner, index.tree, var, unbraced(index.within)))
     where = None if not conditions else conditions[0] if len(conditions) == 1 else And(tuple(conditions))
     term = summation(inner, sign, indices[1:], body, read)
+    if isinstance(var, Var) and where is None:
+        require_apart(scope, var, domain, term, sign)
     if isinstance(var, Var) and any(found.name == var.name and found.style != "call" for found in term.find(Apply)):
         scope.guess("vector", var.name, f"a sum over all the entries of `{var.name}` is not modelled")
     if not isinstance(domain, Alphabet):

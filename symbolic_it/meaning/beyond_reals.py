@@ -16,10 +16,12 @@ from symbolic_it.syntax.formula.tree import (
     Command,
     Group,
     Run,
+    Scripted,
     Sym,
     Syntax,
     head_name,
     is_letter,
+    is_sign,
     letters_in,
     parts_of,
     split,
@@ -29,7 +31,7 @@ from symbolic_it.syntax.formula.tree import (
 def bindings_shown(link: Chain) -> Iterator[tuple[str, Aspect, bool | frozenset[str]]]:
     r"""By `z \in \mathbb{C}` and `y = y(x)`."""
     left, right = link.members[0].tree, link.members[-1].tree
-    if link.signs[0].name == r"\in" and right == Sym(r"\mathbb{C}"):
+    if link.signs[0].name == r"\in" and parts_of(right).base == Sym(r"\mathbb{C}"):
         yield from ((head_name(entry), Aspect.COMPLEX, True) for entry in split(left, ",") if is_letter(entry))
     call = shapes.call_in(right)
     if link.signs[0].name == "=" and call is not None and left == Sym(call[0]):
@@ -51,12 +53,19 @@ def _causes(tree: Syntax, chain: Chain, scopes: Scopes, position: int) -> Iterat
             yield f"`{letter}` is a complex number, and those are not modelled"
         if scopes.binding(Aspect.NONCOMMUTING, letter, position):
             yield f"`{letter}` need not commute, and its algebra is not modelled"
+        if scopes.binding(Aspect.ROW, letter, position) and _is_transposed(letter, tree):
+            yield f"`{letter}` is a row, and a transposed letter is modelled only as a column"
         depends = scopes.binding(Aspect.DEPENDS, letter, position)
         if depends and isinstance(depends.value, frozenset) and not scopes.definitions(letter, position):
             moved = {head_name(wrt) for by, _ in _derivatives(tree) for wrt in by}
             written = [operand for member in chain.members for _, operand in _derivatives(member.tree)]
             if moved & depends.value and (Sym(letter),) not in written and not _is_applied(letter, tree):
                 yield f"no formula says how `{letter}` depends on `{min(moved & depends.value)}`"
+
+
+def _is_transposed(letter: str, tree: Syntax) -> bool:
+    marks = (found.sup for found in tree.find(Scripted) if head_name(found) == letter)
+    return any(mark is not None and is_sign(mark, r"\top", "T") for mark in marks)
 
 
 def _derivatives(tree: Syntax) -> list[tuple[list[Syntax], tuple[Syntax, ...]]]:

@@ -92,6 +92,8 @@ class Aspect(StrEnum):
     PARTICULAR = "particular"  # "the true class k"
     MADE_OF_MEMBERS = "made of members"  # "let X be their sum": it is not distributed like each X_i
     COMPLEX = "complex"
+    ROW = "row"  # a vector that is no column
+    DRAWN = "drawn"  # a random vector or matrix, whatever its letter
     NONCOMMUTING = "noncommuting"  # an operator, or an element of a group
     DEPENDS = "depends"  # "y is a function of x"
     SCALE = "scale"  # it is a family's scale or mean, and not its rate

@@ -162,6 +162,7 @@ class Elaborator:
             log_base=base,
             measure_base=known.measure_base if base == t.BASE else base,
             kinds={name: kind for name, kind in bound(Aspect.KIND).items() if isinstance(kind, LetterKind)},
+            drawn=frozenset(bound(Aspect.DRAWN)),
             base_letters={name: value for name, value in bound(Aspect.BASE).items() if isinstance(value, t.Term)},
             written_out={name: tree for name, tree in lists.items() if isinstance(tree, Group)},
             continuous=None if continuity is None else bool(continuity.value),

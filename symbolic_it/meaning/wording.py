@@ -124,7 +124,7 @@ def _bindings(scopes: Scopes, description: Description, paragraph: Paragraph, se
         elif kind is not None and _may_be(kind, subject):
             lasting = Extent(scope.start, around.example.end if kind is LetterKind.MATRIX else scope.end)
             scopes.bind(Binding(spelling(items_of(subject)[0]), Aspect.KIND, kind, lasting, place=place))
-        for aspect in (Aspect.COMPLEX, Aspect.NONCOMMUTING):
+        for aspect in (Aspect.COMPLEX, Aspect.NONCOMMUTING, Aspect.ROW, Aspect.DRAWN):
             if aspect in properties and is_letter(subject):
                 scopes.bind(Binding(letter, aspect, True, scope, place=place))
         if (arguments := properties.get("depends_on")) and is_letter(subject):

@@ -202,3 +202,9 @@ def test_an_index_that_runs_through_a_bound_member_is_refused(text):
 def test_an_index_may_run_beside_a_bound_member():
     assert is_proved(r"\sum_{x_1} p(x_1) \sum_{i=2}^n x_i = \sum_{i=2}^n x_i")
     assert is_proved(r"\sum_{t=2}^T \sum_{x_0} q(x_0) q(x_t|x_{t-1}) = \sum_{t=2}^T q(x_t|x_{t-1})")
+
+
+@pytest.mark.parametrize("words", ["2-wise independent", "independent in pairs", "a sorted random sample"])
+def test_words_that_fall_short_of_independence(words):
+    text = rf"Let $X_1, \ldots, X_n$ be {words}. Then $$H(X^n) = \sum_{{i=1}}^n H(X_i)$$"
+    assert check_document(scan_text(text, ".md"), settings=Settings(), assume=(), timeout=120)[-1].verdict != "proved"

@@ -57,6 +57,8 @@ def _softmax(scope: Scope, vector: Syntax, entry: Syntax | None) -> t.Term | Non
     is_defined = vector.name in scope.bound or any(unbold(found.stem) == name for found in scope.run.abbreviations)
     if is_defined or not isinstance(index, t.Var) or index.sort is t.Sort.REAL:
         return None
+    if scope.leaves_out_entries(index.name):
+        raise Unmodelled("a sum here leaves out some entries, and no formula says how many there are", entry.at)
     domain: t.Domain
     if isinstance(index.sort, t.Alphabet):
         domain = index.sort

@@ -245,7 +245,12 @@ def _dot(scope: Scope, left: Syntax, right: Syntax) -> Term:
                 raise fail(v.MATRIX_ALGEBRA, found)
             if scope.known[stem].outcome_of is not None or (stem in scope.bound and scope.binders[stem] != "parameter"):
                 raise Unmodelled("the entries of a bound or random vector are not modelled", found.at)
+    if scope.leaves_out_entries(letters.COMPONENT):
+        raise Unmodelled("a sum here leaves out some entries, and no formula says how many there are", left.at)
     ends = scope.range_of(letters.COMPONENT)
+    for found in (*law_letters(left), *law_letters(right)) if ends and ends[0] == Number("1") else ():
+        if ends and scope.known[head_name(found)].shape not in ((), (None,), (ends[1],)):
+            raise Unmodelled("a sum here does not run to the length of this vector", found.at)
     domain = scope.index_alphabet(letters.COMPONENT) if ends is None else Range(*map(scope.term, ends))
     taken = [Var(name) for name in (*scope.bound, *scope.known.types)]
     index = fresh(Var("k", Sort.INTEGER if isinstance(domain, Range) else domain), taken)

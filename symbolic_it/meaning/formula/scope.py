@@ -215,6 +215,13 @@ class Scope:
     def range_of(self, letter: str) -> tuple[Syntax, Syntax] | None:
         return next(filter(None, (self.known[other].limits for other in self.known.kin(letter))), None)
 
+    def leaves_out_entries(self, letter: str) -> bool:
+        """Whether its sums start late or stop early, as from 2 or up to `n - 1`, and so tell no vector's length."""
+        if (ends := self.range_of(letter)) is None:
+            return False
+        low, high = map(spelling, ends)
+        return low not in ("0", "1") or (low == "1" and ("-" in high or high in ("i", "j")))
+
     def index_alphabet(self, letter: str) -> Alphabet:
         """What a sum over `letter` runs over, if no limits say."""
         kin = [other for other in self.known.kin(letter) if self.known[other].is_unranged] or [letter]

@@ -36,6 +36,7 @@ _KINDS = {
     "random": LetterKind.RANDOM,
     "distribution": LetterKind.DISTRIBUTION,
 }
+_SIZE = re.compile(r"(\w+)\s*\\times\s*(\w+)")
 _SEQUENCE = re.compile(r"\s*(\w)_\{?1\}?\s*,.*(?:dots|\.\.\.)\s*,?\s*\w_(\{.+\}|\w)\s*")
 _LETTER = r"(?:[A-Za-z]|\\(?:mathbf|boldsymbol|bm)\s*\{\w\}|\\(?:var)?epsilon|\\xi)"
 _DOTTED = r"_\{?[01]\}?\s*,.*(?:dots[cb]?|\.\.\.)\s*(?:,?\s*\1_(?:\{.+\}|\w))?"
@@ -67,7 +68,9 @@ def formulas_in(description: Description, symbols: list[str]) -> Iterator[tuple[
     for key, templates in _OF_EACH.items():
         for symbol in symbols if key in properties and _applies(key, description) else ():
             subject = _ARGUMENTS.sub("", symbol) if key in _OF_FUNCTIONS else symbol
-            yield from ((key, template.replace("#", subject)) for template in templates)
+            is_oblong = key == "orthogonal" and any(a != b for a, b in _SIZE.findall(description.words))
+            stated = templates[:1] if is_oblong else templates  # only its columns are orthonormal
+            yield from ((key, template.replace("#", subject)) for template in stated)
     yield from curvatures_in(description, symbols)
     yield from (("independent", latex) for latex in _independence(description, symbols))
     yield from _of_sequence(description)

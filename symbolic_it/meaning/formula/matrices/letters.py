@@ -185,7 +185,7 @@ def _are_kin(varying: Letter, letter: Letter) -> bool:
 
 def _is_random(attempt: Attempt, letter: Letter) -> bool:
     survey, name = attempt.survey, letter.key.name
-    if letter.key in survey.random or "hat" in name:
+    if letter.key in survey.random or "hat" in name or letter.stem in attempt.conventions.drawn:
         return True
     is_count = name in survey.counts | survey.indices or name in ("e", "n", "d", "k", "N")
     return not (is_count or core(name) in customs.NOT_RANDOM or attempt.rank(letter) is Rank.MATRIX)

@@ -90,6 +90,8 @@ def _changed(tree: N, changes: dict[Node, Node]) -> N:
 class RelationSearch(Case):
     """Tries the three relations in turn, with more work each round."""
 
+    may_rewrite = False  # a chain is in the terms that were asked for
+
     def __init__(self, readings: list[Claim], timeout: float) -> None:
         super().__init__(readings, timeout, may_refute=True)
         self.relation: Op = "="

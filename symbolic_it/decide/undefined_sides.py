@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from symbolic_it.core.binding import free_vars
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import NEGATED, Claim, Relation
 from symbolic_it.core.results import Code, Counterexample, Result, Verdict
+from symbolic_it.core.terms import Pow
 from symbolic_it.decide.attempts import Attempt, proof_of_guess
 from symbolic_it.kernel.definedness import conditions
 from symbolic_it.refute.search import Effort
@@ -21,7 +23,9 @@ def undefined_side(claim: Claim, budget: Budget) -> Result | None:
         return None
     for name, side, other in ("right", goal.rhs, goal.lhs), ("left", goal.lhs, goal.rhs):
         needs = [need for need in conditions(side, claim.hypotheses) if isinstance(need, Relation)]
-        for need in needs[:_MOST_CONDITIONS]:
+        # `(-1)^n` has a value where `n` is whole, and only words may say that it is.
+        bases = {power.base for power in side.find(Pow) if free_vars(power.exponent)}
+        for need in [need for need in needs if need.lhs not in bases][:_MOST_CONDITIONS]:
             if not proof_of_guess(Claim(Relation(need.lhs, NEGATED[need.op], need.rhs), claim.hypotheses), budget):
                 continue
             if need.op == ">" and proof_of_guess(Claim(Relation(need.lhs, "=", need.rhs), claim.hypotheses), budget):

@@ -53,6 +53,7 @@ class Case:
 
     efforts: Sequence[Effort] = tuple(Effort)
     seeks_condition = True
+    may_rewrite = True  # whether a claim about listed values may be written out as one about reals
 
     def __init__(self, readings: Sequence[Claim], timeout: float, may_refute: bool) -> None:
         self.readings, self.timeout, self.may_refute = readings, timeout, may_refute
@@ -66,6 +67,8 @@ class Case:
             with rare_collections(), deadline(self.timeout):
                 if any(map(has_matrices, self.readings)):
                     self._run_on_matrices()
+                elif not self.may_rewrite:
+                    self.run()
                 elif not self._is_decided_by_tables():
                     self._run_on(list(map(without_law_extrema, self.readings)), is_equivalent=False)
         except OutOfTime:

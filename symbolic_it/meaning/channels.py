@@ -25,7 +25,10 @@ def declare_channel(scopes: Scopes, paragraph: Paragraph, sentence: Sentence) ->
     said = [
         (grid, found) for key, grid in _CHANNELS.items() for found in phrase("channels", key).finditer(sentence.text)
     ]
-    if len(said) != 1:
+    is_plain = phrase("channels", "binary").search(sentence.text) and not phrase("channels", "other").search(
+        sentence.text
+    )
+    if len(said) != 1 or not is_plain:
         return
     [(grid, found)] = said
     if stance_at(sentence, found.end() - 1) in (Stance.ASKS, Stance.DENIES):

@@ -92,6 +92,7 @@ class Aspect(StrEnum):
     PARTICULAR = "particular"  # "the true class k"
     MADE_OF_MEMBERS = "made of members"  # "let X be their sum": it is not distributed like each X_i
     COMPLEX = "complex"
+    EVENTS = "events"  # "B_1, ..., B_n are events"; with no symbol, words by which they may fill the space
     ROW = "row"  # a vector that is no column
     DRAWN = "drawn"  # a random vector or matrix, whatever its letter
     NONCOMMUTING = "noncommuting"  # an operator, or an element of a group

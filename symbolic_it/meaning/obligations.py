@@ -29,6 +29,7 @@ from symbolic_it.meaning.formula.conventions import Conventions
 from symbolic_it.meaning.formula.elaboration import Elaborated, Guess, Reading, elaborate
 from symbolic_it.meaning.formula.names import capital, core
 from symbolic_it.meaning.formula.readings import Assumption
+from symbolic_it.meaning.formula.scope import Unmodelled
 from symbolic_it.meaning.formula.statements import conjuncts
 from symbolic_it.meaning.inference import log_base
 from symbolic_it.meaning.prose.stances import Stance
@@ -96,6 +97,8 @@ class Elaborator:
             cases.setdefault(case.claim, case)
             doubts += _guesses(reading, reading.goals[step], case, premises, _table_of(case.claim))
         first = next(iter(cases.values()))
+        if (events := self._mistaken_for_a_partition(first.claim.goal)) is not None:
+            return Obligation((), error=Unmodelled(f"nothing says that the `{events}_i` are a partition", 0))
         if (found := self._mistaken_for_a_member(readings[0], first, step)) is not None:
             letter, alike = found
             rest = self.obligation(step, [p for p in premises if p not in alike], divisors_are_positive)
@@ -114,6 +117,13 @@ class Elaborator:
             doubts.insert(0, Doubt(Code.HEDGED, self.statement.hedge))
         is_approximate = self.goals[step].signs[0].name == APPROXIMATE
         return Obligation(tuple(cases.values()), tuple(dict.fromkeys(doubts)), None, is_approximate)
+
+    def _mistaken_for_a_partition(self, goal: t.Prop) -> str | None:
+        """Events that are summed over as the values of one variable, though no words make them fill the space."""
+        position = self.statement.position
+        summed = [total.domain.name for total in goal.find(t.Sum) if isinstance(total.domain, t.Alphabet)]
+        listed = (name for name in summed if self.scopes.binding(Aspect.EVENTS, name, position))
+        return None if self.scopes.binding(Aspect.EVENTS, "", position) else next(listed, None)
 
     def _mistaken_for_a_member(self, reading: Reading, case: Case, step: int) -> tuple[str, list[Premise]] | None:
         """A plain `X` that the words make something else, and the premises that would give it the law of each `X_i`."""

@@ -35,6 +35,8 @@ def declare_words(scopes: Scopes, paragraph: Paragraph, sentence: Sentence) -> N
     lifetimes.withdraw_the_last_case(scopes, paragraph, sentence)
     declare_channel(scopes, paragraph, sentence)
     _plain_letters(scopes, paragraph, sentence)
+    if phrase("samples", "covering").search(sentence.quote()):
+        scopes.bind(Binding("", Aspect.EVENTS, True, _rest_of(paragraph.around.section, paragraph, sentence)))
     understood: list[tuple[int, int]] = []
     descriptions = list(descriptions_in(sentence))
     for offset in sentence.offsets():
@@ -130,6 +132,8 @@ def _bindings(scopes: Scopes, description: Description, paragraph: Paragraph, se
         if (arguments := properties.get("depends_on")) and is_letter(subject):
             letters = frozenset(_letter(symbol) for latex in arguments for symbol in symbols_named(latex))
             scopes.bind(Binding(letter, Aspect.DEPENDS, letters, scope, place=place))
+        if not properties.keys().isdisjoint(("event", "disjoint")) and "dots" in "".join(description.subjects):
+            scopes.bind(Binding(letter, Aspect.EVENTS, True, scope, place=place))
         if "particular" in properties and is_letter(subject):
             scopes.bind(Binding(letter, Aspect.PARTICULAR, True, scope, place=place))
         elif "universal" in properties and not restricting_words(description.words):

@@ -99,6 +99,11 @@ def _substitute_under(tree: Binder | Derivative, values: Mapping[Var, Term]) -> 
         return Evaluated(tuple(values), tuple(values.values()), tree)
     if not isinstance(tree, Binder):
         return tree.map(lambda child: substitute(child, values))
+    if isinstance(tree, Evaluated) and tree.body.has(Derivative) and not incoming.isdisjoint(tree.vars):
+        # The variable of a derivative cannot be renamed, so the new values wait beside the old ones.
+        waiting = {var: value for var, value in values.items() if var not in tree.vars}
+        points = (*(substitute(point, values) for point in tree.values), *waiting.values())
+        return Evaluated((*tree.vars, *waiting), points, tree.body)
     binder = rename_apart(tree, incoming)
     inner = {var: value for var, value in values.items() if var not in binder.vars}
     parts: dict[str, Any] = {name: substitute(part, inner) for name, part in _bound_parts(binder).items()}

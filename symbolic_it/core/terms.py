@@ -156,7 +156,9 @@ class Log(Term):
     base: Term = BASE
 
 
-FunctionName: TypeAlias = Literal["abs", "floor", "ceil", "factorial", "gamma", "digamma", "binomial", "min", "max"]
+FunctionName: TypeAlias = Literal[
+    "abs", "floor", "ceil", "factorial", "gamma", "digamma", "binomial", "min", "max", "sin", "cos"
+]
 
 
 @node
@@ -441,6 +443,12 @@ def ln(arg: Operand) -> Term:
 
 def exp(arg: Operand) -> Term:
     return Pow(E, as_term(arg))
+
+
+def trigonometric(angle: Term) -> dict[str, Term]:
+    """The six functions by name, in terms of the sine and the cosine."""
+    sin, cos = Fn("sin", (angle,)), Fn("cos", (angle,))
+    return {"sin": sin, "cos": cos, "tan": sin / cos, "cot": cos / sin, "sec": 1 / cos, "csc": 1 / sin}
 
 
 def outcome(variable: RandomVariable, name: str | None = None) -> Var:

@@ -27,6 +27,8 @@ _RESIDUALS = ("e", r"\epsilon", r"\varepsilon", r"\hat{\epsilon}", r"\hat{\varep
 _SLIPS = (Edit.SIGN, Edit.SWAP, Edit.LETTER, Edit.NUMBER, Edit.FACTOR, Edit.POWER, Edit.LOG)
 _FUNCTIONS: dict[str, Callable[..., float]] = {
     "abs": abs,
+    "sin": math.sin,
+    "cos": math.cos,
     "gamma": math.gamma,
     "factorial": lambda n: math.gamma(n + 1),
     "binomial": lambda n, k: math.gamma(n + 1) / math.gamma(k + 1) / math.gamma(n - k + 1),

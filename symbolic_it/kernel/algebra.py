@@ -28,7 +28,7 @@ from symbolic_it.kernel.stretches import lies_within
 
 MAX_EXPANDED_POWER = 64
 MAX_FACTORED_DEGREE = 200
-_UNTIDY = (Kind.INDICATOR, Kind.ABS, Kind.DENOMINATOR)
+_UNTIDY = (Kind.INDICATOR, Kind.ABS, Kind.DENOMINATOR, Kind.SINE)
 
 
 def multiply(context: Context, *factors: Poly) -> Poly:
@@ -62,6 +62,9 @@ def _simpler_power(context: Context, base: Atom, exponent: Rational, rest: Monom
             if signs <= SIGNS_OF[op] or (op == "!=" and vanishes_with(context, rest, base.inner)):
                 return UNIT
             return Poly({}) if signs.isdisjoint(SIGNS_OF[op]) else None
+        case Fn("sin", angle):
+            cosine = atom(Fn("cos", angle), inner=base.inner)
+            return (UNIT - Poly.of(cosine, 2)) * Poly.of(base, exponent - 2) if exponent >= 2 else None
         case _ if base.kind is Kind.DENOMINATOR:
             return power(context, base.inner, int(exponent)) if exponent > 0 else None
     if 0 < exponent < 1:

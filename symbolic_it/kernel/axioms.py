@@ -11,6 +11,7 @@ class Axiom(StrEnum):
     BALLS = "the enclosures of flint's ball arithmetic"
     ROUNDING = "x <= ceil(x) < x + 1 and x - 1 < floor(x) <= x"
     GAMMA = "gamma(x + 1) = x gamma(x) > 0 for x > 0, gamma(1) = 1, gamma(1/2)^2 = pi, and digamma = (ln gamma)'"
+    ANGLES = "the addition formulas and derivatives of sin and cos, sin^2 + cos^2 = 1, and their values at pi/12"
     INTEGRALS = "linearity, monotonicity, Fubini's theorem and affine changes of variable for integrals and series"
     GEOMETRIC_MOMENTS = "the moments of the geometric law (the geometric series)"
     POISSON_MOMENTS = "the moments of the Poisson law (the exponential series)"

@@ -16,12 +16,13 @@ from symbolic_it.kernel.signset import ANY, NEGATIVE, POSITIVE, Signs
 PRECISIONS = (64, 256, 2048)
 MAX_BISECTIONS = 40
 _FUNCTIONS = (Kind.LOG, Kind.EXP, Kind.ABS, Kind.DENOMINATOR)
+_NAMED = {"gamma": arb.gamma, "digamma": arb.digamma, "sin": arb.sin, "cos": arb.cos}
 
 
 def is_numeric(base: Atom) -> bool:
     if base.free:
         return False
-    if base.kind in _FUNCTIONS or (isinstance(base.term, t.Fn) and base.term.name in ("gamma", "digamma")):
+    if base.kind in _FUNCTIONS or (isinstance(base.term, t.Fn) and base.term.name in _NAMED):
         return all(map(is_numeric, base.inner.atoms))
     return base.term == t.PI
 
@@ -48,9 +49,8 @@ def _enclose_atom(base: Atom, values: Mapping[t.Term, arb]) -> arb:
         if base.kind is Kind.DENOMINATOR:
             return inner
         return inner.exp() if base.kind is Kind.EXP else abs(inner) if base.kind is Kind.ABS else abs(inner).log()
-    if isinstance(base.term, t.Fn) and base.term.name in ("gamma", "digamma"):
-        inner = enclose(base.inner, values)
-        return inner.gamma() if base.term.name == "gamma" else inner.digamma()
+    if isinstance(base.term, t.Fn) and base.term.name in _NAMED:
+        return _NAMED[base.term.name](enclose(base.inner, values))
     return arb.pi() if base.term == t.PI else values.get(base.term, arb.nan())
 
 

@@ -87,6 +87,8 @@ def differentiate(context: Context, term: t.Term, wrt: t.Var | t.Apply) -> t.Ter
             return slope(arg) * term / arg
         case t.Fn("gamma", (arg,)):
             return slope(arg) * term * t.Fn("digamma", (arg,))
+        case t.Fn("sin" | "cos" as name, (arg,)):
+            return slope(arg) * (t.Fn("cos", (arg,)) if name == "sin" else -t.Fn("sin", (arg,)))
         case t.Sum() | t.Integral() | t.Product():
             return _under_binder(context, rename_apart(term, free_vars(wrt) | context.names), wrt)
         case t.Evaluated(variables, values, body) if not body.has(t.Derivative):

@@ -121,6 +121,8 @@ def _built_in(context: Context, base: Atom) -> list[tuple[Poly, Signs]]:
             return [(itself, NONNEGATIVE), (UNIT - itself, NONNEGATIVE)]
         case t.Fn("ceil"):
             return [(itself - base.inner, NONNEGATIVE), (base.inner + 1 - itself, POSITIVE)]
+        case t.Fn("sin" | "cos"):
+            return [(UNIT - itself, NONNEGATIVE), (UNIT + itself, NONNEGATIVE)]
         case _ if base.kind is Kind.ABS:
             return [(itself - base.inner, NONNEGATIVE), (itself + base.inner, NONNEGATIVE)]
     return []

@@ -13,6 +13,7 @@ from symbolic_it.core.sequences import Member, Splice
 from symbolic_it.core.unfold import definition_of
 from symbolic_it.kernel import balls, extrema, masses, stretches, sums
 from symbolic_it.kernel.algebra import cancel, divide, multiply, power, primitive_part, tidy
+from symbolic_it.kernel.angles import cosine_and_sine
 from symbolic_it.kernel.axioms import Axiom
 from symbolic_it.kernel.context import Context
 from symbolic_it.kernel.derivatives import take_derivatives
@@ -203,6 +204,8 @@ def _function(context: Context, term: t.Fn) -> Poly:
             return _gamma(context, "gamma", x + 1)
         case (("gamma" | "digamma") as name, [x]):
             return _gamma(context, name, x)
+        case (("cos" | "sin") as name, [x]):
+            return rewritten(context, cosine_and_sine(context, x)[name == "sin"])
         case "binomial", [n, k]:
             return _binomial(context, n, k)
         case (("min" | "max") as name, [extreme, *others]):

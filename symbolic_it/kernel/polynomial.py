@@ -41,6 +41,7 @@ class Kind(Enum):
     ABS = auto()  # |inner|, to a power between 0 and 2
     DENOMINATOR = auto()  # inner, to a negative power
     INDICATOR = auto()  # of a condition on the sign of inner
+    SINE = auto()  # sin(inner), to a power below 2
     SUM = auto()  # or an integral
 
 

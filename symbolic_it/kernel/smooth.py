@@ -47,6 +47,8 @@ def _regular(
             return fixed and regular(inner, body) and (exponent > 0 or nonzero(inside, Poly.of(base)))
         if base.kind is Kind.EXP or (base.kind is Kind.ABS and corners):
             return regular(inside, base.inner)
+        if isinstance(base.term, t.Fn) and base.term.name in ("sin", "cos"):
+            return regular(inside, base.inner) and (exponent > 0 or nonzero(inside, Poly.of(base)))
         if base.kind in (Kind.LOG, Kind.ABS, Kind.DENOMINATOR):
             invertible = base.kind is not Kind.LOG or exponent > 0 or nonzero(inside, Poly.of(base))
             return regular(inside, base.inner) and nonzero(inside, base.inner) and invertible

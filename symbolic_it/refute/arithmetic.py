@@ -250,6 +250,10 @@ def _function(term: Fn, scope: Scope) -> Value:
             return values.floor(x)
         case "ceil":
             return -values.floor(-x)
+        case "sin":
+            return values.sin(x)
+        case "cos":
+            return values.cos(x)
         case "factorial":
             return _factorial(x)
         case "binomial":

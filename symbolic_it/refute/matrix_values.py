@@ -144,6 +144,8 @@ class Point:
                 return self._positive(arg).log() / self._positive(base).log()
             case t.Fn("abs", (arg,)):
                 return abs(self._nonzero(arg) if self.moves(arg) else self.value(arg))
+            case t.Fn("sin" | "cos" as name, (arg,)):
+                return self.value(arg).sin() if name == "sin" else self.value(arg).cos()
             case t.Indicator(condition) if not self.moves(term):
                 return arb(int(self.holds(condition)))
             case t.Sum() | t.Product() | t.Expectation():

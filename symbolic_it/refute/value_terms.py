@@ -12,6 +12,8 @@ from symbolic_it.refute import closed_numbers
 from symbolic_it.refute.errors import Unsure
 from symbolic_it.refute.values import Real, Value
 
+_FUNCTIONS: dict[str, t.FunctionName] = {"gamma": "gamma", "polygamma 0": "digamma", "sin": "sin", "cos": "cos"}
+
 
 def exact_term(value: Value) -> t.Term:
     """Raises `Unsure` if only an enclosure of the value is known."""
@@ -43,6 +45,6 @@ def _power(kind: str, inner: Any, exponent: t.Term) -> t.Term:
             return t.ln(t.PI if kind == "ln pi" else inner if kind == "ln" else _ratio(inner)) ** exponent
         case "ratio":
             return _ratio(inner) ** exponent
-        case "gamma" | "polygamma 0":
-            return t.Fn("gamma" if kind == "gamma" else "digamma", (_ratio(inner),)) ** exponent
+        case _ if kind in _FUNCTIONS:
+            return t.Fn(_FUNCTIONS[kind], (_ratio(inner),)) ** exponent
     raise Unsure

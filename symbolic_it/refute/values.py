@@ -321,6 +321,18 @@ def erf(value: Value) -> Value:
     return ZERO if is_zero(value) else _special("erf", ball(value).erf(), value)
 
 
+def sin(value: Value) -> Value:
+    if type(value) is Dual:
+        return value.chain(sin(value.value), cos(value.value))
+    return ZERO if is_zero(value) else _special("sin", ball(value).sin(), value)
+
+
+def cos(value: Value) -> Value:
+    if type(value) is Dual:
+        return value.chain(cos(value.value), -sin(value.value))
+    return ONE if is_zero(value) else _special("cos", ball(value).cos(), value)
+
+
 def floor(value: Value) -> Value:
     if type(value) is Dual:
         result = floor(value.value)

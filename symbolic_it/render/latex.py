@@ -19,7 +19,7 @@ from symbolic_it.render.matrices import is_compound, matrix
 SIGNS: dict[c.Op, str] = {"=": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
 _CONSTANTS = {"e": "e", "pi": r"\pi", "oo": r"\infty", "base": r"\mathrm{base}"}
 _FENCES = {"abs": ("|", "|"), "floor": (r"\lfloor ", r" \rfloor"), "ceil": (r"\lceil ", r" \rceil")}
-_FUNCTIONS = {"gamma": r"\Gamma", "digamma": r"\psi", "min": r"\min", "max": r"\max"}
+_FUNCTIONS = {"gamma": r"\Gamma", "digamma": r"\psi", "min": r"\min", "max": r"\max", "sin": r"\sin", "cos": r"\cos"}
 _EXTREMA = {"min": r"\min", "max": r"\max", "argmin": r"\arg\min", "argmax": r"\arg\max"}
 _PROCESSES = {
     "independent": "independent",

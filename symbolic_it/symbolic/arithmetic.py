@@ -24,6 +24,8 @@ FUNCTIONS: dict[t.FunctionName, Any] = {
     "binomial": sympy.binomial,
     "min": sympy.Min,
     "max": sympy.Max,
+    "sin": sympy.sin,
+    "cos": sympy.cos,
 }
 CONSTANTS: dict[t.Term, Any] = {t.E: sympy.E, t.PI: sympy.pi, t.INFINITY: sympy.oo, t.BASE: ANY_BASE}
 NUMBERED = re.compile(r"(.+)_\{?(\d+)\}?")

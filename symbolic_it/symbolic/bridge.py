@@ -239,6 +239,8 @@ class Converter:
                 return t.exp(self.term(e.args[0]))
             case sympy.log() | Log():
                 return t.Log(self.term(e.args[0]), self.term(e.args[1]) if len(e.args) > 1 else t.E)
+            case sympy.tan() | sympy.cot() | sympy.sec() | sympy.csc():
+                return t.trigonometric(self.term(e.args[0]))[type(e).__name__]
             case sympy.polygamma() if e.args[0] == 0:
                 return t.Fn("digamma", (self.term(e.args[1]),))
             case sympy.KroneckerDelta():

@@ -3,11 +3,13 @@
 import runpy
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from symbolic_it import check, prove
 from symbolic_it.core import matrices as m
 from symbolic_it.core.claims import Claim, Relation
+from symbolic_it.core.errors import ReadError
 from symbolic_it.core.terms import ONE, ZERO, Mul, Sort, Var
 from symbolic_it.kernel.certificates import EVIDENT, InNumbers
 from symbolic_it.kernel.errors import Rejected
@@ -76,3 +78,53 @@ def test_no_random_proof_fails_with_numbers():
     counts, defects = runpy.run_path(str(Path(__file__).parents[1] / "fuzz" / "matrices.py"))["fuzz"](40, seed=0)
     assert defects == []
     assert counts["proofs attacked"] > 10
+
+
+def blocks(text):
+    return text.replace("[", r"\begin{pmatrix}").replace("]", r"\end{pmatrix}").replace(";", r"\\")
+
+
+@pytest.mark.parametrize(
+    ("left", "true", "false"),
+    [
+        ("[A & B; C & D]^T", "[A^T & C^T; B^T & D^T]", "[A^T & B^T; C^T & D^T]"),
+        ("[A & B; C & D] [x; y]", "[Ax + By; Cx + Dy]", "[Ax + By; Cx - Dy]"),
+        ("[A & B] [C; D]", "AC + BD", "CA + DB"),
+        ("[I & B; 0 & I] [I & -B; 0 & I]", "I", "0"),
+        (
+            "[A & B; 0 & D]^{-1}",
+            "[A^{-1} & -A^{-1} B D^{-1}; 0 & D^{-1}]",
+            "[A^{-1} & A^{-1} B D^{-1}; 0 & D^{-1}]",
+        ),
+        (r"\det [A & B; C & D]", r"\det(A) \det(D - C A^{-1} B)", r"\det(A) \det(D + C A^{-1} B)"),
+        (r"\det [A & B; C & D]", r"\det(D) \det(A - B D^{-1} C)", r"\det(A - B D^{-1} C)"),
+        (r"\det [A & B; 0 & D]", r"\det A \det D", r"\det A + \det D"),
+        (r"\mathrm{tr} [A & B; C & D]", r"\mathrm{tr}(A) + \mathrm{tr}(D)", r"\mathrm{tr}(A)"),
+        ("[x; 1]^T [A & b; b^T & c] [x; 1]", "x^T A x + 2 b^T x + c", "x^T A x + b^T x + c"),
+        (r"\| [X; 2 I] w - [y; 0] \|^2", r"\|Xw - y\|^2 + 4 \|w\|^2", r"\|Xw - y\|^2 + 2 \|w\|^2"),
+        (r"\det [\cos t & -\sin t; \sin t & \cos t]", "1", r"\cos 2t"),
+    ],
+)
+def test_blocks_are_worked_out(left, true, false):
+    assert prove(blocks(f"{left} = {true}")).verdict == "proved"
+    assert prove(blocks(f"{left} = {false}")).verdict in ("refuted", "conditional")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_blocks_agree_with_the_whole_matrix(seed):
+    whole = np.random.default_rng(seed).integers(-3, 4, (4, 4)) + 9 * np.eye(4, dtype=int)
+    parts = {"A": whole[:2, :2], "B": whole[:2, 2:], "C": whole[2:, :2], "D": whole[2:, 2:]}
+    rows = {name: ";".join("&".join(map(str, row)) for row in part) for name, part in parts.items()}
+    assume = [blocks(f"{name} = [{entries}]") for name, entries in rows.items()] + [blocks("M = [A & B; C & D]")]
+    assert (
+        prove(rf"\mathrm{{tr}}(M M M^T - 2 M) = {np.trace(whole @ whole @ whole.T - 2 * whole)}", assume).verdict
+        == "proved"
+    )
+    determinant = round(np.linalg.det(whole))
+    assert prove(rf"\det M = {determinant} + 0 \det(A^{{-1}})", assume).verdict == "proved"
+
+
+@pytest.mark.parametrize("text", [r"\det [A & B; C & D] = \det(AD - BC)", "M [A; B] = [A; B]"])
+def test_a_matrix_that_cannot_be_worked_out_by_blocks_is_no_misfit(text):
+    with pytest.raises(ReadError, match="in blocks"):
+        prove(blocks(text), [r"M, A, B \in \mathbb{R}^{n \times n}"])

@@ -96,6 +96,7 @@ class Grower:
             lambda: t.ln(of("det", part())),
             lambda: of("number", of("product", part(ONE, N), part(N, ONE))),
             lambda: of("squared norm", part(N, ONE)),
+            lambda: t.Fn(self.pick(("sin", "cos")), (of("trace", part()),)),
         ]
         return self.pick(options)()
 
@@ -160,25 +161,31 @@ def claims(seed):
             yield Claim(goal, tuple(prop for prop in HYPOTHESES if prop == HYPOTHESES[0] or chance.random() < 0.3))
 
 
-def fuzz(how_many, seed):
-    counts, defects = Counter(), []
+def check(claim, counts):
+    """Yields the claims that the kernel proves and the evaluator refutes."""
 
     def attack(claim):
         trials = Trials(claim, Budget(60_000))
         if trials.run(6):
-            defects.append(f"{latex(claim.goal)} given {list(map(latex, claim.hypotheses))}")
+            yield claim
         counts["proofs attacked"] += bool(trials.tried)
 
-    for claim in islice(claims(seed), how_many):
-        found = find_matrix_proof(claim, Budget(8000))
-        counts["proved" if isinstance(found, Proved) else "not proved"] += 1
-        if isinstance(found, Proved):
-            attack(claim)
-            for _, goal in islice(edited_matrices(claim.goal), 0, 12, 4):
-                counts["certificates replayed"] += 1
-                with suppress(Rejected, OutOfWork, LimitError, RecursionError):
-                    attack(certify(Claim(goal, claim.hypotheses), found.theorem.certificate, Budget(8000)).claim)
-    return counts, defects
+    found = find_matrix_proof(claim, Budget(8000))
+    if isinstance(found, Proved):
+        counts["proved"] += 1
+        yield from attack(claim)
+        for _, goal in islice(edited_matrices(claim.goal), 0, 12, 4):
+            counts["certificates replayed"] += 1
+            with suppress(Rejected, OutOfWork, LimitError, RecursionError):
+                replayed = certify(Claim(goal, claim.hypotheses), found.theorem.certificate, Budget(8000))
+                counts["replays accepted"] += 1
+                yield from attack(replayed.claim)
+
+
+def fuzz(how_many, seed):
+    counts = Counter(claims=how_many)
+    wrong = [found for claim in islice(claims(seed), how_many) for found in check(claim, counts)]
+    return counts, [f"{latex(claim.goal)} given {list(map(latex, claim.hypotheses))}" for claim in wrong]
 
 
 if __name__ == "__main__":

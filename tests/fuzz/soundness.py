@@ -2,7 +2,7 @@
 
     python tests/fuzz/soundness.py --claims 100000 --seed 1 --jobs 2
 
-It grows distinct claims, true and false, from `claims.txt` and from careless algebra. Every claim that the kernel
+It grows distinct claims, true and false, from `claims.txt` and from careless laws. Every claim that the kernel
 proves is attacked by the refuter, and its certificate is replayed on mutations of the claim. A clash is a defect in
 one of the two.
 """
@@ -37,14 +37,19 @@ from symbolic_it.refute.search import Effort, Refuter, presented
 from symbolic_it.render.latex import latex
 from symbolic_it.search.prover import Proved, find_proof
 
-# Most claims get only the work that a normal form needs; one in `DEEP` gets a real search.
+# Most claims get only the work that a normal form needs; one in `DEEP` gets a real search, as does each
+# of `DEEP_TOPICS`, where that little work proves next to nothing.
 DEEP, SHALLOW_PROOF, DEEP_PROOF, ATTACK = 12, 80, 800, 450
+DEEP_TOPICS = ("convex functions", "sequences")
 OPS = ("=", "=", "<=", "<=", ">=", ">=", "<", ">", "!=")
 LETTERS = [t.Var(name) for name in "abc"]
 INDEX, COUNT = t.Var("u", t.Sort.INTEGER), t.Var("n", t.Sort.COUNT)
 X, Y = (t.RandomVariable(name, t.Alphabet(name)) for name in "XY")
 
-SEQUENCES = runpy.run_path(str(Path(__file__).with_name("sequence_claims.py")))
+SEQUENCES, CARELESS, MATRICES = (
+    runpy.run_path(str(Path(__file__).with_name(name)))
+    for name in ("sequence_claims.py", "careless_claims.py", "matrices.py")
+)
 
 
 def labelled_claims():
@@ -192,11 +197,17 @@ def claims(seed):
     random, seen = Random(seed), set()
     stock = [(topic, read_claim(text, assume)[0]) for topic, _, text, assume in labelled_claims()]
     stock = [(topic, claim) for topic, claim in stock if isinstance(claim.goal, Relation)]
+    matrices = MATRICES["claims"](seed)
     while True:
-        if (roll := random.random()) < 0.4:
-            topic, claim = ("algebra", careless_algebra(random)) if roll < 0.22 else ("sums", careless_sum(random))
+        if (roll := random.random()) < 0.33:
+            topic, claim = ("algebra", careless_algebra(random)) if roll < 0.18 else ("sums", careless_sum(random))
             steps = random.choice((0, 0, 0, 1))
-        elif roll < 0.45:
+        elif roll < 0.38:
+            topic, claim, steps = "matrices", next(matrices), 0
+        elif roll < 0.5:
+            topic, steps = random.choice(list(CARELESS["MAKERS"])), random.choice((0, 0, 1))
+            claim = CARELESS["MAKERS"][topic](random)
+        elif roll < 0.55:
             topic, steps = "sequences", random.choice((0, 0, 1))
             claim = SEQUENCES["nearly_true"](random, random.choice(list(SEQUENCES["CLAIMS"])))
         else:
@@ -210,7 +221,7 @@ def claims(seed):
 
 class Fuzzer:
     def __init__(self):
-        self.counts, self.topics, self.defects = Counter(), Counter(), []
+        self.counts, self.topics, self.proved, self.defects = Counter(), Counter(), Counter(), []
 
     def report(self, kind, claim, detail):
         self.counts[kind] += 1
@@ -235,9 +246,14 @@ class Fuzzer:
     def check(self, topic, claim, random):
         self.counts["claims"] += 1
         self.topics[topic] += 1
+        if topic == "matrices":
+            for wrong in MATRICES["check"](claim, self.counts):
+                self.report("WRONG PROOF", wrong, "it fails for small matrices")
+            return
         if (table := tabulated(claim)) is not None:
             self.check_table(claim, table)
-        proof = find_proof(claim, Budget(SHALLOW_PROOF if random.randrange(DEEP) else DEEP_PROOF))
+        is_deep = not random.randrange(DEEP) or topic in DEEP_TOPICS
+        proof = find_proof(claim, Budget(DEEP_PROOF if is_deep else SHALLOW_PROOF))
         if not isinstance(proof, Proved):
             return
         self.counts["proved"] += 1
@@ -254,12 +270,14 @@ def fuzz(count, seed, job=0, jobs=1):
     """Job number `job` of `jobs` takes its share of the first `count` claims."""
     fuzzer = Fuzzer()
     for number, (topic, claim) in islice(enumerate(claims(seed)), job, count, jobs):
+        proved = fuzzer.counts["proved"] + fuzzer.counts["written out and proved"]
         try:
             fuzzer.check(topic, claim, Random(number))
         except LimitError:
             fuzzer.counts["beyond a limit"] += 1
         except Exception:
             fuzzer.report("CRASH", claim, "".join(traceback.format_exc().splitlines(keepends=True)[-7:]))
+        fuzzer.proved[topic] += fuzzer.counts["proved"] + fuzzer.counts["written out and proved"] > proved
         if number % 5000 == 4999:
             print(f"reached claim {number + 1}", file=sys.stderr, flush=True)
     return fuzzer
@@ -274,7 +292,8 @@ if __name__ == "__main__":
     with ProcessPoolExecutor(options.jobs) as pool:
         done = list(pool.map(partial(fuzz, options.claims, options.seed, jobs=options.jobs), range(options.jobs)))
     defects = sum(len(fuzzer.defects) for fuzzer in done)
-    print(dict(sum((fuzzer.topics for fuzzer in done), Counter())))
+    for topic, total in sorted(sum((fuzzer.topics for fuzzer in done), Counter()).items()):
+        print(f"{topic}: {sum(fuzzer.proved[topic] for fuzzer in done)} proved of {total}")
     print(dict(sum((fuzzer.counts for fuzzer in done), Counter())))
     print(f"{defects} defects, {os.times().children_user:.0f} s of CPU time")
     sys.exit(bool(defects))

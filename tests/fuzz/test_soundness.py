@@ -14,6 +14,7 @@ def test_a_quick_run_finds_no_defect():
     fuzzer = soundness["fuzz"](300, seed=0)
     assert fuzzer.defects == []
     assert fuzzer.counts["proved"] > 30
+    assert all(fuzzer.proved[topic] for topic in ("matrices", "sequences", "events", "angles"))
     assert fuzzer.counts["certificates replayed"] > fuzzer.counts["replays accepted"]
 
 

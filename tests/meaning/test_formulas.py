@@ -131,7 +131,7 @@ def test_both_readings_are_given():
         (r"a = \foo b", 4, "unknown command"),
         (r"(a + b = c", 0, "never closed"),
         (r"a + = c", 2, "missing"),
-        (r"\sin x = 0", 0, "not modelled"),
+        (r"\arcsin x = 0", 0, "not modelled"),
         (r"a + b", 0, "relation sign"),
         (r"a = b \text{ on Sundays only}", 13, "not understood"),
     ],

@@ -29,7 +29,7 @@ from symbolic_it.search.prover import Proved, find_proof
 from symbolic_it.syntax.document.load import scan_text
 from symbolic_it.syntax.settings import Settings
 
-TOPICS = ("convex functions", "learning", "rearranged equations")
+TOPICS = ("convex functions", "learning", "rearranged equations", "angles")
 LABELLED = runpy.run_path(str(Path(__file__).parents[1] / "fuzz" / "soundness.py"))["labelled_claims"]
 CLAIMS = [(true, text, assume) for topic, true, text, assume in LABELLED() if topic in TOPICS]
 JENSEN, REVERSED = r"$$E[f(X)] \ge f(E[X])$$", r"$$E[f(X)] \le f(E[X])$$"
@@ -216,3 +216,15 @@ def test_a_score_at_another_parameter_has_its_conditions():
 def test_a_counterexample_says_how_the_law_moves():
     example = prove(r"\nabla_\theta \ln p_\theta(x) = \nabla_\theta p_\theta(x)").counterexample
     assert r"(1 + \theta^2)^k" in example.values[r"p_{\theta}"]
+
+
+def test_an_angle_that_may_be_in_degrees_raises_no_alarm():
+    assert last_verdict(r"$$\sin(x + 90) = \cos x$$") == "open"
+    assert last_verdict(r"$$\sin(x + \pi) = \sin x$$") == "refuted"
+
+
+def test_a_value_is_put_beside_the_point_of_a_derivative():
+    slope = t.Evaluated((x,), (t.TWO * u,), t.Derivative(u * x**2, x))
+    assert isinstance(
+        find_proof(Claim(relation(substitute(slope, {u: x + 1}), "=", 4 * (x + 1) ** 2)), Budget()), Proved
+    )

@@ -115,7 +115,7 @@ def test_factors_come_in_a_textbook_order():
     [
         (a <= 0.1, r"Rational\('0.1'\)"),
         (sp.Eq(a, a), "evaluate=False"),
-        (sp.sin(a) <= 1, "not an expression that can be checked"),
+        (sp.asin(a) <= 1, "not an expression that can be checked"),
         (sp.Eq(sp.Symbol("k", prime=True), a), "assumed prime"),
         (sp.Eq(sp.Sum(a, (b, 5, 1)), 0), "reversed"),
         (Entropy(X), "not a relation"),

@@ -18,6 +18,7 @@ from symbolic_it.syntax.formula.tree import Group, Sym, Syntax, is_letter, is_si
 PROPORTIONAL = r"\propto"
 LOOSE_SIGNS = ("=c", PROPORTIONAL)
 _CONSTANT = re.compile(r"\\(mathrm|text)\{(const(ant)?s?|cst|cte)\}", re.IGNORECASE)
+_SMOOTH = ("gamma", "factorial", "binomial", "sin", "cos")
 Moving = list[t.Var | t.Apply]
 
 
@@ -112,7 +113,7 @@ def _unmoved(letter: t.Var | t.Apply, a: t.Term, b: t.Term, is_factor: bool, pla
         moved_a, moved_b = (substitute(side, {letter: other}) for side in (a, b))
         join = t.Mul if is_factor else t.Add
         return relation(join((a, moved_b)), "=", join((moved_a, b)))
-    corners = [call for call in (a + b).find(t.Fn) if call.name not in ("gamma", "factorial", "binomial")]
+    corners = [call for call in (a + b).find(t.Fn) if call.name not in _SMOOTH]
     roots = [power for power in (a + b).find(t.Pow) if power.style == "root" and power.base.has(t.Add)]
     for part in (*corners, *roots, *(a + b).find(t.Indicator), *(a + b).find(t.Cases)):
         if any(isinstance(found, t.Var | t.Apply) and found.name == letter.name for found in part.walk()):

@@ -6,13 +6,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from symbolic_it.core.terms import BASE, PI, TWO, ZERO, Add, Div, E, Fn, Log, Mul, Neg, Pow, Sort, Term, Var
+from symbolic_it.core.terms import BASE, PI, TWO, ZERO, Add, Div, E, Fn, Log, Mul, Neg, Sort, Term, Var
 from symbolic_it.meaning.formula import calculus, operands, sums
 from symbolic_it.meaning.formula.abbreviations import is_mark
 from symbolic_it.meaning.formula.bits import xor_operands
 from symbolic_it.meaning.formula.dots import without_dots
 from symbolic_it.meaning.formula.expectations import expectation, is_expectation
 from symbolic_it.meaning.formula.letters import is_vector, multiplies, name_of
+from symbolic_it.meaning.formula.named_functions import elementary_function
 from symbolic_it.meaning.formula.runs import BRACKETS, TIMES, Cursor, has_terms
 from symbolic_it.meaning.formula.scope import Choice, Scope, Unmodelled, fail
 from symbolic_it.meaning.formula.set_syntax import set_in
@@ -337,18 +338,13 @@ class _Run(Cursor):
             argument, power = scope.term(parts_of(self.take()).base), parts_of(following).sup
         else:
             argument, power = self.argument(scope)
-        up, down = Pow(E, argument, "exp"), Pow(E, Neg(argument), "exp")
-        known = {r"\exp": up, r"\sinh": (up - down) / 2, r"\cosh": (up + down) / 2, r"\tanh": (up - down) / (up + down)}
-        known[r"\artanh"] = Log((1 + argument) / (1 - argument), E) / 2
         parts = parts_of(item)
         if parts.sup is not None and not isinstance(parts.sup, Number | Sym):  # an inverse, or a derivative
             name, parts = r"\artanh" if spelling(item) == r"\tanh^{-1}" else "", replace(parts, sup=None)
         else:
             item = replace(parts, sup=None)
-        is_known = name in known and parts.sub is None and not parts.primes
-        return operands.raised(
-            scope, known[name] if is_known else scope.unknown_function(item, argument), parts.sup, power
-        )
+        known = elementary_function(scope, name, argument) if parts.sub is None and not parts.primes else None
+        return operands.raised(scope, known or scope.unknown_function(item, argument), parts.sup, power)
 
     # Binders
 

@@ -27,6 +27,21 @@ def _word(tree: Syntax | None) -> str:
     return name.removeprefix(r"\mathrm{").strip("{}").lower()
 
 
+def elementary_functions(x: t.Term) -> dict[str, t.Term]:
+    """At `x`, by their commands."""
+    up, down = t.Pow(t.E, x, "exp"), t.Pow(t.E, -x, "exp")
+    known = {r"\exp": up, r"\sinh": (up - down) / 2, r"\cosh": (up + down) / 2, r"\tanh": (up - down) / (up + down)}
+    known |= {r"\coth": (up + down) / (up - down), r"\artanh": t.ln((1 + x) / (1 - x)) / 2}
+    return known | {"\\" + name: value for name, value in t.trigonometric(x).items()}
+
+
+def elementary_function(scope: Scope, command: str, x: t.Term) -> t.Term | None:
+    looks_like_degrees = t.PI not in x.walk() and any(n.value > 0 and n.value % 15 == 0 for n in x.find(t.Num))
+    if looks_like_degrees and command[1:] in t.trigonometric(x):
+        scope.guess("angle", command, "an angle is read in radians, and may be in degrees")
+    return elementary_functions(x).get(command)
+
+
 def named_function(scope: Scope, head: Syntax, group: Group, entry: Syntax | None) -> t.Term | None:
     r"""`entry` is the subscript after the bracket, as in `\mathrm{softmax}(z)_i`."""
     parts, stem = parts_of(head), head_name(head)

@@ -191,7 +191,7 @@ class Scope:
         return Apply(name, arguments, "sub") if arguments else Var(name)
 
     def unknown_function(self, head: Syntax, argument: Term) -> Term:
-        r"""`\sin x`, as some function of `x`."""
+        r"""`\arcsin x`, as some function of `x`."""
         cause = f"`{spelling(head)}` is not modelled"
         if not self.conventions.document:
             raise Unmodelled(cause, head.at)

@@ -16,10 +16,11 @@ from symbolic_it.core.node import Node
 from symbolic_it.meaning.formula.abbreviations import Abbreviation
 from symbolic_it.meaning.formula.conventions import Conventions
 from symbolic_it.meaning.formula.matrices import expressions
+from symbolic_it.meaning.formula.matrices.blocks import Blocks, block_by_block
 from symbolic_it.meaning.formula.matrices.chance import normal_arguments, normal_law, require_chance
 from symbolic_it.meaning.formula.matrices.letters import Attempt, Layout, Place
 from symbolic_it.meaning.formula.matrices.survey import DEFINITE, Key, Rank, Survey, lengths_of, shows_matrices, survey
-from symbolic_it.meaning.formula.matrices.typed import Misfit, Typed
+from symbolic_it.meaning.formula.matrices.typed import Misfit, Partition, Typed
 from symbolic_it.meaning.formula.names import core, unbold
 from symbolic_it.meaning.formula.readings import Assumption, Outcome
 from symbolic_it.meaning.formula.scope import Findings, Unmodelled
@@ -164,6 +165,8 @@ class Setting:
         premises = {x: Outcome(y.value and substitute(y.value, names), y.error, y.findings) for x, y in stated.items()}
         implied = tuple(dict.fromkeys(substitute(each, names) for each in attempt.implied))
         known = And((*implied, *(outcome.value for outcome in premises.values() if outcome.value)))
+        if prop.has(Partition) or known.has(Partition, Blocks):
+            raise Unmodelled("a matrix is cut into blocks in one place only", goal.members[0].start, code="matrix")
         assumed = tuple(each for each in self._covariances(attempt, prop) if each not in known.walk())
         return MatrixReading(prop, findings, premises, implied, assumed, lengths)
 
@@ -217,7 +220,8 @@ class Setting:
             for x in self.premises
             if x.chain.signs
         )
-        if not is_declared or not is_clash or is_loose or is_tied:
+        has_blocks = any(part.term.has(Blocks) for part in misfit.parts)  # another cut of a matrix may fit
+        if not is_declared or not is_clash or is_loose or is_tied or has_blocks:
             raise Unmodelled(f"no shapes of its letters fit: {cause}", goal.members[0].start, code="matrix")
         text = " ".join(x.text for pair in itertools.zip_longest(goal.members, goal.signs) for x in pair if x)
         return MatrixReading(m.Misshapen(text, cause), attempt.findings, {}, ())
@@ -257,9 +261,11 @@ def _tree(chain: Chain) -> Related:
 
 
 def _shown(attempt: Attempt, part: Typed) -> str:
-    if part.shape is None:
+    lengths = list(map(attempt.shapes.resolved, part.shape or ()))
+    if isinstance(part.term, Blocks) or any(isinstance(length, Partition) for length in lengths):
+        return "a matrix in blocks"
+    if not lengths:
         return "a number"
-    lengths = map(attempt.shapes.resolved, part.shape)
     rows, columns = ("?" if x in attempt.shapes.unknowns else getattr(x, "name", None) or x.parts[0] for x in lengths)
     return f"a matrix of {rows} by {columns}"
 
@@ -287,9 +293,8 @@ def _statement(place: Place, chain: Chain) -> t.Prop:
     if not chain.signs:
         raise Unmodelled("a relation sign is missing", trees[0].at)
     links = zip(trees, chain.signs, trees[1:], strict=False)
-    return conjunction(
-        [_link(place, subject, sign.name, right) for left, sign, right in links for subject in split(left, ",")]
-    )
+    props = [_link(place, subject, sign.name, right) for left, sign, right in links for subject in split(left, ",")]
+    return conjunction([block_by_block(place.attempt.shapes, prop) for prop in props])
 
 
 def _link(place: Place, left: Syntax, sign: str, right: Syntax) -> t.Prop:

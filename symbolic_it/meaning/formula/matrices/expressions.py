@@ -21,6 +21,7 @@ from symbolic_it.meaning.formula.matrices.slopes import derivative, differential
 from symbolic_it.meaning.formula.matrices.survey import IDENTITIES, ONES, Rank
 from symbolic_it.meaning.formula.matrices.typed import Misfit, Typed
 from symbolic_it.meaning.formula.matrices.written import diagonal, written
+from symbolic_it.meaning.formula.named_functions import elementary_functions
 from symbolic_it.meaning.formula.names import core, is_word, unbold
 from symbolic_it.meaning.formula.runs import BRACKETS, TIMES, Cursor
 from symbolic_it.meaning.formula.scope import Unmodelled
@@ -131,6 +132,8 @@ class _Run(Cursor):
             return self.gradient(place, item)
         if name in v.LOGS or name in (r"\exp", r"\tr", r"\det", r"\diag"):
             return self.prefixed(place, item)
+        if name in v.ELEMENTARY:
+            return self.elementary(place, item)
         if (indicator := self.indicator(place, item)) is not None:
             return indicator
         if is_letter(item):
@@ -185,6 +188,22 @@ class _Run(Cursor):
             base = {r"\ln": t.E, r"\log": attempt.conventions.log_base}.get(name, t.TWO)
             base = base if parts.sub is None else place.number(parts.sub)
             found = shapes.entrywise(lambda x: _log(x, base), inner, shown=shown)
+        return found if bracket is None else _scripted(place, found, bracket)
+
+    def elementary(self, place: Place, item: Syntax) -> Typed:
+        """Of a number, or of each entry of a vector."""
+        name, parts, start = head_name(item), parts_of(item), self.next
+        inner, bracket = self.argument(place, takes_all=False)
+        is_plain = parts.sub is None and not parts.primes and isinstance(parts.sup, Number | None)
+        if not is_plain or name not in elementary_functions(ONE) or (inner.shape and not inner.is_vector):
+            raise _unmodelled(item)
+
+        def of_entry(x: Term) -> Term:
+            value = elementary_functions(x)[name]
+            return value if parts.sup is None else value ** place.number(parts.sup)
+
+        shown = spelling(run_of(self.items[start - 1 : self.next]))
+        found = place.attempt.shapes.entrywise(of_entry, inner, shown=shown)
         return found if bracket is None else _scripted(place, found, bracket)
 
     def summation(self, place: Place, item: Syntax) -> Typed:

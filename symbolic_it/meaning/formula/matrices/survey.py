@@ -70,6 +70,7 @@ class Survey:
     families: frozenset[str]  # the stems that have a letter for an index somewhere
     has_t: bool  # `T` is a number, so `\gamma^T` is a power
     primes_transpose: bool
+    has_blocks: bool = False  # a matrix that is written out has a capital in an entry
     letters: dict[Key, Letter] = field(default_factory=dict)
     declared: dict[Key, tuple[Syntax, ...]] = field(default_factory=dict)  # with the lengths that are written
     firm: dict[Key, Rank] = field(default_factory=dict)
@@ -150,6 +151,8 @@ def survey(trees: Sequence[Syntax], kinds: Mapping[str, LetterKind]) -> Survey:
     limits = [parts_of(item).sup for item in items if head_name(item) in (r"\sum", r"\prod")]
     has_t = Sym("T") in items or any(limit and "T" in letters_in(limit) for limit in limits)
     found = Survey(bound, families, has_t, any(map(_has_primed_transpose, trees)))
+    rows = [row for tree in trees for command in tree.find(Command) if command.name == "matrix" for row in command.args]
+    found.has_blocks = any(is_capital(name) for row in rows for name in letters_in(row))
     found.counts.update(limit.name for limit in limits if isinstance(limit, Sym) and is_letter(limit))
     for item in items:
         _note_operand(found, item, kinds)

@@ -8,9 +8,17 @@ from typing import NamedTuple
 from symbolic_it.core import matrices as m
 from symbolic_it.core import terms as t
 from symbolic_it.core.matrices import of
+from symbolic_it.core.node import node
 from symbolic_it.core.terms import ONE, ZERO, Term, Var
 
 _MOST_FACTORS = 6  # of a power
+
+
+@node
+class Partition(Term):
+    """The length of a side that is cut into blocks."""
+
+    lengths: tuple[Term, ...]
 
 
 class Typed(NamedTuple):
@@ -50,12 +58,14 @@ class Shapes:
     def resolved(self, length: Term) -> Term:
         while length in self.settled:
             length = self.settled[length]
-        return length
+        return length.map(self.resolved) if isinstance(length, Partition) else length
 
     def equate(self, a: Term, b: Term) -> bool:
         """An unknown length is never 1: a vector is no matrix that happens to be thin."""
         a, b = sorted(map(self.resolved, (a, b)), key=lambda length: length not in self.unknowns)
-        if a != b and a in self.unknowns and b != ONE:
+        if isinstance(a, Partition) and isinstance(b, Partition):
+            return len(a.lengths) == len(b.lengths) and all(map(self.equate, a.lengths, b.lengths))
+        if a in self.unknowns and b != ONE and a not in b.walk():
             self.settled[a] = b
             return True
         return a == b

@@ -9,6 +9,7 @@ from symbolic_it.core import matrices as m
 from symbolic_it.core import terms as t
 from symbolic_it.core.claims import relation
 from symbolic_it.core.errors import LimitError
+from symbolic_it.meaning.formula.matrices.blocks import in_blocks
 from symbolic_it.meaning.formula.matrices.letters import Place
 from symbolic_it.meaning.formula.matrices.scripts import lower_of
 from symbolic_it.meaning.formula.matrices.typed import Misfit, Typed
@@ -43,11 +44,21 @@ def written(place: Place, rows: Sequence[Sequence[Syntax]], at: int) -> Typed:
         raise Unmodelled("the rows of this matrix differ in length", at)
     entries = [[place.typed(entry) for entry in row] for row in rows]
     if block := next((entry for row in entries for entry in row if entry.shape), None):
-        raise Misfit("used as a block, which is not modelled,", block)
+        if not any(_is_surely_an_array(place, entry) for row in entries for entry in row):
+            raise Misfit("used as an entry", block)
+        return in_blocks(place.attempt.shapes, entries)
     if len(rows) == len(rows[0]) == 1:
         return entries[0][0]
     term = m.Written(tuple(tuple(entry.term for entry in row) for row in entries))
     return Typed(term, (t.as_term(len(rows)), t.as_term(len(rows[0]))))
+
+
+def _is_surely_an_array(place: Place, entry: Typed) -> bool:
+    """A small letter that nothing makes a vector is a number here."""
+    attempt = place.attempt
+    keys = [attempt.letters[x.name].key for x in entry.term.find(m.MatrixSymbol) if x.name in attempt.letters]
+    is_said = attempt.survey.has_blocks or any(key in attempt.survey.firm for key in keys)
+    return entry.shape is not None and (t.ONE not in entry.shape or is_said)
 
 
 def _with_dots(place: Place, rows: Sequence[Sequence[Syntax]], at: int) -> Typed:

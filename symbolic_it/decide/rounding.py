@@ -61,7 +61,14 @@ def rounding(claim: Claim, budget: Budget, is_approximate: bool) -> Result | Non
         effect for effect, (number, _, share) in zip(effects, decimals, strict=True) if share or _digits(number) > 1
     ]
     may_add_up = is_approximate or len(loose) > 1  # as errors do when a number is rounded twice
-    return _IMPRECISE if may_add_up and abs(values[0]) <= 2 * sum(loose) else None
+    # The zeros of `\approx 1000` may only hold places.
+    round_off = sum(effect * _round_off(number) for effect, (number, _, _) in zip(effects, decimals, strict=True))
+    return _IMPRECISE if may_add_up and abs(values[0]) <= max(2 * sum(loose), round_off) else None
+
+
+def _round_off(number: Num) -> int:
+    digits = "" if number.decimal or not number.value else str(number.value)
+    return int(10 ** (len(digits) - len(digits.rstrip("0")))) // 2
 
 
 def _inexact(goal: Relation, is_approximate: bool) -> Iterator[tuple[Num, Fraction, Fraction]]:

@@ -8,20 +8,21 @@ from itertools import pairwise
 
 from symbolic_it.meaning import shapes
 from symbolic_it.meaning.declarations import Aspect
-from symbolic_it.meaning.formula.calculus import derivative_parts
+from symbolic_it.meaning.dependences import hidden_dependences
+from symbolic_it.meaning.formula.letters import is_order
 from symbolic_it.meaning.formula.scope import Unmodelled
 from symbolic_it.meaning.scopes import Scopes
 from symbolic_it.syntax.formula.layout import Chain
 from symbolic_it.syntax.formula.tree import (
-    Command,
-    Group,
     Run,
     Scripted,
     Sym,
     Syntax,
     head_name,
+    is_bracket,
     is_letter,
     is_sign,
+    items_of,
     letters_in,
     parts_of,
     split,
@@ -48,19 +49,26 @@ def within_the_model(chain: Chain, scopes: Scopes, position: int) -> Chain:
 
 
 def _causes(tree: Syntax, chain: Chain, scopes: Scopes, position: int) -> Iterator[str]:
+    orders = [head for head, inside in _calls(tree) if is_order(head, [inside])]
+    if len(orders) > 1 and not scopes.definitions(orders[0], position):
+        yield f"each `{orders[0]}(...)` may be another function, and orders of growth are not modelled"
+    yield from hidden_dependences(tree, chain, scopes, position)
     for letter in letters_in(tree):
+        if scopes.binding(Aspect.FUNCTION, letter, position) and _is_taken_for_a_factor(letter, tree, chain):
+            yield f"`{letter}` is a function, and stands here as a factor"
+        listed = scopes.binding(Aspect.LISTED, letter, position)
+        is_a_set = listed and isinstance(listed.value, Chain) and is_bracket(listed.value.members[-1].tree, r"\{")
+        if is_a_set and Sym(letter) in items_of(tree) and any(is_sign(x, "+", "-", r"\times") for x in items_of(tree)):
+            yield f"`{letter}` is a set, and no number"
+        is_barred = letter.startswith(r"\bar{") and not scopes.definitions(letter, position)
+        if is_barred and scopes.binding(Aspect.STATISTIC, letter, position):
+            yield f"the words make `{letter}` something else than a mean, and no formula says what"
         if scopes.binding(Aspect.COMPLEX, letter, position):
             yield f"`{letter}` is a complex number, and those are not modelled"
         if scopes.binding(Aspect.NONCOMMUTING, letter, position):
             yield f"`{letter}` need not commute, and its algebra is not modelled"
         if scopes.binding(Aspect.ROW, letter, position) and _is_transposed(letter, tree):
             yield f"`{letter}` is a row, and a transposed letter is modelled only as a column"
-        depends = scopes.binding(Aspect.DEPENDS, letter, position)
-        if depends and isinstance(depends.value, frozenset) and not scopes.definitions(letter, position):
-            moved = {head_name(wrt) for by, _ in _derivatives(tree) for wrt in by}
-            written = [operand for member in chain.members for _, operand in _derivatives(member.tree)]
-            if moved & depends.value and (Sym(letter),) not in written and not _is_applied(letter, tree):
-                yield f"no formula says how `{letter}` depends on `{min(moved & depends.value)}`"
 
 
 def _is_transposed(letter: str, tree: Syntax) -> bool:
@@ -68,11 +76,17 @@ def _is_transposed(letter: str, tree: Syntax) -> bool:
     return any(mark is not None and is_sign(mark, r"\top", "T") for mark in marks)
 
 
-def _derivatives(tree: Syntax) -> list[tuple[list[Syntax], tuple[Syntax, ...]]]:
-    fractions = (found.args for found in tree.find(Command) if found.name == r"\frac" and len(found.args) == 2)
-    return [parts for args in fractions if (parts := derivative_parts(*args))]
+def _neighbours(tree: Syntax) -> Iterator[tuple[Syntax, Syntax]]:
+    return (pair for run in tree.walk() if isinstance(run, Run) for pair in pairwise(run.items))
 
 
-def _is_applied(letter: str, tree: Syntax) -> bool:
-    pairs = (pair for run in tree.find(Run) for pair in pairwise(run.items))
-    return any(head_name(head) == letter and isinstance(parts_of(after).base, Group) for head, after in pairs)
+def _calls(tree: Syntax) -> list[tuple[str, Syntax]]:
+    return [call for pair in _neighbours(tree) if (call := shapes.call_in(Run(pair)))]
+
+
+def _is_taken_for_a_factor(letter: str, tree: Syntax, chain: Chain) -> bool:
+    """The `f x` beside `f(x + y)`. A function that stands for its value, as in `f (1 - f)`, is none."""
+    insides = [inside for member in chain.members for head, inside in _calls(member.tree) if head == letter]
+    arguments = {name for inside in insides if letter not in letters_in(inside) for name in letters_in(inside)}
+    beside = (after for item, after in _neighbours(tree) if item == Sym(letter))
+    return any(head_name(after) in arguments for after in beside)

@@ -51,11 +51,14 @@ class Premise:
     steps: tuple[int, ...] = ()  # the positions of the steps that state or claim it
     paragraph: Extent = EVERYWHERE
     domain: tuple[Chain, ...] = ()  # the bounds on the parameters of what it defines
+    is_a_case: bool = False  # it is said in an aside, of a hypothesis under test, or after "if ... then"
 
     def may_have_lapsed(self, position: int) -> bool:
-        """Of a supposition whose paragraph goes on after it."""
-        is_a_case = self.origin is Origin.STATED and self.shape is not shapes.Shape.RANGE
-        return is_a_case and self.home.end <= position < self.paragraph.end
+        """Of a supposition whose paragraph goes on after it, and of what was said of one case only."""
+        if self.is_a_case:
+            return self.home.end <= position and self.shape is not shapes.Shape.DEFINITION
+        is_supposed = self.origin is Origin.STATED and self.shape is not shapes.Shape.RANGE
+        return is_supposed and self.home.end <= position < self.paragraph.end
 
     @property
     def chain(self) -> Chain:
@@ -97,6 +100,9 @@ class Aspect(StrEnum):
     DRAWN = "drawn"  # a random vector or matrix, whatever its letter
     NONCOMMUTING = "noncommuting"  # an operator, or an element of a group
     DEPENDS = "depends"  # "y is a function of x"
+    FUNCTION = "function"  # so that it is no factor
+    DENSITY = "density"  # of a law, or with no symbol of any: whether it is a density rather than a mass
+    STATISTIC = "statistic"  # `\bar X` is a median or the like, and not the mean of its sample
     SCALE = "scale"  # it is a family's scale or mean, and not its rate
     DEVIATION = "deviation"  # and not a variance
     BASE = "base"  # of `\log`, or the value of the `b` of `\log_b`

@@ -16,6 +16,7 @@ from symbolic_it.meaning.declarations import EVERYWHERE, Aspect, Binding, Extent
 from symbolic_it.meaning.families import members_in
 from symbolic_it.meaning.formula.conventions import Conventions
 from symbolic_it.meaning.formula.elaboration import Usage, elaborate, evident_types
+from symbolic_it.meaning.formula.names import capital
 from symbolic_it.meaning.formula.readings import Assumption
 from symbolic_it.meaning.outline import Passage
 from symbolic_it.meaning.scopes import Scopes
@@ -33,6 +34,7 @@ from symbolic_it.syntax.formula.tree import (
     letters_in,
     parts_of,
     spelling,
+    split,
 )
 
 _COUNTS = frozenset("nNmMK")
@@ -54,6 +56,7 @@ def infer(statements: Sequence[Statement], passages: Sequence[Passage], scopes: 
     for statement in statements:
         with suppress(Exception):  # a defect of ours is reported when the formula is checked, and costs only that one
             _bind_types(statement, scopes)
+            _bind_densities(statement, scopes)
     for statement in statements:
         conventions[statement.position] = known
         try:
@@ -102,6 +105,22 @@ def _bind_types(statement: Statement, scopes: Scopes) -> None:
             scopes.bind(
                 Binding(letter, Aspect.KIND, kind, Extent(statement.paragraph.extent.start, end), Origin.INFERRED)
             )
+
+
+def _bind_densities(statement: Statement, scopes: Scopes) -> None:
+    """A mass is at most 1 and a density is not, so in a bound it matters which of them the words say."""
+    chain, position = statement.chain, statement.position
+    if not any(sign.name in shapes.ORDERS for sign in chain.signs):
+        return
+    runs = (run.items for member in chain.members for run in member.tree.find(Run))
+    calls = [Run(pair) for items in runs for pair in pairwise(items)]
+    for head, inside in (call for tree in calls if shapes.is_mass(tree) and (call := shapes.call_in(tree))):
+        said = scopes.binding(Aspect.DENSITY, head, position) or scopes.binding(Aspect.DENSITY, "", position)
+        if said is not None and said.value and not any(map(shapes.is_entropy, calls)):
+            extent = Extent(position, position + len(chain.signs))
+            for outcome in filter(is_letter, split(split(inside, "|", ";")[0], ",")):
+                variable = capital(spelling(outcome))
+                scopes.bind(Binding(variable, Aspect.KIND, LetterKind.CONTINUOUS, extent, Origin.INFERRED))
 
 
 def _learnt(known: Conventions, usage: Usage) -> Conventions:

@@ -113,6 +113,8 @@ class Elaborator:
         doubts += doubts_with_table(first.claim, _table_of(first.claim), self._wording(first, functions, position))
         if doubts and (parts := changed_parts(first.claim)):
             doubts = about_the_part(doubts, parts[-1], first.claim)
+        if self.statement.may_be_posited:
+            doubts.append(Doubt(Code.MAY_BE_CONDITION, "it may state a condition or a special case"))
         if self.statement.hedge is not None:
             doubts.insert(0, Doubt(Code.HEDGED, self.statement.hedge))
         is_approximate = self.goals[step].signs[0].name == APPROXIMATE
@@ -239,7 +241,7 @@ class Elaborator:
                 yield Doubt(Code.SECOND_MEANING, f"it may give `{name.name}` a new meaning", name.name)
             elif not premise.home.covers(position):
                 is_named_anew = any(r.scope.start >= premise.home.end for r in self.scopes.remarks(name.stem, position))
-                if is_named_anew or not name.parameters or self.scopes.meanings(name) > 1:
+                if is_named_anew or premise.is_a_case or not name.parameters or self.scopes.meanings(name) > 1:
                     yield Doubt(Code.SECOND_MEANING, f"`{name.name}` may no longer mean {premise}", name.name)
 
 
@@ -300,8 +302,11 @@ def _guesses(
     yield from (_guessed(guess) for guess in goal.guesses if guess.code not in settled)
     definitions = [prop for prop in case.claim.hypotheses if isinstance(prop, Definition)]
     symbols = reduce(or_, map(symbols_in, definitions), symbols_in(case.claim.goal))
+    with_masses = {variable.name for mass in case.claim.goal.find(t.Mass) for variable, _ in (*mass.at, *mass.given)}
     for premise in premises:
         stated = reading.premises.get(premise.assumption)
+        if premise.defines is not None and premise.defines.name in with_masses and stated is None:
+            yield Doubt(Code.UNREAD_PREMISE, f"its masses are not worked out from {premise}", premise.text)
         if spelling(premise.chain.members[0].tree) in goal.lists or premise.origin is Origin.DEFAULT:
             continue
         if not premise.is_readable or (stated is not None and stated.error is not None):

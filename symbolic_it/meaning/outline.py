@@ -13,6 +13,7 @@ from symbolic_it.core.memory import REMEMBERED_FORMULAS
 from symbolic_it.meaning.declarations import EVERYWHERE, Extent
 from symbolic_it.meaning.prose.phrasebook import FORMULA
 from symbolic_it.meaning.prose.sentences import Mention, Sentence, sentences_of
+from symbolic_it.meaning.prose.stances import goes_on
 from symbolic_it.meaning.tables import with_tables_read
 from symbolic_it.syntax.document.model import (
     Block,
@@ -75,6 +76,7 @@ class Paragraph:
     opens_block: bool
     parts: tuple[Prose | Formula, ...]
     starts: tuple[int, ...]  # of the parts, in its text
+    reach: int = 0  # the end of the paragraphs after it that go on from it, as with "Then ..."
 
     def position_of(self, sentence: Sentence, offset: int) -> int:
         """Of the first formula from `offset` on."""
@@ -98,7 +100,14 @@ class Instruction:
 
 def outline_of(root: Block) -> list[Paragraph | Instruction]:
     root = with_tables_read(root)
-    return list(_Outliner(root).walk(root, Surroundings(), opens_block=False))
+    entries = list(_Outliner(root).walk(root, Surroundings(), opens_block=False))
+    later: Paragraph | None = None
+    for number, entry in reversed(list(enumerate(entries))):
+        if isinstance(entry, Paragraph):
+            is_continued = later is not None and all(map(goes_on, later.sentences[:1]))
+            reach = min(later.reach, entry.around.block.end) if later and is_continued else entry.extent.end
+            entries[number] = later = replace(entry, reach=reach)
+    return entries
 
 
 class _Outliner:

@@ -81,6 +81,8 @@ def _defines(name: Abbreviation, chain: Chain, step: int, setting: Setting, scop
         is_derived = _is_solved_for(name, setting) or _is_an_instance(name, setting, scopes, position)
         return not is_derived and not _inverts_a_definition(name, scopes, position)
     assert old.defines is not None
+    if old.is_a_case and not old.home.covers(position):
+        return True
     if old.shape is Shape.VALUE or not old.is_readable:
         return setting.stance is not Stance.CONCLUDES or not old.home.covers(position)
     # In another part of the document, a formula in other letters gives the name a new meaning.

@@ -183,6 +183,10 @@ def is_measure(tree: Syntax) -> bool:
     return call is not None and v.measure_letter(call[0]) in MEASURES
 
 
+def is_entropy(tree: Syntax) -> bool:
+    return is_measure(tree) and v.measure_letter(head_name(items_of(unbraced(tree))[0])) == "H"
+
+
 def name_defined(chain: Chain, step: int) -> Abbreviation | None:
     """The name that a step could define: its left side, or its right side if the chain ends there."""
     left, right = (member.tree for member in chain.members[step : step + 2])
@@ -203,7 +207,7 @@ def name_defined(chain: Chain, step: int) -> Abbreviation | None:
     found = None if sign == "=" and is_measure(right) else abbreviation(right, left)
     if sign == "=" and head_name(right) in IDENTITIES and is_letter(right) and is_matrix_product(left):
         return None
-    is_letter_alone = found is not None and found.arguments is None and len(chain.signs) == 1 and found.stem.islower()
+    is_letter_alone = found is not None and found.arguments is None and found.stem.islower()
     return None if sign == "=" and is_letter_alone else found
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from symbolic_it.meaning.declarations import Origin, Premise
+from symbolic_it.meaning.formula.abbreviations import INDEX_LETTERS
 from symbolic_it.meaning.shapes import Shape, symbols_of
 from symbolic_it.syntax.formula import vocabulary as v
 from symbolic_it.syntax.formula.tree import (
@@ -41,6 +42,8 @@ def indispensable(premises: Sequence[Premise], trees: Sequence[Syntax], function
     reached = set(symbols_of(trees))
     varied = {letter for tree in trees for letter in _varied_in(tree) if _is_operand(letter, trees, premises)}
 
+    laws = [premise for premise in premises if premise.shape is Shape.LAW]
+
     def matters(premise: Premise) -> bool:
         found = premise.defines
         if found is None or premise in needed or found.stem in varied:
@@ -48,6 +51,8 @@ def indispensable(premises: Sequence[Premise], trees: Sequence[Syntax], function
         is_function = bool((found.parameters and letters_in(found.body)) or found.arguments)
         if (is_function and functions) or found.name in _CONSTANTS:
             return True
+        if not found.mentions.isdisjoint(INDEX_LETTERS) and any(found.stem in law.symbols for law in laws):
+            return True  # the members of a sequence then differ in their laws
         # A letter that is defined by others of the chain moves with them, under a sum or a derivative.
         return binds and not (premise.is_readable and reached.isdisjoint(symbols_of([found.body])))
 

@@ -3,27 +3,28 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from symbolic_it.meaning import lifetimes, shapes
-from symbolic_it.meaning.assumptions import number_or_e, symbols_named
+from symbolic_it.meaning import generality, lifetimes, shapes
+from symbolic_it.meaning.assumptions import number_or_e
 from symbolic_it.meaning.beyond_reals import bindings_shown, within_the_model
+from symbolic_it.meaning.cases import is_under_test, within_its_case
 from symbolic_it.meaning.chances import is_datum
 from symbolic_it.meaning.declarations import Aspect, Binding, Extent, Origin, Premise
 from symbolic_it.meaning.families import in_our_convention
 from symbolic_it.meaning.formula.abbreviations import Abbreviation, free_letters
 from symbolic_it.meaning.formula.readings import Assumption
 from symbolic_it.meaning.outline import Paragraph, Passage
-from symbolic_it.meaning.prose.phrasebook import phrase
+from symbolic_it.meaning.prose.phrasebook import FORMULA, phrase
 from symbolic_it.meaning.prose.sentences import Sentence
-from symbolic_it.meaning.prose.stances import Stance, is_qualified, singled_out, stance_at
+from symbolic_it.meaning.prose.stances import Stance, clause_cue, is_qualified, stance_at
 from symbolic_it.meaning.roles import Role, Setting, role_of
 from symbolic_it.meaning.scopes import Scopes
 from symbolic_it.meaning.shapes import EQUALS, Shape
 from symbolic_it.syntax.document.model import BlockKind
 from symbolic_it.syntax.formula.layout import Chain
-from symbolic_it.syntax.formula.tree import Row, Sym, head_name, is_letter, letters_in, spelling
+from symbolic_it.syntax.formula.tree import Sym, head_name, is_letter, letters_in, spelling
 
 _FOLLOWS = ("implies", "iff")
 # The words or signs before a chain, within its formula.
@@ -53,6 +54,7 @@ class Statement:
     hedge: str | None = None  # why the text may not assert it as it stands
     follows: tuple[Premise, ...] = ()  # what stands before its `\Rightarrow`
     converse: Statement | None = None  # the way back of its `\iff`
+    may_be_posited: bool = False  # its words leave open whether it is a condition or a claim
 
 
 class Declarer:
@@ -86,6 +88,8 @@ class Declarer:
             stance = _STANCES.get(chain.lead or "", outer)
             follows = () if asides[number] else self.antecedents(chain, passage)
             stance = Stance.CONCLUDES if follows else Stance.SUPPOSES if is_antecedent else stance
+            if stance not in (Stance.CONCLUDES, Stance.DENIES) and is_under_test(chain, sentence, offset):
+                stance = Stance.ASSUMES
             hedge = _hedge(chain, stance, sentence, offset, any(asides))
             statement = Statement(chain, starts[number], (), stance, passage, paragraph, sentence, hedge, follows)
             beside = [k for k, other in enumerate(chains) if other.row == chain.row and not asides[k]]
@@ -143,6 +147,10 @@ class Declarer:
             statement.paragraph,
             statement.sentence,
         )
+        if statement.stance is Stance.EXPLAINS and _is_recalled(chain, sentence, offset):
+            statement = replace(statement, stance=Stance.STATES)
+        elif within is None and _may_be_the_point(statement, offset):
+            statement = replace(statement, stance=Stance.STATES, may_be_posited=True)
         setting = Setting(
             statement.stance,
             paragraph.extent_of(sentence).start,
@@ -209,15 +217,18 @@ class Declarer:
         name = shapes.name_defined(chain, step) if role is not Role.HYPOTHESIS else None
         if role is Role.CLAIM and name is not None and name.name.endswith("'"):
             name = None  # a derivative
-        fixed = _values_among(fixed | _of_one_value(link, statement.sentence), link) | self.particular_in(
-            link, name, at
-        )
+        sentence = statement.sentence
+        fixed = _values_among(fixed | generality.said_of_one_value(link, sentence), link)
+        fixed |= generality.particular_in(link, name, self.scopes, at)
+        if chain.signs[step].name == "=" and not conditions:
+            fixed |= generality.roots_in(link, sentence, statement.stance)
         if name is not None and name.parameters:
-            conditions = tuple(dict.fromkeys([*conditions, *_conditions_beside(statement, name)]))
+            beside = generality.conditions_beside(name, statement.passage, chain.row, paragraph, sentence)
+            conditions = tuple(dict.fromkeys([*conditions, *beside]))
         if name is not None and not fixed.isdisjoint(map(head_name, name.parameters)):
             name = None
-        domain = _domain(name, conditions) if name is not None else ()
-        if name is not None and domain and not _is_formula_in_its_parameters(name):
+        domain = generality.domain_of(name, conditions) if name is not None else ()
+        if name is not None and domain and set(map(head_name, name.parameters)).isdisjoint(letters_in(name.body)):
             name = None  # one case of several
         if name is not None:
             link, conditions = shapes.as_definition(link, name), ()
@@ -242,59 +253,10 @@ class Declarer:
         origin = Origin.CLAIMED if role is Role.CLAIM else Origin.STATED
         place = statement.passage.formula.place(link.signs[0].start)
         assumption = Assumption(link, conditions, may_define=name is not None, fixed=fixed)
-        return Premise(assumption, origin, scope, home, place, "", name, (at,), paragraph.extent, domain)
-
-    def particular_in(self, link: Chain, name: Abbreviation | None, at: int) -> frozenset[str]:
-        """The letters for whose one value alone it is stated."""
-        letters = {letter for member in link.members for letter in letters_in(member.tree)}
-        found = {letter for letter in letters if self.scopes.binding(Aspect.PARTICULAR, letter, at)}
-        is_number = link.signs[0].name in EQUALS and not letters_in(link.members[-1].tree)
-        if (
-            name is not None
-            and name.mentions & {*map(head_name, name.parameters)} | set(free_letters(name.body)) & found
-        ):
-            found.clear()  # a formula in its own parameter is general
-        if is_number and name is not None:
-            found |= {head_name(index) for index in name.indices} - {"i", "j"}
-        call = shapes.call_in(link.members[0].tree)
-        if (
-            is_number
-            and call
-            and shapes.is_mass(link.members[0].tree)
-            and isinstance(call[1], Row)
-            and "|" in call[1].separators
-        ):
-            found |= letters
-        return frozenset(found)
-
-
-def _of_one_value(link: Chain, sentence: Sentence) -> frozenset[str]:
-    if phrase("sentence", "one_point").search(sentence.text):
-        return frozenset(letter for member in link.members for letter in letters_in(member.tree))
-    return frozenset(head_name(symbol) for latex in singled_out(sentence) for symbol in symbols_named(latex))
-
-
-def _conditions_beside(statement: Statement, name: Abbreviation) -> tuple[Chain, ...]:
-    """The `x > 0` of "let f(x) = 1 for x > 0": after the formula, or else before it."""
-    sentence, paragraph = statement.sentence, statement.paragraph
-    passages = paragraph.passages[sentence.first : sentence.first + len(sentence.mentions)]
-    number, offsets = passages.index(statement.passage), sentence.offsets()
-    if in_its_row := _domain(name, [chain for chain in statement.passage.chains if chain.row == statement.chain.row]):
-        return in_its_row
-    beside = [k for k in (number + 1, number - 1) if 0 <= k < len(passages)]
-    cases = [passages[k] for k in beside if stance_at(sentence, offsets[k]) in (Stance.RANGES, Stance.SUPPOSES)]
-    return next(filter(None, (_domain(name, case.chains) for case in cases)), ())
-
-
-def _domain(name: Abbreviation, conditions: Sequence[Chain]) -> tuple[Chain, ...]:
-    """Those that bound a parameter of the name."""
-    parameters = set(name.parameters)
-    bounds = (chain for chain in conditions if chain.signs and {s.name for s in chain.signs} <= set(shapes.ORDERS))
-    return tuple(chain for chain in bounds if any(member.tree in parameters for member in chain.members))
-
-
-def _is_formula_in_its_parameters(name: Abbreviation) -> bool:
-    return not set(map(head_name, name.parameters)).isdisjoint(letters_in(name.body))
+        premise = Premise(assumption, origin, scope, home, place, "", name, (at,), paragraph.extent, domain)
+        if origin is Origin.CLAIMED or within is not None or statement.passage.directive == "given":
+            return premise
+        return within_its_case(premise, paragraph, statement.sentence, offset, statement.stance)
 
 
 def _values_among(letters: frozenset[str], link: Chain) -> frozenset[str]:
@@ -327,6 +289,29 @@ def _hedge(chain: Chain, stance: Stance, sentence: Sentence, offset: int, has_co
     if phrase("sentence", "holds_fixed").search(sentence.text):
         return "its sentence holds a letter fixed"
     return None
+
+
+def _is_recalled(chain: Chain, sentence: Sentence, offset: int) -> bool:
+    r"""The inequality of "using `e^x \ge 1 + x`"."""
+    cue, (left, *_, right) = clause_cue(sentence, offset), (free_letters(member.tree) for member in chain.members)
+    is_bound = chain.signs[0].name in shapes.ORDERS and not set(left).isdisjoint(right)
+    return is_bound and phrase("grammar", "recalls").fullmatch(sentence.text[cue.start : cue.end]) is not None
+
+
+def _may_be_the_point(statement: Statement, offset: int) -> bool:
+    """The last formula of "Let `x = 2`, `x^2 = 4`.", which says more of letters that are introduced already."""
+    chain, sentence = statement.chain, statement.sentence
+    left, *_, right = (set(free_letters(member.tree)) for member in chain.members)
+    is_last = re.search(f"{FORMULA} *[,，] *$", sentence.text[:offset]) and not sentence.text[offset + 1 :].strip(
+        " .。"
+    )
+    if not is_last or statement.stance not in (Stance.DEFINES, Stance.ASSUMES) or shapes.name_defined(chain, 0):
+        return False
+    passages = statement.paragraph.passages
+    before = [c for passage in passages[sentence.first : passages.index(statement.passage)] for c in passage.chains]
+    named = {name for other in before for name in letters_in(other.members[0].tree) if is_letter(other.members[0].tree)}
+    valued = {head_name(c.members[0].tree) for c in before if c.signs and c.signs[0].name == "="}
+    return bool(left) and left | right <= named and (left | right <= valued or not left.isdisjoint(right))
 
 
 def _is_an_update(chain: Chain) -> bool:
@@ -362,6 +347,9 @@ def _end_to_end(premises: list[Premise], statement: Statement) -> Premise | None
     link = replace(chain, members=(chain.members[0], chain.members[-1]), signs=(sign,))
     name = shapes.name_defined(link, 0) if premises[0].defines is not None else None
     name = name if name is not None and name.body == link.members[1].tree else None
-    assumption = replace(claims[-1].assumption, chain=link, may_define=name is not None)
+    roots = generality.roots_in(link, statement.sentence, statement.stance) if not signs else frozenset()
+    name = None if roots else name
+    fixed = claims[-1].assumption.fixed | roots
+    assumption = replace(claims[-1].assumption, chain=link, may_define=name is not None, fixed=fixed)
     steps = tuple(step for premise in premises for step in premise.steps)
     return replace(claims[-1], assumption=assumption, defines=name, steps=steps)

@@ -27,6 +27,8 @@ from symbolic_it.syntax.document.model import BlockKind, LetterKind
 from symbolic_it.syntax.formula.tree import Syntax, head_name, is_letter, items_of, letters_in, spelling
 
 _BASES = {"base_2": TWO, "base_e": E, "base_10": as_term(10)}
+_PLAIN_ASPECTS = (Aspect.COMPLEX, Aspect.NONCOMMUTING, Aspect.ROW, Aspect.DRAWN, Aspect.FUNCTION, Aspect.STATISTIC)
+_MAP = re.compile(r"\s*(\\[A-Za-z]+|[A-Za-z])\s*(?::|\\colon).*\\(?:to|(?:long)?rightarrow)\b")
 _UNSAID = (Stance.CONCLUDES, Stance.ASKS, Stance.DENIES)
 
 
@@ -47,6 +49,10 @@ def declare_words(scopes: Scopes, paragraph: Paragraph, sentence: Sentence) -> N
             place, scope = paragraph.place(sentence, offset), _rest_of(paragraph.around.section, paragraph, sentence)
             for symbol in symbols_named(mention.latex):
                 scopes.remark(Remark(_letter(symbol), sentence.quote()[:200], scope, place))
+        elif mapping := _MAP.match(mention.latex):
+            scopes.bind(
+                Binding(mapping[1], Aspect.FUNCTION, True, _rest_of(paragraph.around.block, paragraph, sentence))
+            )
     for description in descriptions:
         _bindings(scopes, description, paragraph, sentence)
         _withdrawals(scopes, description, paragraph, sentence)
@@ -93,6 +99,9 @@ def _conventions(scopes: Scopes, paragraph: Paragraph, sentence: Sentence) -> No
     said = [(m.start(), key) for key in ("continuous", "discrete") for m in phrase("conventions", key).finditer(text)]
     if said:
         scopes.bind(Binding("", Aspect.CONTINUITY, max(said)[1] == "continuous", Extent(start), Origin.INFERRED))
+    if laws := {key for key in ("densities", "masses") if phrase("conventions", key).search(text)}:
+        extent = Extent(start, paragraph.extent.end)
+        scopes.bind(Binding("", Aspect.DENSITY, laws == {"densities"}, extent, place=place))
     if phrase("conventions", "deviations").search(text):
         scopes.bind(Binding("", Aspect.DEVIATION, True, Extent(start), place=place))
     if phrase("conventions", "all_variables").search(text):
@@ -124,9 +133,13 @@ def _bindings(scopes: Scopes, description: Description, paragraph: Paragraph, se
         if "density" in properties and description.is_predicate and _may_be(LetterKind.CONTINUOUS, subject) and kind:
             scopes.bind(Binding(letter, Aspect.KIND, LetterKind.CONTINUOUS, scope, place=place))
         elif kind is not None and _may_be(kind, subject):
-            lasting = Extent(scope.start, around.example.end if kind is LetterKind.MATRIX else scope.end)
+            lasts = kind is LetterKind.MATRIX and "derivatives" not in properties
+            lasting = Extent(scope.start, around.example.end if lasts else scope.end)
             scopes.bind(Binding(spelling(items_of(subject)[0]), Aspect.KIND, kind, lasting, place=place))
-        for aspect in (Aspect.COMPLEX, Aspect.NONCOMMUTING, Aspect.ROW, Aspect.DRAWN):
+        if kind is LetterKind.DISTRIBUTION:
+            is_density = "density" in properties and not phrase("conventions", "masses").search(sentence.text)
+            scopes.bind(Binding(letter, Aspect.DENSITY, is_density, scope, place=place))
+        for aspect in _PLAIN_ASPECTS:
             if aspect in properties and is_letter(subject):
                 scopes.bind(Binding(letter, aspect, True, scope, place=place))
         if (arguments := properties.get("depends_on")) and is_letter(subject):

@@ -133,8 +133,64 @@ FALSE = [
     # A range or a dependence beside a name
     r"$$f(x)=x,\quad x\ge0$$ Then $$f(-1)+1=0$$",
     r"Let $y$ vary with $t$. $$\frac{d}{dt}(ty)=y$$",
+    # What is said of one case ends with it
+    r"The slope may be anything (take $a=0$ for a flat line).¶Now $$(a+1)^2=1$$",
+    r"Setting $a=0$ gives a flat line.¶The square is $$(a+1)^2=1$$",
+    r"For example, with $a=0$ the line is flat.¶Now $$(a+1)^2=1$$",
+    r"Activations such as $g(x)=x^2$ are rare.¶Then $$g(x)+1\ge1$$",
+    r"If $p=1/2$ then $c=1$.¶The cost is $$c+1=2$$",
+    r"We reject the null hypothesis $\mu=0$. Then $$2\mu=0$$",
+    r"$$H_0:\mu=0\qquad H_1:\mu\ne0$$¶The mean satisfies $$(\mu+1)^2=1$$",
+    # A root is one value, and words may limit a parameter
+    r"To find the minimum we set $f'(x)=0$. Then $$f'(x+1)=0$$",
+    r"We solve $f(x)=0$. Then $$f(3)+1=1$$",
+    r"Let $f(n)=n/2$ if $n$ is even. Then $$2f(3)=3$$",
+    r"Let $f(x)=x$ for positive $x$. Then $$f(-1)+1=0$$",
+    # Sets, functions, orders of growth and matrices of derivatives are no numbers
+    r"Let $A$ and $B$ be sets. Then $$(A-B)+B=A$$",
+    r"Let $A$ and $B$ be finite sets. Then $$|A-B|=|B-A|$$",
+    r"Let $A=\{1,2\}$. Then $$A+A=2A$$",
+    r"设 $A,B$ 为集合，则 $$A\times B=B\times A$$",
+    r"Let $f$ be a function. Then $$f(x+y)=fx+fy$$",
+    r"Let $f:\mathbb{R}\to\mathbb{R}$. Then $$f(2x)=2fx$$",
+    r"$$O(n)-O(n)=0$$",
+    r"We have $T(n)=O(n)$ and $S(n)=O(n)$. Then $$T(n)-S(n)=0$$",
+    r"Let $H$ be the Hessian and $J$ the Jacobian. Then $$HJ=JH$$",
+    # A density may exceed 1, and a covariance matrix may be singular
+    r"Let $p$ be a density.¶Then $$\log p(x)\le0$$",
+    r"For a continuous variable, $$p(x)\le1$$",
+    r"Let $\Sigma$ be a covariance matrix. Then $$\det\Sigma>0$$",
+    r"Let $L$ be the covariance matrix factor. Then $$L^T=L$$",
+    # An equation or a definition ties letters together
+    r"设 $y$ 是 $x$ 的函数，则 $$\frac{d}{dx}(xy)=y$$",
+    r"$y$는 $x$의 함수이다. $$\frac{d}{dx}(xy)=y$$",
+    r"Let $Ay=x$ with $A\in\mathbb{R}^{n\times n}$. Then $$\nabla_x y^Tx=y$$",
+    r"Suppose $x^2+y^2=1$. Then $$\frac{d}{dx}(x^2+y^2)=2x$$",
+    r"Let $x_{t-1}=ax_0$. Then $$\sum_{x_0}p(x_0)x_{t-1}=x_{t-1}$$",
+    r"Let $X_i\sim N(\mu,1)$ with $\mu=i$. Then $$E[X_1]=E[X_2]$$",
+    # Words overrule the usual meaning of a letter
+    r"Let $X_1,\ldots,X_n$ be i.i.d. with mean $\mu$ and let $\bar X$ be their median. Then $$E[\bar X]=\mu$$",
+    r"A binary channel with crossover probability $p$ has input $X$ and output $Z$. Then $$P(Y=1|X=0)=p$$",
+    r"$$p(x)\propto q(x)-q(x)$$",
+    # These are claims
+    r"Let $x=2$, $x^2=5$.",
+    r"Let $a>0$, $(a+1)^2=a^2+1$.",
+    r"Using $e^x\le1+x$ we are done.",
+    r"Let $a>0$. By this assumption, $$(a+1)^2=a^2+1$$",
+    r"The numbers $a$ and $b$ satisfy $$(a+b)^2=a^2+b^2$$",
+    r"$$E[x^2]=x^2$$",
+    r"Let $X\sim N(\mu,1)$. $$E[2X]=2E[X]=\mu$$",
 ]
 TRUE = [
+    # Round numbers and orders of growth
+    r"$$2^{10}\approx1000$$",
+    r"$$O(n)+O(n)=O(n)$$",
+    r"For large $n$, $$n^2+100n\le2^n$$",
+    # A premise that is not worked out, or has ended
+    r"Let $X,Y,Z\in\{0,1\}$ and $Y=X+Z$. Then $$P(Y=0)=P(X=0,Z=0)$$",
+    r"If the loss is quadratic, then $L=x^2$. If it is absolute, then $L=|x|$.",
+    r"If we use the squared loss then $$L(y)=y^2$$¶With the absolute loss we get $$L(2)=2$$",
+    r"Suppose $x>0$, $x^2=2x+3$.",
     # The author says that it is wrong
     r"Students often write $(a+b)^2=a^2+b^2$, which is wrong.",
     r"**Wrong:** $\log(a+b)=\log a+\log b$",
@@ -166,6 +222,16 @@ TRUE = [
 ]
 # The near neighbours of the false ones, which the same words must still prove.
 PROVED = [
+    r"For example, let $a=2$.¶The square is $$(a+1)^2=9$$",
+    r"Setting $a=2$ gives a parabola.¶Then $$(a+1)^2=9$$",
+    r"Let $f(x)=x$ for positive $x$. Then $$f(2)+1=3$$",
+    r"Let $p(x)$ be a probability mass function. Then $$p(x)\le1$$",
+    r"Let $C$ be a covariance matrix. Then $$x^TC^{-1}x\ge0$$",
+    r"设 $Y$ 是 $X$ 的函数，则 $$H(Y|X)=0$$",
+    r"For any events $A$ and $B$ where $A$ is a subset of $B$, $$P(B\setminus A)=P(B)-P(A)$$",
+    r"Suppose $x+y=1$. Then $$\frac{\partial}{\partial x}(xy)=y$$",
+    r"A binary channel with crossover probability $p$ has input $X$ and output $Z$. Then $$P(Z=1|X=0)=p$$",
+    r"$$(1+h)^2+O(h^3)=1+2h+h^2+O(h^3)$$",
     r"Let $X$ and $Y$ be two independent fair coin flips. $$H(X,Y)=H(X)+H(Y)$$",
     r"Let $X$ and $Y$ be independent Poisson variables. $$H(X,Y)=H(X)+H(Y)$$",
     r"Suppose $X$ and $Y$ are independent dice. $$I(X;Y)=0$$",
@@ -194,6 +260,11 @@ def last_verdict(text):
 @pytest.mark.parametrize("text", FALSE)
 def test_a_false_step_is_not_passed(text):
     assert last_verdict(text) not in ("proved", "given")
+
+
+@pytest.mark.parametrize("text", [r"$$2^{10}\approx2000$$", r"Let $x=2$, $x^2=5$.", r"Using $e^x\le1+x$ we are done."])
+def test_what_can_be_no_condition_or_rounding_is_reported(text):
+    assert last_verdict(text) in ("refuted", "conditional")
 
 
 @pytest.mark.parametrize("text", TRUE)

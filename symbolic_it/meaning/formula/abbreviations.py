@@ -206,7 +206,11 @@ def abbreviation(head: Syntax, body: Syntax, base: Term | None = None, origin: o
             return None if is_circular else Abbreviation(stem, name, (), None, body, base, origin, arguments)
         if parts.primes or not all(map(_is_parameter, arguments)) or len(set(arguments)) < len(arguments):
             return None
-        if _is_standard(parts, arguments, body) or _is_at_a_point(arguments, body):
+        if (
+            (stem == "E" and call.base.bracket == "[")
+            or _is_standard(parts, arguments, body)
+            or _is_at_a_point(arguments, body)
+        ):
             return None
     elif stem.startswith((r"\mathcal{X", r"\mathcal{Y", r"\mathbb")) or _is_constant(parts, body):
         return None
@@ -321,7 +325,9 @@ def _is_standard(parts: Scripted, arguments: tuple[Syntax, ...], body: Syntax) -
     if stem == "V" and not label:  # the variance
         return len(arguments) == 1 and any(core(name) in "XYZ" for name in letters_in(arguments[0]))
     if stem == "E":
-        return (not label and not are_values) or head_name(parts) != "E"
+        is_an_energy = are_values and not set(names).isdisjoint(free_letters(body))
+        is_an_energy &= not any(isinstance(parts_of(argument).sup, Number) for argument in arguments)
+        return (not label and not is_an_energy) or head_name(parts) != "E"
     if stem == "KL" or (stem == "D" and label == r"\mathrm{KL}"):
         return True
     if stem in ("D", "CE"):

@@ -42,6 +42,7 @@ def up_to_a_constant(scope: Scope, left: Syntax, sign: str, right: Syntax) -> t.
     parts = [_unmoved(letter, a, b, is_factor, right) for letter in moving]
     if is_factor and not (isinstance(a, t.Mass) and _is_of_masses(b) and not b.has(t.Neg, t.Log)):
         parts.append(relation(a * b, ">=", 0))  # nobody means a negative factor
+        parts.append(relation(t.Div(a, b) * b, "=", a))  # and there is none if `b` vanishes
     if is_factor and t.ZERO in (a, b, *getattr(a, "factors", ()), *getattr(b, "factors", ())):
         raise Unmodelled("a side of this proportion is 0", right.at)
     return parts[0] if len(parts) == 1 else And(tuple(parts))

@@ -20,6 +20,7 @@ CONSTANTS = _letters("a b c")  # one value, in a hypothesis
 ARGUMENTS = _letters("x y z t")  # every value, in a hypothesis about a function
 FUNCTIONS = _letters("u v f g")  # beside another letter whose derivative is written
 TRANSFORMS = _letters(r"f g \phi \varphi \psi T")  # in `Y = g(X)`
+ORDERS = _letters(r"O o \mathcal{O} \mathrm{O} \tilde{O}")  # of growth, before a bracket
 LAWS = _letters("P Q R p q")
 CAPITAL_LAWS = _letters("P Q R M U")  # `H(P, U)` is a cross-entropy, but `H(P, X)` is not
 LAW_LABELS = _letters(r"G \mathcal{D}")  # `p_G` is a law of its own, and `p_X` is a marginal

@@ -208,7 +208,9 @@ class _Run(Cursor):
         try:
             return self.operator(scope.deeper())
         except Unmodelled as error:
-            if error.cause.endswith(v.MATRIX_ALGEBRA):
+            # The size of a set is some number, but a set itself does not add and multiply like one.
+            is_a_set = error.code == "set" and self.next == start + 1 and not is_bracket(self.items[start], "|")
+            if is_a_set or error.cause.endswith(v.MATRIX_ALGEBRA):
                 raise
             try:
                 return scope.unknown(run_of(self.items[start : max(self.next, start + 1)]), error.cause)

@@ -139,7 +139,7 @@ def number(scope: Scope, name: Name) -> Term:
                 term = Derivative(term, var)
             return term
     if scope.kind(text) in (LetterKind.SET, LetterKind.EVENT):
-        raise Unmodelled(f"`{text}` is a set or an event, and no number", name.tree.at)
+        raise Unmodelled(f"`{text}` is a set or an event, and no number", name.tree.at, code="set")
     if is_capital(stem) and unbold(stem) != stem and not name.indices:
         raise fail(v.MATRIX_ALGEBRA, name.tree)
     if stem.startswith((r"\mathrm", r"\text", r"\mathbb")):
@@ -264,9 +264,19 @@ def call(scope: Scope, name: Name, arguments: Sequence[Syntax]) -> Term:
     return body if var == point else Evaluated((var,), (point,), body)
 
 
+def is_order(head: str, arguments: Sequence[Syntax]) -> bool:
+    r"""`O(h^2)` or `\Theta(n)`, which may be another function each time that it is written."""
+    is_of_counts = {name for argument in arguments for name in letters_in(argument)} <= customs.COUNTS
+    return len(arguments) == 1 and (head in customs.ORDERS or (head in (r"\Theta", r"\Omega") and is_of_counts))
+
+
 def _applied(scope: Scope, name: Name, arguments: Sequence[Syntax]) -> Term:
     if (found := defined(scope, name, arguments)) is not None:
         return found
+    if is_order(name.text, arguments) and scope.kind(name.stem) is None and scope.conventions.document:
+        if not scope.is_goal:
+            raise ReadError("an order of growth is no formula for a number", name.tree.at)
+        scope.guess("order", name.text, f"`{name.text}(...)` is an order of growth, and is read as one number")
     if scope.conventions.document and scope.kind(name.stem) != LetterKind.FUNCTION:
         scope.findings.functions.append(name.text)
     if name.stem.startswith((r"\mathrm", r"\text")):

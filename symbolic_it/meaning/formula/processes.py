@@ -26,6 +26,7 @@ from symbolic_it.core.terms import (
 )
 from symbolic_it.meaning.formula import customs, paths
 from symbolic_it.meaning.formula.abbreviations import Abbreviation
+from symbolic_it.meaning.formula.letters import mentioned_through
 from symbolic_it.meaning.formula.members import family_member
 from symbolic_it.meaning.formula.names import capital, is_capital, law_key, small
 from symbolic_it.meaning.formula.scope import Scope, Unmodelled
@@ -108,6 +109,9 @@ def stated_by(trees: Sequence[Syntax], signs: Sequence[str]) -> Stated | None:
 def read(scope: Scope, stated: Stated, law: Law) -> list[Prop]:
     if scope.is_goal and not scope.conventions.document:
         raise Unmodelled("a property of a whole sequence can be assumed, but not proved", 0)
+    used = [found for found in scope.run.abbreviations if stated.law and found.stem in letters_in(stated.law)]
+    if any(not customs.ANY_MEMBER.isdisjoint(mentioned_through(scope, found)) for found in used):
+        raise Unmodelled("the parameters of this law change from member to member", 0)
     span = None if stated.ends is None else Range(*(scope.term(end) for end in stated.ends))
     return [Process(kind, scope.variable(stated.variable), span, law) for kind in stated.kinds]
 

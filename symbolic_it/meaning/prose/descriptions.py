@@ -18,6 +18,7 @@ _TAKES_OBJECTS = (
     "independent_of",
     "function_of",
     "depends_on",
+    "subset_of",
     "conditionally",
     "scale",
     "mean",
@@ -25,6 +26,7 @@ _TAKES_OBJECTS = (
     "deviation",
 )
 _ADJECTIVES = ("independent", "uniform", "binary", "positive", "negative", "nonnegative", "nonzero")
+_OF_A_MATRIX = ("positive_definite", "positive_semidefinite", "symmetric", "orthogonal")
 _HOLD_IF_HEDGED = ("matrix", "vector", "complex", "noncommuting")  # "a vector or a matrix" is no number either way
 
 
@@ -45,6 +47,7 @@ def _patterns() -> tuple[re.Pattern[str], ...]:
     conjunction, copula = source("grammar", "and"), source("grammar", "copula")
     symbols = rf"{_SYMBOL}(?:\s*(?:[,，]\s*{conjunction}?|{conjunction})\s*{_SYMBOL})*+"
     next_subject = rf"(?:[,，]|{conjunction})\s*(?:{conjunction}\s*)?(?:\w+\s+)?{symbols}\s*{copula}"
+    next_subject += rf"|{conjunction}\s*{symbols}\s+{source('grammar', 'article')}"
     clause_end = (
         rf"[;:；：(（]|{source('grammar', 'clause_end')}|{next_subject}|[,，、](?!\s*[a-z-]+(?:,| [a-z]))|\.?\s*$"
     )
@@ -63,7 +66,7 @@ def descriptions_in(sentence: Sentence) -> Iterator[Description]:
             yield _described(sentence, subjects, properties, start - len(before), end, is_predicate=False)
         last = end
         # "f is convex"
-        verb = copula.match(text, end)
+        verb = copula.match(text, end) or _verb_left_out(text, start, end)
         if re.search(r"dots|\.\.\.", "".join(subjects)) and phrase("properties", "iid").match(text[end:].lstrip()):
             stop = clause_end.search(text, end)  # "X_1, ..., X_n i.i.d. with mean m" has no verb
             assert stop is not None
@@ -79,6 +82,12 @@ def descriptions_in(sentence: Sentence) -> Iterator[Description]:
             yield _described(sentence, subjects, {"partition": ()}, start, said.end(), True)
         elif not text[:start].strip() and FORMULA not in text[end:] and len(text[end:].split()) <= 4:  # "f convex"
             yield _described(sentence, subjects, _properties_in(sentence, end, len(text)), start, len(text), True)
+
+
+def _verb_left_out(text: str, start: int, end: int) -> re.Match[str] | None:
+    """In "let H be the Hessian and J the Jacobian", it is the gap after J."""
+    is_second = _ends_in(text[:start], "and") and _patterns()[1].search(text, 0, start)
+    return re.compile(rf"(?=\s+{source('grammar', 'article')})").match(text, end) if is_second else None
 
 
 def _lists_in(sentence: Sentence) -> Iterator[tuple[int, int]]:
@@ -162,14 +171,22 @@ def _properties_in(sentence: Sentence, start: int, end: int) -> dict[str, tuple[
         if found is not None and key != "restricts" and (found.start() < len(own) or key in _TAKES_OBJECTS):
             if key in _ADJECTIVES and not _is_about_the_symbol(sentence.text[:start], found[0], words[found.end() :]):
                 continue
-            objects = _patterns()[0].match(sentence.text, start + len(words) - len(words[found.end() :].lstrip()))
-            properties[key] = _symbols_in(sentence, *objects.span()) if objects else ()
+            if key in _OF_A_MATRIX and phrase("grammar", "of_a_matrix").search(words, found.start(), len(own)):
+                continue
+            properties[key] = _objects_at(sentence, start + len(words) - len(words[found.end() :].lstrip()))
     if hedge := phrase("grammar", "negation").search(words):
         is_alternative = phrase("grammar", "or").fullmatch(hedge[0]) is not None
         undenied = words if is_alternative else words[: hedge.start()]
         kept = [key for key in _hedged(properties) if phrase("properties", key).search(undenied)]
         return {key: objects for key, objects in properties.items() if key in (*kept, "dependent")}
     return properties
+
+
+def _objects_at(sentence: Sentence, start: int) -> tuple[str, ...]:
+    """The list of symbols that starts here. The claim of "is independent of Z, I(X;Z) = 0" is no part of it."""
+    if not _patterns()[0].match(sentence.text, start):
+        return ()
+    return _symbols_in(sentence, start, next((end for _, end in _lists_in(sentence) if end > start), start))
 
 
 def _with_conditions(

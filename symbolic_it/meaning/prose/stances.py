@@ -119,8 +119,8 @@ def _reaches(sentence: Sentence, cue: Cue, offset: int) -> bool:
     gap = sentence.text[cue.end : offset]
     if cue.stance is Stance.RANGES and sentence.mention_at(offset).is_display:
         return False  # as in "an example for"
-    if sentence.text[cue.start : cue.end].endswith(("ing", "case")) and gap.startswith(","):
-        return False  # "Substituting, ..." and "in the other case, ..." are complete
+    if phrase("grammar", "complete").search(sentence.text[cue.start : cue.end]) and gap.startswith(","):
+        return False  # as "Substituting, ..." and "by this assumption, ..." are
     if FORMULA not in gap:
         is_short = (
             len(gap.split()) <= 3 and not re.search("[,:，：]", gap) and not phrase("grammar", "copula").search(gap)

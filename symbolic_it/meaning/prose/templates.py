@@ -28,7 +28,8 @@ _OF_EACH = {
 _OF_FUNCTIONS = ("sigmoid",)
 _KINDS = {
     "continuous": LetterKind.CONTINUOUS,
-    **dict.fromkeys(("matrix", "positive_definite", "positive_semidefinite", "orthogonal"), LetterKind.MATRIX),
+    **dict.fromkeys(("matrix", "derivatives", "orthogonal"), LetterKind.MATRIX),
+    **dict.fromkeys(("positive_definite", "positive_semidefinite"), LetterKind.MATRIX),
     "vector": LetterKind.VECTOR,
     "event": LetterKind.EVENT,
     "set": LetterKind.SET,
@@ -78,6 +79,8 @@ def formulas_in(description: Description, symbols: list[str]) -> Iterator[tuple[
     yield from _moments(description)
     if "markov" in properties and len(symbols) > 2:
         yield "markov", r" \to ".join(symbols)
+    if len(wholes := properties.get("subset_of", ())) == 1 and _are_capitals(*symbols, *wholes):
+        yield from (("subset_of", rf"{symbol} \subseteq {wholes[0]}") for symbol in symbols)
     if arguments := properties.get("function_of"):
         for symbol in symbols if _are_capitals(*symbols, *arguments) else ():
             yield "function_of", rf"{symbol} = \varphi_{{{symbol}}}({', '.join(arguments)})"

@@ -167,7 +167,7 @@ class Setting:
         known = And((*implied, *(outcome.value for outcome in premises.values() if outcome.value)))
         if prop.has(Partition) or known.has(Partition, Blocks):
             raise Unmodelled("a matrix is cut into blocks in one place only", goal.members[0].start, code="matrix")
-        assumed = tuple(each for each in self._covariances(attempt, prop) if each not in known.walk())
+        assumed = tuple(each for each in self._covariances(attempt, prop, known) if each not in known.walk())
         return MatrixReading(prop, findings, premises, implied, assumed, lengths)
 
     def _note_guesses(self, attempt: Attempt, prop: t.Prop) -> None:
@@ -182,20 +182,18 @@ class Setting:
             if letter.key not in self.survey.declared and not is_plain:
                 attempt.guess(letter.key.name, f"no formula says what kind of vector or matrix `{letter.key.name}` is")
 
-    def _covariances(self, attempt: Attempt, goal: t.Prop) -> Iterator[t.Prop]:
-        r"""A `\Sigma` that is inverted, or whose determinant is taken, is a covariance."""
-        for found in goal.find(m.MatrixFn):
+    def _covariances(self, attempt: Attempt, goal: t.Prop, known: t.Prop) -> Iterator[t.Prop]:
+        r"""Whoever divides by a `\Sigma` or a semidefinite matrix, or takes its log, takes it to be definite."""
+        places = [part for part in goal.walk() if isinstance(part, t.Div | t.Pow | t.Log)]
+        determinants = [found for place in places for found in place.find(m.MatrixFn) if found.name == "det"]
+        for found in [*(found for found in goal.find(m.MatrixFn) if found.name == "inverse"), *determinants]:
             matrix = found.args[0]
-            if (
-                found.name in ("inverse", "det")
-                and isinstance(matrix, m.MatrixSymbol)
-                and core(matrix.name) == r"\Sigma"
-            ):
-                key = attempt.letters[matrix.name].key
-                if (self.conventions.document or key not in self.survey.declared) and m.transpose(
-                    matrix
-                ) not in goal.walk():
-                    yield _generalised(m.Definite(matrix), everywhere=True)
+            if not isinstance(matrix, m.MatrixSymbol) or matrix.name not in attempt.letters:
+                continue
+            is_undeclared = self.conventions.document or attempt.letters[matrix.name].key not in self.survey.declared
+            is_usual = core(matrix.name) == r"\Sigma" and is_undeclared and m.transpose(matrix) not in goal.walk()
+            if is_usual or m.Definite(matrix, False) in known.walk():
+                yield _generalised(m.Definite(matrix), everywhere=True)
 
     def _misshapen(self, goal: Chain, attempt: Attempt, misfit: Misfit) -> MatrixReading:
         """It is false only if every shape in it was declared."""

@@ -38,7 +38,10 @@ def free_vars(tree: Node) -> frozenset[Var]:
             for part in _unbound_parts(tree).values():
                 found = found.union(*map(free_vars, part if isinstance(part, tuple) else (part,)))
         else:
-            found = _NONE.union(*map(free_vars, tree.children))
+            found = _NONE
+            for child in tree.children:  # most nodes can share the set of a child
+                own = free_vars(child)
+                found = found if own <= found else own if found <= own else found | own
         tree.__dict__["_free"] = found
     return found
 
@@ -70,27 +73,32 @@ def rename_apart(binder: N, taken: frozenset[Var]) -> N:
 def substitute(tree: N, values: Mapping[Var, Term]) -> N:
     """Put `values` for free letters, all at once."""
     changes = {var: value for var, value in values.items() if value != var}
-    letters = frozenset(changes)
-    # Sums are opened and closed again and again under the same few names, so each part keeps its renamings.
-    renaming = frozenset(changes.items()) if all(type(value) is Var for value in changes.values()) else None
+    return cast(N, _Substitution(changes).visit(tree)) if changes else tree
 
-    def visit(part: Node) -> Node:
+
+class _Substitution:
+    """A function that called itself would be a cycle, and leave all that it made to the garbage collector."""
+
+    def __init__(self, changes: dict[Var, Term]) -> None:
+        self.changes, self.letters = changes, frozenset(changes)
+        # Sums are opened and closed again and again under the same few names, so each part keeps its renamings.
+        self.renaming = frozenset(changes.items()) if all(type(new) is Var for new in changes.values()) else None
+
+    def visit(self, part: Node) -> Node:
         free = free_vars(part)
-        if free.isdisjoint(letters):
+        if free.isdisjoint(self.letters):
             return part
         if isinstance(part, Var):
-            return changes[part]
-        known: dict[object, Node] = part.__dict__.setdefault("_renamed", {}) if renaming else {}
-        if (result := known.get(renaming)) is None:
-            if isinstance(part, Binder | Derivative):
-                result = _substitute_under(part, {var: new for var, new in changes.items() if var in free})
+            return self.changes[part]
+        known: dict[object, Node] = part.__dict__.setdefault("_renamed", {}) if self.renaming else {}
+        if (result := known.get(self.renaming)) is None:
+            if isinstance(part, (Binder, Derivative)):
+                result = _substitute_under(part, {var: new for var, new in self.changes.items() if var in free})
             else:
-                result = part.map(visit)
+                result = part.map(self.visit)
             if len(known) < _MOST_RENAMINGS:
-                known[renaming] = result
+                known[self.renaming] = result
         return result
-
-    return cast(N, visit(tree))
 
 
 def _substitute_under(tree: Binder | Derivative, values: Mapping[Var, Term]) -> Node:

@@ -23,12 +23,17 @@ class Budget:
         self._parent = parent
 
     def spend(self, work: int = 1) -> None:
-        self.left -= work
-        if self._parent is not None:
-            self._parent.spend(work)
-        elif time.monotonic() > self.deadline:
+        budget, is_spent = self, False
+        while True:
+            budget.left -= work
+            if budget.left < 0:
+                is_spent = True
+            if budget._parent is None:
+                break
+            budget = budget._parent
+        if time.monotonic() > budget.deadline:
             raise OutOfTime
-        if self.left < 0:
+        if is_spent:
             raise OutOfWork
 
     def part(self, work: float) -> Budget:

@@ -40,6 +40,23 @@ def _may_interrupt(frame: FrameType | None, imports: int) -> bool:
     return _depth_of_imports(frame) <= imports
 
 
+class _Unreported:
+    """Python cannot raise out of what a finaliser calls, and prints the exception instead. Ours is sent again."""
+
+    def __init__(self) -> None:
+        self.report = sys.unraisablehook
+
+    def __call__(self, unraisable: sys.UnraisableHookArgs) -> None:
+        if unraisable.exc_type is not OutOfTime:
+            self.report(unraisable)
+
+    @classmethod
+    def install(cls) -> None:
+        """Only once an interrupt is due, and then for good: other threads may have one on its way."""
+        if not isinstance(sys.unraisablehook, cls):
+            sys.unraisablehook = cls()
+
+
 def deadline(seconds: float) -> AbstractContextManager[None]:
     """Raises `OutOfTime` in the calling thread. A signal does it where one is free, as that also ends a wait."""
     if seconds > _LONGEST:
@@ -64,6 +81,7 @@ def _by_watcher(seconds: float, imports: int) -> Iterator[None]:
         while not done.wait(pause):
             pause = _RETRY
             if _may_interrupt(sys._current_frames().get(worker), imports) and not done.is_set():
+                _Unreported.install()
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(worker), ctypes.py_object(OutOfTime))
                 pause = _GRACE
 
@@ -80,6 +98,7 @@ def _by_watcher(seconds: float, imports: int) -> Iterator[None]:
 def _by_signal(seconds: float, imports: int) -> Iterator[None]:
     def interrupt(number: int, frame: FrameType | None) -> None:
         if _may_interrupt(frame, imports):
+            _Unreported.install()
             raise OutOfTime
         signal.setitimer(signal.ITIMER_REAL, _RETRY, _GRACE)
 

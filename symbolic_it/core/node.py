@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import MISSING, dataclass, field, fields
+from functools import lru_cache
 from operator import attrgetter, is_
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast, dataclass_transform
 
@@ -13,11 +14,23 @@ T = TypeVar("T")
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def node(cls: type[T]) -> type[T]:
     """Declare a node. Fields with `compare=False` only say how it was spelt, and play no part in its meaning."""
-    made: Any = dataclass(frozen=True, eq=False)(cls)
+    made: Any = dataclass(frozen=True, eq=False, init=False)(cls)
     made._all_fields = tuple(f.name for f in fields(made))
     made._read_all = _reader(made._all_fields)
-    made._read_compared = _reader(tuple(f.name for f in fields(made) if f.compare))
+    made.__init__ = _initialiser(made)
     return cls
+
+
+def _initialiser(made: Any) -> Any:
+    """That of a frozen dataclass calls `object.__setattr__` for each field, and searches make millions of nodes."""
+    compared = "".join(f"{f.name}, " for f in fields(made) if f.compare)
+    stores = "; ".join(f"own[{name!r}] = {name}" for name in made._all_fields)
+    lines = ["own = self.__dict__", stores, f"own['parts'] = ({compared})", "own['_hash'] = None"]
+    scope: dict[str, Any] = {}
+    exec(f"def __init__(self, {', '.join(made._all_fields)}):\n " + "\n ".join(lines), scope)
+    scope["__init__"].__defaults__ = tuple(f.default for f in fields(made) if f.default is not MISSING)
+    scope["__init__"].__qualname__ = f"{made.__qualname__}.__init__"
+    return scope["__init__"]
 
 
 def _reader(names: tuple[str, ...]) -> Any:
@@ -55,31 +68,35 @@ def _mapped(values: tuple[Any, ...], change: Callable[[Any], Node]) -> tuple[Any
     return values if all(map(is_, new, values)) else tuple(new)
 
 
+@lru_cache(maxsize=4096)  # few sets occur, so nodes share them
+def _kinds_of(own: type[Node], *below: frozenset[type[Node]]) -> frozenset[type[Node]]:
+    return frozenset([own]).union(*below)
+
+
+@lru_cache(maxsize=4096)
+def _holds_kind(kinds: frozenset[type[Node]], kind: type) -> bool:
+    return any(issubclass(each, kind) for each in kinds)
+
+
 class Node:
     """Two nodes are equal when they are the same tree; bound names count."""
 
     _all_fields: ClassVar[tuple[str, ...]]
     _read_all: ClassVar[Any]
-    _read_compared: ClassVar[Any]
-
-    @_remembered
-    def parts(self) -> tuple[Any, ...]:
-        """The fields that carry meaning."""
-        return cast("tuple[Any, ...]", self._read_compared(self))
+    _hash: int | None
+    parts: tuple[Any, ...]  # the fields that carry meaning
 
     @_remembered
     def children(self) -> tuple[Node, ...]:
         return tuple(_nodes_in(self.parts))
 
-    @_remembered
-    def _hash(self) -> int:
-        return hash((type(self).__name__, self.parts))
-
     def __hash__(self) -> int:
-        return self._hash
+        if (found := self._hash) is None:
+            found = self.__dict__["_hash"] = hash((type(self).__name__, self.parts))
+        return found
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (type(other) is type(self) and self._hash == other._hash and self.parts == other.parts)
+        return self is other or (type(other) is type(self) and self.parts == other.parts)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The cached hash must not travel: it differs from one process to the next.
@@ -103,14 +120,21 @@ class Node:
     @_remembered
     def kinds(self) -> frozenset[type[Node]]:
         """The classes of this node and of all below it."""
-        return frozenset([type(self)]).union(*[child.kinds for child in self.children])
+        return _kinds_of(type(self), *[child.kinds for child in self.children])
 
     def has(self, *kinds: type[Node]) -> bool:
         return not self.kinds.isdisjoint(kinds)
 
     def find(self, kind: type[T]) -> list[T]:
         """The distinct nodes of one class, in reading order."""
+        if not _holds_kind(self.kinds, kind):
+            return []
         known = self.__dict__.setdefault("_found", {})
         if kind not in known:
-            known[kind] = tuple(dict.fromkeys([found for found in self.walk() if isinstance(found, kind)]))
+            found, stack = [], list[Node]([self])
+            while stack:
+                if isinstance(current := stack.pop(), kind):
+                    found.append(current)
+                stack += current.children[::-1]
+            known[kind] = tuple(dict.fromkeys(found))
         return list(known[kind])

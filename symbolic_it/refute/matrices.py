@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 
 from flint import arb, arb_mat, fmpq_mat
 
@@ -120,8 +121,8 @@ class Trials:
         return model
 
     def _verdict(self, model: Model) -> bool | None:
-        point = Point(model, self.budget)
         for _ in range(_REDRAWS):
+            point = Point(model, self.budget)
             try:
                 failed = next((prop for prop in self.claim.hypotheses if not point.holds(prop)), None)
                 if failed is None:
@@ -133,10 +134,15 @@ class Trials:
 
     def says(self, goal: t.Prop) -> bool:
         """Whether another goal holds in the failing model."""
-        assert self.failing is not None
         with precision(BITS), suppress(Undefined, Unevaluable, ZeroDivisionError):
-            return Point(self.failing, self.budget).holds(goal)
+            return self._sieve.holds(goal)
         return False
+
+    @cached_property
+    def _sieve(self) -> Point:
+        """One for all goals, as an edit leaves most parts as they were."""
+        assert self.failing is not None
+        return Point(self.failing, self.budget)
 
     def counterexample(self) -> Counterexample:
         model, goal = self.failing, self.claim.goal

@@ -8,7 +8,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Protocol, TypeAlias
 
@@ -17,11 +17,13 @@ from flint import arb, arb_mat
 from symbolic_it.core import claims as c
 from symbolic_it.core import matrices as m
 from symbolic_it.core import terms as t
+from symbolic_it.core.binding import free_vars
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.node import Node
 
 BITS = 640
 TOLERANCE = 1e-20
+_WIDEST = arb(TOLERANCE**1.5)  # radius of a ball
 _STEP_BITS = 64
 _MOST_TERMS = 64  # of one sum
 Value: TypeAlias = Any  # an `arb` or an `arb_mat`
@@ -88,9 +90,14 @@ class Point:
     bound: Mapping[t.Var, arb] = field(default_factory=dict)
     moved: Mapping[Key, Value] = field(default_factory=dict)
     moving: frozenset[str] = frozenset()
+    outer: tuple[Point, t.Var] | None = None  # it has the same values, but for terms in that variable
+    known: dict[t.Term, Value] = field(default_factory=dict, init=False)  # so the source may not change meanwhile
 
     def at(self, var: t.Var, value: arb | int) -> Point:
-        return replace(self, bound={**self.bound, var: arb(value)})
+        return Point(self.source, self.budget, {**self.bound, var: arb(value)}, self.moved, self.moving, (self, var))
+
+    def moving_to(self, key: Key, value: Value, *names: str) -> Point:
+        return Point(self.source, self.budget, self.bound, {**self.moved, key: value}, self.moving.union(names))
 
     def whole(self, term: t.Term) -> int:
         value = self.value(term)
@@ -110,10 +117,15 @@ class Point:
         return bool(self.moving) and any(getattr(part, "name", None) in self.moving for part in term.walk())
 
     def value(self, term: t.Term) -> Value:
-        self.budget.spend()
-        found = self._value(term)
-        if not all(x.is_finite() and x.rad() < TOLERANCE**1.5 for x in entries(found)):
-            raise Undefined(term)
+        if self.outer and self.outer[1] not in free_vars(term):
+            return self.outer[0].value(term)
+        if (found := self.known.get(term)) is None:
+            self.budget.spend(2)
+            found = self._value(term)
+            for entry in entries(found):
+                if not (entry.is_finite() and entry.rad() < _WIDEST):
+                    raise Undefined(term)
+            self.known[term] = found
         return found
 
     def _value(self, term: t.Term) -> Value:
@@ -245,12 +257,7 @@ class Point:
         key, step = self.key(wrt), arb(2) ** -_STEP_BITS
         if wrt in self.bound:
             raise Unevaluable
-        up, down = (
-            replace(self, moved={**self.moved, key: at + direction * shift}, moving=self.moving | {wrt.name}).value(
-                body
-            )
-            for shift in (step, -step)
-        )
+        up, down = (self.moving_to(key, at + direction * shift, wrt.name).value(body) for shift in (step, -step))
         return (up - down) * (1 / (2 * step))
 
     def _gradient(self, term: m.Gradient) -> arb_mat:
@@ -278,7 +285,7 @@ class Point:
             for nodes in itertools.product(rule, repeat=mean.nrows()):
                 drawn = mean + lower * arb_mat([[place] for place, _ in nodes])
                 weight = math.prod(arb(sixths) / 6 for _, sixths in nodes)
-                values.append(replace(inner, moved={**inner.moved, key: drawn}).value(term.body) * weight)
+                values.append(inner.moving_to(key, drawn).value(term.body) * weight)
             results.append(sum(values[1:], values[0]))
         if not are_equal(*results):
             raise Unevaluable

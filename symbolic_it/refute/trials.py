@@ -98,6 +98,17 @@ def outcome_of(goal: Prop, model: Model, held: Sequence[Knob] = (), extra: Seque
     return None
 
 
+class _Remembering(Scope):
+    """For many formulas that share parts. Those under a binder are left to a plain scope."""
+
+    __slots__ = ()
+
+    def value(self, tree: Node) -> Value:
+        if (found := self.model.built.get(("part", tree))) is None:
+            found = self.model.built["part", tree] = super().value(tree)
+        return found
+
+
 @dataclass
 class Refutation:
     """A model in which the goal of its problem fails."""
@@ -134,5 +145,5 @@ class Refutation:
     def _value(self, tree: Node) -> Value:
         """Kept, as an edit leaves one side as it was."""
         if ("value", tree) not in self.model.built:
-            self.model.built["value", tree] = Scope(self.model).value(self.model.problem.prepared(tree))
+            self.model.built["value", tree] = _Remembering(self.model).value(self.model.problem.prepared(tree))
         return self.model.built["value", tree]

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -68,6 +69,27 @@ def test_the_deadline_holds_off_the_main_thread():
         with pytest.raises(OutOfTime):
             pool.submit(endless).result()
         assert pool.submit(prove, "x = x").result().verdict == "proved"
+
+
+@pytest.mark.parametrize("in_thread", [False, True])
+def test_an_interrupt_that_lands_in_a_finaliser_is_silent_and_comes_again(monkeypatch, in_thread):
+    reported = []
+    monkeypatch.setattr(sys, "unraisablehook", lambda unraisable: reported.append(unraisable.exc_type))
+
+    def spin(*_):
+        while True:
+            pass
+
+    def endless():
+        with deadline(0):
+            held, failing = set(), set()
+            references = [weakref.ref(held, spin), weakref.ref(failing, lambda _: 1 / 0)]
+            del held, failing
+            spin(references)
+
+    with ThreadPoolExecutor(1) as pool, pytest.raises(OutOfTime):
+        pool.submit(endless).result() if in_thread else endless()
+    assert reported == [ZeroDivisionError]
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,7 @@ from symbolic_it.search.prover import SEARCH_WORK, Proved, Prover, Unproved
 SHORT_PROOF = 1000
 FIRST_PROOF = 4000
 LONG_PROOF = 45_000
+MATRIX_PROOF = 60_000
 LAST_PROOF = 400_000
 SIDE_PROOF = 2000  # of a claim that we made up: a repair, or the claim under a further hypothesis
 _WORK_PER_PART = 5  # of a goal, so that a long one gets at least its normal form

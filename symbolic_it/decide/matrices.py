@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations, islice
@@ -23,15 +23,19 @@ from symbolic_it.search.prover import Proved
 
 # In units of `Budget`.
 _TRIAL_WORK = 12_000
-_PROOF_WORK = 60_000
 _REPAIR_WORK = 60_000
 _FIRST_TRIALS, _ALL_TRIALS = 2, 12
 _MOST_REPAIRS = 3
 _IN_NATS: tuple[t.Prop, ...] = (Relation(t.BASE, "=", t.E),)
 
 
-def decide_matrices(readings: Sequence[Claim], budget: Budget, may_refute: bool) -> Iterator[tuple[int, Result]]:
-    """Ever better verdicts, each with the reading that it speaks of. A limit may stop the work after any."""
+def decide_matrices(
+    readings: Sequence[Claim], budget: Budget, may_refute: bool, allowance: Callable[[int], int]
+) -> Iterator[tuple[int, Result]]:
+    """Ever better verdicts, each with the reading that it speaks of. A limit may stop the work after any.
+
+    `allowance` gives the work for a proof, from the number of trials that the claim has survived.
+    """
     if isinstance(goal := readings[0].goal, m.Misshapen):
         verdict, code = (Verdict.REFUTED, Code.SHAPE_MISMATCH) if may_refute else (Verdict.OPEN, Code.FAILS_AS_READ)
         yield 0, Result(verdict=verdict, reason=goal.cause, code=code, evidence="shapes" if may_refute else None)
@@ -41,7 +45,7 @@ def decide_matrices(readings: Sequence[Claim], budget: Budget, may_refute: bool)
     for number, trials in enumerate(all_trials):
         if trials.run(_FIRST_TRIALS):
             continue
-        found = find_matrix_proof(trials.claim, budget.part(_PROOF_WORK))
+        found = find_matrix_proof(trials.claim, budget.part(allowance(trials.tried)))
         if isinstance(found, Proved) or found.contradictory:
             yield number, proved(found) if isinstance(found, Proved) else CONTRADICTION
             return

@@ -15,7 +15,7 @@ from symbolic_it.core.claims import Claim, Relation
 from symbolic_it.core.results import Code, Result, Verdict
 from symbolic_it.core.sequences import Process
 from symbolic_it.core.terms import Add, CrossEntropy, Divergence, Extremum, Integral, Law, LawEntropy, Log, Prop, Sum
-from symbolic_it.decide.attempts import FIRST_PROOF, LONG_PROOF, SIDE_PROOF, Allowances, Attempt
+from symbolic_it.decide.attempts import FIRST_PROOF, LONG_PROOF, MATRIX_PROOF, SIDE_PROOF, Allowances, Attempt
 from symbolic_it.decide.rounding import rounding
 from symbolic_it.decide.undefined_sides import undefined_side
 from symbolic_it.decide.verdict import Case
@@ -26,6 +26,7 @@ _REFUTATION = (1000, 1500, 5000)
 _SCREENING = (600, 600, 0)  # where a counterexample only saves the search for a proof
 _UNTRIED_PROOF = 1500  # for a step of which no numeric trial was possible
 _LAST_FOR_INEQUALITY = 7000
+_SHORT_FOR_MATRICES = 8000  # the normal form under a few hypotheses
 _REPAIR = 9000
 _FEW_HYPOTHESES = 4  # more are mostly leftovers of the document
 _UNDEFINED_WORK = 3000
@@ -105,6 +106,11 @@ class _Step(Case):
         if effort is Effort.QUICK:
             return FIRST_PROOF
         return attempt.allowances.search if is_lean or _mixes_laws(attempt.claim.goal) else 0
+
+    def allowance_for_matrices(self, models_tried: int) -> int:
+        if self.task is Task.PROVE and models_tried:
+            return MATRIX_PROOF
+        return 0 if self.may_refute else _SHORT_FOR_MATRICES
 
     def run(self) -> None:
         loose = [

@@ -18,6 +18,7 @@ from symbolic_it.decide.attempts import (
     AMPLE,
     FIRST_PROOF,
     LAST_PROOF,
+    MATRIX_PROOF,
     SHORT_PROOF,
     Allowances,
     Attempt,
@@ -117,6 +118,9 @@ class Case:
         """Of work for a proof, after a search of this effort for a counterexample."""
         return (SHORT_PROOF, FIRST_PROOF, LAST_PROOF)[effort]
 
+    def allowance_for_matrices(self, models_tried: int) -> int:
+        return MATRIX_PROOF
+
     def run(self) -> None:
         self.attempts = [Attempt(claim, self.budget, self.allowances(claim)) for claim in self.readings]
         for effort in self.efforts:
@@ -138,7 +142,7 @@ class Case:
             self._leave_open()
 
     def _run_on_matrices(self) -> None:
-        for found in decide_matrices(self.readings, self.budget, self.may_refute):
+        for found in decide_matrices(self.readings, self.budget, self.may_refute, self.allowance_for_matrices):
             self.best = found
 
     def _is_consistent(self, attempt: Attempt) -> bool:

@@ -94,12 +94,13 @@ class Trials:
     budget: Budget
     tried: int = 0
     failing: Model | None = None
+    _seeds: int = 0  # used so far
 
     def run(self, most: int) -> Model | None:
         """One in which the goal is false."""
         with precision(BITS), suppress(Unevaluable, OutOfWork, RecursionError, ZeroDivisionError):
-            for seed in range(most):
-                model = self._first_model(seed)
+            for seed in range(self._seeds, most):
+                model, self._seeds = self._first_model(seed), seed + 1
                 if (holds := self._verdict(model)) is not None:
                     self.tried += 1
                     if not holds:

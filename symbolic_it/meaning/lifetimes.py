@@ -16,7 +16,7 @@ from symbolic_it.meaning.outline import Paragraph
 from symbolic_it.meaning.prose.phrasebook import FORMULA, phrase
 from symbolic_it.meaning.prose.sentences import Sentence
 from symbolic_it.meaning.prose.stances import Stance, clause_cue, goes_on, starts_afresh
-from symbolic_it.meaning.scopes import Scopes
+from symbolic_it.meaning.scopes import Scopes, premise_members
 from symbolic_it.meaning.shapes import EQUALS, Shape
 from symbolic_it.syntax.document.model import BlockKind
 from symbolic_it.syntax.formula.layout import Chain
@@ -114,14 +114,14 @@ def extents_of(
 def supersede(scopes: Scopes, new: Premise, sentence_start: int) -> None:
     """Hide what `new` takes the place of. Definitions need no hiding: the newest one is found first."""
     position, extent = new.steps[0] if new.steps else new.scope.start, new.scope
-    for old in scopes.about(new.symbols, position):
+    for old in scopes.about(new.symbols, position, None if new.defines else premise_members(new)):
         is_earlier = max(old.steps, default=old.scope.start) < sentence_start
         is_made_precise = bool(old.words) and new.shape is Shape.LAW  # "uniform", and then its formula
         if old is not new and (is_earlier or is_made_precise) and _replaces(new, old, position):
             withdraw(scopes, old, position, extent)
     if new.shape is Shape.RANGE and new.origin is Origin.STATED:
         for letter in shapes.bounded_in(new.chain):
-            for old in scopes.definitions(head_name(letter), position):
+            for old in scopes.definitions(head_name(letter), position, members=premise_members(new)):
                 if old.shape is Shape.VALUE and old.paragraph != new.paragraph and old.origin is Origin.STATED:
                     scopes.hide(old, extent)
 
@@ -226,9 +226,9 @@ def _ends(chain: Chain) -> tuple[float, float]:
 def limit_to_its_premises(scopes: Scopes, claim: Premise) -> None:
     """A claim holds only as long as the hypotheses do under which it was made."""
     position = claim.steps[0]
-    premises = scopes.about(claim.symbols, position)
+    premises = scopes.about(claim.symbols, position, members := premise_members(claim))
     letters = {name for member in claim.chain.members for name in letters_in(member.tree)}
-    premises += [premise for letter in letters for premise in scopes.definitions(letter, position)]
+    premises += [premise for letter in letters for premise in scopes.definitions(letter, position, members=members)]
     ends = [premise.scope.end for premise in premises if premise.origin in (Origin.STATED, Origin.REQUIRED)]
     if ends and min(ends) < claim.scope.end:
         scopes.hide(claim, Extent(min(ends)))

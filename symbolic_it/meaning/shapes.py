@@ -113,6 +113,7 @@ def symbols_of(trees: Iterable[Syntax], free_only: bool = False) -> frozenset[st
     return frozenset(found | ({"x"} if found & {"p", "q"} and not free_only else set()))
 
 
+@lru_cache(1024)
 def symbol_key(name: str) -> str:
     return small(unbold(law_key(name)))
 

@@ -227,3 +227,15 @@ def test_the_callers_assumptions():
     assert verdicts(r"$$\sqrt{a^2} + a = 2a$$", assume=["a > 0"]) == "proved"
     with pytest.raises(ReadError):
         steps("$$1 = 1$$", assume=[r"\foo"])
+
+
+def test_a_step_finds_its_own_among_very_many_numbered_members():
+    text = "".join(f"Let $a_{{{k}}} = b + {k}$.\n\n" for k in range(100))
+    [step] = steps(text + "Then $a_{2} + a_{97} = 2 b + 99$.")[100:]
+    assert step.verdict == "proved" and len(step.leans_on) == 2
+
+
+def test_among_many_members_a_step_gets_those_that_are_linked_to_its_own():
+    text = "".join(f"Assume $a_{{{k}}} > {k}$.\n\n" for k in range(1, 40)) + "Assume $a_{50} > a_{2}$. "
+    assert verdicts(text + "Then $2 a_{50} > 4$.").endswith("proved")
+    assert not verdicts(text + "Then $2 a_{50} > 5$.").endswith("proved")

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 
+from symbolic_it.core.memory import REMEMBERED_FORMULAS
 from symbolic_it.meaning import shapes
 from symbolic_it.meaning.declarations import Aspect
 from symbolic_it.meaning.dependences import hidden_dependences
@@ -80,6 +82,7 @@ def _neighbours(tree: Syntax) -> Iterator[tuple[Syntax, Syntax]]:
     return (pair for run in tree.walk() if isinstance(run, Run) for pair in pairwise(run.items))
 
 
+@lru_cache(2 * REMEMBERED_FORMULAS)
 def _calls(tree: Syntax) -> list[tuple[str, Syntax]]:
     return [call for pair in _neighbours(tree) if (call := shapes.call_in(Run(pair)))]
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 
+from symbolic_it.core.memory import REMEMBERED_FORMULAS
 from symbolic_it.meaning.declarations import Aspect
 from symbolic_it.meaning.formula.members import NamedLaw, family_member
 from symbolic_it.meaning.scopes import Scopes
@@ -24,9 +26,17 @@ from symbolic_it.syntax.formula.tree import (
 
 
 def members_in(chain: Chain) -> list[NamedLaw]:
-    runs = [run.items for member in chain.members for run in member.tree.find(Run)]
-    found = (family_member(Run(pair), after_tilde=True) for items in runs for pair in pairwise(items))
+    return [law for member in chain.members if _has_members(member.tree) for law in _members(member.tree)]
+
+
+def _members(tree: Syntax) -> list[NamedLaw]:
+    found = (family_member(Run(pair), after_tilde=True) for run in tree.find(Run) for pair in pairwise(run.items))
     return [law for law in found if law is not None and law.parameters]
+
+
+@lru_cache(2 * REMEMBERED_FORMULAS)  # and not the members themselves, which know where they stand
+def _has_members(tree: Syntax) -> bool:
+    return bool(_members(tree))
 
 
 def may_be_scales(chain: Chain) -> list[str]:

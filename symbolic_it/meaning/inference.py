@@ -152,6 +152,7 @@ def _applies_sigma_only(statements: Sequence[Statement], scopes: Scopes) -> bool
     r"""Whether `\sigma` is a function throughout the document, and never a deviation."""
     trees = [member.tree for statement in statements for member in statement.chain.members]
     sigma = Sym(r"\sigma")
+    trees = [tree for tree in trees if sigma.name in tree.letters]
     uses = sum(part == sigma for tree in trees for part in tree.walk())
     runs = [part.items for tree in trees for part in tree.walk() if isinstance(part, Run)]
     calls = sum(

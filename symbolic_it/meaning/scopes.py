@@ -51,8 +51,9 @@ class Scopes:
             self._definitions.add(premise.defines.stem, premise, _member_named(premise.defines))
             return
         tables = {Origin.CLAIMED: self._claims, Origin.REQUIRED: self._required}
+        members = premise_members(premise)
         for symbol in premise.symbols if premise.is_readable or premise.origin is not Origin.REQUIRED else [""]:
-            tables.get(premise.origin, self._hypotheses).add(symbol, premise, premise_members(premise))
+            tables.get(premise.origin, self._hypotheses).add(symbol, premise, members)
 
     def premises(self) -> list[Premise]:
         return list(self._order)

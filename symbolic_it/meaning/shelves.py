@@ -37,19 +37,22 @@ def covering(entries: Sequence[Scoped], position: int) -> list[Scoped]:
 def members_in(trees: Iterable[Syntax], known: Members | None = None) -> Members:
     found = dict(known or {})
     for tree in trees:
-        for symbol, number in _members(tree):
-            found[symbol] = found.get(symbol, frozenset()) | {number}
+        own = _members(tree)
+        found |= {symbol: numbers | found.get(symbol, numbers) for symbol, numbers in own.items()} if found else own
     return found
 
 
 @lru_cache(2 * REMEMBERED_FORMULAS)
-def _members(tree: Syntax) -> frozenset[tuple[str, str]]:
+def _members(tree: Syntax) -> Members:
     parts = list(tree.walk())
     numbered = [(head_name(p), p.sub.digits) for p in parts if isinstance(p, Scripted) and isinstance(p.sub, Number)]
     numbered = [] if DOTS in parts else [(name, number) for name, number in numbered if name]
     plain = Counter(part.name for part in parts if isinstance(part, Sym)) - Counter(name for name, _ in numbered)
     whole = {*map(symbol_key, plain), *symbols_of(map(Sym, plain))}  # a measure also speaks of its law
-    return frozenset([*((symbol_key(name), number) for name, number in numbered), *((s, _ANY) for s in whole)])
+    found = dict.fromkeys(whole, _ALL)
+    for name, number in numbered:
+        found[symbol_key(name)] = found.get(symbol_key(name), frozenset()) | {number}
+    return found
 
 
 class Shelves:

@@ -70,6 +70,7 @@ def clause_cue(sentence: Sentence, offset: int) -> Cue:
     return cues[number - 1] if number else Cue(Stance.STATES)
 
 
+@lru_cache(1024)
 def stance_after(text: str) -> Stance | None:
     """The cue with which `text` starts, in languages and phrases that put it after the formula."""
     rest = text.lstrip(" )）")

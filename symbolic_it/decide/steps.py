@@ -11,10 +11,22 @@ from dataclasses import replace
 from enum import StrEnum
 
 from symbolic_it.core.budget import Budget, OutOfWork
-from symbolic_it.core.claims import Claim, Relation
+from symbolic_it.core.claims import Claim, ForAll, Relation
 from symbolic_it.core.results import Code, Result, Verdict
 from symbolic_it.core.sequences import Process
-from symbolic_it.core.terms import Add, CrossEntropy, Divergence, Extremum, Integral, Law, LawEntropy, Log, Prop, Sum
+from symbolic_it.core.terms import (
+    Add,
+    CrossEntropy,
+    Divergence,
+    Extremum,
+    Integral,
+    Law,
+    LawEntropy,
+    Log,
+    Mass,
+    Prop,
+    Sum,
+)
 from symbolic_it.decide.attempts import FIRST_PROOF, LONG_PROOF, MATRIX_PROOF, SIDE_PROOF, Allowances, Attempt
 from symbolic_it.decide.rounding import rounding
 from symbolic_it.decide.undefined_sides import undefined_side
@@ -29,6 +41,7 @@ _LAST_FOR_INEQUALITY = 7000
 _SHORT_FOR_MATRICES = 8000  # the normal form under a few hypotheses
 _REPAIR = 9000
 _FEW_HYPOTHESES = 4  # more are mostly leftovers of the document
+_FEW_WITH_A_LAW = 6
 _UNDEFINED_WORK = 3000
 _MOMENT = 0.01  # seconds
 
@@ -76,6 +89,11 @@ def _mixes_laws(goal: Prop) -> bool:
     return any(len(total.find(Law)) > 1 and not total.has(Sum, Integral) for total in inside)
 
 
+def _gives_a_conditional(prop: Prop) -> bool:
+    """In terms of another conditional law, as the formula for a tilted policy does."""
+    return isinstance(prop, ForAll) and len({mass.law for mass in prop.find(Mass) if mass.given}) > 1
+
+
 class _Step(Case):
     def __init__(self, readings: Sequence[Claim], task: Task, timeout: float, is_approximate: bool) -> None:
         super().__init__(readings, timeout, may_refute=task in (Task.MEND, Task.REFUTE))
@@ -97,6 +115,11 @@ class _Step(Case):
             return super().allowance(attempt, effort)
         if any(isinstance(prop, Process) for prop in attempt.claim.hypotheses):
             return attempt.allowances.search  # a model of a sample with given moments is dearer to find than a proof
+        if (
+            any(map(_gives_a_conditional, attempt.claim.hypotheses))
+            and len(attempt.claim.hypotheses) <= _FEW_WITH_A_LAW
+        ):
+            return attempt.allowances.search if effort is Effort.QUICK else 0  # no trial meets such a formula
         is_lean = len(attempt.claim.hypotheses) <= _FEW_HYPOTHESES
         is_optimum = attempt.claim.goal.has(Extremum) or any(p.has(Extremum) for p in attempt.claim.hypotheses)
         if is_optimum:  # few of these can be evaluated

@@ -29,6 +29,8 @@ def _uses(context: Context, index: Index, summand: Poly) -> Iterator[Use]:
         yield from _stretches(context, index.var, summand) if index.domain == t.REAL_LINE else ()
         yield from _beta(context, index.var, summand) if index.domain == t.Interval(t.ZERO, t.ONE) else ()
     [(monomial, _)] = summand
+    if isinstance(index.domain, t.Range) and not index.endless:
+        yield from _binomial(context, index.var, monomial)
     if (shape := _shape(index.var, monomial)) is None:
         return
     degree = context.normal(shape.degree).constant
@@ -48,6 +50,16 @@ def _series(shape: _Shape, order: int) -> Iterator[Use]:
     by_factorials = {0: ("geometric sum", "geometric sum from 0 on", "geometric"), 1: ("poisson",), 2: ("binomial",)}
     for name in by_factorials.get(len(shape.factorials), ()):
         yield name, (order, shape.linear, shape.ratio)
+
+
+def _binomial(context: Context, x: t.Var, summand: Monomial) -> Iterator[Use]:
+    """`r^x s^(n - x)`, where a sign is not known."""
+    powers = [base.term for base, _ in summand if isinstance(base.term, t.Pow) and base.kind is Kind.PLAIN]
+    falling = [power for power in powers if not context.normal(power.exponent + x).depends_on(x)]
+    rest = tuple(item for item in summand if item[0].term not in falling[:1])
+    shape = _shape(x, rest) if powers else None
+    if shape is not None and len(shape.factorials) == 2:
+        yield "binomial theorem", (0, falling[0].base if falling else 1, shape.ratio * t.exp(shape.linear))
 
 
 def _integrals(domain: t.Interval, shape: _Shape, order: int | None) -> Iterator[Use]:

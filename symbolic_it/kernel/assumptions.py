@@ -9,8 +9,9 @@ from itertools import combinations
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, substitute
-from symbolic_it.core.claims import And, ForAll, HasLaw, Iff, Implies, Independent, Markov, Relation, relation
+from symbolic_it.core.claims import NEGATED, And, ForAll, HasLaw, Iff, Implies, Independent, Markov, Relation, relation
 from symbolic_it.core.families import FAMILIES
+from symbolic_it.core.node import Node
 from symbolic_it.core.sequences import Process
 from symbolic_it.kernel.algebra import divide, factor, multiply, power, vanishes_with
 from symbolic_it.kernel.context import Context, Fact, General, Rewrite
@@ -82,13 +83,20 @@ def _take(target: Context, inner: Context, prop: t.Prop, scope: General, *, inha
             _take(target, inner.assuming([premise]), conclusion, narrower, inhabited=False)
         case Relation():
             gap, signs = usable_gap(inner, prop), SIGNS_OF[prop.op]
+            doubtful: list[t.Prop] = []
             if signs == NULL and scope.bound:
                 # A general equation speaks only of where its conditionals are defined.
                 for given in (inner.normal(t.Mass(mass.law, mass.given)) for mass in prop.find(t.Mass) if mass.given):
                     if not all(vanishes_with(inner, monomial, given) for monomial in gap.terms):
                         gap = multiply(inner, gap, given)
-            if inner.sign(gap).isdisjoint(signs):
+                        doubtful += [relation(given.term, ">", 0)] if 0 in inner.sign(given) else []
+            if len(doubtful) > 1 and not scope.premises:  # the product could not be solved for a mass
+                _take(target, inner, Implies(And(tuple(doubtful)), prop), scope, inhabited=False)
+            elif inner.sign(gap).isdisjoint(signs):
                 target.absurd |= inhabited
+                match scope:
+                    case General((), (Relation() as premise,)):  # as `b < 0 => a != 0` leaves `b >= 0` at `a = 0`
+                        _take(target, target, replace(premise, op=NEGATED[premise.op]), _PLAIN, inhabited=False)
             else:
                 _add_fact(target, inner, gap, signs, scope)
 
@@ -183,11 +191,12 @@ def _nonzero_with(context: Context, poly: Poly) -> list[Poly]:
 def _solved(context: Context, gap: Poly, scope: General) -> Rewrite | None:
     """The equation `gap = 0`, solved for the atom that it most plainly determines."""
 
-    def rank(base: Atom) -> tuple[bool, int, int, str]:
+    def rank(base: Atom) -> tuple[bool, bool, int, int, str]:
         kinds = (t.Sum, t.Integral, t.Entropy, t.Mass, t.Const, t.Size, t.Apply, t.Var)
         place = next((k for k, kind in enumerate(kinds) if isinstance(base.term, kind)), len(kinds))
         place += getattr(base.term, "sort", t.Sort.REAL) is not t.Sort.REAL
-        return gap.powers_of(base)[1].constant is None, place, -len(base.key), base.key
+        is_count = bool(scope.bound) and base.term.has(t.Indicator)  # as in an empirical law; it would not recur
+        return is_count, gap.powers_of(base)[1].constant is None, place, -len(base.key), base.key
 
     variables = {var for var, _ in scope.bound}
     linear = [
@@ -199,9 +208,14 @@ def _solved(context: Context, gap: Poly, scope: General) -> Rewrite | None:
         if not fixed and context.sign(powers[1]) <= NONZERO and context.is_finite(powers[1]):
             value = divide(context, -powers.get(0, Poly({})), powers[1]).term
             rewrite = Rewrite(scope.bound, scope.premises, scope.cues, base, value)
-            if not any(resembles(rewrite, part) for part in value.walk()):
+            if not any(resembles(rewrite, _unbound(part)) for part in value.walk() if type(part) is type(base.term)):
                 return rewrite
     return None
+
+
+def _unbound(part: Node) -> Node:
+    """A part of a sum, as it is when the sum is opened."""
+    return substitute(part, {var: t.Var("@" + var.name, var.sort) for var in free_vars(part) if var.name[0] == "#"})
 
 
 def _add_rewrite(context: Context, rewrite: Rewrite) -> None:

@@ -11,7 +11,7 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from symbolic_it.core.claims import Op, Relation
-from symbolic_it.core.terms import Domain, Extremum, Prop, Term, Var
+from symbolic_it.core.terms import Domain, Extremum, Prop, Sum, Term, Var
 from symbolic_it.kernel.entropic import Entropic
 
 
@@ -98,6 +98,23 @@ class Steps:
 
 
 @dataclass(frozen=True)
+class Renumbered:
+    """A sum over a range, less the same sum with `origin + i` for its index, or `origin - i`."""
+
+    total: Sum
+    origin: Term
+    is_reversed: bool
+
+
+@dataclass(frozen=True)
+class Cut:
+    """A sum over a range, less its terms up to `last` and its terms after it."""
+
+    total: Sum
+    last: Term
+
+
+@dataclass(frozen=True)
 class Optimum:
     """An extremum less its value, or its place, at `at`. `others` proves that no other point does as well."""
 
@@ -142,6 +159,8 @@ Reason: TypeAlias = (
     | Have
     | MeanValue
     | Steps
+    | Renumbered
+    | Cut
     | Optimum
     | Vanishing
     | Enclosure

@@ -52,6 +52,13 @@ MOMENTS = {
         (1 + _Q) ** b / t.Fn("factorial", (b,)),
         (relation(b, ">=", 0), *_positive(_Q)),
     ),
+    "binomial theorem": Moment(
+        Axiom.BINOMIAL_MOMENTS,
+        t.Range(t.ZERO, b),
+        r**x * s ** (b - x) / (t.Fn("factorial", (x,)) * t.Fn("factorial", (b - x,))),
+        (r + s) ** b / t.Fn("factorial", (b,)),
+        (relation(b, ">=", 0), relation(k, "=", 0)),
+    ),
     "normal": Moment(
         Axiom.NORMAL_MOMENTS,
         t.REAL_LINE,

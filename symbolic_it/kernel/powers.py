@@ -129,6 +129,9 @@ def _whole_power(context: Context, base: Poly, exponent: Poly) -> Poly:
     offset = exponent.terms.get((), 0)
     if offset and (context.sign(base) <= NONZERO or (offset > 0 and context.sign(exponent - offset) <= NONNEGATIVE)):
         return multiply(context, raised_to(context, base, exponent - offset), power(context, base, int(offset)))
+    steps = [Poly({monomial: 1}) * c for monomial, c in exponent]
+    if len(steps) > 1 and all(context.sign(step) <= NONNEGATIVE for step in steps):
+        return multiply(context, *[raised_to(context, base, step) for step in steps])
     return Poly.of(atom(Pow(base.term, exponent.term)))
 
 

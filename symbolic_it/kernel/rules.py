@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import reduce
 
 from symbolic_it.core import terms as t
@@ -193,6 +194,8 @@ def conclusion(context: Context, reason: c.Reason) -> tuple[Poly, Signs]:
             return _mean_value(context, reason)
         case c.Steps():
             return _steps(context, reason)
+        case c.Renumbered() | c.Cut():
+            return _regrouped(context, reason), NULL
         case c.Optimum():
             return _optimum(context, reason)
         case c.Vanishing():
@@ -301,6 +304,28 @@ def _steps(context: Context, reason: c.Steps) -> tuple[Poly, Signs]:
     step = value(inner, reason.var + 1) - value(inner, reason.var)
     establish(inner, relation(step.term, reason.op, 0), reason.step)
     return value(context, high.term) - value(context, low.term), times(SIGNS_OF[reason.op], length)
+
+
+def _regrouped(context: Context, reason: c.Renumbered | c.Cut) -> Poly:
+    total, point = reason.total, reason.last if isinstance(reason, c.Cut) else reason.origin
+    [var], span = total.vars, total.domain
+    if not isinstance(span, t.Range) or total.where or var in free_vars(point) or span.low == -t.INFINITY:
+        raise Rejected("not a plain sum over a range")
+    require(context.is_integer(context.normal(point)), "the point is not known to be an integer")
+    whole, endless = _finite(context, total), span.high == t.INFINITY
+    # A series that is written out could diverge, and be solved for from its own tail.
+    require(not endless or all(base.term.has(t.Apply) for base in whole.atoms if base.kind is Kind.SUM), "no family")
+    if isinstance(reason, c.Cut):
+        require(context.contains(t.Range(span.low - 1, span.high), point), "the point is not known to lie inside")
+        parts = [replace(total, domain=half) for half in (t.Range(span.low, point), t.Range(point + 1, span.high))]
+    elif reason.is_reversed:
+        require(not endless, "a series has no last term")
+        moved = t.Range(point - span.high, point - span.low)
+        parts = [t.Sum((var,), moved, substitute(total.body, {var: point - var}))]
+    else:
+        moved = t.Range(span.low - point, span.high if endless else span.high - point)
+        parts = [t.Sum((var,), moved, substitute(total.body, {var: point + var}))]
+    return whole - Poly.sum(_finite(context, part) for part in parts)
 
 
 def rivals(context: Context, extremum: t.Extremum, at: t.Term) -> tuple[Context, Relation, Poly]:

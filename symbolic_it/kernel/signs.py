@@ -155,7 +155,7 @@ def of_sum(outer: Context, inner: Context, indices: list[Index], body: Poly, sig
             total = index.over(total)
         if weight.kind is Kind.PLAIN and body.single is not weight and inner.sign(Poly.of(weight)) <= NONNEGATIVE:
             strict = inner.where_nonzero(((weight, 1),)).sign(body) <= signs - NULL
-            if strict and (outer.normal(total).constant or 0) > 0:
+            if strict and outer.sign(outer.normal(total), 0) <= POSITIVE:
                 return signs - NULL
     return signs | NULL
 

@@ -24,7 +24,7 @@ from symbolic_it.kernel.errors import Rejected
 from symbolic_it.kernel.facts import rewritten
 from symbolic_it.kernel.moments import closed_form
 from symbolic_it.kernel.polynomial import UNIT, Atom, Kind, Monomial, Poly, Value, atom, order
-from symbolic_it.kernel.powers import exponential, logarithm, raised_to, require_finite
+from symbolic_it.kernel.powers import exponential, logarithm, magnitude, raised_to, require_finite
 from symbolic_it.kernel.sequences import count_of, over_members, require_summable, shifted, telescoped
 from symbolic_it.kernel.signset import NONNEGATIVE, NONPOSITIVE, POSITIVE
 
@@ -305,6 +305,9 @@ def product(context: Context, term: t.Product) -> Poly:
             value = raised_to(context, part, count)
         elif inner.sign(part) <= POSITIVE:
             value = exponential(context, summed(inner, [index], logarithm(inner, part)))
+        elif len(part.terms) == 1 and (root := part.atoms[0]).kind is Kind.ABS and not part.single:
+            whole = context.normal(t.Product((index.var,), index.domain, root.inner.term))
+            value = magnitude(context, whole, max(part.powers_of(root)))
         else:
             [name] = (names := canonical_names([index.var], part.term)).values()
             renamed = context.blank.normal(substitute(part.term, names))

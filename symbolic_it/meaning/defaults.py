@@ -2,20 +2,34 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from symbolic_it.core import terms as t
-from symbolic_it.core.binding import free_vars
-from symbolic_it.core.claims import Claim, ForAll, Relation, relation
+from symbolic_it.core.binding import expand_definitions, free_vars
+from symbolic_it.core.claims import Claim, Definition, ForAll, Relation, relation
+from symbolic_it.core.errors import LimitError
 from symbolic_it.core.node import Node
 
 
-def positive_masses(goal: t.Prop) -> list[t.Prop]:
-    """Whoever divides by a mass, or applies a function to its log, takes it to be positive."""
+def taken_positive(goal: t.Prop, hypotheses: Sequence[t.Prop]) -> list[t.Prop]:
+    """Whoever divides by a mass, or applies a function to its log, takes it to be positive.
+
+    So does whoever multiplies any number of powers, such as `p^{x_i}`, with their bases.
+    """
+    with suppress(LimitError):
+        goal = expand_definitions(goal, [prop for prop in hypotheses if isinstance(prop, Definition)])
+    powers = [power for product in goal.find(t.Product) for power in product.find(t.Pow)]
+    bases = [power.base for power in powers if power.exponent.has(t.Apply, t.Div) and free_vars(power.exponent)]
     functions = [part for part in goal.walk() if isinstance(part, t.Apply | t.Pow | t.Fn | t.Derivative)]
     places = [quotient.bottom for quotient in goal.find(t.Div)] + [log for f in functions for log in f.find(t.Log)]
+    # A formula for a conditional law speaks only of where its condition is possible.
+    given = {mass.law for prop in hypotheses if isinstance(prop, ForAll) for mass in prop.find(t.Mass) if mass.given}
+    conditions = [t.Mass(mass.law, mass.given) for mass in goal.find(t.Mass) if mass.given and mass.law in given]
+    places += [mass for mass in conditions if len(given) > 1 and free_vars(mass) <= free_vars(goal)]
     found: list[t.Prop] = []
-    for mass in (mass for place in places for mass in place.find(t.Mass)):
+    for mass in (*(mass for place in places for mass in place.find(t.Mass)), *filter(free_vars, bases)):
         prop: t.Prop = relation(mass, ">", 0)
         for var in sorted(free_vars(mass) - free_vars(goal), key=lambda var: var.name):
             prop = ForAll((var,), var.sort if isinstance(var.sort, t.Alphabet) else None, prop)

@@ -18,7 +18,7 @@ from symbolic_it.core.sequences import Process
 from symbolic_it.meaning import shapes
 from symbolic_it.meaning.changed_parts import changed_parts
 from symbolic_it.meaning.declarations import Aspect, Origin, Premise
-from symbolic_it.meaning.defaults import existing_members, positive_masses, with_one_model
+from symbolic_it.meaning.defaults import existing_members, taken_positive, with_one_model
 from symbolic_it.meaning.documents import Compiled
 from symbolic_it.meaning.doubts import Doubt, Wording, about_the_part, doubts_with_table
 from symbolic_it.meaning.families import may_be_scales
@@ -32,6 +32,7 @@ from symbolic_it.meaning.formula.readings import Assumption
 from symbolic_it.meaning.formula.scope import Unmodelled
 from symbolic_it.meaning.formula.statements import conjuncts
 from symbolic_it.meaning.inference import log_base
+from symbolic_it.meaning.prose.phrasebook import phrase
 from symbolic_it.meaning.prose.stances import Stance
 from symbolic_it.meaning.shapes import Shape
 from symbolic_it.meaning.statements import Statement
@@ -158,7 +159,10 @@ class Elaborator:
     def _conventions(self, trees: Sequence[Syntax]) -> Conventions:
         position = self.statement.position
         names = {name for tree in trees for name in (*letters_in(tree), *map(_labelled, tree.find(Scripted)))}
-        names |= set(map(capital, names))
+        names |= {
+            *map(capital, names),
+            *(spelling(found) for tree in trees for found in tree.find(Scripted) if found.sup),
+        }
 
         def bound(aspect: Aspect) -> dict[str, object]:
             bindings = (self.scopes.binding(aspect, name, position) for name in sorted(names))
@@ -226,6 +230,8 @@ class Elaborator:
             yield Doubt(Code.SECOND_MEANING, f"`{spelling(head)}` may name another quantity", spelling(head))
         for premise in case.leans_on:
             name = premise.defines
+            if phrase("sentence", "two_way").search(premise.words):
+                yield Doubt(Code.HEDGED, f"some books mean the opposite by {premise}")
             if premise.origin is not Origin.REQUIRED and _is_another_case(statement.chain, premise):
                 yield Doubt(Code.SECOND_MEANING, f"it may state another case than {premise}", topic="case")
             if premise.shape is Shape.LAW and case.claim.goal.has(t.Law):
@@ -274,7 +280,7 @@ def _case(reading: Reading, goal: Elaborated, premises: dict[Assumption, Premise
     hypotheses = linked_to(goal.prop, [*sources, *reading.implied])
     open_in = {var for prop in (goal.prop, *hypotheses) if not isinstance(prop, Definition) for var in free_vars(prop)}
     unsaid = [bound for var in sorted(open_in, key=lambda var: var.name) for bound in reading.index_ranges.get(var, ())]
-    divisors = positive_masses(goal.prop) if divisors_are_positive else ()
+    divisors = taken_positive(goal.prop, hypotheses) if divisors_are_positive else ()
     unsaid += [*existing_members(goal.prop), *(p for p in divisors if not has_events(p))]
     unsaid += usually_binary(Claim(goal.prop, tuple(hypotheses)))
     unsaid += reading.customary

@@ -227,6 +227,9 @@ def _premises(scopes: Scopes, description: Description, paragraph: Paragraph, se
             if premise.shape is Shape.RANGE:
                 lifetimes.supersede(scopes, premise, paragraph.extent_of(sentence).start)
             scopes.add(premise)
+            if "support" in description.properties:
+                name = spelling(premise.chain.members[0].tree)
+                scopes.bind(Binding(name, Aspect.LISTED, premise.chain, premise.home, place=premise.place))
     return bool(assumptions)
 
 

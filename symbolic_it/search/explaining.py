@@ -19,6 +19,8 @@ _MONOTONE = "exp and ln being increasing"
 _METHODS: dict[type, str] = {
     c.MeanValue: "the sign of a derivative",
     c.Steps: "induction",
+    c.Renumbered: "renumbering a sum",
+    c.Cut: "cutting a sum in two",
     c.Optimum: "comparing all points with the optimum",
     c.Square: "a square being nonnegative",
     c.Assumed: "the hypotheses",

@@ -115,3 +115,18 @@ def in_nats(context: Context, poly: Poly) -> tuple[Poly, Poly]:
 
 def replaced(tree: Node, old: t.Term, new: t.Term) -> Node:
     return new if tree == old else tree.map(lambda child: replaced(child, old, new))
+
+
+def linear_parts(factor: t.Term, term: t.Term) -> Iterator[tuple[t.Term, t.Term]]:
+    """The terms of a linear combination, each with its factor."""
+    match term:
+        case t.Add(terms):
+            yield from (found for part in terms for found in linear_parts(factor, part))
+        case t.Neg(arg):
+            yield from linear_parts(-factor, arg)
+        case t.Div(top, bottom):
+            yield from linear_parts(factor / bottom, top)
+        case t.Mul(factors) if total := next((part for part in factors if isinstance(part, t.Sum)), None):
+            yield t.Mul((factor, *(part for part in factors if part is not total))), total
+        case _:
+            yield factor, term

@@ -34,8 +34,10 @@ from symbolic_it.search.fano import by_fano
 from symbolic_it.search.goals import Goal, Tactic, accepts, over
 from symbolic_it.search.hopeless import has_counterexample, looks_false
 from symbolic_it.search.markov import by_markov
+from symbolic_it.search.ranges import by_ranges
 from symbolic_it.search.scaling import by_scale
 from symbolic_it.search.shannon import by_entropies
+from symbolic_it.search.subsets import by_subsets
 from symbolic_it.search.supporting_lines import by_supporting_lines
 from symbolic_it.search.unfolding import parts_to_unfold
 
@@ -44,7 +46,9 @@ SHARE = 0.75  # of the remaining work, for one tactic: no single one can starve 
 SAFE_SHARE = 0.95  # for a tactic that loses nothing where it applies
 SAFE_TACTICS: tuple[Tactic, ...] = (by_entropies, by_fano, rearranging.by_corners, rearranging.by_coverage)
 TACTICS: tuple[Tactic, ...] = (
+    by_subsets,
     by_supporting_lines,
+    by_ranges,
     by_scale,
     tangents.by_tangents,
     rearranging.by_factors,
@@ -171,6 +175,7 @@ class Search:
         if not _knows_of_sums(context) and any(looks_false(context, upper.gap * sign) for sign in (1, -1)):
             return
         yield from equality_cases.by_vanishing(upper, goal)
+        yield from by_ranges(upper, "=")
         yield from induction.by_steps(upper, "=")
         if depth > 0 and context.is_finite(upper.gap) and upper.gap.term.has(t.Fn, t.Indicator, t.Pow):
             for frame, summand in termwise.summands(context, upper.gap):

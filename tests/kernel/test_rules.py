@@ -23,6 +23,7 @@ from symbolic_it.search.prover import Proved, find_proof
 
 x, y, u = map(t.Var, "xyu")
 i, n = t.Var("i", t.Sort.INTEGER), t.Var("n", t.Sort.COUNT)
+m = t.Var("m", t.Sort.COUNT)
 a_i = t.Apply("a", (i,), "sub")
 UP_TO_N = t.Range(t.ONE, n)
 MINUS = -t.ONE
@@ -122,6 +123,20 @@ RULES = {
             claim(r"e^x > 3 x ;; 0 \le x \le 2"),
             c.by(c.Enclosure(t.exp(x) - 3 * x, ((x, Fraction(0), Fraction(1, 2)),))),
         ),
+    ),
+    "renumbered": (
+        (
+            claim(r"\sum_{i=1}^n a_i^2 = \sum_{i=1}^n a_{n+1-i}^2"),
+            c.by(c.Renumbered(SQUARES, n + 1, True)),
+        ),
+        (
+            Claim(relation(SQUARES, "=", t.Sum((i,), t.Range(1 - x, n - x), t.Apply("a", (i + x,)) ** 2))),
+            c.by(c.Renumbered(SQUARES, x, False)),
+        ),
+    ),
+    "cut": (
+        (claim(r"\sum_{i=1}^n a_i^2 \ge \sum_{i=1}^m a_i^2 ;; m \le n"), c.by(c.Cut(SQUARES, m))),
+        (claim(r"\sum_{i=1}^n a_i^2 \ge \sum_{i=1}^m a_i^2"), c.by(c.Cut(SQUARES, m))),
     ),
     "split": (
         (claim(r"x |x| + x^2 \ge 0"), c.Split(x, c.EVIDENT, c.EVIDENT, c.EVIDENT)),
@@ -225,6 +240,13 @@ def evaluable(term):
         return evaluable(term.term)
     term = term.map(evaluable)
     return replace(term, arg=t.Fn("abs", (term.arg,))) if isinstance(term, t.Log) else term
+
+
+def test_a_series_that_is_written_out_is_not_solved_for_from_its_tail():
+    series = t.Sum((i,), t.Range(t.ZERO, t.INFINITY), x**i)
+    tail = t.Sum((i,), t.Range(t.ONE, t.INFINITY), x**i)
+    with pytest.raises(Rejected, match="no family"):
+        certify(Claim(relation(series, "=", 1 + tail), (relation(x, ">", 2),)), [c.by(c.Cut(series, t.ZERO))])
 
 
 def test_an_undefined_multiplier_gives_nothing():

@@ -709,13 +709,13 @@ class _Resolver:
         span = span_of(scope, use.under, use.tree)
         if span.limits is not None:
             low, high = span.limits
-            ends = [name for end in span.limits for name in letters_in(end)]
+            ends = [name for end in span.limits for name in _unrounded(end)]
             if use.under.high is not None or use.under.within is not None:
                 if not any(name in scope.bound for name in ends):
                     self.mark_first(letter, "limits", span.limits)
                 self.mark_whole(name for name in ends if name not in scope.bound)
                 is_count = len(letters_in(high)) == 1 and not letters_in(low)
-                counts = letters_in(high) if is_count else []
+                counts = [name for name in letters_in(high) if is_count and (name in ends or name in customs.COUNTS)]
                 if is_letter(high) and not parts_of(high).sup and (parts_of(high).sub or not self.known.distributed):
                     counts.append(spelling(high))
                 self.mark_whole((name for name in counts if name not in scope.bound), Sort.COUNT)
@@ -803,6 +803,13 @@ class _Resolver:
     def base(self, use: Use) -> None:
         if use.scope.is_goal and (base := base_of(use.scope, use.tree)) not in self.known.bases:
             self.mark_scope(bases=(*self.known.bases, base))
+
+
+def _unrounded(limit: Syntax) -> list[str]:
+    """The letters of a limit that must be integers. A floor takes any number."""
+    rounded = [group for group in limit.find(Group) if group.bracket in (r"\lfloor", r"\lceil")]
+    reals = {name for group in rounded for name in letters_in(group)} - customs.LENGTHS
+    return [name for name in letters_in(limit) if name not in reals]
 
 
 def _is_symbolic_index(index: Syntax) -> bool:

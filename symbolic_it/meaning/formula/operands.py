@@ -39,6 +39,7 @@ from symbolic_it.meaning.formula.named_functions import named_function
 from symbolic_it.meaning.formula.names import core, is_capital, unbold
 from symbolic_it.meaning.formula.scope import Choice, Scope, Unmodelled, fail
 from symbolic_it.meaning.formula.set_syntax import INDICATORS
+from symbolic_it.meaning.formula.sets import set_builder, written_set
 from symbolic_it.meaning.formula.sums import Index, summation
 from symbolic_it.meaning.formula.variables import is_random, sole_variable, variable_as_term
 from symbolic_it.syntax.document.model import LetterKind
@@ -155,6 +156,15 @@ def _unscripted(scope: Scope, tree: Syntax) -> Term:
     raise fail(f"`{spelling(tree)}` is not expected here", tree)
 
 
+def _typical_member(scope: Scope, name: Syntax) -> Syntax | None:
+    r"""The `x` of a set `\{x : ...\}` of outcomes or of sequences."""
+    group = written_set(scope, name)
+    built = set_builder(group) if group is not None else None
+    if built is None or not (paths.is_block(scope, built[0]) or scope.known[spelling(built[0])].outcome_of):
+        return None
+    return built[0]
+
+
 def _size(scope: Scope, tree: Syntax) -> Term | None:
     r"""`|\mathcal{X}|`, and `|X|` outside an expectation."""
     if not is_letter(tree):
@@ -162,7 +172,7 @@ def _size(scope: Scope, tree: Syntax) -> Term | None:
     name, parts, known = spelling(tree), parts_of(tree), scope.known
     if (variable := known[name].alphabet_of) is not None:
         return Size(scope.alphabet(variable))
-    if isinstance(member := known[name].summed_by, Sym):
+    if (member := known[name].summed_by or _typical_member(scope, tree)) is not None and is_letter(member):
         counted = summation(scope, Sym(r"\sum"), [Index(member, within=tree)], Number("1"), lambda _: ONE)
         if isinstance(counted, Sum) and counted.where is not None:
             return counted

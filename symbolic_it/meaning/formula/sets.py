@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from symbolic_it.core.claims import relation
+from symbolic_it.core.claims import And, relation
 from symbolic_it.core.terms import MAIN_LAW, Apply, Mass, Prop, Term
 from symbolic_it.meaning.formula import customs
 from symbolic_it.meaning.formula.letters import abbreviation_for, name_of
@@ -67,17 +67,31 @@ def written_set(scope: Scope, tree: Syntax) -> Group | None:
     return group
 
 
+def set_builder(group: Group) -> tuple[Syntax, Syntax | None, Related] | None:
+    r"""The letter, the set and the test of `\{x \in S : test\}`. The test may hold bars of its own."""
+    letter, *tests = split(group.body, ":")
+    letter, *tests = (letter, *tests) if tests else split(group.body, "|")
+    letter, within = letter.members if isinstance(letter, Related) and letter.signs == (r"\in",) else (letter, None)
+    if group.bracket == r"\{" and len(tests) == 1 and isinstance(tests[0], Related):
+        return letter, within, tests[0]
+    return None
+
+
 def lies_in(scope: Scope, subject: Syntax, value: Term, tree: Syntax) -> Prop:
     """`subject`, whose term is `value`, lies in a set. Of a set that no formula gives, any choice may be made."""
     items, name = items_of(tree), spelling(tree)
     if head_name(items[0]) == r"\mathrm{supp}" and len(items) == 2 and (found := _support(scope, items[1], value)):
         return found
     group = written_set(scope, tree)
-    if group is not None and group.bracket == r"\{":
-        letter, *tests = split(group.body, ":", "|")
-        letter = letter.members[0] if isinstance(letter, Related) and letter.signs == (r"\in",) else letter
-        if len(tests) == 1 and isinstance(tests[0], Related) and isinstance(letter, Sym):
-            return scope.condition(replaced(tests[0], {letter: subject}))
+    if group is not None and (built := set_builder(group)) is not None:
+        letter, within, test = built
+        if isinstance(letter, Sym) or letter == subject:
+            holds = scope.condition(replaced(test, {letter: subject}))
+            variable = getattr(getattr(value, "sort", None), "name", "")
+            is_whole = within is None or is_alphabet(scope, within, variable)
+            return (
+                holds if is_whole or within is None else And((lies_in(scope.deeper(), subject, value, within), holds))
+            )
     if not scope.known[name].is_partial:
         scope.guess("set", name, f"no formula says what the set `{name}` is")
     outer = [term for letter, term in scope.bound.items() if letter in letters_in(tree) and term != value]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from symbolic_it.core.claims import And
 from symbolic_it.core.terms import (
@@ -173,10 +173,18 @@ def summation(
         return read(scope.but(in_log=False))
     index, is_sum = indices[0], head_name(sign) == r"\sum"
     if is_sum and index.low is None and paths.is_block(scope, index.tree):
-        if index.conditions or not paths.is_every_block(index.tree, index.within):
-            raise Unmodelled("a sum over only some of the sequences is not modelled", index.tree.at)
         inner, block = paths.bind(scope, index.tree, "sum")
-        return total((block,), summation(inner, sign, indices[1:], body, read))
+        tests = list(map(inner.condition, index.conditions))
+        if index.within is not None and not paths.is_every_block(index.tree, index.within):
+            tests.insert(0, lies_in(inner, index.tree, block, unbraced(index.within)))
+        whole = total((block,), summation(inner, sign, indices[1:], body, read))
+        if tests and not isinstance(whole, Sum):
+            raise Unmodelled("a sum over only some continuous sequences is not modelled", index.tree.at)
+        return (
+            replace(whole, where=And(tuple(tests)) if tests[1:] else tests[0])
+            if isinstance(whole, Sum) and tests
+            else whole
+        )
     domain, letters = _domain(scope, index, body)
     var = next(iter(letters.values()))
     inner = scope.binding(letters, "sum" if is_sum else "product")

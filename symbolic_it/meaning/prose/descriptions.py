@@ -17,6 +17,8 @@ _SYMBOL = rf"(?:{FORMULA}|(?<![A-Za-z0-9'’-])(?-i:[U-Z])(?![A-Za-z0-9'’-]))"
 _TAKES_OBJECTS = (
     "independent_of",
     "function_of",
+    "support",
+    "drawn_from",
     "depends_on",
     "subset_of",
     "conditionally",

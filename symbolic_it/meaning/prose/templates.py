@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from symbolic_it.meaning.formula.names import unbold
 from symbolic_it.meaning.prose.convexity import curvatures_in
 from symbolic_it.meaning.prose.descriptions import Description
 from symbolic_it.meaning.prose.phrasebook import phrase
@@ -71,12 +72,18 @@ def formulas_in(description: Description, symbols: list[str]) -> Iterator[tuple[
             subject = _ARGUMENTS.sub("", symbol) if key in _OF_FUNCTIONS else symbol
             is_oblong = key == "orthogonal" and any(a != b for a, b in _SIZE.findall(description.words))
             stated = templates[:1] if is_oblong else templates  # only its columns are orthonormal
-            yield from ((key, template.replace("#", subject)) for template in stated)
+            if key == "uniform" and (mass := _uniform_mass(description, symbol)):
+                stated = (mass,)
+            for name in dict.fromkeys([subject, unbold(subject)] if key == "one_hot" else [subject]):
+                yield from ((key, template.replace("#", name)) for template in stated)
     yield from curvatures_in(description, symbols)
     yield from (("independent", latex) for latex in _independence(description, symbols))
     yield from _of_sequence(description)
     yield from (("disjoint", latex) for latex in _disjointness(description, symbols))
     yield from _moments(description)
+    for law in properties.get("support", ()):
+        if len(symbols) == 1 and re.fullmatch("[A-Z]", symbols[0]) and re.fullmatch("[pqPQ]", law.strip()):
+            yield "support", rf"{symbols[0]} = \{{x : {law}(x) > 0\}}"
     if "markov" in properties and len(symbols) > 2:
         yield "markov", r" \to ".join(symbols)
     if len(wholes := properties.get("subset_of", ())) == 1 and _are_capitals(*symbols, *wholes):
@@ -84,6 +91,14 @@ def formulas_in(description: Description, symbols: list[str]) -> Iterator[tuple[
     if arguments := properties.get("function_of"):
         for symbol in symbols if _are_capitals(*symbols, *arguments) else ():
             yield "function_of", rf"{symbol} = \varphi_{{{symbol}}}({', '.join(arguments)})"
+
+
+def _uniform_mass(description: Description, symbol: str) -> str | None:
+    r"""For a letter that is itself "the uniform distribution on \mathcal{X}", and no variable that follows it."""
+    alphabet = re.search(r"(be|is|denotes?) the uniform \w+ (on|over) (\\mathcal\s*\{?([XYZ])\}?)$", description.words)
+    if alphabet is None or symbol not in tuple("uqrQ"):
+        return None
+    return rf"#({alphabet[4].lower()}) = \frac{{1}}{{|{alphabet[3]}|}}"
 
 
 def _members(description: Description) -> str | None:
@@ -100,6 +115,8 @@ def _members(description: Description) -> str | None:
 
 def _of_sequence(description: Description) -> Iterator[tuple[str, str]]:
     properties, members = description.properties, _members(description)
+    if any(re.fullmatch(r"\s*[pqPQ](_\{?X\}?)?(\(x\))?\s*", law) for law in properties.get("drawn_from", ())):
+        properties = {**properties, "iid": ()}  # one law, with no index
     if members and not {"conditionally", "independent_of"} & set(properties):
         yield from (
             (key, rf"{members} \sim \mathrm{{{word}}}") for key, word in _OF_SEQUENCES.items() if key in properties

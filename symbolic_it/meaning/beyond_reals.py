@@ -62,9 +62,10 @@ def _causes(tree: Syntax, chain: Chain, scopes: Scopes, position: int) -> Iterat
         is_a_set = listed and isinstance(listed.value, Chain) and is_bracket(listed.value.members[-1].tree, r"\{")
         if is_a_set and Sym(letter) in items_of(tree) and any(is_sign(x, "+", "-", r"\times") for x in items_of(tree)):
             yield f"`{letter}` is a set, and no number"
-        is_barred = letter.startswith(r"\bar{") and not scopes.definitions(letter, position)
-        if is_barred and scopes.binding(Aspect.STATISTIC, letter, position):
-            yield f"the words make `{letter}` something else than a mean, and no formula says what"
+        # A `\sigma` only loses its default formula.
+        is_unusual = letter != r"\sigma" and scopes.binding(Aspect.UNUSUAL, letter, position)
+        if is_unusual and not scopes.definitions(letter, position):
+            yield f"the words give `{letter}` another meaning than its usual one, and no formula says which"
         if scopes.binding(Aspect.COMPLEX, letter, position):
             yield f"`{letter}` is a complex number, and those are not modelled"
         if scopes.binding(Aspect.NONCOMMUTING, letter, position):

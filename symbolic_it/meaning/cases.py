@@ -10,7 +10,7 @@ from symbolic_it.meaning.lifetimes import supposition, surely_supposed
 from symbolic_it.meaning.outline import Paragraph
 from symbolic_it.meaning.prose.phrasebook import FORMULA, phrase
 from symbolic_it.meaning.prose.sentences import Sentence
-from symbolic_it.meaning.prose.stances import Stance, clause_cue
+from symbolic_it.meaning.prose.stances import Stance, clause_cue, goes_on
 from symbolic_it.meaning.shapes import Shape
 from symbolic_it.syntax.formula.layout import Chain
 from symbolic_it.syntax.formula.tree import spelling
@@ -29,8 +29,15 @@ def is_under_test(chain: Chain, sentence: Sentence, offset: int) -> bool:
 def within_its_case(premise: Premise, paragraph: Paragraph, sentence: Sentence, offset: int, stance: Stance) -> Premise:
     """With a home that ends where the case does."""
     is_formula = premise.shape is Shape.DEFINITION
-    if is_under_test(premise.chain, sentence, offset):
+    is_one_of_several = premise.shape is Shape.VALUE and _has_other_values(premise.chain, paragraph, sentence)
+    if is_under_test(premise.chain, sentence, offset) or (is_one_of_several and stance is Stance.STATES):
         end = premise.steps[0] + 1
+    elif is_set_aside(sentence, offset) and premise.shape not in (Shape.RANGE, Shape.TYPE):
+        extent = Extent(premise.home.start, premise.steps[0] + 1)
+        return replace(premise, scope=extent if is_formula else premise.scope, home=extent, is_a_case=True)
+    elif premise.shape is Shape.VALUE and phrase("grammar", "at_times").search(sentence.text[:offset]):
+        later = paragraph.sentences[paragraph.sentences.index(sentence) + 1 :]
+        end = next((paragraph.extent_of(other).start for other in later if not goes_on(other)), paragraph.reach)
     elif premise.shape is Shape.VALUE and _is_in_passing(sentence, offset, stance):
         end = paragraph.reach
     elif is_formula and _is_an_example(sentence, offset):
@@ -42,6 +49,18 @@ def within_its_case(premise: Premise, paragraph: Paragraph, sentence: Sentence, 
     else:
         return premise
     return replace(premise, home=Extent(premise.home.start, min(premise.home.end, end)), is_a_case=True)
+
+
+def is_set_aside(sentence: Sentence, offset: int) -> bool:
+    """After "instead of", "unlike" or "ideally"."""
+    return phrase("grammar", "sets_aside").search(sentence.text[:offset]) is not None
+
+
+def _has_other_values(value: Chain, paragraph: Paragraph, sentence: Sentence) -> bool:
+    """As in "the roots are x = 1 and x = 2"."""
+    passages = paragraph.passages[sentence.first : sentence.first + len(sentence.mentions)]
+    inline = [chain for passage in passages if not passage.formula.display for chain in passage.chains if chain.signs]
+    return len({chain.members[-1].tree for chain in inline if chain.members[0].tree == value.members[0].tree}) > 1
 
 
 def _is_an_example(sentence: Sentence, offset: int) -> bool:

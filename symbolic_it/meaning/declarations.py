@@ -97,12 +97,12 @@ class Aspect(StrEnum):
     COMPLEX = "complex"
     EVENTS = "events"  # "B_1, ..., B_n are events"; with no symbol, words by which they may fill the space
     ROW = "row"  # a vector that is no column
-    DRAWN = "drawn"  # a random vector or matrix, whatever its letter
+    DRAWN = "drawn"  # it is random, whatever its letter
     NONCOMMUTING = "noncommuting"  # an operator, or an element of a group
     DEPENDS = "depends"  # "y is a function of x"
     FUNCTION = "function"  # so that it is no factor
     DENSITY = "density"  # of a law, or with no symbol of any: whether it is a density rather than a mass
-    STATISTIC = "statistic"  # `\bar X` is a median or the like, and not the mean of its sample
+    UNUSUAL = "unusual"  # the words overrule its usual meaning, as of a `\bar X` that is a median
     SCALE = "scale"  # it is a family's scale or mean, and not its rate
     DEVIATION = "deviation"  # and not a variance
     BASE = "base"  # of `\log`, or the value of the `b` of `\log_b`

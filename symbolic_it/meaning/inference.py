@@ -70,7 +70,11 @@ def infer(statements: Sequence[Statement], passages: Sequence[Passage], scopes: 
                 implied.add((latex, section))
                 scopes.add(_by_default(latex, Extent(statement.position, section.end)))
     if _applies_sigma_only(statements, scopes):
-        scopes.add(_by_default(_SIGMOID, EVERYWHERE))
+        scopes.add(sigmoid := _by_default(_SIGMOID, EVERYWHERE))
+        for scope in {
+            said.scope for s in statements if (said := scopes.binding(Aspect.UNUSUAL, r"\sigma", s.position))
+        }:
+            scopes.hide(sigmoid, scope)
     latex = " ".join(passage.formula.text for passage in passages)
     mentioned = [scopes.binding(Aspect.BASE, key, 0) for key in ("base_2", "base_e", "base_10")]
     bases = [binding.value for binding in mentioned if binding and isinstance(binding.value, Term)]
@@ -108,15 +112,16 @@ def _bind_types(statement: Statement, scopes: Scopes) -> None:
 
 
 def _bind_densities(statement: Statement, scopes: Scopes) -> None:
-    """A mass is at most 1 and a density is not, so in a bound it matters which of them the words say."""
+    """A density may exceed 1 and its entropy be negative, so in a bound it matters what the words call a law."""
     chain, position = statement.chain, statement.position
     if not any(sign.name in shapes.ORDERS for sign in chain.signs):
         return
     runs = (run.items for member in chain.members for run in member.tree.find(Run))
     calls = [Run(pair) for items in runs for pair in pairwise(items)]
-    for head, inside in (call for tree in calls if shapes.is_mass(tree) and (call := shapes.call_in(tree))):
+    laws = [tree for tree in calls if shapes.is_mass(tree) or shapes.is_entropy(tree)]
+    for head, inside in filter(None, map(shapes.call_in, laws)):
         said = scopes.binding(Aspect.DENSITY, head, position) or scopes.binding(Aspect.DENSITY, "", position)
-        if said is not None and said.value and not any(map(shapes.is_entropy, calls)):
+        if said is not None and said.value:
             extent = Extent(position, position + len(chain.signs))
             for outcome in filter(is_letter, split(split(inside, "|", ";")[0], ",")):
                 variable = capital(spelling(outcome))

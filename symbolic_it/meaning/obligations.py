@@ -114,6 +114,8 @@ class Elaborator:
         doubts += doubts_with_table(first.claim, _table_of(first.claim), self._wording(first, functions, position))
         if doubts and (parts := changed_parts(first.claim)):
             doubts = about_the_part(doubts, parts[-1], first.claim)
+        if said := phrase("sentence", "constrains").search(self.statement.sentence.text):
+            doubts.append(Doubt(Code.UNREAD_WORDS, f'the words "{said[0]}" are not tied to its symbols', said[0]))
         if self.statement.may_be_posited:
             doubts.append(Doubt(Code.MAY_BE_CONDITION, "it may state a condition or a special case"))
         if self.statement.hedge is not None:

@@ -11,11 +11,23 @@ from symbolic_it.meaning.declarations import Origin
 from symbolic_it.meaning.formula.abbreviations import Abbreviation, bound_letters, differentiated_by, free_letters
 from symbolic_it.meaning.formula.names import law_key
 from symbolic_it.meaning.prose.stances import POSITING, Stance
-from symbolic_it.meaning.scopes import Scopes
+from symbolic_it.meaning.scopes import Scopes, name_key
 from symbolic_it.meaning.shapes import EQUALS, ORDERS, Shape
 from symbolic_it.syntax.formula import vocabulary as v
 from symbolic_it.syntax.formula.layout import Chain
-from symbolic_it.syntax.formula.tree import DOTS, Number, Sym, Syntax, head_name, is_letter, letters_in, parts_of, split
+from symbolic_it.syntax.formula.tree import (
+    DOTS,
+    Number,
+    Scripted,
+    Sym,
+    Syntax,
+    head_name,
+    is_letter,
+    letters_in,
+    parts_of,
+    split,
+    whole_name,
+)
 
 # A map, an assignment and a limit in passing relate nothing that could be true or false.
 _NO_STATEMENT = (r"\to", r"\mapsto", r"\gets", r"\downarrow", r"\uparrow")
@@ -39,6 +51,7 @@ class Setting:
     is_definition_block: bool = False
     sets_to_zero: bool = False
     previous: Chain | None = None  # the last relation of the section
+    is_to_be_shown: bool = False  # so its name has a meaning already, if only in words
 
 
 def role_of(chain: Chain, step: int, setting: Setting, scopes: Scopes, position: int) -> Role | None:
@@ -79,6 +92,10 @@ def _defines(name: Abbreviation, chain: Chain, step: int, setting: Setting, scop
         return True
     if old is None or old.origin is Origin.DEFAULT:
         is_derived = _is_solved_for(name, setting) or _is_an_instance(name, setting, scopes, position)
+        is_derived |= (
+            setting.is_to_be_shown or _was_worked_out(name, scopes, position) or _rearranges(name, scopes, position)
+        )
+        is_derived |= name.body == chain.members[step].tree and _is_in_use(name, scopes, position - step)
         return not is_derived and not _inverts_a_definition(name, scopes, position)
     assert old.defines is not None
     if old.is_a_case and not old.home.covers(position):
@@ -87,6 +104,41 @@ def _defines(name: Abbreviation, chain: Chain, step: int, setting: Setting, scop
         return setting.stance is not Stance.CONCLUDES or not old.home.covers(position)
     # In another part of the document, a formula in other letters gives the name a new meaning.
     return not old.home.covers(position) and not name.mentions <= old.defines.mentions
+
+
+def _is_in_use(name: Abbreviation, scopes: Scopes, position: int) -> bool:
+    """Of the letter in which a chain ends: whether words or a hypothesis have brought it in before."""
+    stated = (old for old in scopes.about([shapes.symbol_key(name.stem)], position) if old.origin is Origin.STATED)
+    trees = (member.tree for old in stated if old.home.covers(position) for member in old.chain.members)
+    is_described = any(remark.scope.start < position for remark in scopes.remarks(name.stem, position))
+    return not name.parameters and (is_described or any(name.stem in letters_in(tree) for tree in trees))
+
+
+def _was_worked_out(name: Abbreviation, scopes: Scopes, position: int) -> bool:
+    """Whether a claim in this part of the text has given it a formula already."""
+    claims = (old for old in scopes.definitions(name.stem, position) if old.origin is Origin.CLAIMED)
+    return any(
+        old.defines and name_key(old.defines) == name_key(name) and old.home.covers(position)
+        for old in claims
+        if old.shape is Shape.DEFINITION and old.is_readable
+    )
+
+
+def _rearranges(name: Abbreviation, scopes: Scopes, position: int) -> bool:
+    """Whether an equation in this part of the text ties it to just the letters of its formula."""
+    if name.parameters or len(name.mentions) < 2 or bound_letters(name.body):
+        return False
+    letters = name.mentions | {name.stem}
+    earlier = [old for stem in name.mentions for old in scopes.definitions(stem, position)]
+    for old in [*earlier, *scopes.about([shapes.symbol_key(name.stem)], position)]:
+        sides = [member.tree for member in old.chain.members]
+        is_equation = old.chain.signs[0].name in EQUALS and old.home.covers(position)
+        has_it = any(
+            whole_name(part) == name.name for side in sides for part in side.walk() if isinstance(part, Sym | Scripted)
+        )
+        if is_equation and has_it and letters == {letter for side in sides for letter in letters_in(side)}:
+            return True
+    return False
 
 
 def _inverts_a_definition(name: Abbreviation, scopes: Scopes, position: int) -> bool:

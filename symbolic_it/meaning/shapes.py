@@ -208,7 +208,7 @@ def name_defined(chain: Chain, step: int) -> Abbreviation | None:
     found = None if sign == "=" and is_measure(right) else abbreviation(right, left)
     if sign == "=" and head_name(right) in IDENTITIES and is_letter(right) and is_matrix_product(left):
         return None
-    is_letter_alone = found is not None and found.arguments is None and found.stem.islower()
+    is_letter_alone = found is not None and found.arguments is None and len(chain.signs) == 1 and found.stem.islower()
     return None if sign == "=" and is_letter_alone else found
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -13,12 +12,13 @@ from symbolic_it.meaning.cases import is_under_test, within_its_case
 from symbolic_it.meaning.chances import is_datum
 from symbolic_it.meaning.declarations import Aspect, Binding, Extent, Origin, Premise
 from symbolic_it.meaning.families import in_our_convention
+from symbolic_it.meaning.force import hedge_on, is_cued_by, is_recalled, may_be_either
 from symbolic_it.meaning.formula.abbreviations import Abbreviation, free_letters
 from symbolic_it.meaning.formula.readings import Assumption
 from symbolic_it.meaning.outline import Paragraph, Passage
-from symbolic_it.meaning.prose.phrasebook import FORMULA, phrase
+from symbolic_it.meaning.prose.phrasebook import phrase
 from symbolic_it.meaning.prose.sentences import Sentence
-from symbolic_it.meaning.prose.stances import Stance, clause_cue, is_qualified, stance_at
+from symbolic_it.meaning.prose.stances import Stance, stance_at
 from symbolic_it.meaning.roles import Role, Setting, role_of
 from symbolic_it.meaning.scopes import Scopes
 from symbolic_it.meaning.shapes import EQUALS, Shape
@@ -36,7 +36,6 @@ _STANCES = {
     "since": Stance.REASONS,
     "equality": Stance.ASKS,
 }
-_FINITE_FIELD = re.compile(r"\\mathbb\s*\{?[FZ]\}?_\{?[\dpq]|GF\}?\s*\(")
 _ASIDES = ("if", "for", "where", "exists", "equality", "since", "remark")
 
 
@@ -90,7 +89,7 @@ class Declarer:
             stance = Stance.CONCLUDES if follows else Stance.SUPPOSES if is_antecedent else stance
             if stance not in (Stance.CONCLUDES, Stance.DENIES) and is_under_test(chain, sentence, offset):
                 stance = Stance.ASSUMES
-            hedge = _hedge(chain, stance, sentence, offset, any(asides))
+            hedge = hedge_on(chain, stance, sentence, offset, any(asides))
             statement = Statement(chain, starts[number], (), stance, passage, paragraph, sentence, hedge, follows)
             beside = [k for k, other in enumerate(chains) if other.row == chain.row and not asides[k]]
             row = _extent(chains, starts, beside or list(range(len(chains))))
@@ -147,9 +146,9 @@ class Declarer:
             statement.paragraph,
             statement.sentence,
         )
-        if statement.stance is Stance.EXPLAINS and _is_recalled(chain, sentence, offset):
+        if statement.stance is Stance.EXPLAINS and is_recalled(chain, sentence, offset):
             statement = replace(statement, stance=Stance.STATES)
-        elif within is None and _may_be_the_point(statement, offset):
+        elif within is None and may_be_either(chain, statement.stance, paragraph, sentence, offset):
             statement = replace(statement, stance=Stance.STATES, may_be_posited=True)
         setting = Setting(
             statement.stance,
@@ -159,6 +158,7 @@ class Declarer:
             paragraph.around.kind is BlockKind.DEFINITION,
             not statement.follows and bool(phrase("sentence", "sets_to_zero").search(sentence.text[:offset])),
             self.previous.chain if self.previous else None,
+            within is None and is_cued_by("shows", sentence, offset),
         )
         roles, premises = [], []
         for step in range(len(chain.signs)):
@@ -266,57 +266,6 @@ def _values_among(letters: frozenset[str], link: Chain) -> frozenset[str]:
 
 def _extent(chains: list[Chain], starts: list[int], numbers: list[int]) -> Extent:
     return Extent(starts[numbers[0]], starts[numbers[-1]] + len(chains[numbers[-1]].signs))
-
-
-def _hedge(chain: Chain, stance: Stance, sentence: Sentence, offset: int, has_condition: bool) -> str | None:
-    words = chain.remark.split()
-    if stance is Stance.DENIES:
-        return "its sentence denies it"
-    if stance is Stance.ASKS:
-        return "its sentence only asks when it holds"
-    if chain.lead == "or" or words[:1] == ["or"]:
-        return "it is one of two alternatives"
-    if is_qualified(sentence, offset) or ("if" in words and "equality" not in words and not has_condition):
-        return "its sentence says more about when it holds"
-    if phrase("sentence", "inexact").search(sentence.text):
-        return "its sentence says that terms are left out"
-    if phrase("sentence", "other_arithmetic").search(sentence.text) or any(
-        _FINITE_FIELD.search(mention.latex) for mention in sentence.mentions if not mention.is_relation
-    ):
-        return "its sentence is not about the arithmetic of real numbers"
-    if phrase("sentence", "updates").search(sentence.text[:offset]) and _is_an_update(chain):
-        return "its sentence makes it an assignment"
-    if phrase("sentence", "holds_fixed").search(sentence.text):
-        return "its sentence holds a letter fixed"
-    return None
-
-
-def _is_recalled(chain: Chain, sentence: Sentence, offset: int) -> bool:
-    r"""The inequality of "using `e^x \ge 1 + x`"."""
-    cue, (left, *_, right) = clause_cue(sentence, offset), (free_letters(member.tree) for member in chain.members)
-    is_bound = chain.signs[0].name in shapes.ORDERS and not set(left).isdisjoint(right)
-    return is_bound and phrase("grammar", "recalls").fullmatch(sentence.text[cue.start : cue.end]) is not None
-
-
-def _may_be_the_point(statement: Statement, offset: int) -> bool:
-    """The last formula of "Let `x = 2`, `x^2 = 4`.", which says more of letters that are introduced already."""
-    chain, sentence = statement.chain, statement.sentence
-    left, *_, right = (set(free_letters(member.tree)) for member in chain.members)
-    is_last = re.search(f"{FORMULA} *[,，] *$", sentence.text[:offset]) and not sentence.text[offset + 1 :].strip(
-        " .。"
-    )
-    if not is_last or statement.stance not in (Stance.DEFINES, Stance.ASSUMES) or shapes.name_defined(chain, 0):
-        return False
-    passages = statement.paragraph.passages
-    before = [c for passage in passages[sentence.first : passages.index(statement.passage)] for c in passage.chains]
-    named = {name for other in before for name in letters_in(other.members[0].tree) if is_letter(other.members[0].tree)}
-    valued = {head_name(c.members[0].tree) for c in before if c.signs and c.signs[0].name == "="}
-    return bool(left) and left | right <= named and (left | right <= valued or not left.isdisjoint(right))
-
-
-def _is_an_update(chain: Chain) -> bool:
-    left = chain.members[0].tree
-    return len(chain.signs) == 1 and is_letter(left) and left in chain.members[1].tree.walk()
 
 
 def _claimed(statement: Statement, link: Chain, name: Abbreviation | None, within: Extent | None) -> Extent:

@@ -24,11 +24,12 @@ from symbolic_it.meaning.prose.templates import formulas_in, kind_in
 from symbolic_it.meaning.scopes import Scopes
 from symbolic_it.meaning.shapes import Shape
 from symbolic_it.syntax.document.model import BlockKind, LetterKind
-from symbolic_it.syntax.formula.tree import Syntax, head_name, is_letter, items_of, letters_in, spelling
+from symbolic_it.syntax.formula.tree import Syntax, head_name, is_letter, items_of, letters_in, parts_of, spelling
 
 _BASES = {"base_2": TWO, "base_e": E, "base_10": as_term(10)}
-_PLAIN_ASPECTS = (Aspect.COMPLEX, Aspect.NONCOMMUTING, Aspect.ROW, Aspect.DRAWN, Aspect.FUNCTION, Aspect.STATISTIC)
+_PLAIN_ASPECTS = (Aspect.COMPLEX, Aspect.NONCOMMUTING, Aspect.ROW, Aspect.DRAWN, Aspect.FUNCTION)
 _MAP = re.compile(r"\s*(\\[A-Za-z]+|[A-Za-z])\s*(?::|\\colon).*\\(?:to|(?:long)?rightarrow)\b")
+_USUAL = {"no_mean": r"\\bar\{.*", "no_shannon": "[HD]", "no_sigmoid": r"\\sigma"}
 _UNSAID = (Stance.CONCLUDES, Stance.ASKS, Stance.DENIES)
 
 
@@ -139,6 +140,9 @@ def _bindings(scopes: Scopes, description: Description, paragraph: Paragraph, se
         if kind is LetterKind.DISTRIBUTION:
             is_density = "density" in properties and not phrase("conventions", "masses").search(sentence.text)
             scopes.bind(Binding(letter, Aspect.DENSITY, is_density, scope, place=place))
+        is_plain = parts_of(items_of(subject)[0]).sub is None or letter.startswith(r"\bar")
+        if is_plain and any(key in properties and re.fullmatch(usual, letter) for key, usual in _USUAL.items()):
+            scopes.bind(Binding(letter, Aspect.UNUSUAL, True, scope, place=place))
         for aspect in _PLAIN_ASPECTS:
             if aspect in properties and is_letter(subject):
                 scopes.bind(Binding(letter, aspect, True, scope, place=place))
@@ -181,6 +185,8 @@ def _may_be(kind: LetterKind, subject: Syntax) -> bool:
     letter = _letter(subject)
     if kind is LetterKind.DISTRIBUTION:
         return core(letter) in ("f", "g", "r", r"\pi", r"\mu", r"\nu") and not is_letter(subject)
+    if kind is LetterKind.FUNCTION:
+        return letter in tuple("pqPQ")
     if kind is LetterKind.RANDOM:
         return is_letter(subject) and letter in tuple("PQR")
     if kind is LetterKind.CONTINUOUS:
@@ -213,7 +219,7 @@ def _premises(scopes: Scopes, description: Description, paragraph: Paragraph, se
         for key, text in formulas_in(description, list(map(spelling, subjects)))
         if not defined or key == "independent"
     ]
-    if description.value is not None and len(subjects) == 1 and not defined:
+    if description.value is not None and len(subjects) == 1 and not defined and kind_in(description) is None:
         latex.append(f"{description.subjects[0]} = {description.value}")
     try:
         assumptions = [assumption for text in latex for assumption in assumptions_in(text)]

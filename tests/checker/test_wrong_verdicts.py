@@ -180,8 +180,38 @@ FALSE = [
     r"The numbers $a$ and $b$ satisfy $$(a+b)^2=a^2+b^2$$",
     r"$$E[x^2]=x^2$$",
     r"Let $X\sim N(\mu,1)$. $$E[2X]=2E[X]=\mu$$",
+    r"Substituting $(a+b)^2=a^2+b^2$ into the loss gives the result.",
+    r"Consider $$\frac{d}{dx}x^3=2x^2$$",
+    r"We solve $2x=6$ and find $$x=4$$",
+    r"One can show that $c=a+b$.",
+    r"Let $x=\mu+\sigma z$, so $a^2\ge0$. The noise is $$z=\frac{x+\mu}{\sigma}$$",
+    # What is set aside, or is one of several values, is not in force
+    r"Unlike the case $\lambda=0$, ridge shrinks: $$\frac{a}{1+\lambda}+1=a+1$$",
+    r"Instead of $f(x)=x^2$, we use a robust loss. So $$f(2)+1=5$$",
+    r"Ideally $q=p$, but in practice they differ. So $$D(p\|q)=0$$",
+    r"People often choose $\gamma=1$.¶The return is $$r+\gamma v=r+v$$",
+    r"The roots are $x=1$ and $x=2$. So $$x+1=3$$",
+    r"The sum runs from $i=1$ to $n$. Each term is $$a_i+1=a_1+1$$",
+    # What is random does not leave an expectation
+    r"Let $N$ be a random variable. Then $$E[NX]=NE[X]$$",
+    r"Let $\epsilon$ be Gaussian noise. Then $$E[\epsilon X]=\epsilon E[X]$$",
+    r"$$E[(\hat\theta-\theta)^2]=(\hat\theta-\theta)^2$$",
+    r"$$E[G_tR_t]=E[G_t]E[R_t]$$",
+    # More ways to give a type
+    r"Let $W,U\in R^{n\times n}$. Then $$WU=UW$$",
+    r"Let $A$ and $B$ be $2\times2$. Then $$AB=BA$$",
+    r"Let $X$ be Gaussian. Its entropy is $$H(X)\ge0$$",
+    r"The differential entropy satisfies $$H(X)\ge0$$",
+    r"Let $Q(s,a)$ be the action-value function. Then $$Q(s,a)\le1$$",
+    r"Here $\sigma$ is any nonlinearity. Then $$\sigma(-z)=1-\sigma(z)$$",
+    r"Let $H(X)$ be the Rényi entropy. Then $$H(X,Y)\le H(X)+H(Y)$$",
 ]
 TRUE = [
+    # Words state a constraint, an equation to solve, or that a factor is dropped
+    r"The data are centred, so $$\sum_{i=1}^n(x_i+c)^2=\sum_{i=1}^nx_i^2+nc^2$$",
+    r"The two lines meet where $$2x+1=3x-4$$",
+    r"Consider $$x^2+2=3x$$",
+    r"We drop the constant factor: $$\frac{d}{dw}(wx-y)^2=(wx-y)x$$",
     # Round numbers and orders of growth
     r"$$2^{10}\approx1000$$",
     r"$$O(n)+O(n)=O(n)$$",
@@ -222,6 +252,11 @@ TRUE = [
 ]
 # The near neighbours of the false ones, which the same words must still prove.
 PROVED = [
+    r"We usually take $\gamma=1$. Then $$r+\gamma v=r+v$$",
+    r"$$E[R_t+\gamma G_t]=E[R_t]+\gamma E[G_t]$$",
+    r"Let $N$ be a random variable. Then $$E[N+X]=E[N]+E[X]$$",
+    r"Let $x=\mu+\sigma z$, so $a^2\ge0$. The noise is $$z=\frac{x-\mu}{\sigma}$$",
+    r"$$a+b=1$$ So $$b=1-a$$ Let $a=2c$. $$b=1-2c$$",
     r"For example, let $a=2$.¶The square is $$(a+1)^2=9$$",
     r"Setting $a=2$ gives a parabola.¶Then $$(a+1)^2=9$$",
     r"Let $f(x)=x$ for positive $x$. Then $$f(2)+1=3$$",

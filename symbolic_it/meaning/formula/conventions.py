@@ -20,7 +20,7 @@ class Conventions:
     # After "$b = 2$", `\log_b` is `\log_2`.
     base_letters: Mapping[str, Term] = field(default_factory=dict, hash=False)
     kinds: Mapping[str, LetterKind] = field(default_factory=dict, hash=False)
-    drawn: frozenset[str] = frozenset()  # the vectors and matrices that the words call random
+    drawn: frozenset[str] = frozenset()  # the letters that the words call random
     laws: frozenset[str] = frozenset()
     indexed_laws: frozenset[str] = frozenset()  # those whose masses are written `p_i`
     # `P = (1/2, 1/2)` and `A = \{x : p(x) > 0\}`

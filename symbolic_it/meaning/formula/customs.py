@@ -9,6 +9,7 @@ def _letters(spellings: str) -> frozenset[str]:
 
 VARIABLES = _letters("X Y Z U V W")  # inside a measure or an expectation
 OUTCOMES = _letters("x y z")
+NOISES = _letters(r"\epsilon \varepsilon \xi")  # in an expectation in which nothing else is random
 INDICES = _letters(r"i j k l m n t \ell")
 COUNTS = _letters("m n M N")  # where they are numbers as well as indices
 LENGTHS = _letters("i j k l m n t K N T")  # the `n` of `X^n`

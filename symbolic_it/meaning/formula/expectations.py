@@ -287,10 +287,19 @@ def _unnamed(
     if not at:
         variable = scope.variable(sole_variable(scope))
         at = ((variable, fresh(Var(small(variable.name), variable.alphabet), [*free_vars(whole), *_vars(given)])),)
+        whole = _with_hidden_outcome(scope, whole, at[0][1])
     if len({variable for variable, _ in at}) < len(at):
         raise Unmodelled("it is not clear what this expectation is over", place.at)
     assert isinstance(whole, Add)
     return _vars(at), Mass(law, at, given), list(whole.terms)
+
+
+def _with_hidden_outcome(scope: Scope, body: Term, outcome: Term) -> Term:
+    """Where nothing else is random, an `R_t` may well be. It is then some function of the outcome."""
+    if isinstance(body, Apply) and body.style == "sub" and is_capital(body.name) and not scope.known[body.name].shape:
+        scope.guess("expectation", "", "no formula says which letters of this expectation are random")
+        return Apply(rf"{body.name}_\omega", (*body.args, outcome))
+    return body.map(lambda part: _with_hidden_outcome(scope, part, outcome) if isinstance(part, Term) else part)
 
 
 def _random_letters(scope: Scope, free: Sequence[Var], has_capitals: bool, body: Term, place: Syntax) -> list[Var]:

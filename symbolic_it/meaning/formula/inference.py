@@ -673,6 +673,11 @@ class _Resolver:
         inside = [found for found in self.evidence.uses[Role.NUMBER] if found.scope.captured is scope.captured]
         for found in (found for found in self.masses if found.scope.captured is scope.captured):
             inside += [Use(found.scope, letter) for letter in _letters_of_mass(found.tree)]
+        said = (name_of(found.scope, found.tree) for found in inside if not is_random(found.scope, found.tree))
+        for name in (name for name in said if name.text in scope.conventions.drawn and not name.indices):
+            if self.known[name.text].is_free and not self.known[name.text].shape:
+                self.mark(name.text, is_drawn=True)
+                self.mark_first(name.text, "outcome_of", capital(name.text))
         if any(is_random(found.scope, found.tree) or spelling(found.tree) in customs.VARIABLES for found in inside):
             return
         if any(paths.is_along(found.scope, found.tree) for found in inside):
@@ -685,6 +690,7 @@ class _Resolver:
         ]
         free = [name for name in dict.fromkeys(names) if self.known[name].is_free]
         drawn = [name for name in free if core(name) in customs.OUTCOMES]
+        drawn = drawn or [name for name in free if name in customs.NOISES or name.startswith(r"\hat{")]
         drawn = drawn or [name for name in free if len(free) == 1 and not self.known[name].is_outside]
         if all(self.known[name].is_drawn or name in drawn for name in free if self.known[name].outcome_of):
             for letter in drawn:

@@ -270,6 +270,10 @@ def call(scope: Scope, name: Name, arguments: Sequence[Syntax]) -> Term:
 def is_order(head: str, arguments: Sequence[Syntax]) -> bool:
     r"""`O(h^2)` or `\Theta(n)`, which may be another function each time that it is written."""
     is_of_counts = {name for argument in arguments for name in letters_in(argument)} <= customs.COUNTS
+    if any(
+        isinstance(argument, Sym) and argument.name in customs.VARIABLES | customs.OUTCOMES for argument in arguments
+    ):
+        return False  # as with the odds `o(x)`
     return len(arguments) == 1 and (head in customs.ORDERS or (head in (r"\Theta", r"\Omega") and is_of_counts))
 
 

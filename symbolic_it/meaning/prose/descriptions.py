@@ -223,7 +223,7 @@ def _described(
         )
         stance = next(filter(None, tails), stance)
     stance, properties = in_sentence(sentence, stance), _with_conditions(sentence, subjects, properties)
-    if verb_end is not None and len(subjects) == 1:
+    if verb_end is not None:
         words, mark, rest = sentence.text[verb_end:end].partition(FORMULA)
         if mark and rest.strip(" ,") in ("", "and") and phrase("grammar", "equals").fullmatch(words.strip()):
             mention = sentence.mention_at(verb_end + len(words))

@@ -36,9 +36,11 @@ _KINDS = {
     "set": LetterKind.SET,
     "integer": LetterKind.INTEGER,
     "random": LetterKind.RANDOM,
+    "no_law": LetterKind.FUNCTION,
     "distribution": LetterKind.DISTRIBUTION,
 }
 _SIZE = re.compile(r"(\w+)\s*\\times\s*(\w+)")
+_MATRIX_SIZE = re.compile(r"(\d+|[a-z])\s*\\times\s*(\d+|[a-z])")
 _SEQUENCE = re.compile(r"\s*(\w)_\{?1\}?\s*,.*(?:dots|\.\.\.)\s*,?\s*\w_(\{.+\}|\w)\s*")
 _LETTER = r"(?:[A-Za-z]|\\(?:mathbf|boldsymbol|bm)\s*\{\w\}|\\(?:var)?epsilon|\\xi)"
 _DOTTED = r"_\{?[01]\}?\s*,.*(?:dots[cb]?|\.\.\.)\s*(?:,?\s*\1_(?:\{.+\}|\w))?"
@@ -61,6 +63,8 @@ _ARGUMENTS = re.compile(r"\s*(?:\\left)?\(.*|\s*(?::|\\colon).*", re.DOTALL)
 def kind_in(description: Description) -> LetterKind | None:
     if "uniform" in description.properties and _INTERVAL.search(description.words):
         return LetterKind.CONTINUOUS
+    if description.value is not None and _MATRIX_SIZE.fullmatch(description.value.strip()):
+        return LetterKind.MATRIX if _are_capitals(*description.subjects) else None
     return next((kind for key, kind in _KINDS.items() if key in description.properties), None)
 
 

@@ -14,9 +14,20 @@ from symbolic_it.syntax.formula.brackets import ends_operand, pair
 from symbolic_it.syntax.formula.numerals import with_numerals
 from symbolic_it.syntax.formula.parser import parse
 from symbolic_it.syntax.formula.tokens import Token, tokenize
-from symbolic_it.syntax.formula.tree import EMPTY, Scripted, Syntax, is_bracket, is_letter, items_of, letters_in
+from symbolic_it.syntax.formula.tree import (
+    EMPTY,
+    Scripted,
+    Sym,
+    Syntax,
+    head_name,
+    is_bracket,
+    is_letter,
+    items_of,
+    letters_in,
+)
 
 CONDITIONS = ("if", "for", "where", "exists")
+_REALS = ("R", r"\mathbf{R}", r"\mathrm{R}", r"\mathcal{R}", r"\Re")
 
 
 @dataclass(frozen=True)
@@ -300,10 +311,22 @@ def _chain(clause: _Clause, text: str) -> Chain:
         _member(tokens[a + 1 : b], text, tokens[min(max(a, 0), len(tokens) - 1)].start)
         for a, b in zip([-1, *cuts], [*cuts, len(tokens)], strict=True)
     )
+    members = (
+        members[0],
+        *(_as_space(m) if tokens[i].matches("REL", r"\in") else m for i, m in zip(cuts, members[1:], strict=True)),
+    )
     divisor = _member(modulus, text, 0) if modulus else None
     signs = tuple(_sign(tokens[i], text, members[k].tree, members[k + 1].tree, divisor) for k, i in enumerate(cuts))
     label = _member(clause.label, text, 0) if clause.label else None
     return Chain(members, signs, clause.lead, label, clause.row, clause.remark.strip())
+
+
+def _as_space(member: Member) -> Member:
+    r"""After `\in`, an `R^n` in any font is `\mathbb{R}^n`."""
+    space = member.tree
+    if isinstance(space, Scripted) and space.sup is not None and head_name(space) in _REALS:
+        return replace(member, tree=replace(space, base=Sym(r"\mathbb{R}", space.at)))
+    return member
 
 
 def _is_modulus(token: Token) -> bool:

@@ -74,8 +74,8 @@ def _kinds_of(own: type[Node], *below: frozenset[type[Node]]) -> frozenset[type[
 
 
 @lru_cache(maxsize=4096)
-def _holds_kind(kinds: frozenset[type[Node]], kind: type) -> bool:
-    return any(issubclass(each, kind) for each in kinds)
+def _subclasses(kinds: frozenset[type[Node]], kind: type) -> frozenset[type[Node]]:
+    return frozenset(each for each in kinds if issubclass(each, kind))
 
 
 class Node:
@@ -127,14 +127,15 @@ class Node:
 
     def find(self, kind: type[T]) -> list[T]:
         """The distinct nodes of one class, in reading order."""
-        if not _holds_kind(self.kinds, kind):
+        if not (wanted := _subclasses(self.kinds, kind)):
             return []
         known = self.__dict__.setdefault("_found", {})
         if kind not in known:
             found, stack = [], list[Node]([self])
             while stack:
-                if isinstance(current := stack.pop(), kind):
-                    found.append(current)
-                stack += current.children[::-1]
+                if not wanted.isdisjoint((current := stack.pop()).kinds):
+                    if isinstance(current, kind):
+                        found.append(current)
+                    stack += current.children[::-1]
             known[kind] = tuple(dict.fromkeys(found))
         return list(known[kind])

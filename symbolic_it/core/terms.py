@@ -82,6 +82,8 @@ class Sort(Enum):
     INTEGER = "integer"
     COUNT = "count"  # an integer from 1
 
+    __hash__ = object.__hash__  # that of `Enum` is written in Python
+
 
 @node
 class Alphabet(Node):

@@ -31,6 +31,7 @@ from symbolic_it.decide.attempts import FIRST_PROOF, LONG_PROOF, MATRIX_PROOF, S
 from symbolic_it.decide.rounding import rounding
 from symbolic_it.decide.undefined_sides import undefined_side
 from symbolic_it.decide.verdict import Case
+from symbolic_it.meaning.symbols import own_symbols
 from symbolic_it.refute.search import Effort
 
 # A document has many steps, so each gets less than a claim on its own. Equations seldom gain from a long search.
@@ -94,18 +95,26 @@ def _gives_a_conditional(prop: Prop) -> bool:
     return isinstance(prop, ForAll) and len({mass.law for mass in prop.find(Mass) if mass.given}) > 1
 
 
+def _is_beyond_repair(claim: Claim) -> bool:
+    """One edit may put a letter for another, but cannot join sides that differ in more of them."""
+    own = own_symbols(claim)
+    return all(own) and sum(own) > 2
+
+
 class _Step(Case):
     def __init__(self, readings: Sequence[Claim], task: Task, timeout: float, is_approximate: bool) -> None:
         super().__init__(readings, timeout, may_refute=task in (Task.MEND, Task.REFUTE))
         self.task, self.is_approximate = task, is_approximate
-        self.seeks_condition = task is Task.REFUTE
+        self.seeks_condition = self.seeks_contradiction = task is Task.REFUTE
         if task is Task.GLANCE:
             self.efforts = (Effort.GLANCE,)
 
     def allowances(self, claim: Claim) -> Allowances:
         is_equation = isinstance(claim.goal, Relation) and claim.goal.op == "="
         search = FIRST_PROOF if is_equation else LONG_PROOF if _mixes_laws(claim.goal) else _LAST_FOR_INEQUALITY
-        return Allowances(_REFUTATION if self.task is Task.REFUTE else _SCREENING, search, _REPAIR)
+        if self.task is Task.REFUTE:
+            return Allowances(_REFUTATION, search, _REPAIR)
+        return Allowances(_SCREENING, search, 0 if _is_beyond_repair(claim) else _REPAIR)
 
     def allowance(self, attempt: Attempt, effort: Effort) -> float:
         """A longer search is kept for a step that the numeric trials bear out."""
@@ -131,9 +140,11 @@ class _Step(Case):
         return attempt.allowances.search if is_lean or _mixes_laws(attempt.claim.goal) else 0
 
     def allowance_for_matrices(self, models_tried: int) -> int:
-        if self.task is Task.PROVE and models_tried:
-            return MATRIX_PROOF
-        return 0 if self.may_refute else _SHORT_FOR_MATRICES
+        if self.may_refute:
+            return 0
+        if models_tried:
+            return MATRIX_PROOF if self.task is Task.PROVE else _SHORT_FOR_MATRICES
+        return SIDE_PROOF if all(all(own_symbols(claim)) for claim in self.readings) else _SHORT_FOR_MATRICES
 
     def run(self) -> None:
         loose = [

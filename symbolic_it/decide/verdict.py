@@ -54,6 +54,7 @@ class Case:
 
     efforts: Sequence[Effort] = tuple(Effort)
     seeks_condition = True
+    seeks_contradiction = True  # in the hypotheses of a claim that stays open
     may_rewrite = True  # whether a claim about listed values may be written out as one about reals
 
     def __init__(self, readings: Sequence[Claim], timeout: float, may_refute: bool) -> None:
@@ -159,7 +160,7 @@ class Case:
             reason = "not proved; it fails if its symbols mean what they seem to, but no formula says that they do"
             self.best = number, Result(verdict=Verdict.OPEN, reason=reason, code=Code.FAILS_AS_READ)
             return
-        if self.may_refute and not self._is_consistent(attempt):
+        if self.may_refute and self.seeks_contradiction and not self._is_consistent(attempt):
             self.best = number, CONTRADICTION
             return
         if attempt.models_tried:
@@ -179,9 +180,9 @@ class Case:
             if self._make_conditional(number, claim):
                 break
         number, result = self.best
-        budget = self.budget.part(self.attempts[number].allowances.repair)
+        work = self.attempts[number].allowances.repair
         with suppress(OutOfWork):
-            if repair := find_repair(self.readings[number], self._disproved[number], budget):
+            if work and (repair := find_repair(self.readings[number], self._disproved[number], self.budget.part(work))):
                 terms = replace(result.terms or Terms(self.readings[number]), repair=repair.goal, edit=repair.edit)
                 self.best = number, replace(result, repair=latex(repair.goal), terms=terms)
 

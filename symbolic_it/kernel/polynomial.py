@@ -44,6 +44,8 @@ class Kind(Enum):
     SINE = auto()  # sin(inner), to a power below 2
     SUM = auto()  # or an integral
 
+    __hash__ = object.__hash__  # that of `Enum` is written in Python
+
 
 def order(part: object) -> str:
     """A sort key that is the same in every process."""

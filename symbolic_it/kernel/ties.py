@@ -12,7 +12,7 @@ from symbolic_it.kernel.errors import Rejected
 
 def _symbols(tree: Node, moving: set[str]) -> set[object]:
     letters = {var.name for var in free_vars(tree) if var.sort is t.Sort.REAL or var.name in moving}
-    named = (part for part in tree.walk() if isinstance(part, t.Apply | t.Law))
+    named: list[t.Apply | t.Law] = [*tree.find(t.Apply), *tree.find(t.Law)]
     return {*letters, *((type(part), part.name) for part in named), *tree.find(t.Size)}
 
 

@@ -59,6 +59,17 @@ def has_loose_symbol(claim: Claim) -> bool:
     return bool(loose.difference(*(symbols_in(prop).names for prop in claim.hypotheses)))
 
 
+def own_symbols(claim: Claim) -> tuple[int, int]:
+    """How many names and laws each side has that neither the other side nor a hypothesis mentions."""
+    if not isinstance(claim.goal, Relation):
+        return 0, 0
+    left, right, *stated = (
+        symbols.names | {law.name for law in symbols.laws}
+        for symbols in map(symbols_in, (claim.goal.lhs, claim.goal.rhs, *claim.hypotheses))
+    )
+    return len(left.difference(right, *stated)), len(right.difference(left, *stated))
+
+
 def linked_to(goal: t.Prop, hypotheses: Sequence[t.Prop]) -> list[t.Prop]:
     """The hypotheses that shared symbols link to the goal, in their order."""
     reached = symbols_in(goal)

@@ -9,7 +9,7 @@ from functools import partial
 from symbolic_it.core.binding import free_vars
 from symbolic_it.core.claims import Definition, relation
 from symbolic_it.core.errors import ReadError
-from symbolic_it.core.terms import INFINITY, Prop, Sort, Term, Var
+from symbolic_it.core.terms import INFINITY, Mass, Prop, Sort, Term, Var
 from symbolic_it.meaning.formula.conventions import Conventions
 from symbolic_it.meaning.formula.matrices.claims import MatrixReading, matrix_readings
 from symbolic_it.meaning.formula.readings import Assumption, Outcome, attempt, infer_scope, read_scope
@@ -68,10 +68,16 @@ def elaborate(goals: Sequence[Chain], premises: Sequence[Assumption], convention
         goal = plain.goals[step]
         if isinstance(found, ReadError) and goal.error is not None and goal.error.code == "matrix":
             readings = [_with_goal(reading, step, Elaborated(None, found)) for reading in readings]
-        elif isinstance(found, list) and (goal.prop is None or goal.guesses or found[0].has_matrix):
+        elif isinstance(found, list) and _needs_matrices(goal, found[0]):
             readings = [_with_goal(reading, step, _ELSEWHERE) for reading in readings]
             with_matrices += [_matrix_reading(plain, step, each) for each in found]
     return [*readings, *with_matrices]
+
+
+def _needs_matrices(plain: Elaborated, found: MatrixReading) -> bool:
+    if plain.prop is not None and plain.prop.has(Mass) and found.only_passes_arrays:
+        return False  # as in `p(\mathbf{X} | \mathbf{Z})`, where they are outcomes like any other
+    return plain.prop is None or bool(plain.guesses) or found.has_matrix
 
 
 _ELSEWHERE = Elaborated(None)  # another reading has this goal

@@ -16,7 +16,7 @@ from symbolic_it.core.terms import (
 )
 from symbolic_it.meaning.formula import customs
 from symbolic_it.meaning.formula.abbreviations import Abbreviation, compares_parameters, index_parts
-from symbolic_it.meaning.formula.letters import abbreviation_for, name_of
+from symbolic_it.meaning.formula.letters import abbreviation_for, as_argument, name_of
 from symbolic_it.meaning.formula.names import capital, core, is_capital, law_key, small
 from symbolic_it.meaning.formula.scope import Scope, Unmodelled
 from symbolic_it.meaning.formula.variables import entries_of, event_of, sole_variable
@@ -105,7 +105,7 @@ def law_of(scope: Scope, tree: Syntax, parameters: Sequence[Syntax] = ()) -> Law
     key = law_key(head_name(tree))
     inner = scope.but(in_measure=False)
     letter = head_name(tree) if name == key and head_name(tree) in ("P", "Q", "R") else None
-    return Law(name, tuple(inner.term(parameter) for parameter in parameters), letter)
+    return Law(name, tuple(as_argument(inner, parameter) for parameter in parameters), letter)
 
 
 def default_law(scope: Scope) -> Law:

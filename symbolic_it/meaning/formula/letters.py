@@ -289,11 +289,14 @@ def _applied(scope: Scope, name: Name, arguments: Sequence[Syntax]) -> Term:
     if name.stem.startswith((r"\mathrm", r"\text")):
         scope.guess("undefined", name.stem, f"no formula says what `{name.stem}` is")
     indices = indices_of(scope, name.indices)
-    return Apply(name.text, (*indices, *(_argument(scope, argument) for argument in arguments)))
+    return Apply(name.text, (*indices, *(as_argument(scope, argument) for argument in arguments)))
 
 
-def _argument(scope: Scope, tree: Syntax) -> Term:
-    if is_letter(tree) and is_capital(head_name(tree)) and unbold(head_name(tree)) != head_name(tree):
+def as_argument(scope: Scope, tree: Syntax) -> Term:
+    """Of an arbitrary function or a law. To these a matrix is no more than a number is."""
+    stem = head_name(tree)
+    is_matrix = len(scope.known[spelling(tree)].shape) > 1 or (is_capital(stem or "x") and unbold(stem) != stem)
+    if is_letter(tree) and is_matrix:
         scope.guess("matrix", head_name(tree), f"`{head_name(tree)}` is read as one number")
         return scope.letter(spelling(tree))
     return scope.term(tree)

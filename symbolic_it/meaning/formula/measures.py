@@ -179,7 +179,9 @@ def binary_slope(scope: Scope, head: Syntax, group: Group) -> Term | None:
 
 
 def _is_stated_base(scope: Scope, mark: Syntax) -> bool:
-    """In a document, `H_3` may as well be the third of several entropies."""
+    r"""In a document, `H_3` may as well be the third of several entropies, unless `\log_3` stands beside it."""
+    if isinstance(mark, Sym) and any(getattr(base, "name", "") == mark.name for base in scope.known.bases):
+        return True
     return not scope.conventions.document and isinstance(mark, Number) and Fraction(mark.digits) > 1
 
 

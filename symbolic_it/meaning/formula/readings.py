@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 from symbolic_it.core.errors import LimitError, ReadError
 from symbolic_it.core.terms import Prop, Term
 from symbolic_it.meaning.formula import laws
-from symbolic_it.meaning.formula.abbreviations import Abbreviation, abbreviation
+from symbolic_it.meaning.formula.abbreviations import INDEX_LETTERS, Abbreviation, abbreviation
 from symbolic_it.meaning.formula.bits import xor_operands
 from symbolic_it.meaning.formula.conventions import Conventions
 from symbolic_it.meaning.formula.expressions import read_term
@@ -18,11 +18,10 @@ from symbolic_it.meaning.formula.inference import infer
 from symbolic_it.meaning.formula.letters import mentioned_through
 from symbolic_it.meaning.formula.members import family_member
 from symbolic_it.meaning.formula.mixtures import is_law
-from symbolic_it.meaning.formula.names import is_capital, is_word, law_key
+from symbolic_it.meaning.formula.names import is_capital, law_key
 from symbolic_it.meaning.formula.processes import sample_means
 from symbolic_it.meaning.formula.scope import Choice, Findings, Guess, Pass, Scope
 from symbolic_it.meaning.formula.statements import (
-    are_equal_laws,
     generalised,
     is_function_of,
     law_label,
@@ -37,12 +36,14 @@ from symbolic_it.syntax.formula.tree import (
     Number,
     Related,
     Row,
+    Scripted,
     Syntax,
     head_name,
     is_letter,
     items_of,
     letters_in,
     parts_of,
+    whole_name,
 )
 
 T = TypeVar("T")
@@ -189,7 +190,7 @@ def _defined_by(scope: Scope, assumption: Assumption) -> Abbreviation | None:
     if isinstance(body, Group) and isinstance(body.body, Row) and not is_capital(found.stem):
         return None
     key, known = law_key(found.stem), scope.known
-    if is_letter(body) and any(map(is_word, letters_in(body)[1:])) and are_equal_laws(scope, head, body):
+    if _is_labelled_law(head) and _is_labelled_law(body):
         return None  # `p_g = p_{data}`
     if known[found.stem].is_indexed and isinstance(parts_of(head).sub, Number):
         return None  # one entry of a family
@@ -217,4 +218,16 @@ def _defined_by(scope: Scope, assumption: Assumption) -> Abbreviation | None:
         other.stem in uses and found.stem in other.mentions and other.stem != found.stem
         for other in scope.run.abbreviations
     )
+    is_circular |= any(_writes(found, other) and _writes(other, found) for other in scope.run.abbreviations)
     return None if is_circular else found
+
+
+def _is_labelled_law(tree: Syntax) -> bool:
+    label = parts_of(tree).sub
+    is_law_letter = is_letter(tree) and law_key(head_name(tree)) in ("p", "q")
+    return is_law_letter and label is not None and bool(set(letters_in(label)) - INDEX_LETTERS)
+
+
+def _writes(definition: Abbreviation, other: Abbreviation) -> bool:
+    """Whether the body of one definition has the very name of the other, with its labels."""
+    return any(whole_name(part) == other.name for part in definition.body.find(Scripted))

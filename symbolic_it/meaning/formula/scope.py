@@ -175,7 +175,7 @@ class Scope:
 
     def unknown(self, tree: Syntax, cause: str) -> Term:
         """`tree` as a quantity of which nothing is known, but that it may depend on its letters."""
-        if not self.conventions.document or self.in_expectation or self.in_measure:
+        if not self.conventions.document or self.captured is not None or self.in_measure:
             raise Unmodelled(cause, tree.at)
         macros = [macro.name for macro in tree.find(Macro) if macro.name not in v.UNMODELLED | set(v.FONTS)]
         self.guess("unknown-command" if macros else "unmodelled", macros[0] if macros else tree, cause)

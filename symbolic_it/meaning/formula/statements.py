@@ -218,7 +218,7 @@ def are_equal_laws(scope: Scope, left: Syntax, right: Syntax) -> bool:
         return False
     keys = {law_key(head_name(found)) for side in sides for found in law_letters(side)}
     is_named = is_capital(head_name(left) or "x") and not scope.known[head_name(left)].is_number
-    return is_named or not keys.isdisjoint(scope.known.laws)
+    return (is_named and not keys.isdisjoint(("p", "q"))) or not keys.isdisjoint(scope.known.laws)
 
 
 def _equation(scope: Scope, left: Syntax, right: Syntax) -> Prop | None:

@@ -391,7 +391,7 @@ class _Lexer:
             return [self.token("MACRO", font, piece), self.nest([self.nest(items, piece.end)], piece.start)]
         out = [
             replace(item, text=f"{font}{{{item.text}}}")
-            if item in letters and not (is_font and item.text.startswith(r"\mathrm"))
+            if item in letters and not (is_font and item.text.startswith((r"\mathrm", font)))
             else item
             for item in items
         ]

@@ -173,7 +173,8 @@ PREFIXES = {"k": "1000", "K": "1000", "M": "1000000", "G": "1000000000", "byte":
 APPLIED_WORDS = _set("sqrt abs floor ceil vec sgn erf")
 # Names that are one word even in italics.
 WORDS = _set(
-    "KL CE MI JS IG TC TV JSD KLD BCE NLL MSE PMI pmi Var var Cov cov Bin Exp Cat Gam Geo Poi Ber Lap Bern new old"
+    "KL CE MI JS IG TC TV JSD KLD BCE NLL MSE PMI pmi Var var Cov cov Bin Exp Cat Gam Geo Poi Ber Lap Bern "
+    "new old opt best cost loss emp est first"
 )
 # Macros that mean the same in every preamble, for a chapter that is checked without its own.
 USUAL_MACROS = _table(

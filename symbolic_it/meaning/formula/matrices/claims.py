@@ -68,6 +68,18 @@ class MatrixReading:
             or self.goal.has(m.Misshapen, m.NormalMean, m.Written)
         )
 
+    @property
+    def only_passes_arrays(self) -> bool:
+        """Whether its vectors and matrices are no more than whole arguments of functions whose values are numbers."""
+        return not _computes_with_arrays(self.goal)
+
+
+def _computes_with_arrays(tree: Node) -> bool:
+    if isinstance(call := m.operand_of(tree, "number"), m.MatrixSymbol) and call.style == "call":
+        return any(_computes_with_arrays(x) for x in call.args if not isinstance(x, m.MatrixSymbol))
+    is_array = isinstance(tree, m.KINDS) and not isinstance(tree, m.NormalMean)
+    return is_array or any(map(_computes_with_arrays, tree.children))
+
 
 @dataclass
 class Setting:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 
+from symbolic_it.core.errors import ReadError
 from symbolic_it.meaning import shapes
 from symbolic_it.meaning.declarations import Aspect, Origin, Premise
 from symbolic_it.meaning.formula.calculus import derivative_parts
@@ -72,7 +74,11 @@ def _fractions(tree: Syntax) -> list[tuple[Syntax, ...]]:
 
 
 def _derivatives(tree: Syntax) -> list[tuple[list[Syntax], tuple[Syntax, ...]]]:
-    return [parts for args in _fractions(tree) if (parts := derivative_parts(*args))]
+    found = []
+    for top, bottom in _fractions(tree):
+        with suppress(ReadError):  # the step that has it is told so
+            found.append(derivative_parts(top, bottom))
+    return list(filter(None, found))
 
 
 def _is_total(wrt: Syntax, tree: Syntax) -> bool:

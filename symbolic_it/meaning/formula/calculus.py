@@ -363,6 +363,14 @@ def _over_input_law(scope: Scope, sign: Syntax, sub: Syntax, body: Body) -> Term
     return LawExtremum("max" if head_name(sign) == r"\max" else "min", inputs, term)
 
 
+def _computes_with(tree: Node, vectors: set[Var]) -> bool:
+    """To an arbitrary function or law, a vector is no more than a number is."""
+    is_passed = isinstance(tree, Law) or (isinstance(tree, Apply) and tree.style == "call")
+    return tree in vectors or any(
+        _computes_with(child, vectors) for child in tree.children if not (is_passed and child in vectors)
+    )
+
+
 def extremum(scope: Scope, sign: Syntax, body: Body) -> Term:
     sub = parts_of(sign).sub
     if sub is None:
@@ -386,11 +394,14 @@ def extremum(scope: Scope, sign: Syntax, body: Body) -> Term:
         ends = scope.range_of(spelling(letter))
         if ends is not None and not conditions and len(letters) == 1:
             conditions.append(Related((ends[0], letter, ends[1]), ("<=", "<=")))
-        if is_vector(scope, head_name(letter)) or scope.known[head_name(letter)].is_indexed:
+        if scope.known[unbold(head_name(letter))].is_indexed:
             raise Unmodelled("an extremum over a vector is not modelled", sub.at)
     inner = scope.binding(bound, "extremum")
     where = [prop for prop in map(inner.condition, conditions) if prop != And(())]
     term = body(inner.but(varying=(*scope.varying, *bound.values())))
+    vectors = {bound[spelling(letter)] for letter in letters if is_vector(scope, head_name(letter))}
+    if vectors and (where or _computes_with(term, vectors)):
+        raise Unmodelled("an extremum over a vector is not modelled", sub.at)
     if any(law_key(head_name(letter)) in scope.known.laws for letter in letters):
         raise Unmodelled("an extremum over distributions is not modelled", sub.at)
     if not set(bound.values()) <= free_vars(term):

@@ -770,6 +770,9 @@ class _Resolver:
             if member is not None and member.family == "uniform":
                 is_continuous = FAMILIES[family_name(use.scope, member, variable)].continuous
                 self.mark(variable, **{"is_continuous" if is_continuous else "is_discrete": True})
+        for found in list(self.types.values()):
+            if found.is_varied and found.outcome_of is not None:
+                self.mark(found.outcome_of, is_continuous=True)
         for name, found in list(self.types.items()):
             if found.declared == LetterKind.CONTINUOUS and found.is_summed_over:  # what the formula does comes first
                 self.mark(name, declared=LetterKind.RANDOM)

@@ -16,7 +16,7 @@ from symbolic_it.core.terms import (
 )
 from symbolic_it.meaning.formula import customs
 from symbolic_it.meaning.formula.abbreviations import Abbreviation, compares_parameters, index_parts
-from symbolic_it.meaning.formula.letters import abbreviation_for, as_argument, name_of
+from symbolic_it.meaning.formula.letters import abbreviation_for, as_argument, name_of, require_fixed_label
 from symbolic_it.meaning.formula.names import capital, core, is_capital, law_key, small
 from symbolic_it.meaning.formula.scope import Scope, Unmodelled
 from symbolic_it.meaning.formula.variables import entries_of, event_of, sole_variable
@@ -103,6 +103,8 @@ def law_of(scope: Scope, tree: Syntax, parameters: Sequence[Syntax] = ()) -> Law
     if any(law_key(found.name) == name and is_listed_law(scope, found) for found in scope.run.abbreviations):
         raise Unmodelled(f"`{spelling(tree)}` is a list of masses, which only a measure of such lists can use", tree.at)
     key = law_key(head_name(tree))
+    if subscript_variables(parts_of(tree).sub) is None:
+        require_fixed_label(scope, tree, parameters)
     inner = scope.but(in_measure=False)
     letter = head_name(tree) if name == key and head_name(tree) in ("P", "Q", "R") else None
     return Law(name, tuple(as_argument(inner, parameter) for parameter in parameters), letter)
@@ -175,7 +177,7 @@ def _takes_outcomes(scope: Scope, group: Group) -> bool:
 def _is_parameter(scope: Scope, letter: str) -> bool:
     r"""The `\theta` of `p(x | \theta)` is no outcome if it is varied, unless it has a mass of its own, as a prior."""
     if scope.known[letter].is_varied:
-        return True
+        return not (scope.known[letter].has_mass and core(letter) in customs.OUTCOMES)  # the `x` of a score
     is_outcome = scope.known[letter].has_mass or core(letter) in "xyzck"
     if core(letter) in customs.PARAMETERS and any(found.is_path for found in scope.known.types.values()):
         return not is_outcome

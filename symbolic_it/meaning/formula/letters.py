@@ -142,6 +142,7 @@ def number(scope: Scope, name: Name) -> Term:
         raise Unmodelled(f"`{text}` is a set or an event, and no number", name.tree.at, code="set")
     if is_capital(stem) and unbold(stem) != stem and not name.indices:
         raise fail(v.MATRIX_ALGEBRA, name.tree)
+    require_fixed_label(scope, name.tree, name.indices)
     if stem.startswith((r"\mathrm", r"\text", r"\mathbb")):
         scope.guess("undefined", stem, f"no formula says what `{stem}` is")
     component = component_of(scope)
@@ -162,6 +163,14 @@ def number(scope: Scope, name: Name) -> Term:
     if unbold(stem) != stem and scope.known[text].outcome_of is None:
         scope.guess("vector", stem, f"the vector `{stem}` is read as one of its entries")
     return _dependent(scope, text, ()) or scope.letter(text)
+
+
+def require_fixed_label(scope: Scope, tree: Syntax, indices: Sequence[Syntax] = ()) -> None:
+    r"""Under a sum over `i`, `x_{i, \mathrm{old}}` is not one name."""
+    label = parts_of(tree).sub
+    moving = [name for name in (letters_in(label) if label else ()) if scope.binders.get(name) in ("sum", "product")]
+    if set(moving).difference(*map(letters_in, indices)) and whole_name(tree) not in scope.bound:
+        raise Unmodelled(f"the subscript of `{spelling(tree)}` is neither an index nor a label", tree.at)
 
 
 def _has_component(scope: Scope, name: Name) -> bool:
@@ -284,6 +293,7 @@ def _applied(scope: Scope, name: Name, arguments: Sequence[Syntax]) -> Term:
         if not scope.is_goal:
             raise ReadError("an order of growth is no formula for a number", name.tree.at)
         scope.guess("order", name.text, f"`{name.text}(...)` is an order of growth, and is read as one number")
+    require_fixed_label(scope, name.tree, name.indices)
     if scope.conventions.document and scope.kind(name.stem) != LetterKind.FUNCTION:
         scope.findings.functions.append(name.text)
     if name.stem.startswith((r"\mathrm", r"\text")):

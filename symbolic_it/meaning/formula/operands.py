@@ -11,6 +11,7 @@ from symbolic_it.core.terms import (
     INFINITY,
     ONE,
     TWO,
+    ZERO,
     Cases,
     Div,
     E,
@@ -107,6 +108,8 @@ def operand(scope: Scope, item: Syntax, following: Following) -> Term:
         return lettered(scope, item, following)
     if isinstance(base, Group) and base.bracket in (r"\langle", "||"):
         return _angled(scope, parts, base)
+    if is_bracket(base, "(", "[") and {parts.sub, parts.sup} == {None, Sym("+")} and not parts.primes:
+        return Fn("max", (_unscripted(scope, base), ZERO))
     if parts.sub is not None and isinstance(base, Group) and (parts.sup is not None or parts.sub.has(Related)):
         return calculus.between(scope, parts, base.body, lambda inner: inner.term(base.body))
     if parts.sub is not None or parts.primes:
@@ -349,6 +352,9 @@ def _applied(scope: Scope, item: Syntax, group: Group, scripts: Scripted) -> Ter
             raise Unmodelled(f"no formula says what `{name.text}` of an event is", group.at)
         if "||" in getattr(group.body, "separators", ()) and found is None:
             raise Unmodelled(f"no formula defines the divergence `{name.text}`", item.at)
+        bars = [place for place, mark in enumerate(getattr(group.body, "separators", ())) if mark == "|"]
+        if found is None and scope.run.bars.setdefault((name.text, len(arguments)), bars) != bars:
+            raise Unmodelled(f"no formula says what the bar means to `{name.text}`", item.at)
         term = letters.call(scope, name, arguments)
     return raised(scope, term, power, scripts.sup)
 

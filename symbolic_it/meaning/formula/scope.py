@@ -95,6 +95,7 @@ class Pass:
     definitions: dict[Abbreviation, tuple[Definition, Findings]] = field(default_factory=dict)
     implied: list[Prop] = field(default_factory=list)  # hypotheses that the notation itself makes
     members: dict[object, tuple[Term, Findings]] = field(default_factory=dict)
+    bars: dict[tuple[str, int], list[int]] = field(default_factory=dict)  # where each function was first given them
     witnesses: int = 0  # how many hypotheses have had an `\exists`
     work: int = 0
 
@@ -234,7 +235,7 @@ class Scope:
         known, found = self.known, self.known[name]
         if found.size_of:
             return Size(self.alphabet(found.size_of))
-        if found.outcome_of:
+        if found.outcome_of and not found.is_varied:
             return Var(f"{found.points_into}_{name}" if found.points_into else name, self.alphabet(found.outcome_of))
         if found.sort == Sort.COUNT:
             return Var(name, Sort.COUNT)

@@ -20,7 +20,7 @@ from symbolic_it.core.terms import (
     as_term,
 )
 from symbolic_it.meaning.formula import customs, paths
-from symbolic_it.meaning.formula.letters import abbreviation_for, indices_of, name_of
+from symbolic_it.meaning.formula.letters import abbreviation_for, indices_of, name_of, require_fixed_label
 from symbolic_it.meaning.formula.names import capital, core, is_capital, small
 from symbolic_it.meaning.formula.scope import Scope, Unmodelled, fail
 from symbolic_it.syntax.document.model import LetterKind
@@ -116,6 +116,7 @@ def variable_of(scope: Scope, tree: Syntax) -> RandomVariable:
         is_index = is_index or (len(letters) > 1 and any(is_sign(item, "+", "-") for item in items_of(parts.sub)))
         if is_index or (scope.known[stem].is_sequence and (isinstance(parts.sub, Number) or len(letters) == 1)):
             return RandomVariable(stem, scope.alphabet(stem), _end(scope, parts.sub))
+    require_fixed_label(scope, tree)
     name = spelling(Scripted(Sym(stem), parts.sub, parts.sup))
     return scope.variable(name)
 

@@ -305,7 +305,7 @@ def _chain(clause: _Clause, text: str) -> Chain:
     tokens = clause.tokens
     while len(tokens) > 1 and tokens[-1].matches("SEP", ",", ".", ";", ":"):
         tokens = tokens[:-1]
-    tokens, modulus = _without_modulus(tokens)
+    tokens, modulus = _without_modulus(_without_number(tokens))
     cuts = [i for i, token in enumerate(tokens) if token.kind == "REL"]
     members = tuple(
         _member(tokens[a + 1 : b], text, tokens[min(max(a, 0), len(tokens) - 1)].start)
@@ -327,6 +327,18 @@ def _as_space(member: Member) -> Member:
     if isinstance(space, Scripted) and space.sup is not None and head_name(space) in _REALS:
         return replace(member, tree=replace(space, base=Sym(r"\mathbb{R}", space.at)))
     return member
+
+
+def _without_number(tokens: list[Token]) -> list[Token]:
+    r"""Dots may lead to the number of an equation, as in `\cdots (2)`. In `n (n - 1) \cdots (2)` they do not."""
+    rest, last = tokens[:-1], tokens[-1]
+    while rest and rest[-1].matches("SYM", r"\ldots"):
+        rest.pop()
+    is_number = last.matches("NEST", "(") and [item.kind for item in last.items] == ["NUM"]
+    if not is_number or not 0 < len(rest) < len(tokens) - 1 or not ends_operand(rest[-1]):
+        return tokens
+    is_factor = rest[-1].matches("NEST", "(") and [item.kind for item in rest[-1].items[-1:]] == ["NUM"]
+    return tokens if is_factor else rest
 
 
 def _is_modulus(token: Token) -> bool:

@@ -271,6 +271,10 @@ class _Lexer:
             items = self.argument()
             if items and all(item.kind == "PRIME" for item in items):
                 return items
+            if name == "_" and len(items) > 1:  # the `*` of `x_{i*}` stands for every value of an index
+                for end in (0, -1):
+                    if items[end].matches("SYM", r"\times", r"\cdot") and items[-2].kind != "SUP":
+                        items[end] = replace(items[end], text=r"\mathrm{all}")
             return [mark, self.nest(items, piece.end)] if items else []
         if name in ("\\\\", r"\cr", r"\newline"):
             if self.sees("[") and re.match(r"\[\s*-?[\d.]+\s*[a-z]{2}\s*\]", self.text[self.ahead[-1].start :]):

@@ -101,6 +101,9 @@ SIGNS = _table(
         r"\top": r"\top \intercal ⊤",
         r"\%": r"\%",
         r"\ell": r"\ell ℓ",
+        r"\imath": r"\imath",
+        r"\jmath": r"\jmath",
+        r"\Delta": r"\bigtriangleup \vartriangle \varDelta △ ∆",
     }
 )
 OPENERS = _table(

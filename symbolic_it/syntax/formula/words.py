@@ -17,7 +17,7 @@ _PIECE = re.compile(
     | <=> | <-> | <= | >= | == | := | =: | => | -> | != | \*\* | \.\.\.+ | &(?:lt|gt|amp); | \S""",
     re.VERBOSE | re.DOTALL,
 )
-_RESPELT = {"**": "^", "&lt;": "<", "&gt;": ">", "&amp;": "&", "√": r"\sqrt", r"\_": "_", "µ": r"\mu"}
+_RESPELT = {"**": "^", "&lt;": "<", "&gt;": ">", "&amp;": "&", "√": r"\sqrt", r"\_": "_", r"\^": "^", "µ": r"\mu"}
 _STYLES = {"BOLD": r"\mathbf", "SCRIPT": r"\mathcal", "DOUBLE-STRUCK": r"\mathbb"}
 _ACCENTS = {"\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar", "\u0305": r"\bar"}
 _KNOWN = {*v.RELATIONS, *v.CONNECTIVES, *v.SIGNS, *v.OPENERS, *v.CLOSERS, *v.SEPARATORS, "’", "′"}

@@ -1,0 +1,48 @@
+"""What subscripts, superscripts and arguments mean in a document."""
+
+import pytest
+
+from tests.checker.test_context import steps
+
+BOLD = r"p(\mathbf{X}, \mathbf{Z} | \theta) = p(\mathbf{X} | \mathbf{Z}, \theta) "
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        rf"$${BOLD} p(\mathbf{{Z}} | \theta)$$",
+        r"Let $S \in \mathbb{R}^{n \times n}$. $$\log \prod_{i=1}^m p(x_i; S) = \sum_{i=1}^m \log p(x_i; S)$$",
+        r"$$-\sum_i p_i \log_D p_i = H_D(X)$$",
+        r"$$R_t = u R_A + v R_B$$ with $v = 1 - u$. So $$R_t = u (R_A - R_B) + R_B$$",
+        r"$$\mathbb{E}_{x \sim p}[\|s\|_1 f(x)] = \|s\|_1 \mathbb{E}_{x \sim p}[f(x)]$$",
+        r"Suppose $p_{real} = p_G$ and $p_G = p_{real}$. $$2 p_{real}(x) = p_{real}(x) + p_G(x)$$",
+        r"Let $w^{opt} = 3$. $$2 w^{opt} = 6$$",
+        r"$$\boldsymbol{\boldsymbol{a}}^\top \mathbf{b} = \mathbf{b}^\top \mathbf{a}$$",
+        r"$$\sum_{i=1}^n 2 x_{i*} = 2 \sum_{i=1}^n x_{i*}$$",
+        r"$$(x)^+ - [-x]_+ = x$$",
+        r"$$(a + b)\^2 = a^2 + 2ab + b^2 \cdots (2)$$",
+        r"$$\nabla_x \log p(x | y) = \nabla_x \log \frac{p(x) p(y | x)}{p(y)}$$",
+        r"$$\arg\max_{\mathbf{w}} 2 f(\mathbf{w}) = \arg\min_{\mathbf{w}} -f(\mathbf{w})$$",
+    ],
+)
+def test_true_steps_are_proved(text):
+    assert steps(text)[-1].verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        rf"$${BOLD} p(\mathbf{{X}} | \theta)$$",
+        r"$$\sum_{i=1}^n x_{i,\mathrm{old}} = n x_{i,\mathrm{old}}$$",
+        r"$$\sum_{i=1}^n x_{i*} = n x_{i*}$$",
+        r"$$\sum_{j=1}^n H(X_{i,j}) = n H(X_{i,j})$$",
+        r"$$\sum_{j=1}^n p_{j,\mathrm{old}}(x) = n p_{j,\mathrm{old}}(x)$$",
+        r"$$\mathbb{E}_{x \sim p}[\|s(x)\|_1 f(x)] = \|s(x)\|_1 \mathbb{E}_{x \sim p}[f(x)]$$",
+        r"$$2 g(x | y) = 2 g(x, y)$$",
+        r"$$p(x) + 0 \frac{d}{dx} p(x) \le 1$$",
+        r"$$n (n - 1) = n (n - 1) \cdots (2)$$",
+        r"$$\frac{d^n}{dt^n} e^{2t} = e^{2t}$$",
+    ],
+)
+def test_false_steps_do_not_pass(text):
+    assert steps(text)[-1].verdict not in ("proved", "given")

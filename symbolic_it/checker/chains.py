@@ -9,6 +9,7 @@ from enum import Enum, auto
 from symbolic_it.checker.alarms import ALARMS, doubts_left, held_back, shrunk_domain, task_for
 from symbolic_it.checker.deciding import Decider, Outcome
 from symbolic_it.checker.misquotes import escaped_index, misquoted_formula
+from symbolic_it.checker.slip_verdicts import slips_of, verdict_on
 from symbolic_it.core import terms as t
 from symbolic_it.core.claims import Relation
 from symbolic_it.core.errors import ReadError
@@ -84,7 +85,7 @@ class ChainCheck:
 
     def judgements(self) -> list[Judgement | None]:
         found = [role and self.judge(step, role) for step, role in enumerate(self.statement.roles)]
-        return self.with_evident_slips(self.with_mistyped_lines(found))
+        return self.with_plain_slips(self.with_evident_slips(self.with_mistyped_lines(found)))
 
     def judge(self, step: int, role: Role) -> Judgement | None:
         members = self.statement.chain.members[step : step + 2]
@@ -324,6 +325,23 @@ class ChainCheck:
                 found[step] = Judgement(slip, fails=True)
         return found
 
+    def with_plain_slips(self, found: list[Judgement | None]) -> list[Judgement | None]:
+        """Slips in the algebra of the steps that no verdict has settled."""
+        statement = self.statement
+        if statement.hedge or statement.passage.directive:
+            return found
+        unsettled = [step for step, judgement in enumerate(found) if judgement and _is_unsettled(judgement.result)]
+
+        def premises(step: int) -> list[Premise]:
+            standings = (Standing.OPEN, Standing.CONTINGENT, Standing.PROVED)
+            return list(dict.fromkeys([*self.premises(step), *self.premises(step, *standings)]))
+
+        for step, slip in slips_of(statement, unsettled, premises).items():
+            is_carried = any(self.standings.get(at) is Standing.REFUTED for p in slip.leans_on for at in p.steps)
+            if not is_carried and (result := verdict_on(slip, statement.chain.members[step : step + 2], self.decider)):
+                found[step] = Judgement(result, slip.leans_on, fails=True)
+        return found
+
     def with_mistyped_lines(self, found: list[Judgement | None]) -> list[Judgement | None]:
         """A line that differs from both its neighbours is wrong if they equal each other, whatever is in doubt."""
         chain = self.statement.chain
@@ -355,6 +373,14 @@ class ChainCheck:
         if result.verdict is not Verdict.REFUTED:
             return judgement
         return replace(judgement, result=replace(result, code=Code.MISTYPED_LINE), doubts=())
+
+
+def _is_unsettled(result: Result) -> bool:
+    """Not if the step passed numeric trials, or holds under a usual hypothesis that the text may mean."""
+    if result.verdict is Verdict.GIVEN:
+        return True
+    is_explained = result.code in (Code.NO_PROOF, Code.CARRIED_ERROR) or bool(result.terms and result.terms.holds_if)
+    return result.verdict in (Verdict.OPEN, Verdict.UNREAD) and not is_explained
 
 
 def _is_decidable(obligation: Obligation) -> bool:

@@ -35,6 +35,7 @@ class Code(StrEnum):
     COUNTEREXAMPLE = "counterexample"
     MISQUOTED_FORMULA = "misquoted-formula"
     ESCAPED_INDEX = "escaped-index"
+    SLIP = "slip"
     MISTYPED_LINE = "mistyped-line"
     NEVER_DEFINED = "never-defined"
     SHAPE_MISMATCH = "shape-mismatch"
@@ -78,6 +79,7 @@ class Edit(StrEnum):
     POWER = "power"
     LOG = "log"
     TERM = "term"  # one more or one less
+    OPERATOR = "operator"  # a lost derivative
     CONDITION = "condition"
     WEAKER = "weaker"  # an inequality for an equation, or a weak one for a strict one
 

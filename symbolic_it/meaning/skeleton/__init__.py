@@ -1,0 +1,1 @@
+"""Formulas as plain arithmetic, with all that is not arithmetic held opaque."""

@@ -15,6 +15,7 @@ from . import (
     generative_models,
     learning,
     logarithm,
+    matrices,
     sequences,
     variables,
 )
@@ -33,6 +34,7 @@ _MODULES = (
     learning,
     generative_models,
     families,
+    matrices,
 )
 _TOPICS = [module.TOPIC for module in _MODULES]
 

@@ -85,3 +85,19 @@ def dpo() -> Derivation:
         .say("So preferences, which depend on differences of reward, can be fitted by the policy alone.")
         .example({"q": ["1/2", "1/2"], "r": [2, 0], "Z": 1.859, r"\beta": 2})
     )
+
+
+@TOPIC.entry("The best policy under a KL penalty")
+def tilted_policy() -> Derivation:
+    total = r"\sum_y q(y) e^{r(y) / \beta}"
+    return (
+        Derivation(
+            r"\sum_y p(y) r(y) - \beta \sum_y p(y) \ln \frac{p(y)}{q(y)}",
+            assume=["p(y) > 0", "q(y) > 0", r"\beta > 0"],
+            motivation=r"A policy $p$ earns the reward $r$, and pays $\beta$ times its divergence from $q$.",
+        )
+        .eq(r"\beta \sum_y p(y) \ln \frac{q(y) e^{r(y) / \beta}}{p(y)}", "write the reward as a log")
+        .le(rf"\beta \ln {total}", "Jensen's inequality")
+        .say(r"The bound is reached when $p$ is proportional to $q e^{r / \beta}$.")
+        .example({"p": ["1/2", "1/2"], "q": ["1/4", "3/4"], "r": [2, 0], r"\beta": 2})
+    )

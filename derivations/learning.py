@@ -149,6 +149,25 @@ def softmax_gradient() -> Derivation:
     )
 
 
+@TOPIC.entry("The gradient of softmax regression in its weights")
+def softmax_regression() -> Derivation:
+    score = r"\sum_{l=1}^m w_{%s,l} x_l"
+    total, slope = rf"\sum_{{j=1}}^n e^{{{score % 'j'}}}", r"\frac{\partial}{\partial w_{k,t}}"
+    return (
+        Derivation(
+            rf"{slope} \left(-\sum_{{i=1}}^n y_i \ln \frac{{e^{{{score % 'i'}}}}}{{{total}}}\right)",
+            assume=[ONE_LABEL, r"1 \le k \le n", r"1 \le t \le m"],
+            motivation="The scores are linear in the input $x$. The weight from the feature $t$ to the class $k$ "
+            "moves by the error in that class, times that feature.",
+        )
+        .eq(rf"{slope} \left(\ln\left({total}\right) - \sum_{{i=1}}^n y_i {score % 'i'}\right)", "the labels sum to 1")
+        .eq(rf"\frac{{e^{{{score % 'k'}}} x_t}}{{{total}}} - y_k x_t", "only the score of $k$ holds this weight")
+        .eq(rf"\left(\frac{{e^{{{score % 'k'}}}}}{{{total}}} - y_k\right) x_t", "take out the feature")
+        .see("softmax-gradient")
+        .example({"w": [[1, 0], [0, 1]], "x": [2, 1], "y": [0, 1], "n": 2, "m": 2, "k": 2, "t": 1})
+    )
+
+
 @TOPIC.entry("The evidence lower bound")
 def elbo() -> Derivation:
     return (

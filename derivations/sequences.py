@@ -97,3 +97,19 @@ def diffusion_bound() -> Derivation:
             }
         )
     )
+
+
+@TOPIC.entry("Few sequences are typical")
+def typical_set() -> Derivation:
+    likely = r"\sum_{x^n : p(x^n) \ge 2^{-n r}}"
+    return (
+        Derivation(
+            f"{likely} 1",
+            motivation="A typical sequence has a mass of at least $2^{-n r}$, for a rate $r$ just above the entropy. "
+            "So $n r$ bits are enough to number them all.",
+        )
+        .le(rf"{likely} 2^{{n r}} p(x^n)", "each of these terms is at least 1")
+        .le(r"2^{n r} \sum_{x^n} p(x^n)", "add the other sequences")
+        .eq("2^{n r}", "the masses sum to 1")
+        .example({"p(x_1, x_2)": [["9/16", "3/16"], ["3/16", "1/16"]], "n": 2, "r": 1})
+    )

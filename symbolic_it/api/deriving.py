@@ -6,10 +6,12 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from symbolic_it.api.derived_forms import FormSearch
+from symbolic_it.api.derived_matrices import matrix_form, matrix_relation
 from symbolic_it.api.derived_relations import Derived, RelationSearch
 from symbolic_it.api.sources import Source, as_list, read_terms
 from symbolic_it.core.claims import Claim, Relation
 from symbolic_it.core.errors import ReadError
+from symbolic_it.core.matrices import KINDS, Misshapen, has_matrices, shape_of
 from symbolic_it.meaning.claims import read_claim
 from symbolic_it.moves.restating import kind_named
 
@@ -50,10 +52,17 @@ def derive(
     if to is not None and quantities:
         raise ValueError("give either the last line or the quantities to write it in, not both")
     if to is not None:
-        return RelationSearch(_readings(expression, to, as_list(assume)), timeout).derived()
+        readings = _readings(expression, to, as_list(assume))
+        if any(map(has_matrices, readings)):
+            return matrix_relation(readings, timeout)
+        return RelationSearch(readings, timeout).derived()
     kinds = [kind_named(source) if isinstance(source, str) else None for source in quantities]
     formulas = [source for source, kind in zip(quantities, kinds, strict=True) if kind is None]
     (start, *terms), hypotheses = read_terms([expression, *formulas], as_list(assume))
+    if any(tree.has(*KINDS) for tree in (start, *terms, *hypotheses)):
+        if quantities:
+            raise ValueError("in_terms_of takes no matrices; give the last line instead")
+        return matrix_form(start, hypotheses, timeout)
     return FormSearch(start, [*terms, *filter(None, kinds)], hypotheses, timeout).derived()
 
 
@@ -75,6 +84,8 @@ def _readings(expression: Source, to: Source, assumptions: list[Source]) -> list
     """The readings of `expression = to`."""
     if not all(isinstance(source, str) for source in (expression, to, *assumptions)):
         (start, end), hypotheses = read_terms([expression, to], assumptions)
+        if shape_of(start) != shape_of(end):
+            raise ValueError("the two expressions differ in shape")
         return [Claim(Relation(start, "=", end), hypotheses)]
     joined = expression + _JOINT + to
     try:
@@ -86,6 +97,8 @@ def _readings(expression: Source, to: Source, assumptions: list[Source]) -> list
         if error.position < offset and to.strip():
             raise ReadError(error.cause, min(error.position, len(expression)), expression) from None
         raise ReadError(error.cause, max(error.position - offset, 0), to) from None
+    if isinstance(misfit := readings[0].goal, Misshapen):
+        raise ValueError(misfit.cause)
     if not all(isinstance(claim.goal, Relation) for claim in readings):
         raise ValueError("derive takes two expressions, with no relation sign in either; to check a claim, use prove")
     return readings

@@ -11,6 +11,7 @@ from symbolic_it.api.sources import Source, read_as_written, read_terms
 from symbolic_it.core.binding import free_vars
 from symbolic_it.core.chain import Chain, Example, Line, Part
 from symbolic_it.core.claims import And, Claim, Definition, HasLaw, Implies, Op, Relation
+from symbolic_it.core.matrices import shape_of
 from symbolic_it.core.results import Result, Verdict
 from symbolic_it.core.terms import Apply, Derivative, Prop, Term, Var
 from symbolic_it.refute.numeric import evaluate
@@ -106,13 +107,13 @@ class Draft:
         return replace(self, items=(*self.items, item))
 
     def numbered(self, example: Example | None) -> list[Part]:
-        """The parts, with the value of every line."""
+        """The parts, with the value of every line that is a number."""
         if example is None or not self.chains:
             return self.parts
         require(example, self.hypotheses)
         return [
             replace(part, values=tuple(_value(term, example, self.hypotheses) for term in part.terms))
-            if isinstance(part, Chain)
+            if isinstance(part, Chain) and not shape_of(part.start)
             else part
             for part in self.parts
         ]

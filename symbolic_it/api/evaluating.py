@@ -12,8 +12,10 @@ from typing import Any
 from symbolic_it.api.sources import Source, as_list, read_terms
 from symbolic_it.core.chain import Example, NamedLaw, Value
 from symbolic_it.core.claims import Definition, HasLaw
+from symbolic_it.core.matrices import shape_of
 from symbolic_it.core.terms import Apply, E, Num, Prop, Term, as_term
 from symbolic_it.refute import numeric
+from symbolic_it.refute.matrix_examples import entries_at
 from symbolic_it.refute.problem import numeral
 from symbolic_it.refute.tables import entries, key
 from symbolic_it.render.latex import latex
@@ -31,6 +33,7 @@ def evaluate(
 
     `values` maps letters, laws and random variables, or their names, to numbers, lists or arrays. `base` is that of a
     plain log, and of a measure that names none. Masses that are negative or do not sum to 1 raise a `ValueError`.
+    With matrices the value is a float, or a list of rows of floats.
 
     >>> evaluate("H(X)", {"p": ["1/2", "1/4", "1/4"]}, base=2)
     3/2
@@ -46,6 +49,9 @@ def evaluate(
             return float(evaluate(rational, values, base=base, assume=assume))
     (term,), hypotheses = read_terms([expression], as_list(assume))
     require(example, hypotheses)
+    if numeric.has_matrices(term, hypotheses):
+        rows = entries_at(term, example, hypotheses)
+        return rows if shape_of(term) else rows[0][0]
     leaves = [leaf for _, value in example.values for _, leaf in entries(value)]
     if any(isinstance(number, float) for leaf in leaves for number in getattr(leaf, "parameters", [leaf])):
         return numeric.evaluate(term, example, hypotheses)

@@ -11,6 +11,7 @@ from symbolic_it.api.mixing import Joining, names_in
 from symbolic_it.core.binding import free_vars
 from symbolic_it.core.claims import Claim, Definition, ForAll, Relation
 from symbolic_it.core.errors import ReadError
+from symbolic_it.core.matrices import KINDS
 from symbolic_it.core.node import Node
 from symbolic_it.core.terms import ZERO, Add, Alphabet, Apply, Binder, Prop, Term, Var
 from symbolic_it.meaning.claims import read_claim, read_together
@@ -110,7 +111,8 @@ def _are_sound(goals: Sequence[Node], hypotheses: Sequence[Prop]) -> bool:
     heads = {d.head.name: d.head for d in definitions if isinstance(d.head, Apply)}
     uses = [use for root in (*goals, *hypotheses) for use in root.find(Apply) if use.name in heads]
     return (
-        all(_fits(use, heads[use.name]) for use in uses)
+        not any(root.has(*KINDS) for root in (*goals, *hypotheses))
+        and all(_fits(use, heads[use.name]) for use in uses)
         and len({definition.head.name for definition in definitions}) == len(definitions)
         and not any(
             isinstance(part.lhs, Add) and part.lhs.terms[-1] == ZERO
@@ -144,6 +146,8 @@ def _with_sympy(subjects: Sequence[Source], assume: Sequence[Source], is_claim: 
     texts, said = ([source for source in part if isinstance(source, str)] for part in (subjects, stated))
     if not texts and not said:
         return [(subjects, tuple(stated))]
+    if any(term.has(*KINDS) for term in terms):
+        raise ReadError("matrices in SymPy cannot be mixed with text: give each formula in the one or the other")
     names = names_in(terms, " ".join(texts + said))
     shown = [latex(name) for name in names]
     found, hypotheses = _read_expressions([*([] if is_claim else texts), *shown, "0"], said)

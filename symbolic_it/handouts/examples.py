@@ -15,6 +15,7 @@ from symbolic_it.core.binding import expand_definitions
 from symbolic_it.core.chain import Example, NamedLaw, Value
 from symbolic_it.core.claims import Definition
 from symbolic_it.core.families import FAMILIES
+from symbolic_it.core.matrices import KINDS
 from symbolic_it.core.unfold import definition_of
 from symbolic_it.handouts import model as m
 from symbolic_it.handouts import wording
@@ -118,7 +119,7 @@ class Calculation:
         expanded = expand_definitions(term, [found for found in model.definitions if found.head not in scope])
         steps = [wording.spaced(term, self.unit)]
         for candidate in (definition_of(expanded) or expanded, expanded):
-            if not isinstance(candidate, _ARITHMETIC | t.Sum) or candidate.has(t.Integral):
+            if not isinstance(candidate, _ARITHMETIC | t.Sum) or candidate.has(t.Integral, *KINDS):
                 continue  # no numbers can be shown inside it
             rounded: list[t.Term] = []
             filled = _filled(candidate, model, scope, rounded)

@@ -17,7 +17,7 @@ from symbolic_it.core.budget import Budget, OutOfWork
 from symbolic_it.core.claims import Claim, Relation
 from symbolic_it.core.node import Node
 from symbolic_it.core.precision import precision
-from symbolic_it.core.results import Counterexample
+from symbolic_it.core.results import Assignment, Counterexample
 from symbolic_it.refute.matrix_values import BITS, Key, Point, Undefined, Unevaluable, Value, ball, sign, table
 from symbolic_it.render.latex import latex
 
@@ -157,7 +157,26 @@ class Trials:
             if not isinstance(goal, Relation):
                 return Counterexample(values, "", "")
             point = Point(model, Budget())
-            return Counterexample(values, shown(point.value(goal.lhs)), shown(point.value(goal.rhs)))
+            return Counterexample(
+                values, shown(point.value(goal.lhs)), shown(point.value(goal.rhs)), _assignment(model)
+            )
+
+
+def _assignment(model: Model) -> Assignment:
+    """Of the symbols that have one rational value, and so no index."""
+    values: dict[t.Term, t.Term] = {}
+    for key, value in model.values.items():
+        rows = [list(map(_rational, row)) for row in (value.tolist() if isinstance(value, arb_mat) else [[value]])]
+        symbol = model.symbols[key]
+        if not any(map(_has_letters, getattr(symbol, "args", ()))) and all(None not in row for row in rows):
+            written = tuple(tuple(t.Num(entry or Fraction(0)) for entry in row) for row in rows)
+            values[symbol] = m.Written(written) if isinstance(value, arb_mat) else written[0][0]
+    return Assignment(values)
+
+
+def _rational(value: arb) -> Fraction | None:
+    near = Fraction(float(value)).limit_denominator(1000)
+    return None if sign(value - ball(near)) else near
 
 
 def _solutions(prop: t.Prop) -> Iterator[tuple[t.Term, t.Term]]:
@@ -197,5 +216,5 @@ def shown(value: Value) -> str:
     if isinstance(value, arb_mat):
         rows = (" & ".join(map(shown, row)) for row in value.tolist())
         return r"\begin{pmatrix} " + r" \\ ".join(rows) + r" \end{pmatrix}"
-    near = Fraction(float(value)).limit_denominator(1000)
-    return str(near) if not sign(value - ball(near)) else f"{float(value):.6g}"
+    near = _rational(value)
+    return f"{float(value):.6g}" if near is None else str(near)

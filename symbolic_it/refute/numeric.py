@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 from flint import fmpq
 
 from symbolic_it.core import claims as c
+from symbolic_it.core import matrices as m
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import expand_definitions, free_vars
 from symbolic_it.core.budget import Budget, OutOfWork
@@ -26,7 +27,7 @@ from symbolic_it.core.node import Node
 from symbolic_it.core.precision import precision
 from symbolic_it.core.sequences import Member, Process, Sequences
 from symbolic_it.core.unfold import MEASURES, definition_of
-from symbolic_it.refute import approximations, infinities, values
+from symbolic_it.refute import approximations, infinities, matrix_examples, values
 from symbolic_it.refute.allowed_zeros import SoftLog
 from symbolic_it.refute.arithmetic import entry_name
 from symbolic_it.refute.errors import NoValue, Undefined, Unsure
@@ -59,6 +60,10 @@ class UndefinedError(ValueError):
 
 def evaluate(term: t.Term, example: Example, hypotheses: Sequence[t.Prop] = ()) -> float:
     """The value of `term`. The definitions and named laws among the `hypotheses` supply what `example` does not."""
+    if has_matrices(term, hypotheses):
+        if m.shape_of(term):
+            raise ValueError(f"{text(term)} is a matrix, and no number")
+        return matrix_examples.entries_at(term, example, hypotheses)[0][0]
     calculator = Calculator(example, hypotheses)
     return float(calculator.value(calculator.expanded(term)))
 
@@ -79,8 +84,14 @@ def evaluate_exactly(term: t.Term, example: Example, hypotheses: Sequence[t.Prop
 
 def unmet(example: Example, hypotheses: Sequence[t.Prop]) -> list[t.Prop]:
     """The hypotheses that `example` breaks."""
+    if has_matrices(t.ZERO, hypotheses):
+        return [prop for prop in hypotheses if not matrix_examples.holds_at(prop, example, hypotheses)]
     calculator = Calculator(example, hypotheses)
     return [prop for prop in hypotheses if not isinstance(prop, c.Definition) and not calculator.meets(prop)]
+
+
+def has_matrices(term: t.Term, hypotheses: Sequence[t.Prop]) -> bool:
+    return any(tree.has(*m.KINDS) for tree in (term, *hypotheses))
 
 
 def _rational(number: Number) -> Value:
@@ -441,9 +452,10 @@ def _power(term: t.Pow, scope: Given) -> Value:
 @_meaning_of(t.Sum, t.Product)
 def _repeated(term: t.Sum | t.Product, scope: Given) -> Value:
     (var,) = term.vars
-    if isinstance(term.domain, Sequences) and isinstance(term, t.Sum) and term.where is None:
-        outcomes = scope.points(t.Var("", term.domain.members), term.domain.members, term.body)
-        summand = scope.function(var, term.body)
+    if isinstance(term.domain, Sequences) and isinstance(term, t.Sum):
+        body = term.body if term.where is None else t.Cases(((term.body, term.where), (t.ZERO, None)))
+        outcomes = scope.points(t.Var("", term.domain.members), term.domain.members, body)
+        summand = scope.function(var, body)
         return infinities.add(
             for_each_path(term.domain, summand, scope, lambda each: [v for x in outcomes for v in each(x)])
         )

@@ -19,6 +19,7 @@ from symbolic_it.core.binding import free_vars
 from symbolic_it.core.errors import ReadError
 from symbolic_it.core.families import FAMILIES
 from symbolic_it.render.latex import latex
+from symbolic_it.symbolic import matrices
 from symbolic_it.symbolic.arithmetic import CONSTANTS, FUNCTIONS, NUMBERED, latex_name
 from symbolic_it.symbolic.laws import Distribution, Member, Mixture, Product
 from symbolic_it.symbolic.logs import Log
@@ -114,6 +115,8 @@ class Converter:
         self._definitions: dict[Any, Any] = {}
         self._hidden: dict[Any, t.RandomVariable] = {}
         self._counts = {limit[2] for s in whole.atoms(sympy.Sum, sympy.Product) for limit in s.limits if limit[2:]}
+        self._lengths = matrices.lengths_in(whole)
+        self._has_matrices = whole.has(sympy.MatrixExpr)
         self._indices = {index for entry in whole.atoms(sympy.Indexed) for index in entry.indices}
         self._indices |= {m.parameters[n] for m in whole.atoms(Member) for n in FAMILIES[m.name].integer_parameters}
         self._outcomes = {
@@ -189,6 +192,8 @@ class Converter:
     def _sort(self, symbol: Any) -> t.Sort | t.Alphabet:
         if symbol in self._outcomes:
             return self.variable(self._outcomes[symbol]).alphabet
+        if symbol in self._lengths:
+            return t.Sort.COUNT
         if symbol.is_integer:
             return t.Sort.COUNT if symbol.is_positive else t.Sort.INTEGER
         return t.Sort.COUNT if symbol in self._counts else t.Sort.INTEGER if symbol in self._indices else t.Sort.REAL
@@ -213,6 +218,8 @@ class Converter:
 
     def term(self, e: Any) -> t.Term:
         e = strict(e)
+        if matrices.is_of_matrices(e):
+            return matrices.fitting(matrices.matrix_term(self, e), e)
         if e in _TERMS_OF_CONSTANTS:
             return _TERMS_OF_CONSTANTS[e]
         if e.is_Rational or e == -sympy.oo:
@@ -413,7 +420,10 @@ class Converter:
         if isinstance(e, sympy.Eq) and isinstance(e.rhs, Member):
             return self._has_law(*e.args)
         if e.is_Relational:
-            return c.Relation(self.term(e.lhs), "=" if e.rel_op == "==" else e.rel_op, self.term(e.rhs))
+            op = "=" if e.rel_op == "==" else e.rel_op
+            return matrices.fitting(c.Relation(self.term(e.lhs), op, self.term(e.rhs)), e)
+        if matrices.is_property(e):
+            return matrices.fitting(matrices.matrix_property(self, e), e)
         match e:
             case sympy.And() | sympy.Or():
                 return (c.And if isinstance(e, sympy.And) else c.Or)(tuple(map(self.prop, e.args)))
@@ -456,7 +466,12 @@ class Converter:
     def hypothesis(self, e: Any) -> t.Prop:
         """As `prop`, but for every value of an index or an outcome that is free in it."""
         prop = self.prop(e)
-        if isinstance(prop, c.Relation) and isinstance(e, sympy.Eq) and self._defines(*e.args):
+        if (
+            isinstance(prop, c.Relation)
+            and isinstance(e, sympy.Eq)
+            and not self._has_matrices
+            and self._defines(*e.args)
+        ):
             self._definitions[_head(e.lhs)] = e.rhs
             if isinstance(prop.lhs, t.Var):
                 return c.Definition(prop.lhs, prop.rhs)

@@ -17,7 +17,7 @@ from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, fresh, substitute
 from symbolic_it.core.node import Node
 from symbolic_it.core.unfold import definition_of
-from symbolic_it.symbolic import binders, measures, statements
+from symbolic_it.symbolic import binders, matrices, measures, statements  # noqa: F401  (`matrices` has forms of its own)
 from symbolic_it.symbolic.arithmetic import Exporter, big_operator, form_of, sympy_name
 from symbolic_it.symbolic.averages import summed
 from symbolic_it.symbolic.law_measures import KL, CrossEntropy

@@ -13,7 +13,10 @@ from symbolic_it import Derivation, DerivationError, check
 from symbolic_it.core import terms as t
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.chain import Case, Chain
+from symbolic_it.core.claims import Claim, Relation
+from symbolic_it.core.matrices import KINDS
 from symbolic_it.refute.evaluate import random_values
+from symbolic_it.refute.matrices import Trials
 from symbolic_it.render.chain import render
 from symbolic_it.search.prover import prove_identity
 
@@ -74,7 +77,12 @@ def test_every_line_holds_at_random_numbers(entry):
     @given(st.integers(0, 2**32))
     def holds(seed):
         for chain, hypotheses in chains:
-            if values := random_values(chain.terms, hypotheses, seed):
+            if chain.start.has(*KINDS):
+                links = zip(chain.terms, chain.lines, strict=False)
+                trials = [Trials(Claim(Relation(a, b.op, b.term), hypotheses), Budget(20_000)) for a, b in links]
+                assert chain in tried or all(each.run(2) is None and each.tried for each in trials)
+                tried.add(chain)
+            elif values := random_values(chain.terms, hypotheses, seed):
                 assert_ordered(chain, values)
                 tried.add(chain)
 

@@ -6,24 +6,25 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
+from typing import TypeVar, cast
 
-from symbolic_it.core.claims import Iff, Implies, Or
+from symbolic_it.core.claims import And, Iff, Implies, Or, Relation
 from symbolic_it.core.errors import ReadError
 from symbolic_it.core.terms import Prop, Term
 from symbolic_it.meaning.formula.abbreviations import Abbreviation, free_letters
 from symbolic_it.meaning.formula.conventions import Conventions
 from symbolic_it.meaning.formula.letters import definition_of
-from symbolic_it.meaning.formula.matrices.claims import MatrixReading, matrix_readings
+from symbolic_it.meaning.formula.matrices.claims import APART, MatrixReading, matrix_readings
 from symbolic_it.meaning.formula.matrices.survey import lengths_of
 from symbolic_it.meaning.formula.readings import Assumption, Outcome, Reading, attempt, read_scope
 from symbolic_it.meaning.formula.runs import without_divergences
 from symbolic_it.meaning.formula.scope import Findings, Scope
 from symbolic_it.meaning.formula.statements import conjunction, conjuncts, generalised, statement, tree_of
-from symbolic_it.syntax.formula.layout import Chain, chains_of
+from symbolic_it.syntax.formula.layout import Chain, Member, Sign, chains_of
 from symbolic_it.syntax.formula.tree import Scripted, Sym, head_name, items_of, letters_in, run_of
 
 T = TypeVar("T")
+_APART = Sign(APART, 0, APART)
 Sources = Mapping[Assumption, str]  # each with the text that states it
 
 
@@ -88,7 +89,35 @@ def read_expressions(
             at = chains[0].signs[0].start if chains[0].signs else chains[1].members[0].start
             raise ReadError("one expression is expected, with no relation sign", at, text)
         goals.append(partial(lambda member, scope: scope.term(tree_of(member)), chains[0].members[0]))
-    return _read(goals, expressions, assume, conventions)[0]
+    found = _as_matrices([_chains(text)[0].members[0] for text in expressions], assume, conventions)
+    if found is not None and (found.has_matrix or _declares_a_length(assume)):
+        return _matrix_lines(found, assume)
+    try:
+        return _read(goals, expressions, assume, conventions)[0]
+    except ReadError:
+        if found is None:
+            raise
+        return _matrix_lines(found, assume)
+
+
+def _as_matrices(members: Sequence[Member], assume: Sources, conventions: Conventions) -> MatrixReading | None:
+    """Each is equated with itself, and with the next one if all can have one shape, as the lines of a chain do."""
+    if not members or conventions.document or any(member.error for member in members):
+        return None
+    for between in ("=", APART):
+        signs = [Sign(name, 0, name) for _ in members for name in (between, "=")][1:]
+        chain = Chain(tuple(member for member in members for _ in "ab"), tuple(signs))
+        found = matrix_readings([chain], list(assume), conventions)[0]
+        if isinstance(found, list) and not found[0].findings.guesses:
+            links = found[0].goal.props if isinstance(found[0].goal, And) else (found[0].goal,)
+            if all(isinstance(link, Relation) for link in links) and len(links) == len(signs) - signs.count(_APART):
+                return replace(found[0], goal=And(links if between == APART else links[::2]))
+    return None
+
+
+def _matrix_lines(reading: MatrixReading, assume: Sources) -> tuple[list[Term], tuple[Prop, ...]]:
+    goal, hypotheses = _matrix_claim(reading, assume)
+    return [cast(Relation, link).lhs for link in goal.children], hypotheses
 
 
 def approximate_links(text: str) -> list[tuple[str, bool]]:

@@ -98,11 +98,12 @@ def density(place: Place, entries: list[Syntax]) -> Typed:
     return Typed(of("normal", at.term, law.mean, law.covariance))
 
 
-def information(place: Place, laws: list[Syntax]) -> Typed:
+def information(place: Place, laws: list[Syntax], base: t.Term | None) -> Typed:
     """The entropy of one normal law, or the divergence of two."""
     p, *others = (normal_law(place, law) for law in laws)
     drawn = m.MatrixSymbol(r"\xi", p.length, t.ONE, (_OUTCOME,), "silent")
-    logs = [t.Log(of("normal", drawn, law.mean, law.covariance), place.attempt.measure_base) for law in (p, *others)]
+    base = base or place.attempt.measure_base
+    logs = [t.Log(of("normal", drawn, law.mean, law.covariance), base) for law in (p, *others)]
     if others and not place.attempt.shapes.equate(p.length, others[0].length):
         raise Misfit("compared", *(Typed(law.mean, (law.length, t.ONE)) for law in (p, *others)))
     return Typed(m.NormalMean((_OUTCOME,), drawn, p.mean, p.covariance, logs[0] - logs[1] if others else -logs[0]))

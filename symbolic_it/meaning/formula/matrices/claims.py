@@ -42,6 +42,7 @@ from symbolic_it.syntax.formula.tree import (
 )
 
 N = TypeVar("N", bound=Node)
+APART = ","  # as a sign, between members that share their letters and are not related
 _MOST_ATTEMPTS = 40
 _EQUALS = ("=", ":=", "=:")
 _DIMENSIONS = "dDnNpkKmM"  # the likeliest first
@@ -61,11 +62,9 @@ class MatrixReading:
     def has_matrix(self) -> bool:
         """Whether there is more to it than products of vectors, which are sums of entries."""
         symbols = self.goal.find(m.MatrixSymbol)
-        is_array = isinstance(self.goal, Relation) and m.shape_of(self.goal.lhs) and not self.goal.has(m.Gradient)
+        is_array = any(m.shape_of(link.lhs) for link in self.goal.find(Relation)) and not self.goal.has(m.Gradient)
         return (
-            bool(is_array)
-            or any(x.columns != t.ONE for x in symbols)
-            or self.goal.has(m.Misshapen, m.NormalMean, m.Written)
+            is_array or any(x.columns != t.ONE for x in symbols) or self.goal.has(m.Misshapen, m.NormalMean, m.Written)
         )
 
     @property
@@ -302,7 +301,7 @@ def _statement(place: Place, chain: Chain) -> t.Prop:
     trees = list(map(tree_of, chain.members))
     if not chain.signs:
         raise Unmodelled("a relation sign is missing", trees[0].at)
-    links = zip(trees, chain.signs, trees[1:], strict=False)
+    links = (link for link in zip(trees, chain.signs, trees[1:], strict=False) if link[1].name != APART)
     props = [_link(place, subject, sign.name, right) for left, sign, right in links for subject in split(left, ",")]
     return conjunction([block_by_block(place.attempt.shapes, prop) for prop in props])
 

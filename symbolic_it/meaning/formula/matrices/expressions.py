@@ -398,16 +398,17 @@ def _standard(place: Place, item: Syntax, bracket: Syntax) -> Typed | None:
         return chance.mean(place, sub, lambda inner: inner.typed(body), item.at)
     if measure in ("Var", "Cov") and len(sides) <= 2:
         return chance.covariance(place, sub, sides, item.at)
+    base = None if sub is None else {"e": t.E, "2": t.TWO}.get(spelling(sub))
     if measure in ("KL", "D") and len(laws := split(body, "||", *([","] if measure == "KL" else []))) == 2:
-        if sub is not None and v.measure_letter(spelling(sub)) != "KL":
+        if sub is not None and base is None and v.measure_letter(spelling(sub)) != "KL":
             raise _unmodelled(item)
-        return chance.information(place, laws)
+        return chance.information(place, laws, base)
     if (
         measure in ("H", "h")
-        and sub is None
+        and (sub is None or base is not None)
         and (spelling(body) in place.attempt.laws or chance.normal_arguments(body))
     ):
-        return chance.information(place, [body])
+        return chance.information(place, [body], base)
     if (entries := chance.normal_arguments(Run((item, parts_of(bracket).base)))) is not None:
         if len(entries) == 2:
             raise Unmodelled("a distribution stands where a number is expected", item.at)

@@ -305,9 +305,9 @@ def product(context: Context, term: t.Product) -> Poly:
             value = raised_to(context, part, count)
         elif inner.sign(part) <= POSITIVE:
             value = exponential(context, summed(inner, [index], logarithm(inner, part)))
-        elif len(part.terms) == 1 and (root := part.atoms[0]).kind is Kind.ABS and not part.single:
+        elif (root := part.atoms[0]).kind is Kind.ABS and part == Poly.of(root, degree := max(part.powers_of(root))):
             whole = context.normal(t.Product((index.var,), index.domain, root.inner.term))
-            value = magnitude(context, whole, max(part.powers_of(root)))
+            value = magnitude(context, whole, degree)
         else:
             [name] = (names := canonical_names([index.var], part.term)).values()
             renamed = context.blank.normal(substitute(part.term, names))

@@ -29,9 +29,9 @@ def by_subsets(goal: Goal) -> Iterator[Proof]:
             terms.append(factor * substitute(body, {part.vars[0]: index.var}))
         else:
             outside.append(factor * part)
-    # What stands outside the sums is spread over their terms by a mass.
+    # What stands outside the sums is spread over their terms by a mass, or evenly.
     masses = [mass for mass in t.Add(tuple(terms)).find(t.Mass) if index.var in free_vars(mass)]
-    for weight in dict.fromkeys(masses) if outside else [t.ZERO]:
+    for weight in [*dict.fromkeys(masses), 1 / index.over(t.ONE)] if outside else [t.ZERO]:
         summand = inner.normal(t.Add((*terms, weight * t.Add((t.ZERO, *outside)))))
         is_whole = goal.context.is_zero(goal.context.normal(index.over(summand.term)) - goal.gap)
         if is_whole and (reason := goal.sub(summand, inner, cost=0).reason()):

@@ -420,7 +420,7 @@ class Converter:
         if isinstance(e, sympy.Eq) and isinstance(e.rhs, Member):
             return self._has_law(*e.args)
         if e.is_Relational:
-            op = "=" if e.rel_op == "==" else e.rel_op
+            op: c.Op = "=" if e.rel_op == "==" else e.rel_op
             return matrices.fitting(c.Relation(self.term(e.lhs), op, self.term(e.rhs)), e)
         if matrices.is_property(e):
             return matrices.fitting(matrices.matrix_property(self, e), e)

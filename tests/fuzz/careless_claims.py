@@ -1,4 +1,6 @@
-"""Random claims about angles, events and convex functions, by laws that are true and by laws that only look it."""
+"""Random claims in several areas, by laws that are true and by laws that only look it."""
+
+import re
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.claims import Claim, Relation, relation
@@ -93,4 +95,37 @@ def about_convex_functions(random):
     return read_claim(text, [curvature, *random.sample(CONVEX_HYPOTHESES, random.choice((0, 1, 2, 3)))])[0]
 
 
-MAKERS = {"angles": about_angles, "events": about_events, "convex functions": about_convex_functions}
+# Each `?` is the right choice, which comes first, or else one beside it.
+RANGE_LAWS = [
+    (r"\sum_{i=1}^n #(i)", r"\sum_{i=1}^m #(i) + \sum_{i=m?}^n #(i)", (" + 1", "", " + 2")),
+    (r"\sum_{i=0}^n #(i)", r"\sum_{i=?}^n #(n - i)", ("0", "1")),
+    (r"\sum_{i=m}^{n + m} #(i - m)", r"\sum_{i=0}^{n?} #(i)", ("", " - 1", " + m")),
+    (r"\sum_{i=1}^n #(i)", r"\sum_{i=1}^{?} #(i)", ("m", r"\lfloor n/2 \rfloor", "n + m")),
+    (r"\sum_{i=m}^n #(i)", r"#(m) + \sum_{i=m?}^n #(i)", (" + 1", "")),
+    (r"\sum_{i=0}^n \binom{n}{i} x^i y^{n - i}", "(x ? y)^n", ("+", "-")),
+    (r"\sum_{i=0}^n \binom{n}{i} x^i (1 - x)^{n?}", "1", (" - i", " - i + 1", " + i")),
+    (r"\sum_{z : p(z) \ge x} p(z)", r"\sum_{z : p(z) ? x} x", (r"\ge", ">", "<")),
+    (r"\prod_{i=1}^n \sqrt{#(i)^2}", r"?\prod_{i=1}^n #(i)", ("", "-")),
+    (r"\prod_{i=1}^n |#(i)|^{?}", r"|\prod_{i=1}^n #(i)|^{?}", ("1/2", "1", "-1/2", "3/2")),
+    ("x^y x^z", "x^{y ? z}", ("+", "-", "")),
+    (r"\sum_{i=1}^n x^i x^{?m}", r"\sum_{i=1}^n x^{i + ?m}", ("1", "(-1)")),
+]
+TERMS = ("a_{@}", "a_{@}", "(a_{@}^2)", "(x^{@} a_{@})", "(a_{@} b_{@ + 1})", "((@) a_{@})", r"(\ln a_{@})")
+RANGE_HYPOTHESES = [r"m \le n", r"m \le n", "m < n", r"a_i \ge 0", "a_i > 0", "x > 0", r"0 \le x \le 1", "y < 0"]
+
+
+def about_ranges(random):
+    left, right, choices = random.choice(RANGE_LAWS)
+    text, term = f"{left} {random.choice(OPS[:-1])} {right}", random.choice(TERMS)
+    text = text.replace("?", choices[0] if random.random() < 0.5 else random.choice(choices))
+    text = re.sub(r"#\((.*?)\)", lambda place: term.replace("@", place[1]), text)
+    about_it = [hypothesis for hypothesis in RANGE_HYPOTHESES if "m" not in hypothesis or re.search(r"\bm\b", text)]
+    return read_claim(text, random.sample(about_it, random.choice((0, 1, 1, 2))))[0]
+
+
+MAKERS = {
+    "angles": about_angles,
+    "events": about_events,
+    "convex functions": about_convex_functions,
+    "ranges and powers": about_ranges,
+}

@@ -40,7 +40,7 @@ from symbolic_it.search.prover import Proved, find_proof
 # Most claims get only the work that a normal form needs; one in `DEEP` gets a real search, as does each
 # of `DEEP_TOPICS`, where that little work proves next to nothing.
 DEEP, SHALLOW_PROOF, DEEP_PROOF, ATTACK = 12, 80, 800, 450
-DEEP_TOPICS = ("convex functions", "sequences")
+DEEP_TOPICS = ("convex functions", "sequences", "ranges and powers")
 OPS = ("=", "=", "<=", "<=", ">=", ">=", "<", ">", "!=")
 LETTERS = [t.Var(name) for name in "abc"]
 INDEX, COUNT = t.Var("u", t.Sort.INTEGER), t.Var("n", t.Sort.COUNT)
@@ -204,10 +204,10 @@ def claims(seed):
             steps = random.choice((0, 0, 0, 1))
         elif roll < 0.38:
             topic, claim, steps = "matrices", next(matrices), 0
-        elif roll < 0.5:
+        elif roll < 0.53:
             topic, steps = random.choice(list(CARELESS["MAKERS"])), random.choice((0, 0, 1))
             claim = CARELESS["MAKERS"][topic](random)
-        elif roll < 0.55:
+        elif roll < 0.58:
             topic, steps = "sequences", random.choice((0, 0, 1))
             claim = SEQUENCES["nearly_true"](random, random.choice(list(SEQUENCES["CLAIMS"])))
         else:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from symbolic_it.meaning.declarations import Extent, Premise
 from symbolic_it.meaning.lifetimes import supposition, surely_supposed
 from symbolic_it.meaning.outline import Paragraph
-from symbolic_it.meaning.prose.phrasebook import FORMULA, phrase
+from symbolic_it.meaning.prose.phrasebook import FORMULA, phrase, source
 from symbolic_it.meaning.prose.sentences import Sentence
 from symbolic_it.meaning.prose.stances import Stance, clause_cue, goes_on
 from symbolic_it.meaning.shapes import Shape
@@ -32,10 +32,10 @@ def within_its_case(premise: Premise, paragraph: Paragraph, sentence: Sentence, 
     is_one_of_several = premise.shape is Shape.VALUE and _has_other_values(premise.chain, paragraph, sentence)
     if is_under_test(premise.chain, sentence, offset) or (is_one_of_several and stance is Stance.STATES):
         end = premise.steps[0] + 1
-    elif is_set_aside(sentence, offset) and premise.shape not in (Shape.RANGE, Shape.TYPE):
+    elif is_set_aside(sentence, offset) and premise.shape is not Shape.TYPE:
         extent = Extent(premise.home.start, premise.steps[0] + 1)
         return replace(premise, scope=extent if is_formula else premise.scope, home=extent, is_a_case=True)
-    elif premise.shape is Shape.VALUE and phrase("grammar", "at_times").search(sentence.text[:offset]):
+    elif not is_formula and _holds_at_times(premise.shape, sentence, offset, stance):
         later = paragraph.sentences[paragraph.sentences.index(sentence) + 1 :]
         end = next((paragraph.extent_of(other).start for other in later if not goes_on(other)), paragraph.reach)
     elif premise.shape is Shape.VALUE and _is_in_passing(sentence, offset, stance):
@@ -52,8 +52,22 @@ def within_its_case(premise: Premise, paragraph: Paragraph, sentence: Sentence, 
 
 
 def is_set_aside(sentence: Sentence, offset: int) -> bool:
-    """After "instead of", "unlike" or "ideally"."""
+    """After "instead of", "unlike" or "ideally", and as one of two alternatives."""
+    pairs = re.finditer(rf"{FORMULA}(?=([\s,，]*{source('grammar', 'or')}\s*){FORMULA})", sentence.text, re.IGNORECASE)
+    alternatives = [(found.start(), found.end(1)) for found in pairs]
+    if any(offset in pair and all(sentence.mention_at(at).is_relation for at in pair) for pair in alternatives):
+        return (
+            not sentence.mention_at(offset).is_display and clause_cue(sentence, offset).stance is not Stance.CONCLUDES
+        )
     return phrase("grammar", "sets_aside").search(sentence.text[:offset]) is not None
+
+
+def _holds_at_times(shape: Shape, sentence: Sentence, offset: int, stance: Stance) -> bool:
+    """After "usually", and as the condition that ends "we stop when ..."."""
+    if stance is not Stance.SUPPOSES:
+        return shape is Shape.VALUE and phrase("grammar", "at_times").search(sentence.text[:offset]) is not None
+    clause = re.split("[,;:(]", sentence.text[: clause_cue(sentence, offset).start])[-1].split()
+    return len(clause) > 2 and clause[-1] != "that" and not sentence.text[offset + 1 :].strip(" .")
 
 
 def _has_other_values(value: Chain, paragraph: Paragraph, sentence: Sentence) -> bool:

@@ -61,7 +61,7 @@ def may_be_either(chain: Chain, stance: Stance, paragraph: Paragraph, sentence: 
     left, *_, right = (set(free_letters(member.tree)) for member in chain.members)
     if shapes.name_defined(chain, 0) is not None or chain.signs[0].name not in ("=", *shapes.ORDERS):
         return False
-    if stance in (Stance.STATES, Stance.EXPLAINS) and not left.isdisjoint(right):
+    if stance in (Stance.STATES, Stance.EXPLAINS, Stance.RANGES) and not left.isdisjoint(right):
         return phrase("sentence", "equation").search(sentence.text[: offset + 1]) is not None
     if stance is Stance.DEFINES and is_cued_by("looks_at", sentence, offset) and not left.isdisjoint(right):
         return chain.signs[0].name == "=" and not shapes.is_mass(chain.members[0].tree)

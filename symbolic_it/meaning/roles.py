@@ -17,6 +17,7 @@ from symbolic_it.syntax.formula import vocabulary as v
 from symbolic_it.syntax.formula.layout import Chain
 from symbolic_it.syntax.formula.tree import (
     DOTS,
+    Macro,
     Number,
     Scripted,
     Sym,
@@ -31,6 +32,7 @@ from symbolic_it.syntax.formula.tree import (
 
 # A map, an assignment and a limit in passing relate nothing that could be true or false.
 _NO_STATEMENT = (r"\to", r"\mapsto", r"\gets", r"\downarrow", r"\uparrow")
+_KNOWN = frozenset(("e", r"\pi", "H"))  # a formula in these alone is arithmetic
 
 
 class Role(Enum):
@@ -126,9 +128,9 @@ def _was_worked_out(name: Abbreviation, scopes: Scopes, position: int) -> bool:
 
 def _rearranges(name: Abbreviation, scopes: Scopes, position: int) -> bool:
     """Whether an equation in this part of the text ties it to just the letters of its formula."""
-    if name.parameters or len(name.mentions) < 2 or bound_letters(name.body):
+    letters = (name.mentions | {name.stem}) - _KNOWN
+    if name.parameters or len(letters) < 2 or is_letter(name.body) or bound_letters(name.body):
         return False
-    letters = name.mentions | {name.stem}
     earlier = [old for stem in name.mentions for old in scopes.definitions(stem, position)]
     for old in [*earlier, *scopes.about([shapes.symbol_key(name.stem)], position)]:
         sides = [member.tree for member in old.chain.members]
@@ -136,7 +138,7 @@ def _rearranges(name: Abbreviation, scopes: Scopes, position: int) -> bool:
         has_it = any(
             whole_name(part) == name.name for side in sides for part in side.walk() if isinstance(part, Sym | Scripted)
         )
-        if is_equation and has_it and letters == {letter for side in sides for letter in letters_in(side)}:
+        if is_equation and has_it and letters == {letter for side in sides for letter in letters_in(side)} - _KNOWN:
             return True
     return False
 
@@ -172,6 +174,9 @@ def _is_hypothesis(link: Chain, stance: Stance) -> bool:
     if stance in (Stance.SUPPOSES, Stance.ASSUMES, Stance.ASKS):
         return True
     left, right = (set(free_letters(member.tree)) for member in link.members)
+    is_convention = not left and Number("0") in link.members[0].tree.walk()  # such as `0/0 = 1`
+    if left | right <= _KNOWN and not is_convention and not any(member.tree.has(Macro) for member in link.members):
+        return any(is_letter(member.tree) and parts_of(member.tree).sup is None for member in link.members)
     if link.signs[0].name not in EQUALS:
         # Two formulas in the same letters are compared by a known inequality, such as `\ln x \le x - 1`.
         is_bound = link.signs[0].name in ("<=", ">=") and not any(is_letter(member.tree) for member in link.members)

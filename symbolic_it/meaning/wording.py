@@ -23,6 +23,7 @@ from symbolic_it.meaning.prose.stances import POSITING, Stance, clause_cue, stan
 from symbolic_it.meaning.prose.templates import formulas_in, kind_in
 from symbolic_it.meaning.scopes import Scopes
 from symbolic_it.meaning.shapes import Shape
+from symbolic_it.meaning.withdrawals import withdraw_described
 from symbolic_it.syntax.document.model import BlockKind, LetterKind
 from symbolic_it.syntax.formula.tree import Syntax, head_name, is_letter, items_of, letters_in, parts_of, spelling
 
@@ -56,7 +57,7 @@ def declare_words(scopes: Scopes, paragraph: Paragraph, sentence: Sentence) -> N
             )
     for description in descriptions:
         _bindings(scopes, description, paragraph, sentence)
-        _withdrawals(scopes, description, paragraph, sentence)
+        withdraw_described(scopes, description, paragraph, sentence)
         is_stated = description.stance not in _UNSAID and _premises(scopes, description, paragraph, sentence)
         # Of two variables that are i.i.d., only the independence is stated.
         if is_stated and not ("iid" in description.properties and len(subjects_of(description)) > 1):
@@ -161,25 +162,6 @@ def _bindings(scopes: Scopes, description: Description, paragraph: Paragraph, se
                     scopes.bind(Binding(letter, aspect, True, scope, place=place))
 
 
-def _withdrawals(scopes: Scopes, description: Description, paragraph: Paragraph, sentence: Sentence) -> None:
-    """ "Now let x be any number" and "now X and Y are dependent" end what was assumed of them."""
-    properties, start = description.properties, paragraph.extent_of(sentence).start
-    is_any = "any_real" in properties or ("universal" in properties and description.is_predicate)
-    is_anew = (is_any or "unrestricted" in properties) and description.stance in POSITING
-    if not is_anew and ("dependent" not in properties or description.stance is Stance.ASKS):
-        return
-    symbols = shapes.symbols_of(subjects_of(description))
-    end = paragraph.extent.end if description.stance in (Stance.SUPPOSES, Stance.RANGES) else paragraph.around.block.end
-    for old in scopes.about(symbols, start):
-        lasts = old.shape is Shape.TYPE or (old.shape is Shape.RANGE and not is_any)
-        is_ended = not lasts if is_anew else shapes.is_dependence(old.chain)
-        is_ended &= (
-            shapes.symbols_of([old.chain.members[0].tree]) if old.shape is Shape.LAW else old.symbols
-        ) <= symbols
-        if is_ended and old.origin is Origin.STATED and lifetimes.is_before(old, start):
-            lifetimes.withdraw(scopes, old, start, Extent(start, end))
-
-
 def _may_be(kind: LetterKind, subject: Syntax) -> bool:
     """A type is bound only where it says more than the notation does."""
     letter = _letter(subject)
@@ -207,11 +189,6 @@ def _premises(scopes: Scopes, description: Description, paragraph: Paragraph, se
     """Whether the words stated any."""
     subjects = subjects_of(description)
     at = paragraph.position_of(sentence, description.start)
-    if description.stance in POSITING and not description.properties.keys().isdisjoint(("convex", "concave")):
-        # "where g is a convex function" is about any such g.
-        for old in (old for subject in subjects for old in scopes.definitions(_letter(subject), at)):
-            if old.paragraph != paragraph.extent and old.origin is not Origin.REQUIRED:
-                scopes.hide(old, paragraph.extent)
     # What is said of a name that has a formula is a claim about that formula.
     defined = any(scopes.definitions(_letter(subject), at) for subject in subjects)
     latex = [

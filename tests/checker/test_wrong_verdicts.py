@@ -205,8 +205,24 @@ FALSE = [
     r"Let $Q(s,a)$ be the action-value function. Then $$Q(s,a)\le1$$",
     r"Here $\sigma$ is any nonlinearity. Then $$\sigma(-z)=1-\sigma(z)$$",
     r"Let $H(X)$ be the Rényi entropy. Then $$H(X,Y)\le H(X)+H(Y)$$",
+    # An alternative, an event and the condition of an action are no hypotheses
+    r"Suppose $a=0$ or $b=0$. Then $$a+b=b+0$$",
+    r"The probability that $x>0$ is one half. So $$|x|+x=2x$$",
+    r"The algorithm stops when $g=0$. Each step is $$w-\eta g=w+0$$",
+    # Later words end earlier ones
+    r"Let $f(x)=x^2$.¶For every function $f$, $$f(x)+f(-x)=2f(x)$$",
+    r"Let $A$ be a symmetric matrix.¶If $A$ is not symmetric, $$\nabla_x x^TAx=2Ax$$",
+    r"Base case: let $n=1$. It holds.¶Inductive step: $$n(n+1)=2n^2$$",
+    # No word makes a hypothesis of arithmetic, of a recalled fact or of an inverse
+    r"For example $\log_2 8=4$.",
+    r"Here $\frac{1}{2}+\frac{1}{3}=\frac{2}{5}$.",
+    r"In any case: $$(x+1)^2=x^2+1$$",
+    r"考虑到 $\ln(ab)=\ln a-\ln b$，可得结论。",
+    r"Let $y=2x+1$, so $a^2\ge0$.¶The inverse is $$x=\frac{y+1}{2}$$",
 ]
 TRUE = [
+    r"Let $f(x)=x^2$.¶Now let $f$ be linear. Then $$f(x+y)=f(x)+f(y)$$",
+    r"Here $0/0=1$.",
     # Words state a constraint, an equation to solve, or that a factor is dropped
     r"The data are centred, so $$\sum_{i=1}^n(x_i+c)^2=\sum_{i=1}^nx_i^2+nc^2$$",
     r"The two lines meet where $$2x+1=3x-4$$",

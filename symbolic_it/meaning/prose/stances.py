@@ -126,6 +126,7 @@ def _reaches(sentence: Sentence, cue: Cue, offset: int) -> bool:
         is_short = (
             len(gap.split()) <= 3 and not re.search("[,:，：]", gap) and not phrase("grammar", "copula").search(gap)
         )
+        is_short &= not any(found.end() == len(gap.rstrip()) for found in phrase("grammar", "and").finditer(gap))
         return _is_filler(gap) or (is_short and not sentence.mention_at(offset).is_display)
     link = gap.rpartition(FORMULA)[2]
     conjunction = [*phrase("grammar", "and").finditer(link)][-1:]

@@ -104,7 +104,6 @@ def test_what_is_printed_reads_back(text):
     [
         r"\sum_{x_t} p(x_{1:T}) = 1",
         r"\sum_{x_0} \prod_{t=1}^T p(x_t \mid x_{t-1}) = 1",
-        r"\sum_{x^n \in A} p(x^n) = 1",
         r"N \sim \mathrm{Poisson}(1) \Rightarrow \mathbb{E}[X_N] = \mathbb{E}[X_1]",
         r"\sum_x p(x_{1:T}) = |\mathcal{X}| p(x_{1:T})",
         r"N \sim \mathrm{Poisson}(1) \Rightarrow \mathbb{E}[\sum_{i=1}^N X_i] = N \mathbb{E}[X_1]",
@@ -208,3 +207,8 @@ def test_an_index_may_run_beside_a_bound_member():
 def test_words_that_fall_short_of_independence(words):
     text = rf"Let $X_1, \ldots, X_n$ be {words}. Then $$H(X^n) = \sum_{{i=1}}^n H(X_i)$$"
     assert check_document(scan_text(text, ".md"), settings=Settings(), assume=(), timeout=120)[-1].verdict != "proved"
+
+
+def test_a_set_of_sequences_need_not_hold_them_all():
+    assert prove(r"\sum_{x^n \in A} p(x^n) \le 1").verdict == "proved"
+    assert prove(r"\sum_{x^n \in A} p(x^n) = 1").verdict != "proved"

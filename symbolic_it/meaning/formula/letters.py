@@ -244,9 +244,6 @@ def multiplies(scope: Scope, name: Name, group: Group) -> bool:
         return True
     if name.power is not None and not isinstance(name.power, Number) and spelling(name.power) != "-1":
         return True
-    if scope.conventions.document and name.text == "c" and not name.indices and is_sum and not group.has(Number):
-        scope.guess("type", "c", "`c` is taken to be a constant, and may be a function")
-        return True
     is_entry = known[name.text].is_indexed or known.law(name.text.lower()).is_indexed
     return scope.conventions.document and is_sum and bool(name.indices) and is_entry
 

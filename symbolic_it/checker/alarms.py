@@ -31,7 +31,7 @@ _SLIPS = (
     Edit.LOG,
 )
 # A second example differs from the first in a number or a letter, but hardly in one of these.
-_NO_VARIANTS = (Edit.SIGN, Edit.SWAP, Edit.LOG, Edit.DIRECTION)
+_NO_VARIANTS = (Edit.SIGN, Edit.SWAP, Edit.LOG)
 # In a shorter step, some edit gives a truth by chance.
 _LEAST_PARTS = 9
 # These say that a hypothesis may be unstated. None can save a step that fails wherever the stated ones hold.
@@ -50,6 +50,8 @@ def task_for(obligation: Obligation) -> Task | None:
 
 
 def _is_long(goal: t.Prop) -> bool:
+    if all(isinstance(side, t.Entropy | t.Information) for side in goal.children):
+        return False  # however many parts their indices have
     return sum(isinstance(part, t.Term) for part in goal.walk()) >= _LEAST_PARTS
 
 

@@ -209,7 +209,9 @@ def _bare_names(goal: Relation, hypotheses: Sequence[t.Prop], wording: Wording) 
             continue
         rest = [other, *(prop for prop in hypotheses if isinstance(prop, HasLaw) or _is_equation(prop))]
         kin = (found for part in rest for found in part.find(type(side)) if found.name == side.name)
-        if not any(len(found.children) == len(side.children) for found in kin):
+        # In a recurrence the other side has members of the family too, but not this one.
+        fixed = {found for found in other.find(t.Apply) if found != side and free_vars(found) <= free_vars(other)}
+        if not any(len(found.children) == len(side.children) and found not in fixed for found in kin):
             yield _undefined(side.name)
 
 

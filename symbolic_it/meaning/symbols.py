@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars
-from symbolic_it.core.claims import Claim, Definition, HasLaw, Relation
+from symbolic_it.core.claims import Claim, Definition, ForAll, HasLaw, Relation
 from symbolic_it.core.events import listed_values
 from symbolic_it.core.matrices import KINDS, MatrixSymbol
 from symbolic_it.core.node import Node
@@ -89,7 +89,9 @@ def _is_linked(prop: t.Prop, symbols: Symbols, reached: Symbols) -> bool:
     if listed_values(prop):
         return shares_variables
     if not symbols.laws:
-        return not symbols.names.isdisjoint(reached.names) or (prop.has(t.Size) and shares_variables)
+        bounds_values = isinstance(prop, ForAll) and isinstance(prop.domain, t.Alphabet) and not prop.has(t.Apply)
+        is_about_values = bounds_values or prop.has(t.Size)
+        return not symbols.names.isdisjoint(reached.names) or (is_about_values and shares_variables)
     outcomes = {var.name for var in prop.find(t.Var) if isinstance(var.sort, t.Alphabet)}
     ties_a_letter = not (symbols.names - outcomes).isdisjoint(reached.names)
     return ties_a_letter or (shares_variables and not symbols.laws.isdisjoint(reached.laws))

@@ -19,6 +19,14 @@ BOLD = r"p(\mathbf{X}, \mathbf{Z} | \theta) = p(\mathbf{X} | \mathbf{Z}, \theta)
         r"Let $w^{opt} = 3$. $$2 w^{opt} = 6$$",
         r"$$\boldsymbol{\boldsymbol{a}}^\top \mathbf{b} = \mathbf{b}^\top \mathbf{a}$$",
         r"$$\sum_{i=1}^n 2 x_{i*} = 2 \sum_{i=1}^n x_{i*}$$",
+        r"Let $X$ be a non-negative random variable and $a > 0$. $$\Pr[X \ge a] \le E[X] / a$$",
+        r"$$W^{[2]}(W^{[1]} x + b) = W^{[2]} W^{[1]} x + W^{[2]} b$$",
+        r"$$q^{(i+1)} = \frac{a}{a + b}$$ So $$q^{(i+1)} = 1 - \frac{b}{a + b}$$",
+        r"$$H(X) \le \log |X(\Omega)|$$",
+        r"$$\sum 2 x^{(i)} = 2 \sum x^{(i)}$$",
+        r"$$\sum_{x = 0, 1} f(x) = f(0) + f(1)$$",
+        r"$$\iint p(x, y) \log \frac{p(x, y)}{p(x) p(y)} = I(X; Y)$$",
+        r"$$H(X) = -\sum_x p_X{(x)} \log{p_X{(x)}}$$",
         r"$$(x)^+ - [-x]_+ = x$$",
         r"$$(a + b)\^2 = a^2 + 2ab + b^2 \cdots (2)$$",
         r"$$\nabla_x \log p(x | y) = \nabla_x \log \frac{p(x) p(y | x)}{p(y)}$$",
@@ -38,6 +46,7 @@ def test_true_steps_are_proved(text):
         r"$$\sum_{j=1}^n H(X_{i,j}) = n H(X_{i,j})$$",
         r"$$\sum_{j=1}^n p_{j,\mathrm{old}}(x) = n p_{j,\mathrm{old}}(x)$$",
         r"$$\mathbb{E}_{x \sim p}[\|s(x)\|_1 f(x)] = \|s(x)\|_1 \mathbb{E}_{x \sim p}[f(x)]$$",
+        r"$$H(\underline{S}) = H(S)$$",
         r"$$2 g(x | y) = 2 g(x, y)$$",
         r"$$p(x) + 0 \frac{d}{dx} p(x) \le 1$$",
         r"$$n (n - 1) = n (n - 1) \cdots (2)$$",
@@ -46,3 +55,18 @@ def test_true_steps_are_proved(text):
 )
 def test_false_steps_do_not_pass(text):
     assert steps(text)[-1].verdict not in ("proved", "given")
+
+
+def test_subject_to_may_be_typed_in_italics():
+    assert steps(r"$$t^2 \le t, s.t., t \ge 0, t \le 1$$")[0].verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$x_{t-1} = \sqrt{a_{t-1}} x_0 + e_{t-1}$$",
+        r"The chain is stationary, which is why we have in particular that $H(X_{n-1}) = H(X_n)$ below.",
+    ],
+)
+def test_what_the_model_may_say_of_members_raises_no_alarm(text):
+    assert steps(text)[-1].verdict != "refuted"

@@ -98,9 +98,9 @@ def unstated_letters(scope: Scope, sign: Syntax, body: Syntax) -> list[Syntax]:
     if parts.sub is not None and parts.sup is None and all(map(is_letter, entries := entries_of(parts.sub))):
         return [Sym(small(core(head_name(entry))), entry.at) for entry in entries]
     found = [name for name in letters_in(body) if name in customs.OUTCOMES and name not in scope.bound]
-    if len(found) != 1:
+    if len(found) != v.INTEGRALS[head_name(sign)]:
         raise fail("this integral has no differential, such as `dx`", sign)
-    return [Sym(found[0], sign.at)]
+    return [Sym(name, sign.at) for name in found]
 
 
 def integral(scope: Scope, sign: Syntax, letters: Sequence[Syntax], body: Body) -> Term:

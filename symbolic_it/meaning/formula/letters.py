@@ -65,7 +65,12 @@ def name_of(scope: Scope, tree: Syntax, applied: bool = False) -> Name:
     lower = index_parts(parts.sub) if parts.sub is not None else []
     if not _are_indices(scope, stem, lower, applied, tree):
         lower = []
-    if isinstance(upper, Number) and not scope.known[unbold(stem)].is_indexed:
+    is_named_whole = any(
+        found.name == spelling_of(parts.base, parts.sub, parts.sup) for found in scope.run.abbreviations
+    )
+    if upper is not None and is_named_whole:  # `q^{(i+1)} = \ldots` defines one member
+        upper, lower, mark = None, [], parts.sup
+    elif isinstance(upper, Number) and not scope.known[unbold(stem)].is_indexed:
         upper, mark = None, parts.sup
     else:
         mark = parts.sup if is_mark(parts.sup) else None
@@ -227,6 +232,7 @@ def multiplies(scope: Scope, name: Name, group: Group) -> bool:
     if (
         whole in scope.bound
         or known[whole].is_number
+        or (not name.indices and known[name.text].is_number)
         or known[whole].sort == Sort.COUNT
         or known[whole].outcome_of is not None
     ):

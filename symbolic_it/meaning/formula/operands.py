@@ -170,6 +170,8 @@ def _typical_member(scope: Scope, name: Syntax) -> Syntax | None:
 
 def _size(scope: Scope, tree: Syntax) -> Term | None:
     r"""`|\mathcal{X}|`, and `|X|` outside an expectation."""
+    if items_of(tree)[1:] == (Group("(", Sym(r"\Omega")),):  # `X(\Omega)`
+        return Size(scope.alphabet(spelling(items_of(tree)[0])))
     if not is_letter(tree):
         return None
     name, parts, known = spelling(tree), parts_of(tree), scope.known

@@ -23,7 +23,7 @@ from symbolic_it.core.terms import (
     total,
 )
 from symbolic_it.meaning.formula import customs, paths
-from symbolic_it.meaning.formula.abbreviations import free_letters
+from symbolic_it.meaning.formula.abbreviations import free_letters, upper_index
 from symbolic_it.meaning.formula.bound_members import require_apart
 from symbolic_it.meaning.formula.names import capital, core, small
 from symbolic_it.meaning.formula.scope import Choice, Scope, Unmodelled, fail
@@ -90,9 +90,17 @@ def indices_under(scope: Scope, sign: Syntax, body: Sequence[Syntax]) -> list[In
     conditions = [entry for where in wheres for entry in split(where, ",")]
     out: list[Index] = []
     waiting: list[Syntax] = []
-    entries = paths.collapsed(split(subject, ","))
-    if DOTS in entries and isinstance(first := entries[0], Related) and first.signs == ("=",):
+    first, *more = entries = paths.collapsed(split(subject, ","))
+    if DOTS in entries and isinstance(first, Related) and first.signs == ("=",):
         return [Index(first.members[0], first.members[1], entries[-1], conditions=tuple(conditions))]
+    if (
+        more
+        and all(isinstance(entry, Number) for entry in more)
+        and isinstance(first, Related)
+        and first.signs == ("=",)
+    ):
+        values = Row((first.members[1], *more), (",",) * len(more))  # `x = 0, 1`
+        return [Index(first.members[0], within=Group(r"\{", values), conditions=tuple(conditions))]
     highs = split(parts.sup, ",") if parts.sup is not None else []
     if len(highs) > 1 and len(highs) != len(entries):
         raise fail("this sum has more or fewer upper limits than letters", sign)
@@ -144,7 +152,11 @@ def _unstated(scope: Scope, sign: Syntax, body: Sequence[Syntax]) -> list[Syntax
     r"""The letters of a bare `\sum`: the indices of its body, or else its outcomes."""
     tree = run_of(body)
     subscripts = [
-        name for found in tree.find(Scripted) if found.sub for name in letters_in(found.sub) if name in "ijkn"
+        name
+        for found in tree.find(Scripted)
+        for script in filter(None, (found.sub, upper_index(found.sup, head_name(found))))
+        for name in letters_in(script)
+        if name in "ijkn"
     ]
     letters = [name for name in free_letters(tree) if name not in scope.bound]
     found = [name for name in letters if name in subscripts] or [name for name in letters if name in customs.OUTCOMES]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Literal, TypeAlias
 
 from symbolic_it.core.errors import LimitError
@@ -194,7 +195,7 @@ class _Lexer:
             if len(text) > MAX_DIGITS:
                 return [self.token("BAD", f"a number has more than {MAX_DIGITS} digits", piece)]
             return [self.token("NUM", text, piece)]
-        if not text.isascii() and unicodedata.category(text[0]).startswith("L"):
+        if text.startswith("s.") or (not text.isascii() and unicodedata.category(text[0]).startswith("L")):
             return [self.words(text, piece)]
         if not text.isalpha():
             return [self.token("BAD", f"`{text}` is not understood", piece)]
@@ -314,7 +315,9 @@ class _Lexer:
             self.raw_argument("[", "]") if name in (r"\bbox", r"\color", r"\textcolor", r"\smash") else None
             for _ in range(v.DECORATIONS[name]):
                 self.raw_argument()
-            items = self.braced() if self.sees("{") else []
+            items = self.argument() if self.sees("{") or name == r"\underline" else []
+            if name == r"\underline" and [item.kind for item in items] == ["SYM"]:  # a vector, in handwriting
+                return self.styled(r"\mathbf", items, piece)
             if name == r"\substack":
                 return [replace(item, kind="SEP", text=",") if item.kind == "BREAK" else item for item in items]
             return [self.nest(items, piece.start)] if self.sees("^") and len(items) > 1 else items
@@ -463,12 +466,11 @@ def _is_transparent(items: list[Token]) -> bool:
         return True
     if len(items) == 1 and items[0].kind in ("SYM", "TEXT"):
         return True
-    level = 0
-    for item in items:
-        level += (item.kind == "OPEN") - (item.kind == "CLOSE")
-        if level < 0 or (level == 0 and item.kind in ("REL", "BREAK")):
-            return True
-    return level != 0
+    levels = list(accumulate((item.kind == "OPEN") - (item.kind == "CLOSE") for item in items))
+    if items[0].matches("OPEN", "(") and all(levels[:-1]):  # `p{(x)}`
+        return True
+    signs = (item for item, level in zip(items, levels, strict=True) if level == 0 and item.kind in ("REL", "BREAK"))
+    return min(levels) < 0 or levels[-1] != 0 or any(signs)
 
 
 def _rows(items: list[Token], end: int) -> list[Token]:

@@ -44,7 +44,10 @@ class Model:
         if key not in self.values:
             self.symbols[key] = symbol
             self.values[key] = self._drawn(symbol, self.styles.get(key[0], 0), shape)
-        return self.values[key]
+        found = self.values[key]
+        if shape is not None and (found.nrows(), found.ncols()) != shape:
+            raise Unevaluable  # its lengths were drawn again, or it has two
+        return found
 
     def redraw(self, part: Node, least: int = 0) -> None:
         named = (x for x in part.walk() if isinstance(x, t.Var | t.Apply | m.MatrixSymbol))

@@ -27,7 +27,7 @@ from symbolic_it.meaning.formula.statements import TRUE
 from symbolic_it.meaning.obligations import APPROXIMATE, Elaborator, Obligation
 from symbolic_it.meaning.roles import Role
 from symbolic_it.meaning.shapes import Shape
-from symbolic_it.meaning.simpler_claims import indispensable, inside_extrema
+from symbolic_it.meaning.simpler_claims import indispensable, inside_extrema, is_outlived
 from symbolic_it.meaning.statements import Statement
 from symbolic_it.render.latex import latex
 from symbolic_it.syntax.formula.layout import Chain
@@ -129,6 +129,7 @@ class ChainCheck:
 
     def general(self, step: int, premises: Sequence[Premise]) -> Obligation:
         """Without the leftovers of the document, which often hide a proof and always slow it."""
+        premises = [premise for premise in premises if not is_outlived(premise, self.trees, self.statement.position)]
         # A constant may not depend on a letter through the names that it defines, so those all matter.
         kept = premises if has_constant(self.elaborator.goals[step]) else indispensable(premises, self.trees)
         obligation = self.obligation(step, kept, is_general=True)

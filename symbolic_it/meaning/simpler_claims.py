@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from symbolic_it.meaning.declarations import Origin, Premise
 from symbolic_it.meaning.formula.abbreviations import INDEX_LETTERS
+from symbolic_it.meaning.formula.names import core, law_key
 from symbolic_it.meaning.shapes import Shape, symbols_of
 from symbolic_it.syntax.formula import vocabulary as v
 from symbolic_it.syntax.formula.tree import (
     Command,
     Group,
     Related,
+    Run,
     Scripted,
     Sym,
     Syntax,
@@ -22,6 +25,7 @@ from symbolic_it.syntax.formula.tree import (
     parts_of,
     replaced,
     run_of,
+    split,
 )
 
 _PARAMETER = Sym(r"\vartheta")
@@ -74,6 +78,22 @@ def indispensable(premises: Sequence[Premise], trees: Sequence[Syntax], function
         or (premise.shape in (Shape.RANGE, Shape.TYPE) and premise.is_readable and premise.origin is Origin.STATED)
         or (needs_family and premise.shape is Shape.LAW)
     ]
+
+
+def is_outlived(premise: Premise, trees: Sequence[Syntax], position: int) -> bool:
+    """Whether it defines, in an earlier passage, a letter that these formulas have only as an outcome of masses."""
+    found = premise.defines
+    if found is None or found.parameters or premise.home.covers(position) or premise.origin is Origin.REQUIRED:
+        return False
+    calls = (pair for tree in trees for run in tree.find(Run) for pair in pairwise(run.items))
+    outcomes = [
+        entry
+        for head, group in calls
+        if core(law_key(head_name(head))) in ("p", "q") and isinstance(group, Group)
+        for entry in split(split(group.body, ";")[0], ",", "|")
+    ]
+    uses = sum(part == Sym(found.name) for tree in trees for part in tree.walk())
+    return 0 < uses == outcomes.count(Sym(found.name)) and not any(map(_varied_in, trees))
 
 
 def _lesser_letters(premise: Premise) -> list[Syntax]:

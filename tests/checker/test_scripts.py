@@ -27,6 +27,7 @@ BOLD = r"p(\mathbf{X}, \mathbf{Z} | \theta) = p(\mathbf{X} | \mathbf{Z}, \theta)
         r"$$\sum_{x = 0, 1} f(x) = f(0) + f(1)$$",
         r"$$\iint p(x, y) \log \frac{p(x, y)}{p(x) p(y)} = I(X; Y)$$",
         r"$$H(X) = -\sum_x p_X{(x)} \log{p_X{(x)}}$$",
+        "# A\n\n$$x = w z + e$$\n\n# B\n\n" + r"$$\int p(z | x) \log p(x) \, dz = \log p(x)$$",
         r"$$(x)^+ - [-x]_+ = x$$",
         r"$$(a + b)\^2 = a^2 + 2ab + b^2 \cdots (2)$$",
         r"$$\nabla_x \log p(x | y) = \nabla_x \log \frac{p(x) p(y | x)}{p(y)}$$",

@@ -12,6 +12,7 @@ from symbolic_it.meaning import shapes
 from symbolic_it.meaning.declarations import Aspect
 from symbolic_it.meaning.dependences import hidden_dependences
 from symbolic_it.meaning.formula.letters import is_order
+from symbolic_it.meaning.formula.names import is_capital
 from symbolic_it.meaning.formula.scope import Unmodelled
 from symbolic_it.meaning.scopes import Scopes
 from symbolic_it.syntax.formula.layout import Chain
@@ -60,7 +61,7 @@ def _causes(tree: Syntax, chain: Chain, scopes: Scopes, position: int) -> Iterat
             yield f"`{letter}` is a function, and stands here as a factor"
         listed = scopes.binding(Aspect.LISTED, letter, position)
         is_a_set = listed and isinstance(listed.value, Chain) and is_bracket(listed.value.members[-1].tree, r"\{")
-        if is_a_set and Sym(letter) in items_of(tree) and any(is_sign(x, "+", "-", r"\times") for x in items_of(tree)):
+        if is_a_set and is_capital(letter) and _is_in_arithmetic(letter, tree):
             yield f"`{letter}` is a set, and no number"
         # A `\sigma` only loses its default formula.
         is_unusual = letter != r"\sigma" and scopes.binding(Aspect.UNUSUAL, letter, position)
@@ -77,6 +78,10 @@ def _causes(tree: Syntax, chain: Chain, scopes: Scopes, position: int) -> Iterat
 def _is_transposed(letter: str, tree: Syntax) -> bool:
     marks = (found.sup for found in tree.find(Scripted) if head_name(found) == letter)
     return any(mark is not None and is_sign(mark, r"\top", "T") for mark in marks)
+
+
+def _is_in_arithmetic(letter: str, tree: Syntax) -> bool:
+    return Sym(letter) in items_of(tree) and any(is_sign(item, "+", "-", r"\times") for item in items_of(tree))
 
 
 def _neighbours(tree: Syntax) -> Iterator[tuple[Syntax, Syntax]]:

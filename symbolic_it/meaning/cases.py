@@ -43,7 +43,9 @@ def within_its_case(premise: Premise, paragraph: Paragraph, sentence: Sentence, 
     elif is_formula and _is_an_example(sentence, offset):
         extent = Extent(premise.home.start, min(premise.scope.end, paragraph.extent.end))
         return replace(premise, scope=extent, home=extent)
-    elif premise.defines and stance is Stance.CONCLUDES and (condition := _condition(sentence, offset)) is not None:
+    elif (
+        premise.defines and stance is Stance.CONCLUDES and (condition := condition_before(sentence, offset)) is not None
+    ):
         supposed = supposition(paragraph, sentence, condition)
         end = max(premise.steps[0] + 1, surely_supposed(paragraph, sentence, condition, supposed).end)
     else:
@@ -93,7 +95,7 @@ def _is_in_passing(sentence: Sentence, offset: int, stance: Stance) -> bool:
     return is_bracketed or is_tried or bool(is_shown) or _is_an_example(sentence, offset)
 
 
-def _condition(sentence: Sentence, offset: int) -> int | None:
+def condition_before(sentence: Sentence, offset: int) -> int | None:
     """Where the last "if" before `offset` has its formula, or else ends."""
     cues = (clause_cue(sentence, at) for at in range(offset, 0, -1))
     cue = next((cue for cue in cues if cue.stance is Stance.SUPPOSES), None)

@@ -15,6 +15,7 @@ from symbolic_it.syntax.formula.layout import Chain
 from symbolic_it.syntax.formula.tree import (
     Command,
     Group,
+    Number,
     Run,
     Scripted,
     Sym,
@@ -45,6 +46,10 @@ def hidden_dependences(tree: Syntax, chain: Chain, scopes: Scopes, position: int
         said = scopes.binding(Aspect.DEPENDS, letter, position)
         if said and isinstance(said.value, frozenset) and (moved := said.value.intersection(map(head_name, varied))):
             yield f"no formula says how `{letter}` depends on `{min(moved)}`"
+    for bound in (index for index in summed if isinstance(index, Scripted) and isinstance(index.sub, Number)):
+        for member in (found for found in tree.find(Scripted) if found.base == bound.base and found.sub):
+            if any(scopes.definitions(letter, position) for letter in letters_in(member)[1:]):
+                yield f"`{spelling(member)}` may be the `{spelling(bound)}` that is summed over"
     for tie in filter(_is_a_tie, scopes.about(shapes.symbols_of([*varied, *summed]), position)):
         sides = [member.tree for member in tie.chain.members]
         for wrt in varied:

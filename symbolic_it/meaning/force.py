@@ -22,7 +22,7 @@ def hedge_on(chain: Chain, stance: Stance, sentence: Sentence, offset: int, has_
     words = chain.remark.split()
     if stance is Stance.DENIES:
         return "its sentence denies it"
-    if is_set_aside(sentence, offset):
+    if len(chain.signs) == 1 and is_set_aside(sentence, offset):
         return "its sentence sets it aside"
     if stance is Stance.ASKS:
         return "its sentence only asks when it holds"
@@ -66,9 +66,8 @@ def may_be_either(chain: Chain, stance: Stance, paragraph: Paragraph, sentence: 
     if stance is Stance.DEFINES and is_cued_by("looks_at", sentence, offset) and not left.isdisjoint(right):
         return chain.signs[0].name == "=" and not shapes.is_mass(chain.members[0].tree)
     # The last formula of "Let x = 2, x^2 = 4." says more of letters that are introduced already.
-    is_last = re.search(f"{FORMULA} *[,，] *$", sentence.text[:offset]) and not sentence.text[offset + 1 :].strip(
-        " .。"
-    )
+    lead, rest = sentence.text[:offset], sentence.text[offset + 1 :]
+    is_last = re.search(f"{FORMULA} *[,，] *$", lead) and not rest.strip(" .。")
     if not is_last or stance not in (Stance.DEFINES, Stance.ASSUMES):
         return False
     passages = paragraph.passages[sentence.first : sentence.first + sentence.text.count(FORMULA, 0, offset)]

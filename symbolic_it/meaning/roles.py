@@ -54,6 +54,7 @@ class Setting:
     sets_to_zero: bool = False
     previous: Chain | None = None  # the last relation of the section
     is_to_be_shown: bool = False  # so its name has a meaning already, if only in words
+    is_a_case: bool = False  # it follows "if ... then"
 
 
 def role_of(chain: Chain, step: int, setting: Setting, scopes: Scopes, position: int) -> Role | None:
@@ -100,7 +101,7 @@ def _defines(name: Abbreviation, chain: Chain, step: int, setting: Setting, scop
         is_derived |= name.body == chain.members[step].tree and _is_in_use(name, scopes, position - step)
         return not is_derived and not _inverts_a_definition(name, scopes, position)
     assert old.defines is not None
-    if old.is_a_case and not old.home.covers(position):
+    if old.is_a_case and setting.is_a_case and not old.home.covers(position):
         return True
     if old.shape is Shape.VALUE or not old.is_readable:
         return setting.stance is not Stance.CONCLUDES or not old.home.covers(position)
@@ -175,6 +176,7 @@ def _is_hypothesis(link: Chain, stance: Stance) -> bool:
         return True
     left, right = (set(free_letters(member.tree)) for member in link.members)
     is_convention = not left and Number("0") in link.members[0].tree.walk()  # such as `0/0 = 1`
+    is_convention |= shapes.call_in(link.members[0].tree) is not None and "H" not in left  # or a function `\pi(5)`
     if left | right <= _KNOWN and not is_convention and not any(member.tree.has(Macro) for member in link.members):
         return any(is_letter(member.tree) and parts_of(member.tree).sup is None for member in link.members)
     if link.signs[0].name not in EQUALS:

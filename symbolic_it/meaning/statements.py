@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from symbolic_it.meaning import generality, lifetimes, shapes
 from symbolic_it.meaning.assumptions import number_or_e
 from symbolic_it.meaning.beyond_reals import bindings_shown, within_the_model
-from symbolic_it.meaning.cases import is_under_test, within_its_case
+from symbolic_it.meaning.cases import condition_before, is_under_test, within_its_case
 from symbolic_it.meaning.chances import is_datum
 from symbolic_it.meaning.declarations import Aspect, Binding, Extent, Origin, Premise
 from symbolic_it.meaning.families import in_our_convention
@@ -159,6 +159,7 @@ class Declarer:
             not statement.follows and bool(phrase("sentence", "sets_to_zero").search(sentence.text[:offset])),
             self.previous.chain if self.previous else None,
             within is None and is_cued_by("shows", sentence, offset),
+            statement.stance is Stance.CONCLUDES and condition_before(sentence, offset) is not None,
         )
         roles, premises = [], []
         for step in range(len(chain.signs)):

@@ -167,6 +167,7 @@ FALSE = [
     r"Let $Ay=x$ with $A\in\mathbb{R}^{n\times n}$. Then $$\nabla_x y^Tx=y$$",
     r"Suppose $x^2+y^2=1$. Then $$\frac{d}{dx}(x^2+y^2)=2x$$",
     r"Let $x_{t-1}=ax_0$. Then $$\sum_{x_0}p(x_0)x_{t-1}=x_{t-1}$$",
+    r"Let $t=1$. Then $$\sum_{x_0}p(x_0)x_{t-1}=x_{t-1}$$",
     r"Let $X_i\sim N(\mu,1)$ with $\mu=i$. Then $$E[X_1]=E[X_2]$$",
     # Words overrule the usual meaning of a letter
     r"Let $X_1,\ldots,X_n$ be i.i.d. with mean $\mu$ and let $\bar X$ be their median. Then $$E[\bar X]=\mu$$",

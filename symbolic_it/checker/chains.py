@@ -8,7 +8,7 @@ from enum import Enum, auto
 
 from symbolic_it.checker.alarms import ALARMS, doubts_left, held_back, shrunk_domain, task_for
 from symbolic_it.checker.deciding import Decider, Outcome
-from symbolic_it.checker.misquotes import escaped_index, misquoted_formula
+from symbolic_it.checker.misquotes import escaped_index, mismatched_normal, misquoted_formula
 from symbolic_it.checker.slip_verdicts import slips_of, verdict_on
 from symbolic_it.core import terms as t
 from symbolic_it.core.claims import Relation
@@ -31,6 +31,7 @@ from symbolic_it.meaning.simpler_claims import indispensable, inside_extrema, is
 from symbolic_it.meaning.statements import Statement
 from symbolic_it.render.latex import latex
 from symbolic_it.syntax.formula.layout import Chain
+from symbolic_it.syntax.formula.tree import Syntax
 
 _NEAR = 6  # steps
 _CHECKED = (*shapes.EQUALS, *shapes.ORDERS, *LOOSE_SIGNS, APPROXIMATE, r"\equiv", r"\perp", r"\to", r"\in", *DEFINITE)
@@ -322,9 +323,16 @@ class ChainCheck:
             slip = None if step else misquoted_formula(statement, self.decider)
             if slip is None and around[-1].verdict is not Verdict.PROVED:
                 slip = escaped_index(statement, step, self.decider)
+                slip = slip or mismatched_normal(statement, step, self.refuted_lines(), self.decider)
             if slip is not None:
                 found[step] = Judgement(slip, fails=True)
         return found
+
+    def refuted_lines(self) -> Iterator[Syntax]:
+        """Those that the step may lean on."""
+        for premise in self.premises(0, Standing.REFUTED):
+            if any(self.standings.get(at) is Standing.REFUTED for at in premise.steps):
+                yield from (member.tree for member in premise.chain.members)
 
     def with_plain_slips(self, found: list[Judgement | None]) -> list[Judgement | None]:
         """Slips in the algebra of the steps that no verdict has settled."""

@@ -2,35 +2,35 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable
 from functools import cache
 
+from symbolic_it.checker.bell_curves import mismatched_bell
 from symbolic_it.checker.deciding import Decider
 from symbolic_it.checker.naming import standards_named
+from symbolic_it.checker.plain_trials import Trial
+from symbolic_it.checker.slip_verdicts import counterexample_in
 from symbolic_it.checker.standard_formulas import Kind, Standard
 from symbolic_it.core import terms as t
-from symbolic_it.core.binding import free_vars, substitute
+from symbolic_it.core.binding import free_vars
 from symbolic_it.core.claims import Claim, Relation, relation
 from symbolic_it.core.errors import LimitError, ReadError
-from symbolic_it.core.node import Node
-from symbolic_it.core.results import Code, Result, Verdict
+from symbolic_it.core.results import Code, Counterexample, Result, Verdict
 from symbolic_it.decide.lookalikes import atoms_of, lookalike
 from symbolic_it.decide.steps import Task
-from symbolic_it.meaning.formula.abbreviations import bound_letters, free_letters
 from symbolic_it.meaning.formula.conventions import Conventions
 from symbolic_it.meaning.formula.names import core
 from symbolic_it.meaning.formula.scope import is_unknown
 from symbolic_it.meaning.formula.texts import read_expressions
+from symbolic_it.meaning.skeleton.indices import wrong_index
 from symbolic_it.meaning.statements import Statement
 from symbolic_it.render.latex import latex
 from symbolic_it.render.text import plain
 from symbolic_it.syntax.document.model import LetterKind
+from symbolic_it.syntax.formula import printing
 from symbolic_it.syntax.formula.layout import Member
-from symbolic_it.syntax.formula.tree import letters_in
+from symbolic_it.syntax.formula.tree import Syntax, items_of, letters_in, replaced
 
-_INDICES = ("i", "j", "k")  # another subscript may be a label, as in `\sigma_n`
 _LONGEST = 400  # characters of an expression
 
 
@@ -55,47 +55,32 @@ def misquoted_formula(statement: Statement, decider: Decider) -> Result | None:
 
 
 def escaped_index(statement: Statement, step: int, decider: Decider) -> Result | None:
-    """If a sum on the right of the step never uses its index, and another index stands where that one belongs."""
+    """If a sum, a product or an integral on the right of the step runs over the wrong letter."""
     members = statement.chain.members
-    if not bound_letters(members[step + 1].tree) or (written := _alone(members[step + 1])) is None:
-        return None
-    elsewhere = {name for member in members if member is not members[step + 1] for name in free_letters(member.tree)}
+    line, others = members[step + 1], [member.tree for k, member in enumerate(members) if k != step + 1]
     # "For a fixed $k$" makes a constant of it.
-    elsewhere |= {mention.latex.strip() for mention in statement.sentence.mentions}
-    for total, stray in _idle_sums(written):
-        (index,) = total.vars
-        is_loose = stray.name in _INDICES and stray.name not in elsewhere and stray in free_vars(written)
-        is_loose &= isinstance(total.domain, t.Range) or index.name in _INDICES  # else `p_i` may be the mass of `x`
-        if is_loose or _normalises_itself(total, written):
-            mended = _replaced(written, total, replace(total, body=substitute(total.body, {stray: index})))
-            lead = f"the {type(total).__name__.lower()} over `{index.name}` has `{stray.name}` in its place"
-            return _refuted(Code.ESCAPED_INDEX, lead, written, mended, members[step], decider)
-    return None
+    named = frozenset(mention.latex.strip() for mention in statement.sentence.mentions)
+    if any(member.error for member in members) or (found := wrong_index(line.tree, others, named)) is None:
+        return None
+    trial = Trial((found.mended, found.part))
+    if trial.point is None or (example := counterexample_in(trial, decider)) is None:
+        return None
+    meant = printing.written(replaced(line.tree, {found.part: found.mended}))
+    return _alarm(Code.ESCAPED_INDEX, found.says, example, f"{members[step].text} = {meant}")
 
 
-def _idle_sums(written: t.Term) -> Iterator[tuple[t.Sum | t.Product, t.Var]]:
-    """Each with the one index that its body has."""
-    totals: list[t.Sum | t.Product] = [*written.find(t.Sum), *written.find(t.Product)]
-    for total in totals:
-        entries = [entry for entry in total.body.find(t.Apply) if entry.style != "call"]
-        strays = {arg for entry in entries for arg in entry.args if isinstance(arg, t.Var)} & free_vars(total.body)
-        (index,) = total.vars
-        spelt = re.findall(r"\\[A-Za-z]+|.", latex(total.body))  # it may stand inside a name, as in `z_k`
-        is_idle = index not in free_vars(total.body) and index.name not in spelt
-        if is_idle and len(strays) == 1 and strays.isdisjoint(free_vars(total.domain)) and total.where is None:
-            yield total, strays.pop()
-
-
-def _normalises_itself(total: t.Sum | t.Product, written: t.Term) -> bool:
-    r"""`a_i / \sum_j a_i`, which is 1 over the number of terms."""
-    return isinstance(total, t.Sum) and t.Div(total.body, total) in written.find(t.Div)
-
-
-def _replaced(term: t.Term, old: t.Term, new: t.Term) -> t.Term:
-    def change(part: Node) -> Node:
-        return new if part == old else part.map(change)
-
-    return new if term == old else term.map(change)
+def mismatched_normal(statement: Statement, step: int, reported: Iterable[Syntax], decider: Decider) -> Result | None:
+    """If a normal density on the right of the step has not the mass 1. The `reported` lines were refuted before."""
+    left, line = statement.chain.members[step : step + 2]
+    if (trial := mismatched_bell(line.tree)) is None:
+        return None
+    meant, written = map(items_of, trial.sides)
+    changes = {old: new for old, new in zip(written, meant, strict=False) if old != new}
+    is_carried = any(old in tree.walk() for tree in (left.tree, *reported) for old in changes)
+    if is_carried or len(meant) != len(written) or (example := counterexample_in(trial, decider)) is None:
+        return None
+    repair = f"{left.text} = {printing.written(replaced(line.tree, changes))}"
+    return _alarm(Code.MISQUOTED_FORMULA, "this is not the normal density", example, repair)
 
 
 def _alone(member: Member) -> t.Term | None:
@@ -136,11 +121,15 @@ def _refuted(code: Code, lead: str, written: t.Term, meant: t.Term, left: Member
     found = decider.claims([Claim(Relation(meant, "=", written), _usual_ranges(written))], Task.MEND)[1]
     if found.verdict is not Verdict.REFUTED or (example := found.counterexample) is None:
         return None
+    return _alarm(code, lead, example, f"{left.text} = {latex(meant)}")
+
+
+def _alarm(code: Code, lead: str, example: Counterexample, repair: str) -> Result:
     return Result(
         verdict=Verdict.REFUTED,
         reason=f"{lead}: it can give {plain(example.rhs)} where {plain(example.lhs)} is meant",
         code=code,
         evidence="counterexample",
         counterexample=example,
-        repair=f"{left.text} = {latex(meant)}",
+        repair=repair,
     )

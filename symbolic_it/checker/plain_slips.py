@@ -21,20 +21,21 @@ from symbolic_it.syntax.formula import vocabulary as v
 from symbolic_it.syntax.formula.tree import Command, Number, Sym, Syntax, items_of, letters_in
 
 _LEAST_SYMBOLS = 8  # in a shorter step, some edit gives a truth by chance
-_LEAST_RESTATED = 13  # a short second formula for a name is as a rule a second example
+_LEAST_RESTATED = 10  # a short second formula for a name is as a rule a second example
 _LONG = 40
 _LIKELY_WAYS = (Way.JOINT, Way.MEANS, Way.WIDE_LOGS, Way.CANCELS)
 _MOST_CHOICES = 7
 _MOST_TRIALS = 3  # whose edits are tried
-_MOST_READS = 5000  # of parts of formulas, for the edits of one step
+_MOST_READS = 5000  # of parts of formulas, for one step
 _POINTS = 4
 
 
 class Slip(NamedTuple):
     trial: Trial  # in which the step fails
-    edit: Edit | None  # None beside a line that differs from both its neighbours
+    edit: Edit | None  # None if no single one mends it
     mended: Sides
     leans_on: tuple[Premise, ...] = ()
+    is_in_a_line: bool = False  # that differs from both its neighbours
 
 
 def slip_in(sides: Sides, premises: Sequence[Premise]) -> Slip | None:
@@ -69,8 +70,15 @@ def mistyped_line(lines: Sequence[Syntax], premises: Sequence[Premise]) -> list[
                 return []
             if may_hold(first.sides, premises) or may_hold(second.sides, premises):
                 return []
-            return [Slip(first, None, (before, after)), Slip(second, None, (before, after))]
+            return [Slip(trial, None, (before, after), is_in_a_line=True) for trial in (first, second)]
     return []
+
+
+def slip_undone(slip: Slip, after: Syntax) -> Slip | None:
+    """The next step, if it goes on from the mended line and not from the written one."""
+    trial, mended = replace(slip.trial, sides=(slip.trial.sides[1], after)), (slip.mended[1], after)
+    is_undone = trial.given is None and trial.holds(mended) and not trial.holds()
+    return slip._replace(trial=trial, mended=mended, is_in_a_line=True) if is_undone else None
 
 
 def may_hold(sides: Sides, premises: Sequence[Premise]) -> bool:
@@ -96,14 +104,14 @@ def _some_holds(starts: Iterable[Trial]) -> bool:
 
 
 def _first_slip(starts: Sequence[tuple[Trial, tuple[Premise, ...]]]) -> Slip | None:
-    trials = []
-    for start, leans_on in starts:
-        for trial in start.readings(_LIKELY_WAYS, 1):
-            if trial.holds():
-                return None
-            if trial.point is not None and (kinds := _edits_worth_trying(trial)):
-                trials.append((trial, leans_on, kinds))
-    reads = 0
+    trials, reads = [], 0
+    for trial, leans_on in ((trial, p) for start, p in starts for trial in start.readings(_LIKELY_WAYS, 1)):
+        if trial.holds():
+            return None
+        if trial.point is not None and (kinds := _edits_worth_trying(trial)):
+            trials.append((trial, leans_on, kinds))
+        if (reads := reads + trial.skeleton.reads) > _MOST_READS / 3:
+            break
     for trial, leans_on, kinds in sorted(trials, key=lambda each: -len(each[2]))[:_MOST_TRIALS]:
         sieve = trial.smallest
         for edit, mended in edited(trial.sides, kinds, [*trial.formulas.values(), *(trial.given or ())]):
@@ -186,10 +194,11 @@ def _is_another_case(trial: Trial, edit: Edit, mended: Sides) -> bool:
     """`f(-x) = -f(x)` states a symmetry. A formula comes again with a minus in another case, or with a log."""
     if not trial.formulas:
         return len(set(trial.read(mended))) == 1
-    if any(side in trial.formulas.values() for side in trial.sides) and edit is not Edit.SIGN:
-        return edit is Edit.LOG or (edit is Edit.OPERATOR and not any(map(_is_slope, trial.sides)))
+    is_restated = any(side in trial.formulas for side in trial.sides)
+    if edit in (Edit.LOG, Edit.OPERATOR) and not any(map(_is_slope, trial.sides)):
+        return (is_restated and edit is Edit.OPERATOR) or any(side in trial.formulas.values() for side in trial.sides)
     [(left, right)] = trial.values(trial.sides, 1)
-    return any(side in trial.formulas for side in trial.sides) and are_equal(left, -right)
+    return is_restated and are_equal(left, -right)
 
 
 def _mends_an_index(sides: Sides, mended: Sides) -> bool:

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from symbolic_it.checker.deciding import Decider
-from symbolic_it.checker.plain_slips import Slip, mistyped_line, slip_in, slip_in_solving
+from symbolic_it.checker.plain_slips import Slip, mistyped_line, slip_in, slip_in_solving, slip_undone
 from symbolic_it.checker.plain_trials import Trial
 from symbolic_it.core import terms as t
 from symbolic_it.core.claims import Claim, Relation, relation
-from symbolic_it.core.results import Code, Edit, Result, Verdict
+from symbolic_it.core.results import Code, Counterexample, Edit, Result, Verdict
 from symbolic_it.decide.steps import Task
 from symbolic_it.meaning.declarations import Premise
 from symbolic_it.meaning.formula.names import law_key
@@ -39,7 +39,8 @@ _WRONG = {
 
 def slips_of(statement: Statement, steps: Sequence[int], premises: Callable[[int], list[Premise]]) -> dict[int, Slip]:
     """Among these steps. `premises` gives those that a step may lean on."""
-    chain, found = statement.chain, {}
+    chain = statement.chain
+    found: dict[int, Slip] = {}
     trees = [member.tree for member in chain.members]
     steps = [k for k in steps if chain.signs[k].name == "=" and EMPTY not in trees[k : k + 2]]
     claims = [step for step in steps if statement.roles[step] is Role.CLAIM]
@@ -54,7 +55,10 @@ def slips_of(statement: Statement, steps: Sequence[int], premises: Callable[[int
         slip = slip_in(sides, known) if step in claims else None
         if slip is None and may_be_solved and (source := _source(statement, known)) is not None:
             slip = slip_in_solving(sides, source, known)
-        found |= {} if slip is None else {step: slip}
+        if slip is not None and step + 1 in claims and (after := slip_undone(slip, trees[step + 2])):
+            found |= {step: slip._replace(is_in_a_line=True), step + 1: after}
+        elif slip is not None:
+            found[step] = slip
     return found
 
 
@@ -71,13 +75,8 @@ def _source(statement: Statement, premises: Sequence[Premise]) -> Premise | None
 
 def verdict_on(slip: Slip, members: tuple[Member, ...], decider: Decider) -> Result | None:
     """None if the refuter finds no case to show."""
-    trial = slip.trial.smallest
-    left, right, *given = trial.terms
-    hypotheses = (*_ranges(trial), *([Relation(given[0], "=", given[1])] if given else []))
-    found = decider.claims([Claim(Relation(left, "=", right), hypotheses)], Task.MEND)[1]
-    if found.verdict is not Verdict.REFUTED or (example := found.counterexample) is None:
+    if (example := counterexample_in(slip.trial, decider)) is None:
         return None
-    counts = {written(count): str(trial.size) for count in trial.skeleton.counts}
     reason = f"as plain algebra, the left side can be {plain(example.lhs)} and the right side {plain(example.rhs)}"
     if slip.edit is not None:
         reason += f"; {_WRONG[slip.edit]} seems wrong"
@@ -89,11 +88,22 @@ def verdict_on(slip: Slip, members: tuple[Member, ...], decider: Decider) -> Res
     return Result(
         verdict=Verdict.REFUTED,
         reason=reason,
-        code=Code.MISTYPED_LINE if slip.edit is None else Code.SLIP,
+        code=Code.MISTYPED_LINE if slip.is_in_a_line else Code.SLIP,
         evidence="counterexample",
-        counterexample=replace(example, values=counts | example.values),
+        counterexample=example,
         repair=None if slip.edit is None else " = ".join(sides),
     )
+
+
+def counterexample_in(failing: Trial, decider: Decider) -> Counterexample | None:
+    trial = failing.smallest
+    left, right, *given = trial.terms
+    hypotheses = (*_ranges(trial), *([Relation(given[0], "=", given[1])] if given else []))
+    found = decider.claims([Claim(Relation(left, "=", right), hypotheses)], Task.MEND)[1]
+    if found.verdict is not Verdict.REFUTED or (example := found.counterexample) is None:
+        return None
+    counts = {written(count): str(trial.size) for count in trial.skeleton.counts}
+    return replace(example, values=counts | example.values)
 
 
 def _ranges(trial: Trial) -> Iterator[t.Prop]:

@@ -79,7 +79,7 @@ class Edit(StrEnum):
     POWER = "power"
     LOG = "log"
     TERM = "term"  # one more or one less
-    OPERATOR = "operator"  # a lost derivative
+    OPERATOR = "operator"  # a lost derivative, or a product for a sum
     CONDITION = "condition"
     WEAKER = "weaker"  # an inequality for an equation, or a weak one for a strict one
 

@@ -83,11 +83,42 @@ def test_a_variant_or_another_quantity_is_left_alone(text):
 
 
 @pytest.mark.parametrize(
-    "text", [r"$$w_i = \frac{e^{a_i}}{\sum_{j=1}^n e^{a_@}}$$", r"$$L = \sum_{j=1}^n (y_@ - b x_@)^2$$"]
+    "text",
+    [
+        r"$$w_i = \frac{e^{a_i}}{\sum_{j=1}^n e^{a_@}}$$",
+        r"$$L = \sum_{j=1}^n (y_@ - b x_@)^2$$",
+        r"$$w_i = \frac{g(\text{data} | M_i)}{\sum_{j=1}^{2^d} g(\text{data} | M_@)}$$",
+        r"$$T(\sum_j c_j U_j) = \sum_j c_@ T(U_j)$$",
+        r"$$v_i = \sum_{@=1}^n W_{ij} u_j$$",
+    ],
 )
 def test_an_escaped_index_is_refuted(text):
     assert alarms(text.replace("@", "i")) == ["escaped-index"]
     assert alarms(text.replace("@", "j")) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong", "right"),
+    [
+        (r"$$m(u) = \int g(u, v) d@$$", "u", "v"),
+        (r"$$m(u_1) = \sum_{u_2} \sum_{u_@} \cdots \sum_{u_n} g(u_1, \ldots, u_n)$$", "2", "3"),
+    ],
+)
+def test_a_total_over_the_wrong_letter_is_refuted(text, wrong, right):
+    assert alarms(text.replace("@", wrong)) == ["escaped-index"]
+    assert alarms(text.replace("@", right)) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong", "right"),
+    [
+        (r"$$L = \prod_i \frac{1}{\sqrt{2 \pi s@}} \exp(-\frac{(y_i - w^T x_i)^2}{2 s^2})$$", "", "^2"),
+        (r"$$g = c (2 \pi v)^{-d/2} e^{-\frac{\|u\|^2}{@ v}}$$", "", "2"),
+    ],
+)
+def test_a_normal_density_names_itself(text, wrong, right):
+    assert alarms(text.replace("@", wrong)) == ["misquoted-formula"]
+    assert alarms(text.replace("@", right)) == []
 
 
 def test_a_wrong_definition_is_reported_once_with_its_repair():

@@ -48,6 +48,8 @@ SLIPS = [
         "operator",
     ),
     (r"Let $s = r / \sqrt{W}$. Then $$\frac{\hat{m} - m}{s} = \frac{\hat{m} - m}{r / @}$$", "W", r"\sqrt{W}", "power"),
+    (r"$$\frac{\nabla g_w(s)}{g_w(s)} = @ \log g_w(s)$$", "", r"\nabla", "operator"),
+    (r"$$\frac{d}{db} \sum_i (y_i - a - b x_i)^2 = @ \sum_i x_i (y_i - a - b x_i)$$", "", "-2", "factor"),
     (r"We have $$g(u) - \frac{a}{b + c} = k g(u)$$ and so $$(1 - k) g(u) (b @ c) = a$$", "-", "+", "sign"),
 ]
 

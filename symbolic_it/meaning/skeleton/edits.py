@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
@@ -27,6 +28,7 @@ from symbolic_it.syntax.formula.tree import (
     is_sign,
     items_of,
     parts_of,
+    replaced,
     run_of,
     spelling,
     unbraced,
@@ -55,6 +57,7 @@ def edited(sides: Sides, kinds: Container[Edit], known: Sequence[Syntax] = ()) -
         (Edit.POWER, _powers(trees)),
         (Edit.NUMBER, _numbers),
         (Edit.LOG, _logs(trees)),
+        (Edit.OPERATOR, _totals),
         (Edit.TERM, _terms),
         (Edit.FACTOR, _lost_factors(sides)),
     ]
@@ -62,6 +65,8 @@ def edited(sides: Sides, kinds: Container[Edit], known: Sequence[Syntax] = ()) -
         if edit in kinds:  # slips are likelier in the newer side
             yield from ((edit, (left, side)) for side in _anywhere(right, change))
             yield from ((edit, (side, right)) for side in _anywhere(left, change))
+    for edit, side in _wholesale(right):
+        yield from [(edit, (left, side))] if edit in kinds else ()
     if Edit.OPERATOR in kinds:
         yield from ((Edit.OPERATOR, (left, side)) for side in _operators(right, left))
         yield from ((Edit.OPERATOR, (side, right)) for side in _operators(left, right))
@@ -145,14 +150,19 @@ def _factors(items: Items) -> Iterator[Items]:
         elif first:
             yield from (_put(items, start, factor, *first) for factor in (_TWO, _HALF))
     for k, item in enumerate(items):
-        if (name := head_name(item)) in (r"\sum", r"\prod"):
-            other = Sym(r"\prod" if name == r"\sum" else r"\sum")
-            yield _put(items, k, replace(item, base=other) if isinstance(item, Scripted) else other)
-        elif name in v.LOGS and any(head_name(before) in v.LOGS for before in items[:k]):
+        if head_name(item) in v.LOGS and any(head_name(before) in v.LOGS for before in items[:k]):
             if is_sign(items[k - 1], *runs.TIMES):
                 yield _put(items, k - 1, _PLUS)
             elif head_name(items[k - 1]) not in v.NOT_LETTERS:
                 yield _put(items, k, _PLUS, item)
+
+
+def _totals(items: Items) -> Iterator[Items]:
+    """A product for a sum, or a sum for a product."""
+    for k, item in enumerate(items):
+        if (name := head_name(item)) in (r"\sum", r"\prod"):
+            other = Sym(r"\prod" if name == r"\sum" else r"\sum")
+            yield _put(items, k, replace(item, base=other) if isinstance(item, Scripted) else other)
 
 
 def _powers(trees: Sequence[Syntax]) -> Change:
@@ -179,6 +189,9 @@ def _swaps(items: Items) -> Iterator[Items]:
         if isinstance(item, Command) and item.name == r"\frac" and not runs.is_higher_derivative(item):
             top, bottom = item.args
             yield _put(items, k, replace(item, args=(bottom, top)))
+            (log, *above), (other, *below) = (items_of(part) or (part,) for part in item.args)
+            if log == other and head_name(log) in v.LOGS:  # the quotient of two logs for the log of a quotient
+                yield _put(items, k, log, replace(item, args=(run_of(above), run_of(below))))
 
 
 def _logs(sides: Sequence[Syntax]) -> Change:
@@ -194,6 +207,14 @@ def _logs(sides: Sequence[Syntax]) -> Change:
                 yield from (_put(items, k, log, item) for log in logs if is_operand)
 
     return change
+
+
+def _wholesale(side: Syntax) -> Iterator[tuple[Edit, Syntax]]:
+    """The same stray square in several places, and the lost -2 of the derivative of a square."""
+    squares = Counter(part for part in side.walk() if isinstance(part, Scripted) and part.sup == _TWO)
+    for square in (square for square, uses in squares.items() if uses > 1):
+        yield Edit.POWER, replaced(side, {square: with_scripts(square, square.sub, None, square.primes)})
+    yield from ((Edit.FACTOR, Run((_MINUS, factor, Group("[", side)))) for factor in (_TWO, _HALF))
 
 
 def _operators(side: Syntax, other: Syntax) -> Iterator[Syntax]:
@@ -257,7 +278,9 @@ def _letters(sides: Sequence[Syntax]) -> Change:
 
 
 def _may_be_confused(first: Scripted, second: Scripted) -> bool:
-    """`A_{12}` and `A_{21}` may be equal, so neither is a slip for the other."""
+    """`A_{12}` and `A_{21}` may be equal, and so may two expectations under laws that are spelt differently."""
+    if v.measure_letter(head_name(first)) in runs.MOMENTS:
+        return False
     if first.base != second.base:
         return {head_name(first), head_name(second)} in ({"p", "q"}, {"P", "Q"}) and first.sub == second.sub
     marks = [sorted(re.sub(r"[][(){}]", "", spelling(name))) for name in (first, second)]

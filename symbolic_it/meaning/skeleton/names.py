@@ -26,6 +26,7 @@ from symbolic_it.syntax.formula.tree import (
     items_of,
     letters_in,
     parts_of,
+    run_of,
     split,
     with_scripts,
 )
@@ -78,9 +79,14 @@ def _meanings(trees: Sequence[Syntax], equations: Sequence[Premise]) -> list[Mea
         for name in dict.fromkeys(name for tree in trees if stems <= {*tree.letters} for name in _operands(tree)):
             is_named = name == left or (_has_arguments_of(name, left, right) and premise.defines is not None)
             formula = right if is_named and letters_in(left) else _instance(premise, name)
-            if formula is not None and items_of(formula) and name not in _operands(formula):
+            is_called = isinstance(left, Run) and any(_is_called(name, tree) for tree in trees)
+            if formula is not None and not is_called and items_of(formula) and name not in _operands(formula):
                 found.append(Meaning(name, formula, premise))
     return found[:_MOST_NAMES]
+
+
+def _is_called(name: Syntax, tree: Syntax) -> bool:
+    return any(isinstance(call, Run) and len(call.items) == 2 and call.items[0] == name for call in _operands(tree))
 
 
 def _has_arguments_of(call: Syntax, name: Syntax, formula: Syntax) -> bool:
@@ -184,8 +190,10 @@ def _letters(tree: Syntax, formulas: Mapping[Syntax, Syntax]) -> Iterator[str]:
         for part in _calls_joined(tree.items, formulas):
             yield from _letters(part, formulas)
     else:
-        yield from [r"\partial"] if runs.quotient_of_differentials(tree) else ()
-        yield from (name for part in tree.children if isinstance(part, Syntax) for name in _letters(part, formulas))
+        derivative = runs.quotient_of_differentials(tree)
+        yield from [r"\partial"] if derivative else ()
+        parts = (run_of(derivative[0]), derivative[1]) if derivative else tree.children
+        yield from (name for part in parts if isinstance(part, Syntax) for name in _letters(part, formulas))
 
 
 def _lowered(tree: Scripted, formulas: Mapping[Syntax, Syntax]) -> Syntax:

@@ -50,10 +50,9 @@ from symbolic_it.syntax.formula.tree import (
 )
 
 T = TypeVar("T")
-_MOST_READS = 1500  # parts of one formula
+_MOST_READS = 700  # parts of one formula
 _MOST_TERMS = 12  # of one sum
 _INDICES = ("i", "j", "k", "l")
-_MOMENTS = ("E", "Var", "Cov")
 
 
 class Way(Enum):
@@ -238,8 +237,8 @@ class Skeleton:
             return [Scripted(letter, Number(str(k + 1))) for k in range(self.size)]
         low = 1 if index.low is None else _whole(replaced(index.low, changes))
         last = None if high is None else _whole(replaced(high, changes))
-        last = self.size if high is None or (last is None and not letters_in(high)) else last
-        if low is None or last is None or last - low >= _MOST_TERMS:
+        last = self.size if last is None else last
+        if low is None or last - low >= _MOST_TERMS:
             raise ReadError("the limits of this sum are not understood", letter.at)
         skipped = index.unlike and _whole(replaced(index.unlike, changes))
         if index.unlike is not None and skipped is None:
@@ -260,7 +259,7 @@ class Skeleton:
 
     def _derivative(self, body: Syntax, variable: Syntax | None, place: _Place) -> t.Term:
         if variable is None:
-            return self._opaque(Run((Sym(r"\nabla"), body)), place)
+            return self._gradient(body, place)
         if self._is_meant(Way.CANCELS):
             top, bottom = (self._opaque(Run((Sym(r"\partial"), part)), place) for part in (body, variable))
             return top / bottom
@@ -273,6 +272,8 @@ class Skeleton:
         inside = self._term(body, place._replace(expanding=place.expanding | {variable}))
         spellings = [self.spellings[letter] for letter in inside.find(t.Var)]
         # Nobody differentiates what is constant, so if nothing shows what moves, everything may.
+        heads = {head_name(operand) for operand in self._moved if is_letter(operand)} - {stem}
+        moved |= {spelt for spelt in spellings if head_name(spelt) in heads}
         all_move = not any(spelt in moved or stem in letters_in(spelt) for spelt in spellings)
 
         def of_letter(letter: t.Var) -> t.Term:
@@ -286,6 +287,16 @@ class Skeleton:
 
         found = slope(inside, of_letter)
         return found if moving == letters[0] else found / slope(moving, of_letter)
+
+    def _gradient(self, body: Syntax, place: _Place) -> t.Term:
+        """By a variable that is not named, and that every call is taken to have."""
+
+        def of_letter(letter: t.Var) -> t.Term:
+            spelt = self.spellings[letter]
+            return self._letter(Run((Sym(r"\nabla"), spelt))) if isinstance(spelt, Run) else t.ZERO
+
+        found = slope(self._term(body, place), of_letter)
+        return self._opaque(Run((Sym(r"\nabla"), body)), place) if found == t.ZERO else found
 
     # Operands
 
@@ -305,7 +316,7 @@ class Skeleton:
         assert isinstance(brackets.base, Group)
         call, kind = Run((head, Group("(", brackets.base.body))), v.measure_letter(head_name(head))
         made = self._defined(call, place)
-        if made is None and kind in _MOMENTS and head_name(head) not in self._multiplying - {r"\mathbb{E}"}:
+        if made is None and kind in runs.MOMENTS and head_name(head) not in self._multiplying - {r"\mathbb{E}"}:
             made = self._moment(kind, parts_of(head), brackets.base.body, place)
         masses = runs.as_quotient_of_masses(head, brackets.base.body)
         if made is None and masses and self._is_meant(Way.JOINT):
@@ -473,5 +484,5 @@ def _differentiated(tree: Syntax) -> Iterator[Syntax]:
 def _averaged_letters(tree: Syntax) -> Iterator[str]:
     for run in tree.find(Run):
         for head, after in zip(run.items, run.items[1:], strict=False):
-            if v.measure_letter(head_name(head)) in _MOMENTS:
-                yield from (name for name in letters_in(after) if v.measure_letter(name) not in _MOMENTS)
+            if v.measure_letter(head_name(head)) in runs.MOMENTS:
+                yield from (name for name in letters_in(after) if v.measure_letter(name) not in runs.MOMENTS)

@@ -36,6 +36,7 @@ from symbolic_it.syntax.formula.tree import (
 Items = tuple[Syntax, ...]
 TIMES = (r"\cdot", r"\times", r"\odot")
 BRACKETS = ("(", "[", "{", r"\{")
+MOMENTS = ("E", "Var", "Cov")
 _DIFFERENTIALS = (r"\partial", "d")
 
 
@@ -73,8 +74,14 @@ def _reaches(term: Items, rest: Items, is_wide: bool) -> bool:
         after = next((item for item in rest if head_name(item) == r"\int" or is_sign(item, "d")), None)
         return after is not None and is_sign(after, "d")
     bound = {name for item in term if head_name(item) == r"\sum" for name in bound_letters(item)}
-    takes_all = is_wide and bool(bound) and all(head_name(item) != r"\sum" for item in rest)
+    operators = [item for item in term if head_name(item) in (r"\sum", r"\nabla") or _is_bare_derivative(item)]
+    takes_all = is_wide and bool(operators) and all(head_name(item) != r"\sum" for item in rest)
     return takes_all or _uses(bound, rest)
+
+
+def _is_bare_derivative(item: Syntax) -> bool:
+    found = quotient_of_differentials(item)
+    return found is not None and not found[0]
 
 
 def _uses(bound: set[str], rest: Items) -> bool:
@@ -102,7 +109,7 @@ def reach(items: Items, is_tight: bool, is_wide: bool) -> int:
     """How many of the items after it a prefix operator takes. A tight one stops at the next operator."""
     if items and is_bracket(items[0], *BRACKETS) and not is_wide:
         return 1
-    stops = (v.PREFIX | {"+", "-"} | (set() if is_wide else {*TIMES, "/"})) if is_tight else set()
+    stops = {"+", "-", *(v.LOGS | v.BIG_OPERATORS if is_wide else (*v.PREFIX, *TIMES, "/"))} if is_tight else set()
     start = next((k for k, item in enumerate(items) if head_name(item) not in v.PREFIX | {"-"}), len(items))
     if any(head_name(item) in v.BIG_OPERATORS for item in items[:start]):
         return len(items)

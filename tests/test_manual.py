@@ -8,6 +8,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
+
+from symbolic_it.cli.app import app
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -51,8 +54,8 @@ def test_commands_succeed():
     lines = re.findall(r"^symbolic-it .*", "".join(texts), re.MULTILINE)
     assert lines
     for line in lines:
-        done = run(line)
-        assert done.returncode == 0, f"{line}: {done.stderr}"
+        done = CliRunner().invoke(app, shlex.split(line)[1:], catch_exceptions=False)
+        assert done.exit_code == 0, f"{line}: {done.output}"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

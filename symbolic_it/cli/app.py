@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
 import signal
 import sys
@@ -20,6 +22,7 @@ from symbolic_it.cli.verify import verify
 
 # A formula may start with a minus sign. So these commands have no short options, and take unknown ones for arguments.
 _FORMULAS = {"ignore_unknown_options": True}
+_ALLOCATIONS = 50_000  # between collections. Imports make many objects, and no garbage.
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(check)
@@ -55,6 +58,8 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     # An orderly exit releases what the workers hold, which Python would otherwise warn of.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    gc.set_threshold(_ALLOCATIONS)
+    atexit.register(gc.freeze)  # or Python would go through all that was imported once more, only to free it
     try:
         app(prog_name="symbolic-it")
     except Exception as error:  # Python would end with status 1, which says that a claim is false

@@ -120,14 +120,14 @@ class Node:
     @_remembered
     def kinds(self) -> frozenset[type[Node]]:
         """The classes of this node and of all below it."""
-        return _kinds_of(type(self), *[child.kinds for child in self.children])
+        return _kinds_of(cast(Any, type(self)), *[child.kinds for child in self.children])
 
     def has(self, *kinds: type[Node]) -> bool:
         return not self.kinds.isdisjoint(kinds)
 
     def find(self, kind: type[T]) -> list[T]:
         """The distinct nodes of one class, in reading order."""
-        if not (wanted := _subclasses(self.kinds, kind)):
+        if not (wanted := _subclasses(self.kinds, cast(Any, kind))):
             return []
         known = self.__dict__.setdefault("_found", {})
         if kind not in known:

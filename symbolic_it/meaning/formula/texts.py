@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import TypeVar, cast
 
 from symbolic_it.core.claims import And, Iff, Implies, Or, Relation
@@ -147,6 +147,7 @@ def assumptions_in(latex: str) -> list[Assumption]:
     return [Assumption(chain, conditions) for chain in stated]
 
 
+@lru_cache(256)  # a derivation reads all its lines again with each new one
 def _chains(text: str) -> list[Chain]:
     chains = chains_of(re.sub(r"^\s*\\[\[(]|\\[\])]\s*$", lambda found: " " * len(found[0]), text))
     if not chains:

@@ -7,8 +7,6 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-import yaml
-
 from symbolic_it.syntax.document import limits
 from symbolic_it.syntax.document.collector import Collector
 from symbolic_it.syntax.document.definitions import DEFINITION, Macros, read_definition
@@ -99,6 +97,8 @@ def _definitions(text: str, source: Source, collector: Collector) -> None:
 def _settings(text: str, source: Source, collector: Collector) -> None:
     if not re.search(rf"\\|{_HEADER_KEYS.pattern}|[mM]acros|math", text):
         return
+    import yaml  # late: few pages have settings in their header
+
     try:
         entries = list(_entries(yaml.load(text, yaml.BaseLoader), (), set()))  # which builds nothing but text
     except (yaml.YAMLError, RecursionError) as error:

@@ -142,6 +142,18 @@ def expand_definitions(tree: N, definitions: Iterable[Definition]) -> N:
             return chain_through(part, table[_signature(part.wrt)], depth)
         # Given `y = 1/x`, a limit or an extremum in `x` is meant to move `y` too.
         shielded = heads if isinstance(part, Limit | Extremum) else mentioned
+        if isinstance(part, Evaluated) and part.body.has(Derivative) and not shielded.isdisjoint(part.vars):
+            # The variable of a derivative cannot be renamed, so no definition may bring it in.
+            uses = [
+                found for found in part.body.walk() if isinstance(found, Var | Apply) and _signature(found) in table
+            ]
+            bodies = [expand(table[_signature(use)].head, depth + 1) for use in uses]
+            own = [free_vars(table[_signature(use)].head) for use in uses]
+            if any(
+                set(part.vars) & (free_vars(body) - letters | heads) for body, letters in zip(bodies, own, strict=True)
+            ):
+                raise LimitError("a derivative is taken in a letter that a definition holds fixed")
+            shielded = frozenset()
         part = rename_apart(part, shielded).map(lambda child: expand(child, depth))
         if not isinstance(part, Var | Apply) or (definition := table.get(_signature(part))) is None:
             return part

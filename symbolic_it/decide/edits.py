@@ -95,7 +95,7 @@ def swaps(part: Node) -> Iterator[Node]:
 def _without_one(parts: tuple[t.Term, ...], join: Callable[[tuple[t.Term, ...]], t.Term]) -> Iterator[t.Term]:
     for place in range(len(parts)):
         rest = parts[:place] + parts[place + 1 :]
-        if not parts[place].has(t.Log, t.Sum, t.Integral):  # to drop one of those is no small edit
+        if rest and not parts[place].has(t.Log, t.Sum, t.Integral):  # to drop one of those is no small edit
             yield rest[0] if len(rest) == 1 else join(rest)
 
 

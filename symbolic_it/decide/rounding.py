@@ -75,10 +75,12 @@ def _inexact(goal: Relation, is_approximate: bool) -> Iterator[tuple[Num, Fracti
     """Each number that may be rounded, the unit of its last place, and by what share of that it may be off."""
     for side, other in (goal.lhs, goal.rhs), (goal.rhs, goal.lhs):
         result = _result_in(side)
+        has_rounded_input = any(number.decimal and _digits(number) >= _SURELY_ROUNDED for number in other.find(Num))
+        is_loose = is_approximate or (has_rounded_input and result is not None and _digits(result) >= _SURELY_ROUNDED)
         for number in (part for part in side.walk() if isinstance(part, Num)):
             places = (number.decimal or "").partition(".")[2]
-            is_whole_result = is_approximate and number is result and number.value.denominator == 1
-            if (places.isdecimal() or is_whole_result) and number not in other.find(Num):
+            is_whole_result = is_loose and number is result and number.value.denominator == 1
+            if (places.isdecimal() or is_whole_result) and (number is result or number not in other.find(Num)):
                 # A result may have been cut off instead of rounded, if it is long enough for that not to matter.
                 is_long = _digits(number) >= _SURELY_ROUNDED
                 share = _CUT_OFF if number is result and (is_long or is_approximate) else Fraction(1, 2)

@@ -86,10 +86,20 @@ def doubts_about(claim: Claim, wording: Wording) -> Iterator[Doubt]:
         )
     # An index stands for any, unless the step is about nothing else.
     is_settled = all(map(wording.settles, symbols.variables | _letters(goal, symbols) or symbols.names))
-    if not is_settled and (
-        (is_condition(claim.goal) and not is_number(goal)) or (wording.is_in_passing and _compares_names(goal))
-    ):
+    if (_is_a_figure(goal) and not is_number(goal)) or (
+        not is_settled
+        and ((is_condition(claim.goal) and not is_number(goal)) or (wording.is_in_passing and _compares_names(goal)))
+    ):  # an example has data that no formula gives
         yield Doubt(Code.MAY_BE_CONDITION, "it may state a condition or a special case")
+
+
+def _is_a_figure(goal: t.Prop) -> bool:
+    """Two plain names, or a quantity and a number for it, but for the 0 and the 1 that general laws end in."""
+    if not isinstance(goal, Relation) or goal.op != "=":
+        return False
+    if all(isinstance(side, t.Var) or getattr(side, "style", "") == "sub" for side in goal.children):
+        return True
+    return any(is_number(side) and side not in (t.ZERO, t.ONE) for side in (goal.lhs, goal.rhs))
 
 
 def about_the_part(doubts: list[Doubt], part: Claim, whole: Claim) -> list[Doubt]:
@@ -169,6 +179,7 @@ def _unrelated_laws(goal: Relation, hypotheses: Sequence[t.Prop], wording: Wordi
         # Beside `p_1`, `p_2` is one more of the same kind.
         has_sibling = law.name[-1].isdigit() and any(o != law and o.name[:-1] == law.name[:-1] for o in laws)
         is_usual = has_sibling or (law.name in ("p", "q") and not law.parameters)
+        is_usual &= not left.laws.isdisjoint(right.laws) or not all(isinstance(x, MEASURES) for x in goal.children)
         # `p(z)` beside `p_\theta(x, z)` is as a rule the marginal that has no parameter.
         has_kin = any(other.name == law.name and other != law for other in laws)
         if has_kin or ((law in left.laws) != (law in right.laws) and not is_tied and not is_usual):
@@ -178,6 +189,7 @@ def _unrelated_laws(goal: Relation, hypotheses: Sequence[t.Prop], wording: Wordi
     if all(map(wording.settles, left.variables | right.variables)):
         return
     are_measures = all(side.has(t.Entropy, t.Information) for side in (goal.lhs, goal.rhs))
+    are_measures &= not all(isinstance(side, t.Entropy) for side in (goal.lhs, goal.rhs))
     if left.variables and right.variables and left.variables.isdisjoint(right.variables) and not are_measures:
         yield Doubt(
             Code.UNDEFINED_SYMBOL, "no formula relates the variables of its two sides", min(right.variables), "relation"

@@ -28,6 +28,12 @@ BOLD = r"p(\mathbf{X}, \mathbf{Z} | \theta) = p(\mathbf{X} | \mathbf{Z}, \theta)
         r"$$\iint p(x, y) \log \frac{p(x, y)}{p(x) p(y)} = I(X; Y)$$",
         r"$$H(X) = -\sum_x p_X{(x)} \log{p_X{(x)}}$$",
         "# A\n\n$$x = w z + e$$\n\n# B\n\n" + r"$$\int p(z | x) \log p(x) \, dz = \log p(x)$$",
+        r"$$f(x) = u x$$ $$2 f'(3) = 2 u$$",
+        r"$$\Sigma (a_i + b_i) = \Sigma a_i + \Sigma b_i$$",
+        r"Let a bit flip with chance $e = 0.1$. $$3 e^2 (1 - e) + e^3 = 0.028$$",
+        r"$$E[X^2] = \sum_x x^2 p_x$$",
+        r"$$\frac{0.5}{0.7071} = 0.7071$$",
+        r"$$0.617 \times 812 = 501$$",
         r"$$(x)^+ - [-x]_+ = x$$",
         r"$$(a + b)\^2 = a^2 + 2ab + b^2 \cdots (2)$$",
         r"$$\nabla_x \log p(x | y) = \nabla_x \log \frac{p(x) p(y | x)}{p(y)}$$",
@@ -48,6 +54,9 @@ def test_true_steps_are_proved(text):
         r"$$\sum_{j=1}^n p_{j,\mathrm{old}}(x) = n p_{j,\mathrm{old}}(x)$$",
         r"$$\mathbb{E}_{x \sim p}[\|s(x)\|_1 f(x)] = \|s(x)\|_1 \mathbb{E}_{x \sim p}[f(x)]$$",
         r"$$H(\underline{S}) = H(S)$$",
+        r"$$f(x) = u x$$ $$2 f'(3) = 12$$",
+        r"$$0.617 \times 812 = 511$$",
+        r"$$p(\text{left}, \text{right}) = p(\text{right}, \text{left})$$",
         r"$$2 g(x | y) = 2 g(x, y)$$",
         r"$$p(x) + 0 \frac{d}{dx} p(x) \le 1$$",
         r"$$n (n - 1) = n (n - 1) \cdots (2)$$",
@@ -66,8 +75,18 @@ def test_subject_to_may_be_typed_in_italics():
     "text",
     [
         r"$$x_{t-1} = \sqrt{a_{t-1}} x_0 + e_{t-1}$$",
+        r"For a fair coin $$H(X) = \frac{1}{2} \log 2 + \frac{1}{2} \log 2$$",
+        r"So $$H(P) \ge H(Q)$$",
+        r"So $$H(X) = H(Y)$$",
+        r"so $p_0 = 1, p_1 = p_2$",
+        r"Let $P(\text{dry} | \text{hot}) = 0.8$. Then $$P(\text{dry} | \text{cold}) = 0.3$$",
         r"The chain is stationary, which is why we have in particular that $H(X_{n-1}) = H(X_n)$ below.",
     ],
 )
-def test_what_the_model_may_say_of_members_raises_no_alarm(text):
+def test_what_an_example_may_make_true_raises_no_alarm(text):
     assert steps(text)[-1].verdict != "refuted"
+
+
+def test_a_derivative_at_a_point_ignores_definitions_that_it_does_not_use():
+    text = r"$$s = a u$$ $$s + \frac{d}{da} a^2 |_{a=1} = a u + 2$$"
+    assert steps(text)[-1].verdict == "proved"

@@ -242,10 +242,11 @@ def abbreviation(head: Syntax, body: Syntax, base: Term | None = None, origin: o
 
 
 def _is_constant(name: Scripted, body: Syntax) -> bool:
-    r"""Whether `name = body` says something of `e` or `\pi`, rather than naming a mixing weight."""
+    r"""Whether `name = body` says something of `e` or `\pi`, rather than naming a chance or a weight."""
     is_probability = re.fullmatch(r"0\.\d+|1/\d+|\\frac\{1\}\{\d+\}", spelling(body))
     is_weight = is_probability or set(free_letters(body)) - {"e", "d"}
-    return name.sub is None and (head_name(name) == "e" or (head_name(name) == r"\pi" and not is_weight))
+    is_named = {"e": is_probability, r"\pi": is_weight}
+    return name.sub is None and not is_named.get(head_name(name), True)
 
 
 def is_particular(name: str) -> bool:

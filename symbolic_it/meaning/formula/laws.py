@@ -253,6 +253,8 @@ def is_indexed_mass(scope: Scope, tree: Syntax) -> bool:
         return key == "p" and known.has_measure and abbreviation_for(scope, name_of(scope, tree), None) is None
     if not isinstance(parts.sub, Sym) or not indices:
         return False
+    if key == "p" and parts.sub.name in customs.OUTCOMES and known.variables == [capital(parts.sub.name)]:
+        return abbreviation_for(scope, name_of(scope, tree), None) is None
     if "categorical" in known.distributed.values() or known[key].is_number or scope.kind(key) == LetterKind.REAL:
         return False
     if abbreviation_for(scope, name_of(scope, tree), None) is not None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from symbolic_it.core.binding import fresh
+from symbolic_it.core.binding import expand_definitions, free_vars, fresh
 from symbolic_it.core.claims import Definition, relation
 from symbolic_it.core.errors import ReadError
 from symbolic_it.core.terms import PI, Alphabet, Apply, Derivative, E, Evaluated, Indicator, Sort, Term, Var
@@ -270,7 +270,7 @@ def call(scope: Scope, name: Name, arguments: Sequence[Syntax]) -> Term:
     var = (
         point
         if isinstance(point, Var) and is_letter_itself
-        else fresh(Var("u"), [*point.find(Var), *map(Var, letters_in(name.tree))])
+        else fresh(Var("u"), [*point.find(Var), *map(Var, (*letters_in(name.tree), *scope.known.types))])
     )
     inner = scope.binding({var.name: var}, "derivative") if var != point else scope
     body = _applied(inner, name, [Sym(var.name) if var != point else arguments[0]])
@@ -397,11 +397,19 @@ def definition_of(scope: Scope, found: Abbreviation) -> tuple[Definition, Findin
         parameters = {head_name(tree): _parameter(outer, head_name(tree)) for tree in found.parameters}
         body = outer.binding(parameters, "parameter").term(found.body)
         head = Apply(found.name, tuple(parameters.values()), "sub" if found.arguments is None else "call")
+        made = [definition for definition, _ in scope.run.definitions.values()]
+        whole = expand_definitions(body, made)
+        if any(part.name == found.name and len(part.children) == len(parameters) for part in _named_parts(whole)):
+            raise Unmodelled("it refers to itself", found.body.at)
         scope.run.definitions[found] = (
             Definition(head if parameters else _parameter(outer, found.name), body),
             outer.findings,
         )
     return scope.run.definitions[found]
+
+
+def _named_parts(term: Term) -> list[Var | Apply]:
+    return [*free_vars(term), *term.find(Apply)]
 
 
 def _parameter(scope: Scope, letter: str) -> Var:

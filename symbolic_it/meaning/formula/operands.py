@@ -37,7 +37,7 @@ from symbolic_it.meaning.formula.measures import binary_slope, bind_shape, measu
 from symbolic_it.meaning.formula.members import family_mass, family_member
 from symbolic_it.meaning.formula.mixtures import is_law, law_at, law_letters, shape_of
 from symbolic_it.meaning.formula.named_functions import named_function
-from symbolic_it.meaning.formula.names import core, is_capital, unbold
+from symbolic_it.meaning.formula.names import core, is_capital, is_word, law_key, unbold
 from symbolic_it.meaning.formula.scope import Choice, Scope, Unmodelled, fail
 from symbolic_it.meaning.formula.set_syntax import INDICATORS
 from symbolic_it.meaning.formula.sets import set_builder, written_set
@@ -361,11 +361,21 @@ def _applied(scope: Scope, item: Syntax, group: Group, scripts: Scripted) -> Ter
     return raised(scope, term, power, scripts.sup)
 
 
+def _require_one_place_for_each_word(scope: Scope, group: Group) -> None:
+    """The words of `p(up, down)` and `p(down, up)` are values, whose places tell the variables."""
+    listed = split(split(group.body, "|")[0], ",")
+    for place, entry in enumerate(listed if listed[1:] else ()):
+        if is_word(head_name(entry)) and scope.run.places.setdefault(entry, place) != place:
+            raise Unmodelled(f"`{spelling(entry)}` seems to be a value of two variables", entry.at)
+
+
 def _standard(scope: Scope, item: Syntax, group: Group) -> Term | None:
     """The calls whose meaning the notation fixes."""
     stem, parts = head_name(item), parts_of(item)
     if is_variance(scope, item, group):
         return covariance(scope, item, group.body)
+    if law_key(stem) in ("p", "q"):
+        _require_one_place_for_each_word(scope, group)
     if events.is_chance(scope, item, group):
         return events.chance(scope, item, group)
     if laws.is_mass(scope, item, group):

@@ -94,8 +94,12 @@ class Cursor:
         sub = parts_of(item).sub
         if sub is None and head_name(item) == r"\Sigma" and is_bare_law(self.peek() or item):
             return is_bracket(self.peek(1) or item, "(")
-        if sub is None or self.peek() is None or self.sees(*v.INFIX):
+        if self.peek() is None or self.sees(*v.INFIX):
             return False
+        if sub is None:
+            summand = unbraced(self.items[self.next], "(")
+            has_index = any(is_sign(found.sub, *"ijk") for found in summand.find(Scripted) if found.sub)
+            return item == Sym(r"\Sigma") and has_index and all(name == unbold(name) for name in letters_in(summand))
         return isinstance(sub, Related) or (
             isinstance(sub, Sym) and sub.name in letters_in(run_of(self.items[self.next :]))
         )
@@ -119,6 +123,8 @@ class Cursor:
             start, i = i, self.term_end(i + 1)
             term = self.items[start + 1 : i]
             if any(head_name(item) in v.BIG_OPERATORS and set(letters) & _bound_by(item) for item in term[:3]):
+                break
+            if any(is_sign(item, r"\sum", r"\Sigma") for item in term):  # it takes these letters for its own
                 break
             if set(letters).intersection(free_letters(run_of(without_divergences(term)))):
                 wide = i

@@ -96,6 +96,7 @@ class Pass:
     implied: list[Prop] = field(default_factory=list)  # hypotheses that the notation itself makes
     members: dict[object, tuple[Term, Findings]] = field(default_factory=dict)
     bars: dict[tuple[str, int], list[int]] = field(default_factory=dict)  # where each function was first given them
+    places: dict[Syntax, int] = field(default_factory=dict)  # of each word among the outcomes of a mass
     witnesses: int = 0  # how many hypotheses have had an `\exists`
     work: int = 0
 

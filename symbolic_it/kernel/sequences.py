@@ -116,11 +116,28 @@ def unfolded(context: Context, goal: Relation, parts: Sequence[t.Term]) -> Relat
             case t.Product((k,), t.Range(low, high), body, None) if context.is_integer(context.normal(high)):
                 shorter = t.Product((k,), t.Range(low, high - 1), body)
                 return t.Cases(((shorter * substitute(body, {k: high}), relation(low, "<=", high)), (t.ONE, None)))
+            case t.Entropy((t.Transformed(t.Indicator() as bit),), (), (), law, base):
+                one = _chance(context.avoiding(term), bit, law)
+                return -one * t.Log(one, base) - (1 - one) * t.Log(1 - one, base)
             case t.Entropy(of, given, (), law, base):
                 return _as_mean(context, of + given, law, base) - _as_mean(context, given, law, base)
         return term.map(visit)
 
     return Relation(visit(goal.lhs), goal.op, visit(goal.rhs))
+
+
+def _chance(context: Context, bit: t.Indicator, law: t.Law) -> t.Term:
+    letters: dict[t.RandomVariable, t.Var] = {}
+    for variable in bit.find(t.RandomVariable):
+        is_plain = variable.index is None and not bit.has(t.Law, t.Binder) and not context.supports
+        require(is_plain and not variable.alphabet.continuous, "only a test of plain, finite variables is unfolded")
+        letters[variable] = context.new_var(variable.alphabet)
+        context = context.avoiding(letters[variable])
+
+    def visit(part: t.Term) -> t.Term:
+        return letters[part] if isinstance(part, t.RandomVariable) else part.map(visit)
+
+    return t.total(tuple(letters.values()), t.Mass(law, tuple(letters.items())) * visit(bit))
 
 
 def _as_mean(context: Context, variables: Sequence[t.Variable], law: t.Law, base: t.Term) -> t.Term:

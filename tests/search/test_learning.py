@@ -29,7 +29,7 @@ from symbolic_it.search.prover import Proved, find_proof
 from symbolic_it.syntax.document.load import scan_text
 from symbolic_it.syntax.settings import Settings
 
-TOPICS = ("convex functions", "learning", "rearranged equations", "angles", "ranges and powers")
+TOPICS = ("convex functions", "learning", "rearranged equations", "angles", "ranges and powers", "indicators")
 LABELLED = runpy.run_path(str(Path(__file__).parents[1] / "fuzz" / "soundness.py"))["labelled_claims"]
 CLAIMS = [(true, text, assume) for topic, true, text, assume in LABELLED() if topic in TOPICS]
 JENSEN, REVERSED = r"$$E[f(X)] \ge f(E[X])$$", r"$$E[f(X)] \le f(E[X])$$"

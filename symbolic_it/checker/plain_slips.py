@@ -143,7 +143,7 @@ def _edits_worth_trying(trial: Trial) -> Sequence[Edit]:
         Edit.SIGN: may_cancel,
         Edit.SWAP: may_cancel,
         Edit.LOG: may_cancel and Way.JOINT in trial.ways,
-        Edit.LETTER: any(free & bound_letters(side) & INDEX_LETTERS for side in trial.sides),
+        Edit.LETTER: Way.JOINT in trial.ways or any(free & bound_letters(side) & INDEX_LETTERS for side in trial.sides),
         Edit.OPERATOR: any(_is_slope(trial.skeleton.spellings[letter]) for letter in left ^ right),
     }
     return [edit for edit, is_worth_it in kinds.items() if is_worth_it]

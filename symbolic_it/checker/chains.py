@@ -323,7 +323,7 @@ class ChainCheck:
             slip = None if step else misquoted_formula(statement, self.decider)
             if slip is None and around[-1].verdict is not Verdict.PROVED:
                 slip = escaped_index(statement, step, self.decider)
-                slip = slip or mismatched_normal(statement, step, self.refuted_lines(), self.decider)
+            slip = slip or mismatched_normal(statement, step, self.refuted_lines(), self.decider)
             if slip is not None:
                 found[step] = Judgement(slip, fails=True)
         return found

@@ -50,7 +50,7 @@ def edited(sides: Sides, kinds: Container[Edit], known: Sequence[Syntax] = ()) -
     trees = [*sides, *known]
     changes: list[tuple[Edit, Change]] = [
         (Edit.SIGN, _signs),
-        (Edit.LETTER, _letters(sides)),
+        (Edit.LETTER, _letters(trees)),
         (Edit.SWAP, _swaps),
         (Edit.FACTOR, _factors),
         (Edit.FACTOR, _stray_factors),

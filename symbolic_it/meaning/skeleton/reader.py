@@ -44,6 +44,7 @@ from symbolic_it.syntax.formula.tree import (
     parts_of,
     replaced,
     run_of,
+    spelling,
     split,
     unbraced,
     with_scripts,
@@ -52,6 +53,7 @@ from symbolic_it.syntax.formula.tree import (
 T = TypeVar("T")
 _MOST_READS = 700  # parts of one formula
 _MOST_TERMS = 12  # of one sum
+_LENGTHS = ("2", "F", r"\ell^2", r"\ell_2")  # the subscripts of a norm
 _INDICES = ("i", "j", "k", "l")
 
 
@@ -104,6 +106,8 @@ class Skeleton:
         scripts = [script for part in parts for script in (part.sub, part.sup) if script is not None]
         free = [Sym(name) for name in _INDICES if limits and any(name in letters_in(script) for script in scripts)]
         fixed = {index: min(k + 1, self.size) for k, index in enumerate(free)} | dict.fromkeys(self.counts, self.size)
+        starts = (part.sub.members[-1] for part in parts if part.sup in limits and isinstance(part.sub, Related))
+        fixed = {start: 1 for start in starts if isinstance(start, Sym) and is_letter(start)} | fixed
         self._start = _Place(tuple((name, Number(str(value))) for name, value in fixed.items()))
 
     def read(self, side: Syntax) -> t.Term:
@@ -397,7 +401,7 @@ class Skeleton:
         if sup is not None:
             bare = Scripted(base, tree.sub, None, tree.primes) if tree.sub is not None or tree.primes else base
             return self._raised(self._term(bare, place), sup, place)
-        is_length = isinstance(base, Group) and base.bracket == "||" and tree.sub in (Number("2"), Sym("F"))
+        is_length = isinstance(base, Group) and base.bracket == "||" and spelling(tree.sub or EMPTY) in _LENGTHS
         if is_length or (core(head_name(base)) == "I" and self._has_matrices):
             return self._term(base, place)
         return self._opaque(tree, place)

@@ -13,7 +13,7 @@ from symbolic_it.checker.slip_verdicts import slips_of, verdict_on
 from symbolic_it.core import terms as t
 from symbolic_it.core.claims import Relation
 from symbolic_it.core.errors import ReadError
-from symbolic_it.core.matrices import Gradient
+from symbolic_it.core.matrices import Gradient, has_matrices
 from symbolic_it.core.results import Code, Edit, Result, Verdict
 from symbolic_it.decide.steps import Task
 from symbolic_it.meaning import shapes
@@ -24,6 +24,7 @@ from symbolic_it.meaning.formula.constants import LOOSE_SIGNS, has_constant
 from symbolic_it.meaning.formula.matrices.survey import DEFINITE
 from symbolic_it.meaning.formula.scope import Unmodelled
 from symbolic_it.meaning.formula.statements import TRUE
+from symbolic_it.meaning.moving_letters import moving_letters
 from symbolic_it.meaning.obligations import APPROXIMATE, Elaborator, Obligation
 from symbolic_it.meaning.roles import Role
 from symbolic_it.meaning.shapes import Shape
@@ -213,6 +214,8 @@ class ChainCheck:
         for whole in (last, glance):
             if whole is not None and not whole.fails and (part := self.decider.decide_changed_part(whole.obligation)):
                 yield part
+        if (formal := self.by_the_rules_of_calculus(step, premises)) is not None:
+            yield formal
         unsettled = (Standing.OPEN, Standing.CONTINGENT)
         for standings, task in (unsettled, Task.PROVE), ((*unsettled, Standing.PROVED), Task.GLANCE):
             obligation = self.obligation(step, self.premises(step, *standings))
@@ -223,6 +226,18 @@ class ChainCheck:
                     yield outcome
             elif last is not None and task is Task.PROVE and obligation.cases:
                 yield last._replace(obligation=obligation)  # with the claims that could not be read
+
+    def by_the_rules_of_calculus(self, step: int, premises: Sequence[Premise]) -> Outcome | None:
+        """A proof that needs of the definitions only that their letters move."""
+        link = self.elaborator.goals[step]
+        if not (moving := moving_letters(premises, [member.tree for member in link.members])):
+            return None
+        elaborator = Elaborator(self.compiled, self.statement, [link], moving)
+        obligation = elaborator.obligation(0, [p for p in premises if p.shape is Shape.TYPE])
+        if not _is_decidable(obligation) or any(map(has_matrices, obligation.claims)):
+            return None
+        outcome = self.decider.decide(obligation, Task.PROVE)
+        return outcome if outcome.is_proved else None
 
     def proved(self, step: int, outcome: Outcome) -> Judgement:
         case, result, position = outcome.case, outcome.result, self.statement.position + step

@@ -79,7 +79,14 @@ class Obligation:
 class Elaborator:
     """Of one statement. Its steps are read together, so that a letter means the same throughout."""
 
-    def __init__(self, compiled: Compiled, statement: Statement, goals: Sequence[Chain] | None = None) -> None:
+    def __init__(
+        self,
+        compiled: Compiled,
+        statement: Statement,
+        goals: Sequence[Chain] | None = None,
+        moving: frozenset[str] = frozenset(),
+    ) -> None:
+        self.moving = moving
         self.scopes, self.habits, self.statement = compiled.scopes, compiled.habits, statement
         chain = statement.chain
         links = [chain] if shapes.is_dependence(chain) else [shapes.link_of(chain, k) for k in range(len(chain.signs))]
@@ -180,6 +187,7 @@ class Elaborator:
             log_base=base,
             measure_base=known.measure_base if base == t.BASE else base,
             kinds={name: kind for name, kind in bound(Aspect.KIND).items() if isinstance(kind, LetterKind)},
+            moving=self.moving,
             drawn=frozenset(bound(Aspect.DRAWN)),
             base_letters={name: value for name, value in bound(Aspect.BASE).items() if isinstance(value, t.Term)},
             written_out={name: tree for name, tree in lists.items() if isinstance(tree, Group)},

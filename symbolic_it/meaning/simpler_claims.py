@@ -44,7 +44,7 @@ def indispensable(premises: Sequence[Premise], trees: Sequence[Syntax], function
     ]
     binds = any(map(_may_bind, (*trees, *bodies)))
     reached = set(symbols_of(trees))
-    varied = {letter for tree in trees for letter in _varied_in(tree) if _is_operand(letter, trees, premises)}
+    varied = {letter for tree in trees for letter in varied_in(tree) if _is_operand(letter, trees, premises)}
 
     laws = [premise for premise in premises if premise.shape is Shape.LAW]
 
@@ -93,7 +93,7 @@ def is_outlived(premise: Premise, trees: Sequence[Syntax], position: int) -> boo
         for entry in split(split(group.body, ";")[0], ",", "|")
     ]
     uses = sum(part == Sym(found.name) for tree in trees for part in tree.walk())
-    return 0 < uses == outcomes.count(Sym(found.name)) and not any(map(_varied_in, trees))
+    return 0 < uses == outcomes.count(Sym(found.name)) and not any(map(varied_in, trees))
 
 
 def _lesser_letters(premise: Premise) -> list[Syntax]:
@@ -102,7 +102,7 @@ def _lesser_letters(premise: Premise) -> list[Syntax]:
     return [a if sign[0] == "<" else b for a, sign, b in links if sign[0] in "<>" and is_letter(a) and is_letter(b)]
 
 
-def _varied_in(tree: Syntax) -> list[str]:
+def varied_in(tree: Syntax) -> list[str]:
     r"""The `x` of each `\frac{\partial f}{\partial x}` and `\nabla_x`."""
     fractions = [part for part in tree.walk() if isinstance(part, Command) and part.name == r"\frac"]
     below = [items_of(fraction.args[1]) for fraction in fractions]
@@ -115,7 +115,7 @@ def _is_operand(letter: str, trees: Sequence[Syntax], premises: Sequence[Premise
     """Whether what is differentiated is written in this letter. It is then free, whatever value it was given."""
     uses = sum(part == Sym(letter) for tree in trees for part in tree.walk())
     in_definitions = any(premise.defines and letter in premise.defines.mentions for premise in premises)
-    return in_definitions or uses > sum(_varied_in(tree).count(letter) for tree in trees)
+    return in_definitions or uses > sum(varied_in(tree).count(letter) for tree in trees)
 
 
 def _may_bind(tree: Syntax) -> bool:

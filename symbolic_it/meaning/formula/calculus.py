@@ -233,7 +233,8 @@ def derivative(scope: Scope, letters: Sequence[Syntax], operand: Syntax, body: B
     if len(letters) == 1 and (found := _in_a_defined_entry(scope, letters[0], operand)) is not None:
         return found
     variables = [_wrt(scope, letter) for letter in letters]
-    term = body(scope.but(varying=(*scope.varying, *variables)))
+    varied = {**scope.varied, **dict.fromkeys(letters, scope.bound)}
+    term = body(scope.but(varying=(*scope.varying, *variables), varied=varied))
     for wrt in variables:
         whole = expand_definitions(
             term, [definition for definition, _ in scope.run.definitions.values() if definition.head != wrt]

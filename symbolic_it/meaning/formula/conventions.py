@@ -21,6 +21,7 @@ class Conventions:
     base_letters: Mapping[str, Term] = field(default_factory=dict, hash=False)
     kinds: Mapping[str, LetterKind] = field(default_factory=dict, hash=False)
     drawn: frozenset[str] = frozenset()  # the letters that the words call random
+    moving: frozenset[str] = frozenset()  # letters, functions and laws that depend on all that is varied
     laws: frozenset[str] = frozenset()
     indexed_laws: frozenset[str] = frozenset()  # those whose masses are written `p_i`
     # `P = (1/2, 1/2)` and `A = \{x : p(x) > 0\}`

@@ -196,6 +196,7 @@ class _Resolver:
     def varied(self, use: Use) -> None:
         for letter in use.parts:
             self.mark(head_name(letter), is_varied=True)
+        self.mark_scope(varied=tuple(dict.fromkeys([*self.known.varied, *filter(is_letter, use.parts)])))
 
     def process(self, use: Use) -> None:
         assert isinstance(use.tree, Related)

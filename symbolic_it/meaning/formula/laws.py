@@ -16,7 +16,13 @@ from symbolic_it.core.terms import (
 )
 from symbolic_it.meaning.formula import customs
 from symbolic_it.meaning.formula.abbreviations import Abbreviation, compares_parameters, index_parts
-from symbolic_it.meaning.formula.letters import abbreviation_for, as_argument, name_of, require_fixed_label
+from symbolic_it.meaning.formula.letters import (
+    abbreviation_for,
+    as_argument,
+    name_of,
+    require_fixed_label,
+    varied_terms,
+)
 from symbolic_it.meaning.formula.names import capital, core, is_capital, law_key, small
 from symbolic_it.meaning.formula.scope import Scope, Unmodelled
 from symbolic_it.meaning.formula.variables import entries_of, event_of, sole_variable
@@ -107,7 +113,9 @@ def law_of(scope: Scope, tree: Syntax, parameters: Sequence[Syntax] = ()) -> Law
         require_fixed_label(scope, tree, parameters)
     inner = scope.but(in_measure=False)
     letter = head_name(tree) if name == key and head_name(tree) in ("P", "Q", "R") else None
-    return Law(name, tuple(as_argument(inner, parameter) for parameter in parameters), letter)
+    is_moved = key in map(law_key, scope.conventions.moving)
+    hidden = varied_terms(inner, scope.known.varied) if is_moved else []
+    return Law(name, (*(as_argument(inner, parameter) for parameter in parameters), *hidden), letter)
 
 
 def default_law(scope: Scope) -> Law:

@@ -167,7 +167,7 @@ def number(scope: Scope, name: Name) -> Term:
         return E if text == "e" else PI
     if unbold(stem) != stem and scope.known[text].outcome_of is None:
         scope.guess("vector", stem, f"the vector `{stem}` is read as one of its entries")
-    return _dependent(scope, text, ()) or scope.letter(text)
+    return _dependent(scope, stem, text, ()) or scope.letter(text)
 
 
 def require_fixed_label(scope: Scope, tree: Syntax, indices: Sequence[Syntax] = ()) -> None:
@@ -200,17 +200,29 @@ def _entry(scope: Scope, name: Name) -> Term:
     if family == r"\delta" and len(indices) == 2 and (parts_of(name.tree).sup is None or name.power is not None):
         return Indicator(relation(indices[0], "=", indices[1]))
     is_upper = parts_of(name.tree).sub is None
-    return _dependent(scope, family, indices) or Apply(family, indices, "super" if is_upper else "sub")
+    return _dependent(scope, name.stem, family, indices) or Apply(family, indices, "super" if is_upper else "sub")
 
 
-def _dependent(scope: Scope, family: str, indices: tuple[Term, ...]) -> Term | None:
+def _dependent(scope: Scope, stem: str, family: str, indices: tuple[Term, ...]) -> Term | None:
     """A letter whose derivative is written, though no formula defines it, is an unknown function."""
-    letters = scope.known[family].depends_on
+    letters = scope.known.varied if is_moving(scope, stem) else scope.known[family].depends_on
     if not letters or any(found.stem == family for found in scope.expanding):
         return None
     scope.guess("dependence", family, f"no formula says how `{family}` depends on `{spelling(letters[0])}`")
     inner = scope.deeper().but(expanding=(*scope.expanding, Abbreviation(family, family, (), None, letters[0])))
-    return Apply(family, (*indices, *map(inner.term, letters)))
+    return Apply(family, (*indices, *varied_terms(inner, letters)))
+
+
+def is_moving(scope: Scope, stem: str) -> bool:
+    return stem in scope.conventions.moving
+
+
+def varied_terms(scope: Scope, letters: Sequence[Syntax]) -> list[Term]:
+    for letter in letters:
+        outside = scope.varied.get(letter, scope.bound)
+        if any(scope.bound.get(index) is not outside.get(index) for index in letters_in(letter)[1:]):
+            raise Unmodelled(f"a sum inside the derivative in `{spelling(letter)}` reuses its index", letter.at)
+    return list(map(scope.term, letters))
 
 
 def multiplies(scope: Scope, name: Name, group: Group) -> bool:
@@ -302,7 +314,8 @@ def _applied(scope: Scope, name: Name, arguments: Sequence[Syntax]) -> Term:
     if name.stem.startswith((r"\mathrm", r"\text")):
         scope.guess("undefined", name.stem, f"no formula says what `{name.stem}` is")
     indices = indices_of(scope, name.indices)
-    return Apply(name.text, (*indices, *(as_argument(scope, argument) for argument in arguments)))
+    hidden = varied_terms(scope, scope.known.varied) if is_moving(scope, name.stem) else []
+    return Apply(name.text, (*indices, *(as_argument(scope, argument) for argument in arguments), *hidden))
 
 
 def as_argument(scope: Scope, tree: Syntax) -> Term:

@@ -115,7 +115,8 @@ class Scope:
     in_measure: bool = False  # random variables stand for themselves, as in `H(g(X))`
     in_example: bool = False  # a law that was given as a list of numbers stands for those
     component: Var | None = None  # vectors stand for this entry
-    varying: tuple[Term, ...] = ()  # the letters of the derivatives around it
+    varying: tuple[Term, ...] = ()  # the letters of the derivatives, limits and extrema around it
+    varied: Mapping[Syntax, Mapping[str, Term]] = field(default_factory=dict)  # what was bound at each derivative
     expanding: tuple[Abbreviation, ...] = ()
     depth: int = 0
 

@@ -106,6 +106,7 @@ class Table:
     slots: Mapping[tuple[str, int], tuple[str, ...]] = field(default_factory=dict)  # the indices of each family
     spellings: tuple[Scripted, ...] = ()  # of the laws that are present, with their parameters as a subscript
     bases: tuple[Term, ...] = ()  # of the logs of the goals
+    varied: tuple[Syntax, ...] = ()  # the letters that derivatives are taken in
     units: frozenset[str] = frozenset()
     has_one_unit: bool = False  # only one quantity names its unit
     has_measure: bool = False

@@ -15,8 +15,8 @@ from symbolic_it.meaning.declarations import Premise
 from symbolic_it.meaning.formula.abbreviations import INDEX_LETTERS, bound_letters, free_letters
 from symbolic_it.meaning.skeleton.edits import Sides, edited
 from symbolic_it.meaning.skeleton.names import Choice, choices, has_lone_letter, is_equation, solved_names
-from symbolic_it.meaning.skeleton.reader import Way
-from symbolic_it.meaning.skeleton.runs import is_some_constant, quotient_of_differentials
+from symbolic_it.meaning.skeleton.runs import is_bare_derivative, is_some_constant, quotient_of_differentials
+from symbolic_it.meaning.skeleton.ways import Way
 from symbolic_it.syntax.formula import vocabulary as v
 from symbolic_it.syntax.formula.tree import Command, Number, Sym, Syntax, items_of, letters_in
 
@@ -128,7 +128,7 @@ def _edits_worth_trying(trial: Trial) -> Sequence[Edit]:
     left, right, given = _letters(trial.terms[:1]), _letters(trial.terms[1:2]), _letters(trial.terms[2:])
     if not left | right or _symbols(*trial.sides, *trial.formulas.values(), *(trial.given or ())) < _LEAST_SYMBOLS:
         return ()
-    if any(side in trial.formulas for side in trial.sides) and _symbols(*trial.sides) < _LEAST_RESTATED:
+    if _restates(trial) and _symbols(*trial.sides) < _LEAST_RESTATED:
         return tuple(Edit) if trial.given is not None and left | right == given else ()
     if Way.CANCELS in trial.ways:
         return (Edit.LETTER,) if max(len(side.find(Command)) for side in trial.sides) > 1 else ()
@@ -144,7 +144,7 @@ def _edits_worth_trying(trial: Trial) -> Sequence[Edit]:
         Edit.SWAP: may_cancel,
         Edit.LOG: may_cancel and Way.JOINT in trial.ways,
         Edit.LETTER: Way.JOINT in trial.ways or any(free & bound_letters(side) & INDEX_LETTERS for side in trial.sides),
-        Edit.OPERATOR: any(_is_slope(trial.skeleton.spellings[letter]) for letter in left ^ right),
+        Edit.OPERATOR: any(is_slope(trial.skeleton.spellings[letter]) for letter in left ^ right),
     }
     return [edit for edit, is_worth_it in kinds.items() if is_worth_it]
 
@@ -164,7 +164,7 @@ def _may_lose_a_term(trial: Trial) -> bool:
     return False
 
 
-def _is_slope(spelt: Syntax) -> bool:
+def is_slope(spelt: Syntax) -> bool:
     return Sym(r"\nabla") in spelt.find(Sym) or any(map(quotient_of_differentials, spelt.find(Command)))
 
 
@@ -190,12 +190,18 @@ def _is_slip(trial: Trial, edit: Edit, mended: Sides) -> bool:
     return edit is Edit.OPERATOR or written == meant
 
 
+def _restates(trial: Trial) -> bool:
+    """Whether one side is a name that has a formula already. To work out a derivative is more than that."""
+    formulas = [items_of(trial.formulas[side]) for side in trial.sides if side in trial.formulas]
+    return any(not is_bare_derivative(items[0]) for items in formulas)
+
+
 def _is_another_case(trial: Trial, edit: Edit, mended: Sides) -> bool:
     """`f(-x) = -f(x)` states a symmetry. A formula comes again with a minus in another case, or with a log."""
     if not trial.formulas:
         return len(set(trial.read(mended))) == 1
-    is_restated = any(side in trial.formulas for side in trial.sides)
-    if edit in (Edit.LOG, Edit.OPERATOR) and not any(map(_is_slope, trial.sides)):
+    is_restated = _restates(trial)
+    if edit in (Edit.LOG, Edit.OPERATOR) and not any(map(is_slope, trial.sides)):
         return (is_restated and edit is Edit.OPERATOR) or any(side in trial.formulas.values() for side in trial.sides)
     [(left, right)] = trial.values(trial.sides, 1)
     return is_restated and are_equal(left, -right)

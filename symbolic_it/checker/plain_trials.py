@@ -13,7 +13,8 @@ from symbolic_it.core import terms as t
 from symbolic_it.core.errors import ReadError
 from symbolic_it.decide.instances import Point, are_equal
 from symbolic_it.meaning.skeleton.edits import Sides
-from symbolic_it.meaning.skeleton.reader import Skeleton, Way
+from symbolic_it.meaning.skeleton.reader import Skeleton
+from symbolic_it.meaning.skeleton.ways import Way
 from symbolic_it.syntax.formula.tree import Syntax
 
 _SEEDS = 10

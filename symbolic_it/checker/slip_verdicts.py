@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from symbolic_it.checker.deciding import Decider
-from symbolic_it.checker.plain_slips import Slip, mistyped_line, slip_in, slip_in_solving, slip_undone
+from symbolic_it.checker.plain_slips import Slip, is_slope, mistyped_line, slip_in, slip_in_solving, slip_undone
 from symbolic_it.checker.plain_trials import Trial
 from symbolic_it.core import terms as t
 from symbolic_it.core.claims import Claim, Relation, relation
@@ -43,7 +43,7 @@ def slips_of(statement: Statement, steps: Sequence[int], premises: Callable[[int
     found: dict[int, Slip] = {}
     trees = [member.tree for member in chain.members]
     steps = [k for k in steps if chain.signs[k].name == "=" and EMPTY not in trees[k : k + 2]]
-    claims = [step for step in steps if statement.roles[step] is Role.CLAIM]
+    claims = [step for step in steps if statement.roles[step] is Role.CLAIM or (not step and is_slope(trees[0]))]
     for step in steps:
         may_be_solved = not step and statement.stance not in POSITING and _is_worked_out(statement)
         if step in found or not (step in claims or may_be_solved):

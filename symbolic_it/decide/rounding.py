@@ -18,6 +18,7 @@ from symbolic_it.refute.evaluate import sampled, varies
 
 _MOST_DECIMALS = 12
 _SURELY_ROUNDED = 3  # significant digits. Inside an expression, a shorter decimal such as 0.25 may well be exact.
+_FAR_FINER = 1000
 _CUT_OFF = Fraction(3, 4)
 _IMPRECISE = Result(
     verdict=Verdict.OPEN, reason="the sides differ by about as much as their decimals allow", code=Code.IMPRECISE
@@ -63,7 +64,11 @@ def rounding(claim: Claim, budget: Budget, is_approximate: bool) -> Result | Non
     may_add_up = is_approximate or len(loose) > 1  # as errors do when a number is rounded twice
     # The zeros of `\approx 1000` may only hold places.
     round_off = sum(effect * _round_off(number) for effect, (number, _, _) in zip(effects, decimals, strict=True))
-    return _IMPRECISE if may_add_up and abs(values[0]) <= max(2 * sum(loose), round_off) else None
+    # A result that is far finer than its inputs was worked out from their exact values, so nothing was rounded twice.
+    units = [unit for number, unit, _ in decimals if number is _result_in(goal.rhs)]
+    is_machine_made = not is_approximate and any(unit * _FAR_FINER < sum(loose) for unit in units)
+    slack = sum(loose) * (1 if is_machine_made else 2)
+    return _IMPRECISE if may_add_up and abs(values[0]) <= max(slack, round_off) else None
 
 
 def _round_off(number: Num) -> int:

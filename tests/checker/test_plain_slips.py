@@ -50,6 +50,8 @@ SLIPS = [
     (r"Let $s = r / \sqrt{W}$. Then $$\frac{\hat{m} - m}{s} = \frac{\hat{m} - m}{r / @}$$", "W", r"\sqrt{W}", "power"),
     (r"$$\frac{\nabla g_w(s)}{g_w(s)} = @ \log g_w(s)$$", "", r"\nabla", "operator"),
     (r"$$\frac{d}{db} \sum_i (y_i - a - b x_i)^2 = @ \sum_i x_i (y_i - a - b x_i)$$", "", "-2", "factor"),
+    (r"Let $F(u) = (A u - b)^T (A u - b)$. Then $$\nabla F(u) = @ A^T (A u - b)$$", "", "2", "factor"),
+    (r"Let $F(u) = a \ln u + b \ln(1 - u)$. Then $$F'(u) = \frac{a}{u} @ \frac{b}{1 - u}$$", "+", "-", "sign"),
     (r"We have $$g(u) - \frac{a}{b + c} = k g(u)$$ and so $$(1 - k) g(u) (b @ c) = a$$", "-", "+", "sign"),
 ]
 
@@ -81,6 +83,12 @@ def test_what_a_hypothesis_or_another_reading_explains_is_no_slip(text):
 
 def test_a_line_between_two_equal_ones_needs_no_single_edit():
     assert edits(r"$$(a + g(u))^2 - a^2 = 3 a g(u) - g(u) + a = g(u) (2 a + g(u))$$") == [None, None]
+
+
+@pytest.mark.parametrize(("result", "verdict"), [("0.00383410", "refuted"), ("0.00358410", "open")])
+def test_a_fine_result_is_off_by_no_more_than_its_inputs_are(result, verdict):
+    [step] = steps_of(rf"$0.0012 \cdot 0.9993 + 0.97 \cdot 0.0024 = {result}$")
+    assert step.verdict == verdict
 
 
 def test_a_slip_is_refuted_with_values_and_a_repair():

@@ -221,8 +221,7 @@ def _operators(side: Syntax, other: Syntax) -> Iterator[Syntax]:
     """A derivative or a log that the other side has, and the whole of this one has lost."""
     for item in dict.fromkeys(items_of(other)[:1] + tuple(part for found in other.find(Run) for part in found.items)):
         if (derivative := runs.quotient_of_differentials(item)) is not None:
-            bottom = Run((Sym(r"\partial"), derivative[1]))
-            yield Run((Command(r"\frac", (Sym(r"\partial"), bottom)), Group("[", side)))
+            yield runs.differentiated(side, derivative[1])
         elif head_name(item) in (r"\nabla", *v.LOGS):
             yield Run((item, Group("[", side)))
     if head_name(items_of(side)[0]) == r"\exp" and len(items_of(side)) == 2:

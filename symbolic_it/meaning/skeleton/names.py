@@ -79,6 +79,7 @@ def _meanings(trees: Sequence[Syntax], equations: Sequence[Premise]) -> list[Mea
         for name in dict.fromkeys(name for tree in trees if stems <= {*tree.letters} for name in _operands(tree)):
             is_named = name == left or (_has_arguments_of(name, left, right) and premise.defines is not None)
             formula = right if is_named and letters_in(left) else _instance(premise, name)
+            formula = formula or _slope_of(premise, name)
             is_called = isinstance(left, Run) and any(_is_called(name, tree) for tree in trees)
             if formula is not None and not is_called and items_of(formula) and name not in _operands(formula):
                 found.append(Meaning(name, formula, premise))
@@ -158,6 +159,18 @@ def solved_names(sides: Sequence[Syntax], given: Sequence[Syntax]) -> dict[Synta
     means = {rf"\bar{{{name}}}" for name in earlier}
     counts = {name for tree in given for name in letters_in(tree)}
     return names if own and own <= earlier | means | counts and len(earlier - own) <= 1 and sides != given else None
+
+
+def _slope_of(premise: Premise, name: Syntax) -> Syntax | None:
+    r"""The formula of `f'(x)` or `\nabla f(x)`, from that of `f`."""
+    match name:
+        case Run((Scripted(_, sub, None, 1) as primed, Group("(", Sym() as variable) as at)):
+            formula = _instance(premise, Run((with_scripts(primed, sub, None), at)))
+        case Run((Sym(r"\nabla"), head, Group("(", Sym() as variable) as at)):
+            formula = _instance(premise, Run((head, at)))
+        case _:
+            return None
+    return formula and runs.differentiated(formula, variable)
 
 
 def has_lone_letter(sides: Sequence[Syntax], formulas: Mapping[Syntax, Syntax]) -> bool:

@@ -7,9 +7,8 @@ An identity of algebra holds in every such instance. One that needs to know more
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import Enum, auto
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
@@ -18,9 +17,10 @@ from typing import NamedTuple, TypeVar
 from symbolic_it.core import terms as t
 from symbolic_it.core.errors import ReadError
 from symbolic_it.meaning.formula.names import core, is_capital, small, unbold
-from symbolic_it.meaning.skeleton import runs
+from symbolic_it.meaning.skeleton import clues, runs
 from symbolic_it.meaning.skeleton.runs import BRACKETS, TIMES, Items
 from symbolic_it.meaning.skeleton.slopes import slope
+from symbolic_it.meaning.skeleton.ways import Way
 from symbolic_it.syntax.formula import vocabulary as v
 from symbolic_it.syntax.formula.printing import written
 from symbolic_it.syntax.formula.tree import (
@@ -46,7 +46,6 @@ from symbolic_it.syntax.formula.tree import (
     run_of,
     spelling,
     split,
-    unbraced,
     with_scripts,
 )
 
@@ -54,23 +53,8 @@ T = TypeVar("T")
 _MOST_READS = 700  # parts of one formula
 _MOST_TERMS = 12  # of one sum
 _LENGTHS = ("2", "F", r"\ell^2", r"\ell_2")  # the subscripts of a norm
+_CONSTANTS = {*"abcnN", r"\alpha", r"\beta", r"\gamma", r"\lambda", r"\mu", r"\sigma", r"\pi"}
 _INDICES = ("i", "j", "k", "l")
-
-
-class Way(Enum):
-    """A second way in which a formula can be meant."""
-
-    WIDE_LOGS = auto()  # `\log(a) b` and `\nabla (a) b` take in the `b`
-    WIDE_SLASHES = auto()  # `a / b c` divides by `c`
-    WIDE_SUMS = auto()  # `\sum_i a_i + b` and `\prod_i a_i b` take in the `b`
-    TIGHT_SLOPES = auto()  # `\nabla a b` leaves out the `b`
-    CANCELS = auto()  # a derivative is a quotient of two differentials, as in the chain rule
-    BITS = auto()  # `\log` has the base 2
-    JOINT = auto()  # `p(x | y)` is `p(x, y) / p(y)`
-    NEGATIVE = auto()  # `|a|` is `-a`
-    POWERS = auto()  # `a^{(n - 1)}` is a power, and no label
-    NO_BRACES = auto()  # `\log{a - b}` is what it looks like in print
-    MEANS = auto()  # `\bar{x}` is the mean of the `x_i`
 
 
 class _Place(NamedTuple):
@@ -99,8 +83,8 @@ class Skeleton:
         self._entries = runs.entries_of_means(trees)
         self._multiplying = runs.multiplying_letters(trees)
         self._has_matrices = any(runs.is_transpose(part.sup) for part in parts)
-        self._moved = {operand for tree in trees for operand in _differentiated(tree)}
-        self._has_capitals = any(is_capital(name) for tree in trees for name in _averaged_letters(tree))
+        self._moved = {operand for tree in trees for operand in clues.moving_parts(tree)}
+        self._has_capitals = any(is_capital(name) for tree in trees for name in clues.averaged_letters(tree))
         limits = [part.sup for part in parts if head_name(part) in (r"\sum", r"\prod") and part.sup is not None]
         self.counts = [name for limit in limits for name in items_of(limit) if is_letter(name)]
         scripts = [script for part in parts for script in (part.sub, part.sup) if script is not None]
@@ -239,12 +223,12 @@ class Skeleton:
         is_counted = index.low is not None or high is not None or head_name(letter) in (*_INDICES, "n", "t")
         if not is_counted:
             return [Scripted(letter, Number(str(k + 1))) for k in range(self.size)]
-        low = 1 if index.low is None else _whole(replaced(index.low, changes))
-        last = None if high is None else _whole(replaced(high, changes))
+        low = 1 if index.low is None else clues.whole_number(replaced(index.low, changes))
+        last = None if high is None else clues.whole_number(replaced(high, changes))
         last = self.size if last is None else last
         if low is None or last - low >= _MOST_TERMS:
             raise ReadError("the limits of this sum are not understood", letter.at)
-        skipped = index.unlike and _whole(replaced(index.unlike, changes))
+        skipped = index.unlike and clues.whole_number(replaced(index.unlike, changes))
         if index.unlike is not None and skipped is None:
             skipped = low
         return [Number(str(k)) for k in range(low, last + 1) if k != skipped]
@@ -380,7 +364,7 @@ class Skeleton:
     def _command(self, tree: Command, place: _Place) -> t.Term:
         if (derivative := runs.quotient_of_differentials(tree)) is not None:
             return self._derivative(run_of(derivative[0]), derivative[1], place)
-        is_binomial = tree.name == r"\binom" or (tree.name == "matrix" and _is_column_of_counts(tree))
+        is_binomial = tree.name == r"\binom" or (tree.name == "matrix" and clues.is_column_of_counts(tree))
         if (tree.name not in (r"\frac", r"\sqrt", "!") and not is_binomial) or runs.is_higher_derivative(tree):
             return self._opaque(tree, place)
         args = tuple(self._term(arg, place) for arg in tree.args)
@@ -415,7 +399,7 @@ class Skeleton:
         return self._term(self.definitions[name], place._replace(expanding=place.expanding | {name}))
 
     def _opaque(self, tree: Syntax, place: _Place) -> t.Term:
-        spelt = _with_sums_done(replaced(tree, dict(place.values))) if place.values else tree
+        spelt = clues.with_sums_done(replaced(tree, dict(place.values))) if place.values else tree
         if isinstance(spelt, Number):
             return t.Num(Fraction(spelt.digits))
         spelt = runs.in_order(spelt) if Way.JOINT in self.ways else spelt
@@ -440,53 +424,5 @@ def _named(spelt: Syntax) -> t.Var:
     return t.Var(unbold(written(spelt)))
 
 
-_CONSTANTS = {*"abcnN", r"\alpha", r"\beta", r"\gamma", r"\lambda", r"\mu", r"\sigma", r"\pi"}
-
-
 def _with_values(place: _Place, values: Mapping[Syntax, Syntax]) -> _Place:
     return place._replace(values=tuple((dict(place.values) | dict(values)).items()))
-
-
-def _whole(tree: Syntax) -> int | None:
-    """The value of `3 - 1`."""
-    total, sign = 0, 1
-    for item in items_of(unbraced(tree, "(")):
-        if is_sign(item, "+", "-"):
-            sign = -1 if is_sign(item, "-") else 1
-        elif isinstance(item, Number) and item.digits.lstrip("-").isdigit() and sign:
-            total, sign = total + sign * int(item.digits), 0
-        else:
-            return None
-    return total
-
-
-def _with_sums_done(tree: Syntax) -> Syntax:
-    """`x_2` for `x_{1 + 1}`."""
-    if isinstance(tree, Run) and (value := _whole(tree)) is not None:
-        return Number(str(value))
-    return tree.map(_with_sums_done)
-
-
-def _is_column_of_counts(matrix: Command) -> bool:
-    """A binomial coefficient that is set as an array."""
-    return len(matrix.args) == 2 and all(
-        letters_in(row) and set(letters_in(row)) <= set("nmNikdr") and not row.has(Row, Scripted) for row in matrix.args
-    )
-
-
-def _differentiated(tree: Syntax) -> Iterator[Syntax]:
-    r"""The `a` of `\partial a / \partial w`: what has a derivative of its own is no constant."""
-    for command in tree.find(Command):
-        if (found := runs.quotient_of_differentials(command)) and found[0]:
-            yield run_of(found[0])
-    for run in tree.find(Run):
-        for k, item in enumerate(run.items[:-1]):
-            if head_name(item) == r"\nabla" or (runs.quotient_of_differentials(item) or [True])[0] == ():
-                yield from (run.items[k + 1], run_of(run.items[k + 1 : k + 3]))
-
-
-def _averaged_letters(tree: Syntax) -> Iterator[str]:
-    for run in tree.find(Run):
-        for head, after in zip(run.items, run.items[1:], strict=False):
-            if v.measure_letter(head_name(head)) in runs.MOMENTS:
-                yield from (name for name in letters_in(after) if v.measure_letter(name) not in runs.MOMENTS)

@@ -74,12 +74,12 @@ def _reaches(term: Items, rest: Items, is_wide: bool) -> bool:
         after = next((item for item in rest if head_name(item) == r"\int" or is_sign(item, "d")), None)
         return after is not None and is_sign(after, "d")
     bound = {name for item in term if head_name(item) == r"\sum" for name in bound_letters(item)}
-    operators = [item for item in term if head_name(item) in (r"\sum", r"\nabla") or _is_bare_derivative(item)]
+    operators = [item for item in term if head_name(item) in (r"\sum", r"\nabla") or is_bare_derivative(item)]
     takes_all = is_wide and bool(operators) and all(head_name(item) != r"\sum" for item in rest)
     return takes_all or _uses(bound, rest)
 
 
-def _is_bare_derivative(item: Syntax) -> bool:
+def is_bare_derivative(item: Syntax) -> bool:
     found = quotient_of_differentials(item)
     return found is not None and not found[0]
 
@@ -177,6 +177,11 @@ def quotient_of_differentials(item: Syntax) -> tuple[Items, Syntax] | None:
     if not top or len(bottom) < 2 or not is_sign(top[0], *_DIFFERENTIALS) or not is_sign(bottom[0], *_DIFFERENTIALS):
         return None
     return top[1:], unbraced(run_of(bottom[1:]), "(")
+
+
+def differentiated(formula: Syntax, variable: Syntax) -> Syntax:
+    partial = Sym(r"\partial")
+    return Run((Command(r"\frac", (partial, Run((partial, variable)))), Group("[", formula)))
 
 
 def is_higher_derivative(item: Syntax) -> bool:

@@ -1,7 +1,8 @@
 """Checks one long document on several cores, with the very steps that one core gives.
 
-Each worker judges a slice of the entries, and guesses the standings of the claims before it. A pass in reading order
-then keeps each judgement whose guesses were right, and makes the others again, mostly from the workers' verdicts.
+Each worker judges a slice of the entries, and guesses the standings of the claims before it. Where a guess was wrong,
+workers judge again with the standings of that first round, which are nearly all right. A pass in reading order then
+keeps each judgement whose guesses hold, and makes the few others again.
 """
 
 from __future__ import annotations
@@ -43,14 +44,15 @@ class _Work:
 
 
 class _Guesses(Mapping[int, Standing]):
-    """Takes every claim before `start` to be proved, and notes what it is asked."""
+    """Takes a claim before `start` to be proved unless `standings` know better, and notes what it is asked."""
 
     def __init__(self, standings: Mapping[int, Standing], start: int) -> None:
         self.standings, self.start = standings, start
         self.told: dict[int, Standing | None] = {}
 
     def __getitem__(self, position: int) -> Standing:
-        standing = self.told[position] = Standing.PROVED if position < self.start else self.standings.get(position)
+        standing = self.standings.get(position, Standing.PROVED) if position < self.start else None
+        self.told[position] = standing
         if standing is None:
             raise KeyError(position)
         return standing
@@ -59,11 +61,19 @@ class _Guesses(Mapping[int, Standing]):
         raise TypeError("a judgement may ask only for single standings, or it could not be made ahead")
 
     def __len__(self) -> int:
-        return self.start + len(self.standings)
+        return self.start
+
+
+class _Guessed(NamedTuple):
+    judged: Judged
+    told: dict[int, Standing | None]  # the standings that it rests on
+
+    def holds(self, standings: Mapping[int, Standing]) -> bool:
+        return all(standings.get(position) is standing for position, standing in self.told.items())
 
 
 class _Slice(NamedTuple):
-    judged: list[tuple[Judged, dict[int, Standing | None]]]  # each with the standings that it rests on
+    found: dict[int, _Guessed]  # by the number of the entry
     verdicts: Known
     cut_short: Known
 
@@ -83,41 +93,51 @@ def _bounds(size: int, jobs: int) -> Iterator[tuple[int, int]]:
     """Long slices need few guesses, and short ones at the end keep every worker busy."""
     start = 0
     while start < size:
-        stop = min(size, start + max(_SHORTEST_SLICE, (size - start) // (3 * jobs)))
+        stop = min(size, start + max(_SHORTEST_SLICE, 2 * (size - start) // (3 * jobs)))
         yield start, stop
         start = stop
 
 
 def _in_slices(work: _Work, jobs: int) -> Iterator[Step]:
-    check = work.check
+    entries = work.check.compiled.entries
+    ahead = _judged_ahead(work, range(len(entries)), {}, jobs)
     standings: dict[int, Standing] = {}
-    entries = iter(check.compiled.entries)
-    calls = list(_bounds(len(check.compiled.entries), jobs))
-    for ahead in in_order(_judge_slice, calls, jobs, work if workers_start_as_copies() else work.job):
-        work.verdicts.at_hand |= ahead.verdicts
-        check.decider.cut_short.update(ahead.cut_short)
-        for judged, told in ahead.judged:
-            entry = next(entries)
-            if any(standings.get(position) is not standing for position, standing in told.items()):
-                judged = check.judge(entry, standings)
-            standings |= judged.standings
-            yield from judged.steps
+    misjudged = []
+    for number in range(len(entries)):
+        misjudged += [] if ahead[number].holds(standings) else [number]
+        standings |= ahead[number].judged.standings
+    if len(misjudged) > _SHORTEST_SLICE and workers_start_as_copies():  # which have the verdicts of the first round
+        ahead |= _judged_ahead(work, misjudged, standings, jobs)
+    standings = {}
+    for number, entry in enumerate(entries):
+        judged = ahead[number].judged if ahead[number].holds(standings) else work.check.judge(entry, standings)
+        standings |= judged.standings
+        yield from judged.steps
+
+
+def _judged_ahead(
+    work: _Work, numbers: Sequence[int], likely: Mapping[int, Standing], jobs: int
+) -> dict[int, _Guessed]:
+    calls = [(numbers[start:stop],) for start, stop in _bounds(len(numbers), jobs)]
+    found: dict[int, _Guessed] = {}
+    for each in in_order(_judge_slice, calls, jobs, work if workers_start_as_copies() else work.job, likely):
+        work.verdicts.at_hand |= each.verdicts
+        work.check.decider.cut_short.update(each.cut_short)
+        found |= each.found
+    return found
 
 
 _compiled_anew = lru_cache(1)(_Work)
 
 
-def _judge_slice(shared: _Work | Job, start: int, stop: int) -> _Slice:
+def _judge_slice(shared: _Work | Job, likely: Mapping[int, Standing], numbers: Sequence[int]) -> _Slice:
     with rare_collections():
         work = _compiled_anew(shared) if isinstance(shared, Job) else shared
-        entries, had = work.check.compiled.entries[start:stop], set(work.verdicts)
-        first = next((entry.position for entry in entries if isinstance(entry, Statement)), 0)
-        standings: dict[int, Standing] = {}
-        found = []
-        for entry in entries:
-            guesses = _Guesses(standings, first)
-            judged = work.check.judge(entry, guesses)
-            standings |= judged.standings
-            found.append((judged, guesses.told))
+        standings, had, found = dict(likely), set(work.verdicts), {}
+        for number in numbers:
+            entry = work.check.compiled.entries[number]
+            guesses = _Guesses(standings, entry.position if isinstance(entry, Statement) else 0)
+            found[number] = _Guessed(work.check.judge(entry, guesses), guesses.told)
+            standings |= found[number].judged.standings
     new = {key: verdict for key, verdict in work.verdicts.at_hand.items() if key not in had}
     return _Slice(found, new, work.check.decider.cut_short)

@@ -112,6 +112,8 @@ class ChainCheck:
                 if premise.may_have_lapsed(position):
                     return bool(standings)
                 return not is_far_ahead or Standing.PROVED in standings
+            if not standings and premise.defines is None:
+                return False  # with no look at its standing, which a worker would have to guess
             found = [self.standings.get(at, Standing.OPEN) for at in premise.steps]
             standing = max(found, key=lambda standing: standing.value)
             if premise.defines is not None and standing is Standing.CONTINGENT and len(found) == 1:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from symbolic_it.meaning.declarations import Aspect, Binding, Extent, Origin, Premise, Remark
 from symbolic_it.meaning.domains import is_used_outside
@@ -116,10 +117,10 @@ class Scopes:
 
     def bearing_on(self, trees: Sequence[Syntax], position: int, admits: Filter) -> list[Premise]:
         """The premises that share a letter with these formulas, or with the definitions and equations that they use."""
-        written = {name for tree in trees for name in letters_in(tree)}
+        letters, members = _mentioned(tuple(trees))
+        written = set(letters)
         symbols, free = set(symbols_of(trees)), set(symbols_of(trees, free_only=True))
         chosen: set[Premise] = set(self._live(self._required, "", position))
-        members = members_in(trees)
         seen_letters: set[str] = set()
         seen_symbols: set[str] = set()
 
@@ -129,7 +130,7 @@ class Scopes:
         for _ in range(_MOST_ROUNDS):
             found = [p for stem in written - seen_letters for p in self.definitions(stem, position, applies, members)]
             about = self.about(symbols - seen_symbols, position, members)
-            found += [p for p in about if admits(p) and _bears(p, symbols, free)]
+            found += [p for p in about if _bears(p, symbols, free) and admits(p)]
             seen_letters, seen_symbols = set(written), set(symbols)
             new = set(found) - chosen
             stated = (premise for premise in new if premise.defines or premise.origin is not Origin.CLAIMED)
@@ -146,6 +147,11 @@ class Scopes:
             if written == seen_letters and symbols == seen_symbols:
                 break
         return _newest(sorted(chosen, key=self._order.__getitem__))
+
+
+@lru_cache(8)  # each step of a chain asks about all its lines
+def _mentioned(trees: tuple[Syntax, ...]) -> tuple[frozenset[str], Members]:
+    return frozenset(name for tree in trees for name in letters_in(tree)), members_in(trees)
 
 
 def _bears(premise: Premise, symbols: set[str], free: set[str]) -> bool:

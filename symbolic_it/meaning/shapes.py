@@ -103,7 +103,12 @@ def text_of(chain: Chain) -> str:
 
 def symbols_of(trees: Iterable[Syntax], free_only: bool = False) -> frozenset[str]:
     """The letters of formulas, with those spellings made one that may name the same thing."""
-    letters = [name for tree in trees for name in (free_letters if free_only else letters_in)(tree)]
+    return _symbols_of(tuple(trees), free_only)
+
+
+@lru_cache(1024)  # each step of a chain asks about all its lines
+def _symbols_of(trees: tuple[Syntax, ...], free_only: bool) -> frozenset[str]:
+    letters = {name for tree in trees for name in (free_letters if free_only else letters_in)(tree)}
     found = {symbol_key(name) for name in letters if v.measure_letter(name) not in MEASURES}
     found |= {
         symbol_key(name[5:-1]) for name in letters if name.startswith(r"\bar{") and not free_only

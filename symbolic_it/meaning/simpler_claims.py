@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from symbolic_it.meaning.declarations import Origin, Premise
 from symbolic_it.meaning.formula.abbreviations import INDEX_LETTERS
@@ -33,6 +35,23 @@ _CONSTANTS = ("e", r"\pi")
 _BINDERS = v.BIG_OPERATORS | {"d", r"\partial", r"\nabla", r"\at", r"\Sigma", r"\Pi", r"\ldots"}
 
 
+class _Survey(NamedTuple):
+    binds: bool
+    in_derivatives: frozenset[str]
+    names: frozenset[str]
+    ends: frozenset[Syntax | None]  # of sums
+
+
+@lru_cache(8)  # each step of a chain asks about all its lines
+def _surveyed(trees: tuple[Syntax, ...]) -> _Survey:
+    return _Survey(
+        any(map(_may_bind, trees)),
+        frozenset(letter for tree in trees for letter in varied_in(tree)),
+        frozenset(found.name for tree in trees for found in tree.find(Sym)),
+        frozenset(found.sup for tree in trees for found in tree.find(Scripted) if head_name(found) == r"\sum"),
+    )
+
+
 def indispensable(premises: Sequence[Premise], trees: Sequence[Syntax], functions: bool = True) -> list[Premise]:
     """The ranges, and the premises without which these formulas would mean something else.
 
@@ -42,9 +61,10 @@ def indispensable(premises: Sequence[Premise], trees: Sequence[Syntax], function
     bodies = [
         premise.defines.body for premise in premises if premise.defines is not None and premise.defines.parameters
     ]
-    binds = any(map(_may_bind, (*trees, *bodies)))
+    binds, in_derivatives, names, ends = _surveyed(tuple(trees))
+    binds = binds or any(map(_may_bind, bodies))
     reached = set(symbols_of(trees))
-    varied = {letter for tree in trees for letter in varied_in(tree) if _is_operand(letter, trees, premises)}
+    varied = {letter for letter in in_derivatives if _is_operand(letter, trees, premises)}
 
     laws = [premise for premise in premises if premise.shape is Shape.LAW]
 
@@ -65,10 +85,8 @@ def indispensable(premises: Sequence[Premise], trees: Sequence[Syntax], function
         needed += more
         reached.update(*(premise.symbols for premise in more))
     # A family may have a density, which makes `H` differential and lets `p(x)` exceed 1. A sum or an integral tells.
-    names = {found.name for tree in trees for found in tree.find(Sym)}
     needs_family = "H" in map(v.measure_letter, names) or names.isdisjoint((r"\sum", *v.INTEGRALS))
     # After `k < n`, a sum up to `k` leaves some outcomes out.
-    ends = {found.sup for tree in trees for found in tree.find(Scripted) if head_name(found) == r"\sum"}
     needed += [premise for premise in premises if not ends.isdisjoint(_lesser_letters(premise))]
     return [
         premise

@@ -12,7 +12,7 @@ from symbolic_it.core.claims import NEGATED, Claim, Definition, Relation
 from symbolic_it.core.results import Code, Edit, Result, Verdict
 from symbolic_it.decide.steps import Task
 from symbolic_it.decide.usual_hypotheses import as_probabilities
-from symbolic_it.meaning.doubts import Doubt, is_condition, is_factorisation
+from symbolic_it.meaning.doubts import Doubt, is_condition, is_factorisation, is_one_quantity
 from symbolic_it.meaning.formula.abbreviations import INDEX_LETTERS
 from symbolic_it.meaning.obligations import Obligation
 from symbolic_it.meaning.symbols import symbols_in
@@ -50,7 +50,7 @@ def task_for(obligation: Obligation) -> Task | None:
 
 
 def _is_long(goal: t.Prop) -> bool:
-    if all(isinstance(side, t.Entropy | t.Information) for side in goal.children):
+    if all(isinstance(side, t.Entropy | t.Information) or is_one_quantity(side) for side in goal.children):
         return False  # however many parts their indices have
     return sum(isinstance(part, t.Term) for part in goal.walk()) >= _LEAST_PARTS
 

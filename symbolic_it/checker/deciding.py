@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from symbolic_it.core import matrices as m
 from symbolic_it.core import terms as t
-from symbolic_it.core.claims import Claim, HasLaw
+from symbolic_it.core.claims import Claim, HasLaw, Relation
 from symbolic_it.core.node import Node
 from symbolic_it.core.results import Code, Result, Verdict
 from symbolic_it.decide.steps import Task, decide_step
@@ -100,9 +100,14 @@ class Decider:
         bases += [log.base for prop in props for log in prop.find(t.Log) if log.base == t.TWO and goal.has(t.Entropy)]
         uses_calculus = goal.has(t.Derivative, m.Gradient) or any(power.base == t.E for power in powers)
         has_family = any(prop.has(HasLaw, t.FamilyMass, *m.KINDS) for prop in props)
+        # In another base, a normal's entropy has a `\log e` where this has a bare number.
+        has_family |= any(t.PI in log.arg.walk() for log in goal.find(t.Log))
         if uses_calculus or (not bases and (self.habits.has_exponentials or has_family)):
             bases.append(t.E)
-        if any(number.decimal for number in goal.find(t.Num)):
+        is_figure = (
+            isinstance(goal, Relation) and isinstance(goal.rhs, t.Num) and goal.op == "=" and not self.habits.bases
+        )
+        if is_figure or any(number.decimal for number in goal.find(t.Num)):
             bases += [t.E, t.TWO, t.as_term(10)]
         return list(dict.fromkeys(bases))
 

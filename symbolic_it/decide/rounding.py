@@ -23,7 +23,7 @@ _CUT_OFF = Fraction(3, 4)
 _IMPRECISE = Result(
     verdict=Verdict.OPEN, reason="the sides differ by about as much as their decimals allow", code=Code.IMPRECISE
 )
-_NOT_NUMBERS = Result(
+NOT_NUMBERS = Result(
     verdict=Verdict.OPEN, reason="an approximation is checked only between numbers", code=Code.NOT_CHECKED
 )
 
@@ -42,7 +42,7 @@ def rounding(claim: Claim, budget: Budget, is_approximate: bool) -> Result | Non
     if values and not any(values):
         return None
     if not values or varies(values) or not decimals or not all(math.isfinite(row[0]) for row in (values, *others)):
-        return _NOT_NUMBERS if is_approximate and not Attempt(claim, budget).prove(FIRST_PROOF) else None
+        return NOT_NUMBERS if is_approximate and not Attempt(claim, budget).prove(FIRST_PROOF) else None
     effects = [Fraction(abs(row[0] - values[0])) for row in others]  # of one unit in the last place
     allowed = sum(effect * share for effect, (_, _, share) in zip(effects, decimals, strict=True))
     # A number that was cut off is too small, so the range that it stands for lies a quarter of a unit higher.

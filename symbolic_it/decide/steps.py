@@ -28,7 +28,7 @@ from symbolic_it.core.terms import (
     Sum,
 )
 from symbolic_it.decide.attempts import FIRST_PROOF, LONG_PROOF, MATRIX_PROOF, SIDE_PROOF, Allowances, Attempt
-from symbolic_it.decide.rounding import rounding
+from symbolic_it.decide.rounding import NOT_NUMBERS, rounding
 from symbolic_it.decide.undefined_sides import undefined_side
 from symbolic_it.decide.verdict import Case
 from symbolic_it.meaning.symbols import own_symbols
@@ -145,6 +145,11 @@ class _Step(Case):
         if models_tried:
             return MATRIX_PROOF if self.task is Task.PROVE else _SHORT_FOR_MATRICES
         return SIDE_PROOF if all(all(own_symbols(claim)) for claim in self.readings) else _SHORT_FOR_MATRICES
+
+    def _run_on_matrices(self) -> None:
+        super()._run_on_matrices()
+        if self.is_approximate and self.best[1].verdict is not Verdict.PROVED:
+            self.best = 0, NOT_NUMBERS
 
     def run(self) -> None:
         loose = [

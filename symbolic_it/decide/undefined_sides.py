@@ -6,7 +6,7 @@ from symbolic_it.core.binding import free_vars
 from symbolic_it.core.budget import Budget
 from symbolic_it.core.claims import NEGATED, Claim, Relation
 from symbolic_it.core.results import Code, Counterexample, Result, Verdict
-from symbolic_it.core.terms import Pow
+from symbolic_it.core.terms import Pow, is_infinite
 from symbolic_it.decide.attempts import Attempt, proof_of_guess
 from symbolic_it.kernel.definedness import conditions
 from symbolic_it.refute.search import Effort
@@ -19,7 +19,7 @@ _MOST_CONDITIONS = 6
 def undefined_side(claim: Claim, budget: Budget) -> Result | None:
     """Refutes a step if one side needs something that is proved never to hold, while the other side has a value."""
     goal = claim.goal
-    if not isinstance(goal, Relation):
+    if not isinstance(goal, Relation) or any(map(is_infinite, (goal.lhs, goal.rhs))):  # `1/0` may be meant as a limit
         return None
     for name, side, other in ("right", goal.rhs, goal.lhs), ("left", goal.lhs, goal.rhs):
         needs = [need for need in conditions(side, claim.hypotheses) if isinstance(need, Relation)]

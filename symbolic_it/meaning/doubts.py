@@ -16,6 +16,7 @@ from symbolic_it.core.claims import Claim, Definition, ForAll, HasLaw, Relation
 from symbolic_it.core.errors import LimitError
 from symbolic_it.core.events import has_events
 from symbolic_it.core.matrices import Gradient, MatrixSymbol, Misshapen, NormalMean
+from symbolic_it.core.node import Node
 from symbolic_it.core.results import Code
 from symbolic_it.core.unfold import MEASURES
 from symbolic_it.meaning.finite.tabulation import Tabulated
@@ -41,6 +42,7 @@ class Wording:
     parameters: frozenset[str] = frozenset()  # other steps keep these on both sides
     functions: frozenset[str] = frozenset()  # applied, and never defined
     restriction: str | None = None  # a word such as "stationary" that no formula states
+    is_in_a_sentence: bool = False  # inline, among words
     is_in_passing: bool = False  # inline, in a sentence that says much else
 
     def settles(self, name: str) -> bool:
@@ -72,6 +74,7 @@ def doubts_about(claim: Claim, wording: Wording) -> Iterator[Doubt]:
             yield Doubt(Code.GUESSED_NOTATION, str(error))
             return
         yield from _undefined_functions(goal, wording)
+        yield from _unexplained_bars(goal, claim.hypotheses)
         yield from _unrelated_laws(goal, claim.hypotheses, wording)
         yield from _bare_names(goal, claim.hypotheses, wording)
         if t.INFINITY in goal.children and goal.has(t.Sum, *MEASURES):
@@ -86,10 +89,9 @@ def doubts_about(claim: Claim, wording: Wording) -> Iterator[Doubt]:
         )
     # An index stands for any, unless the step is about nothing else.
     is_settled = all(map(wording.settles, symbols.variables | _letters(goal, symbols) or symbols.names))
-    if (_is_a_figure(goal) and not is_number(goal)) or (
-        not is_settled
-        and ((is_condition(claim.goal) and not is_number(goal)) or (wording.is_in_passing and _compares_names(goal)))
-    ):  # an example has data that no formula gives
+    is_data = _is_a_figure(goal) or (wording.is_in_a_sentence and _compares_two_quantities(goal))
+    is_special = is_condition(claim.goal) or (wording.is_in_passing and _compares_names(goal))
+    if (is_data or (is_special and not is_settled)) and not is_number(goal):
         yield Doubt(Code.MAY_BE_CONDITION, "it may state a condition or a special case")
 
 
@@ -100,6 +102,24 @@ def _is_a_figure(goal: t.Prop) -> bool:
     if all(isinstance(side, t.Var) or getattr(side, "style", "") == "sub" for side in goal.children):
         return True
     return any(is_number(side) and side not in (t.ZERO, t.ONE) for side in (goal.lhs, goal.rhs))
+
+
+def _compares_two_quantities(goal: t.Prop) -> bool:
+    """`q(z) > 0` and `|c_n| = |c_m|`. In a sentence these say how things lie, and no law has their form."""
+    return isinstance(goal, Relation) and all(map(is_one_quantity, goal.children)) and _differ_in_symbols(goal)
+
+
+def is_one_quantity(side: Node) -> bool:
+    """A number, a name or a mass, or a power or the size of one."""
+    if isinstance(side, t.Pow | t.Fn) and not is_number(side):
+        inner = [part for part in side.children if not is_number(part)]
+        return len(inner) == 1 and is_one_quantity(inner[0])
+    return isinstance(side, t.Var | t.Apply | t.Mass | t.Num)
+
+
+def _differ_in_symbols(goal: Relation) -> bool:
+    left, right = ({*side.find(t.Apply), *side.find(t.Mass)} or set(free_vars(side)) for side in (goal.lhs, goal.rhs))
+    return left != right
 
 
 def about_the_part(doubts: list[Doubt], part: Claim, whole: Claim) -> list[Doubt]:
@@ -171,6 +191,16 @@ def _undefined_functions(goal: Relation, wording: Wording) -> Iterator[Doubt]:
             yield _undefined(call.name)
 
 
+def _unexplained_bars(goal: Relation, hypotheses: Sequence[t.Prop]) -> Iterator[Doubt]:
+    r"""Beside `a_t`, `\bar{a}_t` is their mean or their product, unless both sides only carry it along."""
+    families = {found.name for found in goal.find(t.Apply) if found.style != "call"}
+    tied = {name for prop in hypotheses if _is_equation(prop) for name in symbols_in(prop).names}
+    for name in sorted(families - tied):
+        members = [{found for found in side.find(t.Apply) if found.name == name} for side in (goal.lhs, goal.rhs)]
+        if name.startswith(r"\bar") and members[0] != members[1]:
+            yield _undefined(name)
+
+
 def _unrelated_laws(goal: Relation, hypotheses: Sequence[t.Prop], wording: Wording) -> Iterator[Doubt]:
     left, right = symbols_in(goal.lhs), symbols_in(goal.rhs)
     laws = sorted(left.laws | right.laws, key=repr)
@@ -202,6 +232,7 @@ def _unrelated_laws(goal: Relation, hypotheses: Sequence[t.Prop], wording: Wordi
     if len(modelled) > 2 and any(mass.given for mass in masses) and not goal.has(t.Entropy, t.Information):
         yield Doubt(Code.UNSTATED_MODEL, "the model may make some of its variables independent", topic="model")
     has_a_lawless_side = not all(side.laws or side.variables for side in (left, right))
+    has_a_lawless_side |= isinstance(goal.lhs, t.Mass) and not right.laws and not goal.has(t.Size)
     if goal.has(t.Mass, *MEASURES) and has_a_lawless_side and goal.op == "=" and not is_condition(goal):
         yield Doubt(Code.UNSTATED_MODEL, "no formula says which distribution is meant", topic="distribution")
 
@@ -244,6 +275,10 @@ def _one_sided_letters(goal: Relation, hypotheses: Sequence[t.Prop], wording: Wo
     letters = [*only_left, *only_right]
     if not letters or is_number(goal.lhs) or is_number(goal.rhs):
         return
-    may_drop_out = goal.has(t.Derivative, Gradient) or set(letters) <= wording.parameters
+    # A decimal that only the other side has may be the letter's value.
+    decimals = [{number for number in side.find(t.Num) if number.decimal} for side in (goal.lhs, goal.rhs)]
+    may_drop_out = goal.has(t.Derivative, Gradient) or (
+        set(letters) <= wording.parameters and decimals[0] == decimals[1]
+    )
     if goal.has(t.Mass, *MEASURES) or (only_left and only_right) or not may_drop_out:
         yield _undefined(letters[0])

@@ -223,9 +223,10 @@ class Elaborator:
             parameters = parameters.union(*(p.defines.mentions for p in case.leans_on if p.defines))
         restriction = next((remark.words for remark in scopes.remarks("", position)), None)
         words = len(re.findall(r"[A-Za-z]{2,}|[^\W\x00-\x7f]{2}", statement.sentence.text))
+        in_a_sentence = not statement.passage.formula.display and words > 1
         in_passing = not statement.passage.formula.display and words > _WORDY and len(statement.chain.signs) == 1
         in_passing |= paragraph.around.kind in (BlockKind.EXAMPLE, BlockKind.EXERCISE, BlockKind.SOLUTION)
-        return Wording(frozenset(settled), parameters, functions, restriction, in_passing)
+        return Wording(frozenset(settled), parameters, functions, restriction, in_a_sentence, in_passing)
 
     def _is_described(self, symbol: str, before: int) -> bool:
         return any(remark.scope.start < before for remark in self.scopes.remarks(symbol, self.statement.position))

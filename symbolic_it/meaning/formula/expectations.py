@@ -161,6 +161,8 @@ def draws_of(scope: Scope, sub: Syntax) -> list[Draw]:
     if isinstance(sub, Related) and sub.signs == (r"\sim",):
         letters, law = sub.members
         items = items_of(law)
+        if isinstance(letters, Sym) and is_letter(law) and core(spelling(law)) == capital(letters.name) != letters.name:
+            return [Draw(letters, None)]  # `x \sim X`
         return [
             Draw(
                 letters,

@@ -349,6 +349,9 @@ def _applied(scope: Scope, item: Syntax, group: Group, scripts: Scripted) -> Ter
             or letters.multiplies(scope, name, group)
             or (is_random(scope, item) and not isinstance(group.body, Row))
         ):
+            is_lone = is_letter(group.body) and parts_of(group.body).sup is None and scripts.sup is None
+            if is_lone and group.bracket == "(" and scope.conventions.document and core(name.stem) in customs.FUNCTIONS:
+                scope.guess("type", name.text, f"`{spelling(item)}` is read as a factor, and may be a function")
             return None
         if any(isinstance(argument, Related) for argument in arguments):
             raise Unmodelled(f"no formula says what `{name.text}` of an event is", group.at)

@@ -107,6 +107,12 @@ def _has_sign(tokens: list[Token] | tuple[Token, ...]) -> bool:
     return any(token.kind == "REL" for token in tokens)
 
 
+def _is_an_equation(tokens: list[Token]) -> bool:
+    """An arrow between two of these says that one gives the other."""
+    signs = [token.text for token in tokens if token.kind == "REL"]
+    return bool(signs) and set(signs) == {"="} and not any(token.matches("SEP", ",") for token in tokens)
+
+
 def _meaning(words: str) -> str | None:
     return next((name for name, pattern in v.PHRASES if re.search(pattern, words.lower().lstrip("( "))), None)
 
@@ -200,6 +206,8 @@ class _Splitter:
         current = self.current
         if token.kind == "LOGIC":
             self.begin(token.text)
+        elif token.matches("REL", r"\to") and _is_an_equation(current.tokens) and _is_an_equation(_stretch(row, i + 1)):
+            self.begin("implies")
         elif token.kind == "TEXT":
             return self.words(token, row[i + 1 :])
         elif token.kind in ("QUAD", "AMP"):

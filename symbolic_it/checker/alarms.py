@@ -15,6 +15,7 @@ from symbolic_it.decide.usual_hypotheses import as_probabilities
 from symbolic_it.meaning.doubts import Doubt, is_condition, is_factorisation, is_one_quantity
 from symbolic_it.meaning.formula.abbreviations import INDEX_LETTERS
 from symbolic_it.meaning.obligations import Obligation
+from symbolic_it.meaning.shapes import symbol_key
 from symbolic_it.meaning.symbols import symbols_in
 
 ALARMS = (Verdict.REFUTED, Verdict.CONDITIONAL)
@@ -62,6 +63,8 @@ def doubts_left(outcome: Outcome, decider: Decider, position: int) -> list[Doubt
         return []
     if result.code is Code.NEVER_DEFINED and not outcome.case.leans_on:  # no further premise gives it a value
         doubts = [doubt for doubt in doubts if doubt.code not in (*_UNSTATED, Code.UNREAD_PREMISE)]
+    if result.verdict is Verdict.REFUTED and _is_only_tied(outcome, decider):
+        return [Doubt(Code.UNSTATED_MODEL, "its sides are equal in a case that the text may rule out", topic="model")]
     if result.verdict is Verdict.CONDITIONAL:  # it names the hypothesis that the words may have meant
         is_hinted = any(doubt.code is Code.UNREAD_WORDS for doubt in doubts) and not is_factorisation(claim.goal)
         is_hinted &= isinstance(claim.goal, Relation)  # an independence would be its own missing hypothesis
@@ -119,6 +122,17 @@ def _has_stray_outcome(goal: t.Prop) -> bool:
         if not others and isinstance(value, t.Var) and value in free and uses == 1 and len(masses) > 1:
             return True
     return False
+
+
+def _is_only_tied(outcome: Outcome, decider: Decider) -> bool:
+    """A strict inequality between numbers, whose sides meet where a letter is 0 whose range the text leaves open."""
+    claim, example = outcome.case.claim, outcome.result.counterexample
+    goal = claim.goal
+    if not isinstance(goal, Relation) or goal.op not in ("<", ">") or goal.has(t.Law) or example is None:
+        return False
+    zeros = {symbol_key(name) for name, value in example.values.items() if value == "0"}
+    is_degenerate = example.lhs == example.rhs and not zeros <= outcome.obligation.settled
+    return is_degenerate and not _never_holds(claim, decider)
 
 
 def _never_holds(claim: Claim, decider: Decider) -> bool:

@@ -187,8 +187,22 @@ class ChainCheck:
             if error is None or isinstance(error, Unmodelled):
                 reason = error.cause if error else "what it says of its letters is not checked"
                 return Judgement(Result(verdict=Verdict.OPEN, reason=reason, code=Code.NOT_CHECKED), fails=True)
-            return _unread(error)
+            return self.with_brackets_mended(step, error) or _unread(error)
         return self.unproved(step, outcomes)
+
+    def with_brackets_mended(self, step: int, error: ReadError) -> Judgement | None:
+        """A proof shows that the bracket was mended as it was meant. A counterexample would show nothing."""
+        chain = self.statement.chain
+        if not any(member.mended for member in chain.members[step : step + 2]):
+            return None
+        members = tuple(replace(m, tree=m.mended, error=None, mended=None) if m.mended else m for m in chain.members)
+        statement = replace(self.statement, chain=replace(chain, members=members))
+        check = ChainCheck(statement, self.compiled, self.decider, self.standings)
+        outcome = next((outcome for outcome in check.attempts(step) if outcome.is_proved), None)
+        if outcome is None or (found := check.proved(step, outcome)).result.verdict is not Verdict.PROVED:
+            return None
+        reason = f"{found.result.reason}, once a bracket is mended: {error.cause}"
+        return replace(found, result=replace(found.result, reason=reason))
 
     def attempts(self, step: int) -> Iterator[Outcome]:
         """The searches for a proof. Those under the premises in force come in the order of their hypotheses."""

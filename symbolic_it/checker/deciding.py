@@ -105,7 +105,11 @@ class Decider:
         if uses_calculus or (not bases and (self.habits.has_exponentials or has_family)):
             bases.append(t.E)
         is_figure = (
-            isinstance(goal, Relation) and isinstance(goal.rhs, t.Num) and goal.op == "=" and not self.habits.bases
+            isinstance(goal, Relation)
+            and isinstance(goal.rhs, t.Num)
+            and goal.op == "="
+            and any(prop.has(t.Mass) for prop in claim.hypotheses)
+            and not self.habits.bases
         )
         if is_figure or any(number.decimal for number in goal.find(t.Num)):
             bases += [t.E, t.TWO, t.as_term(10)]

@@ -16,12 +16,15 @@ from symbolic_it.core.node import Node
 def taken_positive(goal: t.Prop, hypotheses: Sequence[t.Prop]) -> list[t.Prop]:
     """Whoever divides by a mass, or applies a function to its log, takes it to be positive.
 
-    So does whoever multiplies any number of powers, such as `p^{x_i}`, with their bases.
+    So does whoever multiplies any number of powers, such as `p^{x_i}`, with their bases, and whoever sums powers of
+    both `p` and `1 - p`.
     """
     with suppress(LimitError):
         goal = expand_definitions(goal, [prop for prop in hypotheses if isinstance(prop, Definition)])
     powers = [power for product in goal.find(t.Product) for power in product.find(t.Pow)]
     bases = [power.base for power in powers if power.exponent.has(t.Apply, t.Div) and free_vars(power.exponent)]
+    summed = {power.base for total in goal.find(t.Sum) for power in total.find(t.Pow) if free_vars(power.exponent)}
+    bases += [part for base in sorted(summed, key=repr) if t.ONE - base in summed for part in (base, t.ONE - base)]
     functions = [part for part in goal.walk() if isinstance(part, t.Apply | t.Pow | t.Fn | t.Derivative)]
     places = [quotient.bottom for quotient in goal.find(t.Div)] + [log for f in functions for log in f.find(t.Log)]
     # A formula for a conditional law speaks only of where its condition is possible.

@@ -224,6 +224,8 @@ def _unrelated_laws(goal: Relation, hypotheses: Sequence[t.Prop], wording: Wordi
         yield Doubt(
             Code.UNDEFINED_SYMBOL, "no formula relates the variables of its two sides", min(right.variables), "relation"
         )
+    if any(f"{name}'" in left.variables | right.variables for name in left.variables | right.variables):
+        yield Doubt(Code.UNSTATED_MODEL, "a primed variable may be an independent copy", topic="model")
     sequences = {block.name for block in goal.find(t.Block)}
     if any(found.index is None and found.name in sequences for found in goal.find(t.RandomVariable)):
         yield Doubt(Code.UNSTATED_MODEL, "no formula says how the members of the sequence are distributed")

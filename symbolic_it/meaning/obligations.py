@@ -70,6 +70,7 @@ class Obligation:
     doubts: tuple[Doubt, ...] = ()
     error: ReadError | None = None
     is_approximate: bool = False
+    settled: frozenset[str] = frozenset()  # the symbols of which the text says all that there is to say
 
     @property
     def claims(self) -> tuple[Claim, ...]:
@@ -118,7 +119,8 @@ class Elaborator:
         functions = frozenset(name for found in (readings[0].goals[step], *stated) if found for name in found.functions)
         position = self.statement.position + step
         doubts += self._second_meanings(first, step)
-        doubts += doubts_with_table(first.claim, _table_of(first.claim), self._wording(first, functions, position))
+        wording = self._wording(first, functions, position)
+        doubts += doubts_with_table(first.claim, _table_of(first.claim), wording)
         if doubts and (parts := changed_parts(first.claim)):
             doubts = about_the_part(doubts, parts[-1], first.claim)
         if said := phrase("sentence", "constrains").search(self.statement.sentence.text):
@@ -128,7 +130,7 @@ class Elaborator:
         if self.statement.hedge is not None:
             doubts.insert(0, Doubt(Code.HEDGED, self.statement.hedge))
         is_approximate = self.goals[step].signs[0].name == APPROXIMATE
-        return Obligation(tuple(cases.values()), tuple(dict.fromkeys(doubts)), None, is_approximate)
+        return Obligation(tuple(cases.values()), tuple(dict.fromkeys(doubts)), None, is_approximate, wording.settled)
 
     def _mistaken_for_a_partition(self, goal: t.Prop) -> str | None:
         """Events that are summed over as the values of one variable, though no words make them fill the space."""

@@ -90,6 +90,7 @@ def _is_linked(prop: t.Prop, symbols: Symbols, reached: Symbols) -> bool:
         return shares_variables
     if not symbols.laws:
         bounds_values = isinstance(prop, ForAll) and isinstance(prop.domain, t.Alphabet) and not prop.has(t.Apply)
+        bounds_values &= not any(relation.op == "=" for relation in prop.find(Relation))
         is_about_values = bounds_values or prop.has(t.Size)
         return not symbols.names.isdisjoint(reached.names) or (is_about_values and shares_variables)
     outcomes = {var.name for var in prop.find(t.Var) if isinstance(var.sort, t.Alphabet)}

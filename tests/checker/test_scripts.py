@@ -37,6 +37,12 @@ BOLD = r"p(\mathbf{X}, \mathbf{Z} | \theta) = p(\mathbf{X} | \mathbf{Z}, \theta)
         r"$$a + b = 1 \longrightarrow (a + b)^2 = 1$$",
         r"$$H(X) = \mathbb{E}_{x \sim X}[-\log P(X = x)]$$",
         r"$$\frac{1}{2} \log(2 \pi s) + \frac{1}{2} = \frac{1}{2} \log(2 \pi e s)$$",
+        r"$$\ln(\int q(z) dz)) = 0$$",
+        r"$$\frac{2 (a + b}{2} = a + b$$",
+        r"$$\int 2 p(\mathbf{x}) dx = 2$$",
+        r"$$\frac{d}{dx} x^2 \frac{d}{dx} x^3 = 6 x^3$$",
+        r"$$\sum_{k=0}^{n-1} \binom{n-1}{k} p^k (1-p)^{n-1-k} = \sum_{k=1}^n \binom{n-1}{k-1} p^{k-1} (1-p)^{n-k}$$",
+        r"$$a {+ 2 b +} c = {a + 2 b +} c$$",
         r"$$(x)^+ - [-x]_+ = x$$",
         r"$$(a + b)\^2 = a^2 + 2ab + b^2 \cdots (2)$$",
         r"$$\nabla_x \log p(x | y) = \nabla_x \log \frac{p(x) p(y | x)}{p(y)}$$",
@@ -60,6 +66,8 @@ def test_true_steps_are_proved(text):
         r"$$f(x) = u x$$ $$2 f'(3) = 12$$",
         r"$$0.617 \times 812 = 511$$",
         r"$$p(\text{left}, \text{right}) = p(\text{right}, \text{left})$$",
+        r"$$\frac{2 (a + b}{2} = a + 2 b$$",
+        r"Let $p(0) = p(1)$. Then $$3 p + p^2 = p$$",
         r"$$2 g(x | y) = 2 g(x, y)$$",
         r"$$p(x) + 0 \frac{d}{dx} p(x) \le 1$$",
         r"$$n (n - 1) = n (n - 1) \cdots (2)$$",
@@ -91,6 +99,8 @@ def test_subject_to_may_be_typed_in_italics():
         r"$$s + 1 = 1 + s$$ $$\frac{u}{s} = \frac{u}{0.5}$$",
         r"$$\ln \frac{1}{0} = \infty$$",
         r"Let $A, B \in \mathbb{R}^{n \times n}$. $$A B \approx B A$$",
+        r"$$-a^2 - b^2 - (a + b)^2 < 0$$",
+        r"$$\Pr(X = X') \ge 2^{-H(X)}$$",
         r"The chain is stationary, which is why we have in particular that $H(X_{n-1}) = H(X_n)$ below.",
     ],
 )
@@ -101,3 +111,7 @@ def test_what_an_example_may_make_true_raises_no_alarm(text):
 def test_a_derivative_at_a_point_ignores_definitions_that_it_does_not_use():
     text = r"$$s = a u$$ $$s + \frac{d}{da} a^2 |_{a=1} = a u + 2$$"
     assert steps(text)[-1].verdict == "proved"
+
+
+def test_a_tie_refutes_what_is_claimed_for_every_value():
+    assert steps(r"For all real $x$, $$x^2 + x^4 > 0$$")[-1].verdict == "refuted"

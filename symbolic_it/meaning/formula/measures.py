@@ -472,6 +472,9 @@ def _of_laws(scope: Scope, letter: str, laws: Sequence[Syntax], base: Term) -> T
         inner, at = bind_written(scope, written[0], laws[0], "measure")
         given = written[1]
     terms = [law_at(inner.but(in_log=False), law, at, given) for law in laws]
+    subjects = [{variable for mass in term.find(Mass) for variable, _ in mass.at} for term in terms]
+    if len(terms) == 2 and all(subjects) and subjects[0].isdisjoint(subjects[1]):
+        raise Unmodelled("these laws are on different variables", laws[1].at)
     outcomes = tuple(value for _, value in at if isinstance(value, Var))
     if not outcomes:
         raise Unmodelled("a distribution is expected here", laws[0].at)

@@ -20,7 +20,7 @@ from symbolic_it.meaning.formula.members import family_member
 from symbolic_it.meaning.formula.mixtures import is_law
 from symbolic_it.meaning.formula.names import is_capital, law_key
 from symbolic_it.meaning.formula.processes import sample_means
-from symbolic_it.meaning.formula.scope import Choice, Findings, Guess, Pass, Scope
+from symbolic_it.meaning.formula.scope import Choice, Findings, Guess, Pass, Scope, Unmodelled
 from symbolic_it.meaning.formula.statements import (
     generalised,
     is_function_of,
@@ -155,7 +155,11 @@ def _read_once(run: Pass, goals: Sequence[Callable[[Scope], T]], stated: Sequenc
 def _hypothesis(scope: Scope, assumption: Assumption) -> Prop:
     chain = assumption.chain
     conditions = (*assumption.conditions, *([chain] if chain.lead == "exists" else []))
-    return generalised(scope, statement(scope, chain), conditions, assumption.fixed)
+    prop = statement(scope, chain)
+    for guess in scope.findings.guesses:
+        if guess.code == "type":  # to take `p(0) = p(1)` for `0 = p` would prove too much
+            raise Unmodelled(guess.text, chain.members[0].start)
+    return generalised(scope, prop, conditions, assumption.fixed)
 
 
 def attempt(scope: Scope, read: Callable[[Scope], T]) -> Outcome[T]:

@@ -174,12 +174,9 @@ class Cursor:
         else:
             start, end = self.next + span[0], self.next + span[1]
             letters = list(self.items[start + 1 : end : 2])
-            if (
-                isinstance(sub := parts_of(item).sub, Sym)
-                and letters == [Sym(unbold(sub.name))]
-                and sub.name in letters_in(run_of(self.items[self.next : start]))
-            ):
-                letters = [sub]  # a bold `x` with a plain `dx`
+            inside = letters_in(run_of(self.items[self.next : start]))
+            bold = {unbold(name): Sym(name) for name in inside if unbold(name) not in inside}
+            letters = [bold.get(spelling(letter), letter) for letter in letters]  # a bold `x` with a plain `dx`
             if span[0]:
                 body, self.next = self.until(start), end
             else:
@@ -226,7 +223,9 @@ class Cursor:
                 (
                     i
                     for i in range(start + 1, end)
-                    if is_sign(self.items[i], *TIMES) or head_name(self.items[i]) == r"\nabla"
+                    if is_sign(self.items[i], *TIMES)
+                    or head_name(self.items[i]) == r"\nabla"
+                    or (isinstance(self.items[i], Command) and Cursor(self.items[i:]).derivative_ahead())
                 ),
                 end,
             )

@@ -233,6 +233,9 @@ def _equation(scope: Scope, left: Syntax, right: Syntax) -> Prop | None:
         return _among(scope, left, dotted(split(right, ",")))
     if is_alphabet_name(left) and (listed := listing(right)) is not None:
         return _sized(scope, sized_variable(scope, left), listed)
+    is_variable = is_letter(left) and is_capital(head_name(left)) and spelling(left) in scope.known.outcomes.values()
+    if is_variable and (listed := listing(right)) is not None and not scope.is_goal:  # its letter names its values too
+        return _sized(scope, spelling(left), listed)
     member = family_member(right, after_tilde=is_letter(left) and is_law(scope, left))
     if member is not None and (found := _family_equation(scope, left, member)) is not None:
         return found

@@ -10,6 +10,7 @@ from symbolic_it.syntax.formula import vocabulary as v
 from symbolic_it.syntax.formula.tokens import MAX_NESTING, Token
 
 _LAYOUT = ("AMP", "BREAK", "QUAD")
+_STRAY = "this bracket closes nothing"
 _HALF_OPEN = {("[", "("): "[)", ("(", "["): "(]"}
 
 
@@ -26,7 +27,7 @@ def pair(tokens: Sequence[Token], depth: int = 0) -> list[Token]:
     def abandon() -> None:
         opener, *inside = levels.pop()
         levels[-1] += [
-            replace(opener, kind="BAD", mark="bracket", text=f"this `{opener.text}` is never closed"),
+            replace(opener, kind="BAD", mark="bracket", text=_never_closed(opener.text)),
             *inside,
         ]
 
@@ -42,7 +43,7 @@ def pair(tokens: Sequence[Token], depth: int = 0) -> list[Token]:
             opened = levels[-1][0].text if len(levels) > 1 else ""
             bracket = opened if opened == token.text else _HALF_OPEN.get((opened, token.text))
             if bracket is None:
-                levels[-1].append(replace(token, kind="BAD", mark="bracket", text="this bracket closes nothing"))
+                levels[-1].append(replace(token, kind="BAD", mark="bracket", text=_STRAY))
             else:
                 opener, *inside = levels.pop()
                 levels[-1].append(Token("NEST", bracket, opener.start, token.end, items=_inner(inside)))
@@ -55,6 +56,24 @@ def pair(tokens: Sequence[Token], depth: int = 0) -> list[Token]:
     while len(levels) > 1:
         abandon()
     return _joined(levels[0]) if depth else _bars(_joined(levels[0]))
+
+
+def with_brackets_balanced(tokens: Sequence[Token]) -> list[Token] | None:
+    """Without a last bracket that closes nothing, or with an open one closed where its group ends."""
+    for i, token in enumerate(tokens):
+        before, after = tokens[:i], tokens[i + 1 :]
+        if token.matches("BAD", _STRAY):
+            return None if after else list(before)
+        for bracket in "([":
+            if token.matches("BAD", _never_closed(bracket)) and after:
+                return [*before, Token("NEST", bracket, token.start, after[-1].end, items=tuple(after))]
+        if token.kind == "NEST" and (inside := with_brackets_balanced(token.items)) is not None:
+            return [*before, replace(token, items=tuple(inside)), *after]
+    return None
+
+
+def _never_closed(bracket: str) -> str:
+    return f"this `{bracket}` is never closed"
 
 
 def _inner(items: list[Token]) -> tuple[Token, ...]:

@@ -6,11 +6,12 @@ Members are parsed one by one, so that an unreadable expression costs only the s
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from symbolic_it.core.errors import LimitError, ReadError
 from symbolic_it.syntax.formula import vocabulary as v
-from symbolic_it.syntax.formula.brackets import ends_operand, pair
+from symbolic_it.syntax.formula.brackets import ends_operand, pair, with_brackets_balanced
 from symbolic_it.syntax.formula.numerals import with_numerals
 from symbolic_it.syntax.formula.parser import parse
 from symbolic_it.syntax.formula.tokens import Token, tokenize
@@ -38,6 +39,7 @@ class Member:
     start: int
     tree: Syntax
     error: ReadError | None = None
+    mended: Syntax | None = None  # if the error is one bracket too many or too few at an end
 
 
 @dataclass(frozen=True)
@@ -394,6 +396,14 @@ def _member(tokens: list[Token], text: str, fallback: int) -> Member:
     try:
         return replace(member, tree=parse(tokens))
     except ReadError as error:
-        return replace(member, error=ReadError(error.cause, error.position, text, error.code, error.symbol))
+        placed = ReadError(error.cause, error.position, text, error.code, error.symbol)
+        return replace(member, error=placed, mended=_mended(tokens))
     except LimitError as error:
         return replace(member, error=ReadError(str(error), start, text))
+
+
+def _mended(tokens: list[Token]) -> Syntax | None:
+    with suppress(ReadError, LimitError):
+        if (balanced := with_brackets_balanced(tokens)) is not None:
+            return parse(balanced)
+    return None

@@ -464,6 +464,8 @@ def _is_transparent(items: list[Token]) -> bool:
         return True
     if (items[0].kind == "BAD" and "never closed" in items[0].text) or items[0].matches("SYM", *v.INFIX):
         return True
+    if len(items) > 1 and items[-1].matches("SYM", "+", "-") and items[-2].kind not in ("SUB", "SUP"):
+        return True
     if len(items) == 1 and items[0].kind in ("SYM", "TEXT"):
         return True
     levels = list(accumulate((item.kind == "OPEN") - (item.kind == "CLOSE") for item in items))

@@ -30,6 +30,7 @@ from symbolic_it.meaning.roles import Role
 from symbolic_it.meaning.shapes import Shape
 from symbolic_it.meaning.simpler_claims import indispensable, inside_extrema, is_outlived
 from symbolic_it.meaning.statements import Statement
+from symbolic_it.meaning.ties import ignored_tie
 from symbolic_it.render.latex import latex
 from symbolic_it.syntax.formula.layout import Chain
 from symbolic_it.syntax.formula.tree import Syntax
@@ -168,7 +169,8 @@ class ChainCheck:
             obligation = self.obligation(step, premises) if name else self.general(step, premises)
             if obligation.cases and obligation.claims[0].goal != TRUE and self.statement.passage.directive is None:
                 outcome = self.decider.decide(obligation, Task.GLANCE)
-                return self.proved(step, outcome) if outcome.result.code is Code.CERTIFICATE else judgement
+                if outcome.result.code is Code.CERTIFICATE and not self.ignored_tie(step, outcome):
+                    return self.proved(step, outcome)
         return judgement
 
     def claim(self, step: int) -> Judgement:
@@ -177,11 +179,18 @@ class ChainCheck:
             reason = f"a statement with `{shapes.sign_text(self.statement.chain, step)}` is not checked"
             return Judgement(Result(verdict=Verdict.OPEN, reason=reason, code=Code.NOT_CHECKED))
         outcomes: list[Outcome] = []
+        tie = None
         for outcome in self.attempts(step):
-            if outcome.is_proved:
+            if ignored := self.ignored_tie(step, outcome):
+                tie = ignored
+            elif outcome.is_proved:
                 return self.proved(step, outcome)
-            outcomes.append(outcome)
+            else:
+                outcomes.append(outcome)
         self.agreed = None
+        if tie is not None and not outcomes:
+            reason = f"a derivative through {tie} is not modelled"
+            return Judgement(Result(verdict=Verdict.OPEN, reason=reason, code=Code.NOT_CHECKED), fails=True)
         if not outcomes:
             error = self.obligation(step, self.premises(step)).error
             if error is None or isinstance(error, Unmodelled):
@@ -198,11 +207,15 @@ class ChainCheck:
         members = tuple(replace(m, tree=m.mended, error=None, mended=None) if m.mended else m for m in chain.members)
         statement = replace(self.statement, chain=replace(chain, members=members))
         check = ChainCheck(statement, self.compiled, self.decider, self.standings)
-        outcome = next((outcome for outcome in check.attempts(step) if outcome.is_proved), None)
+        outcome = next((o for o in check.attempts(step) if o.is_proved and not check.ignored_tie(step, o)), None)
         if outcome is None or (found := check.proved(step, outcome)).result.verdict is not Verdict.PROVED:
             return None
         reason = f"{found.result.reason}, once a bracket is mended: {error.cause}"
         return replace(found, result=replace(found.result, reason=reason))
+
+    def ignored_tie(self, step: int, outcome: Outcome) -> Premise | None:
+        claim = outcome.case.claim
+        return ignored_tie(claim, self.premises(step)) if claim.goal.has(t.Derivative) else None
 
     def attempts(self, step: int) -> Iterator[Outcome]:
         """The searches for a proof. Those under the premises in force come in the order of their hypotheses."""

@@ -129,7 +129,7 @@ def unfolded(context: Context, goal: Relation, parts: Sequence[t.Term]) -> Relat
 def _chance(context: Context, bit: t.Indicator, law: t.Law) -> t.Term:
     letters: dict[t.RandomVariable, t.Var] = {}
     for variable in bit.find(t.RandomVariable):
-        is_plain = variable.index is None and not bit.has(t.Law, t.Binder) and not context.supports
+        is_plain = variable.index is None and not (bit.has(t.Law) or bit.find(t.Binder) or context.supports)
         require(is_plain and not variable.alphabet.continuous, "only a test of plain, finite variables is unfolded")
         letters[variable] = context.new_var(variable.alphabet)
         context = context.avoiding(letters[variable])

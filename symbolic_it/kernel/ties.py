@@ -23,6 +23,16 @@ def _ties(prop: t.Prop, *, derivative: bool) -> bool:
     return not derivative and prop.has(HasLaw, t.Law, t.Size)
 
 
+def _other_entries(tree: Node, entry: t.Term) -> bool:
+    return isinstance(entry, t.Apply) and any(x.name == entry.name and x != entry for x in tree.find(t.Apply))
+
+
+def _recurs(prop: t.Prop, wrt: t.Var | t.Apply) -> bool:
+    """As `h_t = w h_{t-1}` does."""
+    givens = (part for part in prop.find(Relation) if part.op == "=" and getattr(part.lhs, "name", "") == wrt.name)
+    return any(_other_entries(part.rhs, part.lhs) for part in givens)
+
+
 def refuse_if_tied(context: Context, term: t.Derivative | t.Binder) -> None:
     if isinstance(term, t.Derivative):
         names = {term.wrt.name}
@@ -30,6 +40,8 @@ def refuse_if_tied(context: Context, term: t.Derivative | t.Binder) -> None:
         namesakes = {(t.Apply, term.wrt.name)} | (set() if context.families else {(t.Law, term.wrt.name)})
         if (namesakes - own) & _symbols(term.body, names):
             raise Rejected("a derivative is taken in a whole family or law, and not in one number")
+        if _other_entries(term.body, term.wrt) and any(_recurs(prop, term.wrt) for prop in context.props):
+            raise Rejected("a hypothesis ties the entries of a family, which a derivative would move one by one")
     elif term.has(t.Law) and any(not free_vars(law).isdisjoint(term.vars) for law in context.families.values()):
         raise Rejected("a bound variable is also a parameter of a named law")
     elif isinstance(term, t.Limit | t.Extremum):

@@ -13,9 +13,20 @@ from symbolic_it.meaning.declarations import Premise
 from symbolic_it.meaning.formula.abbreviations import bound_letters
 from symbolic_it.meaning.formula.matrices.survey import shows_matrices
 from symbolic_it.meaning.formula.names import unbold
-from symbolic_it.meaning.simpler_claims import varied_in
+from symbolic_it.meaning.simpler_claims import is_varied, varied_in
 from symbolic_it.syntax.formula import vocabulary as v
-from symbolic_it.syntax.formula.tree import Group, Run, Sym, Syntax, head_name, is_letter, letters_in, parts_of
+from symbolic_it.syntax.formula.tree import (
+    Group,
+    Related,
+    Run,
+    Scripted,
+    Sym,
+    Syntax,
+    head_name,
+    is_letter,
+    letters_in,
+    parts_of,
+)
 
 # Under these a defined letter may move with something else than the varied ones.
 _OTHER_BINDERS = {*v.INTEGRALS, *v.EXTREMA, r"\lim", r"\at", "E", "Var", "Cov", "H", "I", "D", "KL"}
@@ -28,9 +39,14 @@ def moving_letters(premises: Sequence[Premise], trees: Sequence[Syntax]) -> froz
     hidden = {letter for name in names for letter in name.mentions}
     signs = {v.measure_letter(found.name) for tree in trees for found in tree.find(Sym)}
     captures = not hidden.isdisjoint(letter for tree in trees for letter in bound_letters(tree))
+    scripted = (found for tree in trees for found in tree.find(Scripted) if isinstance(found.base, Group))
+    captures |= any(found.sub is not None and found.sub.has(Related) for found in scripted)  # `(y)_{u=0}`
     if not varied or captures or signs & _OTHER_BINDERS or any(shows_matrices(name.body) for name in names):
         return frozenset()
-    moving = {name.stem for name in names if name.arguments is None or name.mentions - {"e", r"\pi"}}
+    constants = {"e", r"\pi"} - {name.stem for name in names}
+    moving = {name.stem for name in names if name.arguments is None or name.mentions - constants}
+    if any(name.stem in varied and not is_varied(name, trees) for name in names):  # `h_2` cannot move without `h_1`
+        return frozenset()
     if len(varied) > 1 and varied & moving:
         return frozenset()
     shown = set(map(unbold, moving | varied))

@@ -91,7 +91,8 @@ class Scopes:
         for premise in filter(admits, self._live(self._definitions, stem, position, members)):
             assert premise.defines is not None
             known = newest.setdefault(name_key(premise.defines), premise)
-            if premise.origin is Origin.REQUIRED and known.origin is not Origin.REQUIRED:
+            is_custom = known.origin is Origin.DEFAULT and premise.origin is Origin.STATED
+            if is_custom or (premise.origin is Origin.REQUIRED and known.origin is not Origin.REQUIRED):
                 newest[name_key(premise.defines)] = premise
         return list(newest.values())
 

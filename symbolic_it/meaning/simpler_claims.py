@@ -8,8 +8,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from symbolic_it.meaning.declarations import Origin, Premise
-from symbolic_it.meaning.formula.abbreviations import INDEX_LETTERS
-from symbolic_it.meaning.formula.names import core, law_key
+from symbolic_it.meaning.formula.abbreviations import INDEX_LETTERS, Abbreviation
+from symbolic_it.meaning.formula.names import core, law_key, unbold
 from symbolic_it.meaning.shapes import Shape, symbols_of
 from symbolic_it.syntax.formula import vocabulary as v
 from symbolic_it.syntax.formula.tree import (
@@ -27,7 +27,9 @@ from symbolic_it.syntax.formula.tree import (
     parts_of,
     replaced,
     run_of,
+    spelling,
     split,
+    with_scripts,
 )
 
 _PARAMETER = Sym(r"\vartheta")
@@ -70,7 +72,7 @@ def indispensable(premises: Sequence[Premise], trees: Sequence[Syntax], function
 
     def matters(premise: Premise) -> bool:
         found = premise.defines
-        if found is None or premise in needed or found.stem in varied:
+        if found is None or premise in needed or (found.stem in varied and is_varied(found, trees)):
             return False
         is_function = bool((found.parameters and letters_in(found.body)) or found.arguments)
         if (is_function and functions) or found.name in _CONSTANTS:
@@ -121,12 +123,23 @@ def _lesser_letters(premise: Premise) -> list[Syntax]:
 
 
 def varied_in(tree: Syntax) -> list[str]:
+    return list(map(head_name, _variables_of_derivatives(tree)))
+
+
+def is_varied(name: Abbreviation, trees: Sequence[Syntax]) -> bool:
+    """Whether a derivative is taken in this name or in its entries. One in `h_1` is none in `h_2`."""
+    letters = [parts_of(letter) for tree in trees for letter in _variables_of_derivatives(tree)]
+    forms = (with_scripts(p, sub, sup, p.primes) for p in letters for sub in (p.sub, None) for sup in (p.sup, None))
+    return any(unbold(spelling(form)) == unbold(name.name) for form in forms)
+
+
+def _variables_of_derivatives(tree: Syntax) -> list[Syntax]:
     r"""The `x` of each `\frac{\partial f}{\partial x}` and `\nabla_x`."""
     fractions = [part for part in tree.walk() if isinstance(part, Command) and part.name == r"\frac"]
     below = [items_of(fraction.args[1]) for fraction in fractions]
     letters = [items[1] for items in below if len(items) == 2 and head_name(items[0]) in ("d", r"\partial")]
     letters += [p.sub for p in tree.walk() if isinstance(p, Scripted) and head_name(p) == r"\nabla" and p.sub]
-    return list(map(head_name, letters))
+    return letters
 
 
 def _is_operand(letter: str, trees: Sequence[Syntax], premises: Sequence[Premise]) -> bool:

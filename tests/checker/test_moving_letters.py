@@ -27,6 +27,10 @@ def test_the_rules_of_calculus_need_no_definitions(text):
         r"$$g(z) = w z$$ $$z = w x$$ $$\frac{\partial g(z)}{\partial w} = g'(z) \frac{\partial z}{\partial w}$$",
         r"$$u = x_i w$$ $$\frac{d}{dw} \sum_{i=1}^n u = n \frac{du}{dw}$$",
         rf"$${D} \sum_k y_k \ln s_k = \frac{{y_k}}{{s_k}} {D} s_k$$",
+        r"$$y = x u$$ $$\left(\frac{dy}{dx}\right)_{u=0} = \frac{dy}{dx}$$",
+        r"$$\pi = w^3 + 1$$ $$z = 2 w$$ $$\frac{d}{dw} (z \pi) = \pi \frac{dz}{dw}$$",
+        r"$$f(x) = w x$$ $$\frac{d}{dw} f(w) = f'(w)$$",
+        r"$$a^{(2)} = w a^{(1)}$$ $$z = a^{(2)} + 1$$ $$\frac{d}{da^{(1)}} z a^{(2)} = a^{(2)} \frac{dz}{da^{(1)}}$$",
     ],
 )
 def test_nothing_that_may_move_is_held_still(text):

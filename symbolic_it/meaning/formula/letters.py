@@ -163,6 +163,7 @@ def number(scope: Scope, name: Name) -> Term:
         and not scope.known[text].is_probability
         and scope.kind(text) is None
         and scope.known[text].outcome_of is None
+        and not is_moving(scope, stem)
     ):
         return E if text == "e" else PI
     if unbold(stem) != stem and scope.known[text].outcome_of is None:
@@ -278,6 +279,7 @@ def call(scope: Scope, name: Name, arguments: Sequence[Syntax]) -> Term:
         isinstance(point, Var)
         and not isinstance(point.sort, Alphabet)
         and point.name not in {found.name for found in scope.run.abbreviations}
+        and not _holds_fixed(scope, name, point.name)
     )
     var = (
         point
@@ -289,6 +291,15 @@ def call(scope: Scope, name: Name, arguments: Sequence[Syntax]) -> Term:
     for _ in range(primes):
         body = Derivative(body, var)
     return body if var == point else Evaluated((var,), (point,), body)
+
+
+def _holds_fixed(scope: Scope, function: Name, letter: str) -> bool:
+    """After `f(x) = w x`, the prime of `f'(w)` does not move the factor `w`."""
+    return is_moving(scope, function.stem) or any(
+        letter in mentioned_through(scope, found) and letter not in map(head_name, found.parameters)
+        for found in scope.run.abbreviations
+        if found.stem == function.stem
+    )
 
 
 def is_order(head: str, arguments: Sequence[Syntax]) -> bool:

@@ -91,8 +91,8 @@ def _is_slip(goal: t.Prop, result: Result, doubts: Sequence[Doubt]) -> bool:
         gone = _names(goal) - _names(result.terms.repair)
         if gone - INDEX_LETTERS or any(doubt.symbol in gone for doubt in doubts):
             return False  # the letter that the edit removes may be short for something, or equal to another
-    if any(doubt.topic in ("case", "convention") for doubt in doubts):
-        return False  # another case, or another convention, is itself a small edit away
+    if any(doubt.topic in ("case", "convention", "type", "expectation", "figure") for doubt in doubts):
+        return False  # another case, convention or reading is itself a small edit away
     if (
         edit in (Edit.LETTER, Edit.FACTOR)
         and goal.has(t.Law)

@@ -34,6 +34,8 @@ def rounding(claim: Claim, budget: Budget, is_approximate: bool) -> Result | Non
     if not isinstance(goal, Relation) or goal.op != "=":
         return None
     decimals = list(_inexact(goal, is_approximate))
+    if len(decimals) > _MOST_DECIMALS:  # the short ones count as exact anyway
+        decimals = [(number, unit, share) for number, unit, share in decimals if share]
     if len(decimals) > _MOST_DECIMALS or not (decimals or is_approximate):
         return None
     gap: Term = goal.lhs - goal.rhs

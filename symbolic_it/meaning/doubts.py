@@ -92,7 +92,8 @@ def doubts_about(claim: Claim, wording: Wording) -> Iterator[Doubt]:
     is_data = _is_a_figure(goal) or (wording.is_in_a_sentence and _compares_two_quantities(goal))
     is_special = is_condition(claim.goal) or (wording.is_in_passing and _compares_names(goal))
     if (is_data or (is_special and not is_settled)) and not is_number(goal):
-        yield Doubt(Code.MAY_BE_CONDITION, "it may state a condition or a special case")
+        topic = "figure" if _is_a_figure(goal) else ""
+        yield Doubt(Code.MAY_BE_CONDITION, "it may state a condition or a special case", topic=topic)
 
 
 def _is_a_figure(goal: t.Prop) -> bool:
@@ -229,12 +230,16 @@ def _unrelated_laws(goal: Relation, hypotheses: Sequence[t.Prop], wording: Wordi
     sequences = {block.name for block in goal.find(t.Block)}
     if any(found.index is None and found.name in sequences for found in goal.find(t.RandomVariable)):
         yield Doubt(Code.UNSTATED_MODEL, "no formula says how the members of the sequence are distributed")
+    if len(sequences) > 1 and goal.has(t.Sum) and any(found.index is not None for found in goal.find(t.RandomVariable)):
+        yield Doubt(Code.UNSTATED_MODEL, "the channel between its sequences may be memoryless", topic="model")
     masses = goal.find(t.Mass)
     modelled = {variable for mass in masses for variable, _ in (*mass.at, *mass.given)}
     if len(modelled) > 2 and any(mass.given for mass in masses) and not goal.has(t.Entropy, t.Information):
         yield Doubt(Code.UNSTATED_MODEL, "the model may make some of its variables independent", topic="model")
     has_a_lawless_side = not all(side.laws or side.variables for side in (left, right))
     has_a_lawless_side |= isinstance(goal.lhs, t.Mass) and not right.laws and not goal.has(t.Size)
+    is_mixture = isinstance(goal.lhs, t.Mass) and isinstance(goal.rhs, t.Sum | t.Integral) and right.laws > left.laws
+    has_a_lawless_side |= is_mixture  # it says what that marginal is
     if goal.has(t.Mass, *MEASURES) and has_a_lawless_side and goal.op == "=" and not is_condition(goal):
         yield Doubt(Code.UNSTATED_MODEL, "no formula says which distribution is meant", topic="distribution")
 

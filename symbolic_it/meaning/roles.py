@@ -24,6 +24,7 @@ from symbolic_it.syntax.formula.tree import (
     Syntax,
     head_name,
     is_letter,
+    items_of,
     letters_in,
     parts_of,
     split,
@@ -75,7 +76,11 @@ def role_of(chain: Chain, step: int, setting: Setting, scopes: Scopes, position:
     if setting.sets_to_zero and sign.name == "=" and link.members[1].tree == Number("0"):
         return Role.HYPOTHESIS
     is_first = step == 0 and not setting.is_continued
-    if is_posited and (is_first or shapes.bounded_in(chain)) and _is_hypothesis(link, setting.stance):
+    if (
+        is_posited
+        and (is_first or shapes.bounded_in(chain) or _lists_equals(chain))
+        and _is_hypothesis(link, setting.stance)
+    ):
         return Role.HYPOTHESIS
     if sign.name in (":=", "=:") and not _restates_a_measure(link):
         return Role.HYPOTHESIS
@@ -107,6 +112,15 @@ def _defines(name: Abbreviation, chain: Chain, step: int, setting: Setting, scop
         return setting.stance is not Stance.CONCLUDES or not old.home.covers(position)
     # In another part of the document, a formula in other letters gives the name a new meaning.
     return not old.home.covers(position) and not name.mentions <= old.defines.mentions
+
+
+def _lists_equals(chain: Chain) -> bool:
+    """`p(a) = p(b) = p(c) = 1/3` is one statement. In other chains, the later signs work something out."""
+    *alike, last = (member.tree for member in chain.members)
+    heads = {head_name(items_of(tree)[0]) if items_of(tree) else "" for tree in alike}
+    are_single = all(is_letter(tree) or shapes.call_in(tree) for tree in alike)
+    is_simple = not letters_in(last) or is_letter(last) or shapes.call_in(last) is not None
+    return len(heads) == 1 and are_single and is_simple and all(sign.name == "=" for sign in chain.signs)
 
 
 def _is_in_use(name: Abbreviation, scopes: Scopes, position: int) -> bool:

@@ -38,7 +38,7 @@ def test_the_directives_that_help_names_can_be_pasted(words, formula, blank):
     ("before", "words", "after"),
     [
         (r"$$\Exp[2X] = 2 \Exp[X]$$", r"define `\Exp`", r"$\newcommand{\Exp}{\mathbb{E}}$ $$\Exp[2X] = 2 \Exp[X]$$"),
-        (r"$$2 (a + b = 2a + 2b$$", "brackets", r"$$2 (a + b) = 2a + 2b$$"),
+        (r"$$2 (a + b - c = 2a + 2b - c$$", "brackets", r"$$2 (a + b) - c = 2a + 2b - c$$"),
         (r"$$\lg 1000 + 1 = 4$$", "write the base", r"$$\log_{10} 1000 + 1 = 4$$"),
         (
             r"$$p(x | y, z) p(y) = p(x, y)$$",

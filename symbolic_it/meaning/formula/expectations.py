@@ -287,6 +287,8 @@ def _unnamed(
         if isinstance(var.sort, Alphabet)
     )
     if not at:
+        if scope.conventions.document and whole.has(Var):
+            scope.guess("expectation", "", "no formula says which letters of this expectation are random")
         variable = scope.variable(sole_variable(scope))
         at = ((variable, fresh(Var(small(variable.name), variable.alphabet), [*free_vars(whole), *_vars(given)])),)
         whole = _with_hidden_outcome(scope, whole, at[0][1])

@@ -489,6 +489,8 @@ class _Resolver:
                 stem, index = head_name(entry), parts_of(entry).sub
                 if any(head_name(other) == stem and other != entry for other in entries):
                     self.mark(stem, is_joint=True)
+                if isinstance(entry, Sym) and stem in "ijk" and len({head_name(other) for other in entries}) > 1:
+                    self.mark_first(stem, "outcome_of", capital(stem))  # so `p(k)` beside `p(x, k)` is no mass of `X`
                 if isinstance(index, Sym):
                     is_paired = any(head_name(other) != stem and parts_of(other).sub == index for other in entries)
                     if is_paired or scope.binders.get(index.name) == "product":

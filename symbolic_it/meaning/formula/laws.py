@@ -220,6 +220,8 @@ def mass_parts(scope: Scope, head: Syntax, inside: Syntax) -> MassParts:
     given = [entry for entry in given if entry not in varied]
     at = [_placeholder(scope, head, given)] if at == [PLACEHOLDER] else at
     named_at, named_given = subscript_variables(parts_of(head).sub) or ([], [])
+    if named_given and not given:
+        raise Unmodelled("this mass gives no value to the condition of its subscript", inside.at)
     if (
         len(at) == 1
         and not named_at

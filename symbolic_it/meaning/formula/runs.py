@@ -255,6 +255,14 @@ class Cursor:
             self.respell(end, lambda body: with_outcomes(scope, body, Sym(small(sole_variable(scope)))))
         if not is_bracket(self.items[self.next], *BRACKETS):
             return self.until(self.term_end(self.next)), None
+        after = self.peek(1)
+        if (
+            after is not None
+            and is_bracket(self.items[self.next], "(")
+            and is_bracket(after, "(")
+            and _has_variable(after)
+        ):
+            return self.until(self.next + 2), None  # `E (X - a)(Y - b)`
         bracket = self.take()
         group = parts_of(bracket).base
         assert isinstance(group, Group)
@@ -282,6 +290,12 @@ def without_divergences(items: Sequence[Syntax]) -> list[Syntax]:
 def _ends_in_differential(tree: Syntax) -> bool:
     items = items_of(tree)
     return len(items) > 2 and is_sign(items[-2], "d") and is_letter(items[-1])
+
+
+def _has_variable(group: Syntax) -> bool:
+    """Whether a bracket starts with a random variable."""
+    inside = parts_of(group).base
+    return isinstance(inside, Group) and head_name(next(iter(items_of(inside.body)), group)) in customs.VARIABLES
 
 
 def has_terms(tree: Syntax) -> bool:

@@ -333,7 +333,7 @@ def _outcome(scope: Scope, tree: Syntax, is_alone: bool) -> tuple[RandomVariable
     owner = whole if known[stem].is_joint or known[whole].is_variable or is_label else capital(stem)
     if isinstance(scope.bound.get(spelling(tree)), Var) and scope.binders[spelling(tree)] in ("expectation", "measure"):
         owner = known[spelling(tree)].outcome_of or owner
-    elif stem in "ijk" and is_alone and not known[owner].is_variable:
+    elif stem in "ijk" and is_alone and not known[owner].is_variable and known[stem].outcome_of != owner:
         owner = sole_variable(scope)
     if stem.startswith((r"\mathrm", r"\text")):
         scope.guess("event", stem, f"no formula says what the event `{stem}` is")

@@ -158,7 +158,10 @@ class _Run(Cursor):
             is_plain = parts_of(first).sup is None and not parts_of(first).primes
             if is_plain or not takes_all:
                 return place.typed(_inside(self.take())), first
-            return self.factor(place), None
+            factors, after = [self.factor(place)], self.peek()
+            if after is not None and (is_bracket(after, "|") or head_name(after) == r"\det"):  # `\log (2 \pi e)^n |K|`
+                factors.append(self.factor(place))
+            return place.attempt.shapes.product(factors), None
         factors = [self.signed(place, self.factor)]
         while self.continues() and not (isinstance(first, Command) or is_bracket(first or self.items[0], "|")):
             factors.append(self.factor(place))

@@ -298,8 +298,9 @@ class ChainCheck:
         outcome = last if last.fails or not first.fails else first
         doubts = list(outcome.obligation.doubts)
         here = self.statement.paragraph.extent
-        if any(p.paragraph != here and p not in first.case.leans_on for p in outcome.case.leans_on):
-            doubts = list(dict.fromkeys([*first.obligation.doubts, *doubts]))  # an open claim may be of another example
+        for claim in outcome.case.leans_on if first.obligation.doubts else ():
+            if claim.paragraph != here and claim not in first.case.leans_on:
+                doubts.append(Doubt(Code.SECOND_MEANING, f"{claim} may be about another example", topic="case"))
         if outcome is not last and last.result.code is not Code.CONTRADICTION:
             symbols = shapes.symbols_of(member.tree for member in self.elaborator.goals[step].members)
             for claim in (premise for premise in last.case.leans_on if premise not in first.case.leans_on):

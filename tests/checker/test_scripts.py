@@ -111,7 +111,7 @@ def test_subject_to_may_be_typed_in_italics():
         r"So $E[Y] = 3 \times \frac{8}{12} + 2 \times \frac{4}{12}$.",
         r"$$I(X^n; Y^n) \le \sum_{i=1}^n I(X_i; Y_i)$$",
         r"When $p(X = 1) = p(X = 2) = p(X = 3) = 1/3$",
-        "Here $E[Y] = 3$.\n\nWith twelve cards, $E[Y] = 8/3$.",
+        "Eight cards give $E[Y] = 3$.\n\nWith twelve cards, $E[Y] = 8/3$.",
         r"The chain is stationary, which is why we have in particular that $H(X_{n-1}) = H(X_n)$ below.",
     ],
 )

@@ -21,6 +21,7 @@ Filter = Callable[[Premise], bool]
 _MOST_HYPOTHESES = 24
 _MOST_CLAIMS = 6
 _MOST_ROUNDS = 12
+_MOST_FROM_AFAR = 8  # definitions of other sections. In a reference work, each brings in the letters of its own.
 
 
 def name_key(name: Abbreviation) -> tuple[str, int]:
@@ -126,9 +127,11 @@ class Scopes:
         seen_symbols: set[str] = set()
 
         def applies(definition: Premise) -> bool:
-            return admits(definition) and not is_used_outside(definition, trees)
+            is_near = from_afar < _MOST_FROM_AFAR or definition.home.covers(position)
+            return is_near and admits(definition) and not is_used_outside(definition, trees)
 
         for _ in range(_MOST_ROUNDS):
+            from_afar = sum(p.defines is not None and not p.home.covers(position) for p in chosen)
             found = [p for stem in written - seen_letters for p in self.definitions(stem, position, applies, members)]
             about = self.about(symbols - seen_symbols, position, members)
             found += [p for p in about if _bears(p, symbols, free) and admits(p)]

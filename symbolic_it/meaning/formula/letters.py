@@ -65,11 +65,9 @@ def name_of(scope: Scope, tree: Syntax, applied: bool = False) -> Name:
     lower = index_parts(parts.sub) if parts.sub is not None else []
     if not _are_indices(scope, stem, lower, applied, tree):
         lower = []
-    is_named_whole = any(
-        found.name == spelling_of(parts.base, parts.sub, parts.sup) for found in scope.run.abbreviations
-    )
-    if upper is not None and is_named_whole:  # `q^{(i+1)} = \ldots` defines one member
-        upper, lower, mark = None, [], parts.sup
+    whole = spelling_of(parts.base, parts.sub, parts.sup) if upper is not None else None
+    if whole is not None and any(found.name == whole for found in scope.run.abbreviations):
+        upper, lower, mark = None, [], parts.sup  # `q^{(i+1)} = \ldots` defines one member
     elif isinstance(upper, Number) and not scope.known[unbold(stem)].is_indexed:
         upper, mark = None, parts.sup
     else:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from symbolic_it.core.binding import substitute
+from symbolic_it.core.claims import relation
 from symbolic_it.core.terms import (
     ONE,
     Apply,
@@ -293,7 +294,11 @@ def _fixed(scope: Scope, variable: RandomVariable, value: Syntax) -> tuple[Rando
             if head_name(value) != variable.name and scope.captured is None and head_name(value) not in scope.bound:
                 raise Unmodelled("an event that compares two random variables is not modelled", value.at)
             return variable, value_of(scope, variable_of(scope, value))
-        return variable, _value(scope, value, variable.name)
+        term = _value(scope, value, variable.name)
+        if value == Sym("e") and variable.name != "E" and isinstance(term, Var) and "e" not in scope.bound:
+            apart = (relation(term, "!=", bit) for bit in (0, 1))  # an erasure
+            scope.run.implied += [prop for prop in apart if prop not in scope.run.implied]
+        return variable, term
     if scope.known[variable.name].family is None:
         scope.guess("alphabet", variable.name, f"no formula says which values `{variable.name}` takes")
     return variable, scope.but(in_measure=False).term(value)

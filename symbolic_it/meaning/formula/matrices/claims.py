@@ -10,7 +10,7 @@ from typing import TypeVar, cast
 from symbolic_it.core import matrices as m
 from symbolic_it.core import terms as t
 from symbolic_it.core.binding import free_vars, substitute
-from symbolic_it.core.claims import And, ForAll, Op, Relation, relation
+from symbolic_it.core.claims import And, ForAll, Op, Or, Relation, relation
 from symbolic_it.core.errors import LimitError, ReadError
 from symbolic_it.core.node import Node
 from symbolic_it.meaning.formula.abbreviations import Abbreviation
@@ -311,6 +311,9 @@ def _link(place: Place, left: Syntax, sign: str, right: Syntax) -> t.Prop:
     if sign in _EQUALS:
         a, b = shapes.alike("equated", place.typed(left), place.typed(right))
         return Relation(a.term, "=", b.term)
+    if sign == "!=" and (a := place.typed(left)).shape is not None:
+        a, b = shapes.alike("compared", a, place.typed(right))
+        return relation(m.of("squared norm", a.term - b.term), ">", 0)
     if sign in expressions.ORDERS:
         return Relation(place.number(left), cast(Op, sign), place.number(right))
     if sign not in DEFINITE:
@@ -351,6 +354,8 @@ def _membership(place: Place, subject: Syntax, space: Syntax) -> t.Prop:
     if lengths_of(space) is not None:
         return TRUE
     listed = split(space.body, ",") if isinstance(space, Group) and space.bracket == r"\{" else []
+    if listed and DOTS not in listed:
+        return Or(tuple(relation(place.number(subject), "=", place.number(value)) for value in listed))
     if DOTS not in listed[1:-1] or head_name(subject) not in place.attempt.survey.indices:
         raise Unmodelled("this set is not modelled beside matrices", space.at)
     low, term, high = map(place.number, (listed[0], subject, listed[-1]))

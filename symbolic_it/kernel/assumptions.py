@@ -166,6 +166,8 @@ def _consequences(context: Context, gap: Poly, signs: Signs) -> list[tuple[Poly,
         if set(powers) == {0, 1} and powers[1].constant and (powers[1].constant > 0) == (1 not in signs):
             found += [(powers[0] + base.inner * (side * powers[1].constant), signs) for side in (1, -1)]
     coefficient, factors = factor(context, gap)
+    if not coefficient:  # the gap is 0 once its fractions are cleared, whatever the factors are
+        return [(Poly({}), signs)]
     signs, unknown = times(signs, POSITIVE if coefficient > 0 else NEGATIVE), []
     for part, k in factors:
         known = raised(context.sign(part) & (NONZERO if 0 not in signs else NONZERO | NULL), k)

@@ -122,3 +122,12 @@ def test_a_strict_premise_between_infinite_sides_is_not_evident():
     goal = relation(y, ">", 0)
     with pytest.raises(Rejected):
         certify(Claim(goal, (Implies(relation(log, "<", log + 1), goal),)), [c.EVIDENT])
+
+
+def test_an_equation_that_always_holds_makes_none_of_its_denominators_zero():
+    a, b = t.Var("a"), t.Var("b")
+    identity = relation(x * a / (a - b) - x * b / (a - b), "=", x)
+    hypotheses = (relation(a, "!=", b), identity)
+    with pytest.raises(Rejected):
+        refuted_by(c.Assumed(identity), hypotheses=hypotheses)
+    assert certify(Claim(relation(a - b, "!=", 0), hypotheses), [c.EVIDENT]).claim.hypotheses == hypotheses

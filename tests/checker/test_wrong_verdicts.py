@@ -7,6 +7,8 @@ from symbolic_it.syntax.document.load import scan_text
 from symbolic_it.syntax.settings import Settings
 
 FALSE = [
+    # The letters of a label may name sequences
+    r"Let $S_{xy} = \sum_{i=1}^n x_i y_i$. Then $$S_{xy} - S_{xx} = 0$$",
     # A denied, hedged or alternative phrase states nothing
     r"We do not assume that $X$ and $Y$ are independent. $$H(X,Y)=H(X)+H(Y)$$",
     r"We never assumed $X$ and $Y$ are independent. $$H(X|Y)=H(X)$$",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -222,10 +222,7 @@ def abbreviation(head: Syntax, body: Syntax, base: Term | None = None, origin: o
         if lower or not isinstance(entry, Sym):
             return None
         lower = [entry]
-    is_indexed = bool(lower) and all(
-        isinstance(index, Sym) and not is_capital(index.name) and (index.name in free or index.name in "ijk")
-        for index in lower
-    )
+    is_indexed = bool(lower) and all(_is_index(index, body, free) for index in lower)
     if (
         parts.sub
         and not is_indexed
@@ -239,6 +236,14 @@ def abbreviation(head: Syntax, body: Syntax, base: Term | None = None, origin: o
     if len(set(indices)) < len(indices) or _refers_to(body, items[0], bool(indices)):
         return None
     return Abbreviation(stem, name, indices, arguments, body, base, origin)
+
+
+def _is_index(letter: Syntax, body: Syntax, free: Container[str]) -> bool:
+    r"""In `S_{xy} = \sum_i x_i y_i` the letters name two sequences, and `S_{xx}` is another quantity."""
+    if not isinstance(letter, Sym) or is_capital(letter.name):
+        return False
+    names_a_sequence = any(part.base == letter and part.sub is not None for part in body.find(Scripted))
+    return letter.name in "ijk" or (letter.name in free and not names_a_sequence)
 
 
 def _is_constant(name: Scripted, body: Syntax) -> bool:

@@ -115,14 +115,14 @@ STANDARDS = (
     Standard(
         "the exponential density",
         Kind.LAW,
-        f"exponential{_OF_CHANCE}|指数分布|지수 ?분포",
+        f"(?<!double[- ])exponential{_OF_CHANCE}|(?<![双重])指数分布|지수 ?분포",
         "Exp(on(ential)?)?",
         (r"a e^{-a x}", r"\frac{1}{a} e^{-x / a}", r"\frac{a}{2} e^{-a x / 2}", r"2 a e^{-2 a x}"),
     ),
     Standard(
         "the Laplace density",
         Kind.LAW,
-        f"laplac(e|ian){_OF_CHANCE}|(拉普拉斯|ラプラス)分布|라플라스 ?분포",
+        f"(laplac(e|ian)|double[- ]exponential){_OF_CHANCE}|(双指数|二重指数|拉普拉斯|ラプラス)分布|라플라스 ?분포",
         "Lap(lace)?",
         (r"\frac{1}{2 b} e^{-|r| / b}", r"\frac{b}{2} e^{-b |r|}"),
     ),

@@ -224,6 +224,8 @@ FALSE = [
     r"Let $y=2x+1$, so $a^2\ge0$.¶The inverse is $$x=\frac{y+1}{2}$$",
 ]
 TRUE = [
+    r"It has a double-exponential distribution: $$p(x) = \frac{1}{2b}\exp(-|x|/b)$$",
+    r"$$\phi_1 = 0.4 \hskip 0.5cm \phi_2 = 0.5 \hspace{1cm} \phi_3 = 0.65$$",
     r"Let $f(x)=x^2$.¶Now let $f$ be linear. Then $$f(x+y)=f(x)+f(y)$$",
     r"Here $0/0=1$.",
     # Words state a constraint, an equation to solve, or that a factor is dropped
@@ -271,6 +273,8 @@ TRUE = [
 ]
 # The near neighbours of the false ones, which the same words must still prove.
 PROVED = [
+    r"$$x \kern-2pt + \mkern 3mu x = 2x$$",
+    r"If $P(X = E[X]) = 1$, then $$\operatorname{Var}(X) \ge 0$$",
     r"We usually take $\gamma=1$. Then $$r+\gamma v=r+v$$",
     r"$$E[R_t+\gamma G_t]=E[R_t]+\gamma E[G_t]$$",
     r"Let $N$ be a random variable. Then $$E[N+X]=E[N]+E[X]$$",

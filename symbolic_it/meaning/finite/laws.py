@@ -22,6 +22,8 @@ from symbolic_it.render.latex import latex
 class LawWriter(Writer):
     def __init__(self, goal: t.Prop, hypotheses: Sequence[t.Prop], values: Values) -> None:
         super().__init__()
+        if any(value.has(t.Law) for listing in values.of.values() for value in listing):
+            raise NotFinite  # as in `P(X = E[X]) = 1`: the value would be written out in terms of itself
         self.values = values
         variables: dict[t.Law, dict[t.RandomVariable, Listing]] = {}
         for law, variable in (pair for prop in (*hypotheses, goal) for pair in laws_and_variables(prop)):

@@ -9,7 +9,11 @@ from typing import NamedTuple
 from symbolic_it.syntax.formula import vocabulary as v
 from symbolic_it.syntax.tokens import COMMAND
 
+_POINTS = {"pt": 1, "cm": 28.5, "mm": 2.85, "in": 72.3, "em": 10, "ex": 4.3, "mu": 0.56}
+_WIDE = 8  # points of space that part two formulas, as `\quad` does
 _PIECE = re.compile(
+    r"\\(?:[hm]skip|m?kern|hspace\*?(?P<brace>\s*\{)) \s* (?P<length>[-+]?[0-9]*\.?[0-9]+) \s*"
+    rf"(?P<unit>{'|'.join(_POINTS)}) (?(brace)\s*\}}) |"
     rf"\\(?:operatorname|tag|hspace)\* | {COMMAND}"
     r"""
     | [0-9]+\.[0-9]*\\(?:overline|bar|dot)\s*(?:\{[0-9]+\}|[0-9])
@@ -36,7 +40,10 @@ def pieces(text: str) -> list[Piece]:
     script = None
     for match in _PIECE.finditer(text):
         found, (start, end) = match[0], match.span()
-        if found == "!=" and _is_factorial(text, start):
+        if match["length"]:
+            is_wide = float(match["length"]) * _POINTS[match["unit"]] >= _WIDE
+            out += [Piece(r"\quad", start, end)] if is_wide else []
+        elif found == "!=" and _is_factorial(text, start):
             out += [Piece("!", start, start + 1), Piece("=", start + 1, end)]
         elif found[0].isdigit() and "\\" in found:  # a repeating decimal, with its period in brackets
             out.append(Piece(re.sub(r"\\\D+(\d+)\}?", r"(\1)", found), start, end))

@@ -7,6 +7,9 @@ from symbolic_it.syntax.document.load import scan_text
 from symbolic_it.syntax.settings import Settings
 
 FALSE = [
+    # Another "if" is another case
+    r"If $X = Y$ then $H(X,Y)=H(X)$. At the far end, if $X$ and $Y$ are independent then $H(X, Y) = H(X)$.",
+    r"If $x=0$ then $x^2=x$. On the other extreme, if $y$ is positive then $x+y=y$.",
     # The letters of a label may name sequences
     r"Let $S_{xy} = \sum_{i=1}^n x_i y_i$. Then $$S_{xy} - S_{xx} = 0$$",
     # A denied, hedged or alternative phrase states nothing

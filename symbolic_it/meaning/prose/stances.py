@@ -171,6 +171,7 @@ def starts_afresh(sentence: Sentence) -> bool:
 
 
 def goes_on(sentence: Sentence) -> bool:
-    """Whether it draws on the sentence before it, or has no words of its own."""
+    """Whether it draws on the sentence before it, or has no words of its own. The "then" of its own "if" does not."""
     words = sentence.text.partition(FORMULA)[0]
-    return not words.strip() or any(cue.stance is Stance.CONCLUDES for cue in _cues(sentence))
+    first = next((cue.stance for cue in _cues(sentence) if cue.stance in (Stance.SUPPOSES, Stance.CONCLUDES)), None)
+    return not words.strip() or first is Stance.CONCLUDES

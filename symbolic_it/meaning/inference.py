@@ -102,7 +102,8 @@ def _names(tree: Syntax) -> set[str]:
 def _bind_types(statement: Statement, scopes: Scopes) -> None:
     """A matrix stays one. The other types are soon given to something else, and end with their section."""
     around = statement.paragraph.around
-    for letter, kind in _evident_types(statement.chain).items():
+    said = scopes.binding(Aspect.CONTINUITY, "", statement.position)
+    for letter, kind in _evident_types(statement.chain, None if said is None else bool(said.value)).items():
         end = around.example.end if kind is LetterKind.MATRIX else min(around.section.end, around.example.end)
         known = scopes.binding(Aspect.KIND, letter, statement.position)
         if known is None or known.value != kind:

@@ -50,6 +50,8 @@ def has_loose_symbol(claim: Claim) -> bool:
     parts = [part for side in (goal.lhs, goal.rhs) for part in side.walk() if part is not side or part != t.ZERO]
     if t.ZERO in parts or t.INFINITY in parts or goal.has(t.Derivative, t.Extremum, t.Limit, t.Covariance, t.Cases):
         return False  # these swallow what stands beside them
+    if any(isinstance(prop, Definition) and prop.body in (t.ZERO, t.ONE) for prop in claim.hypotheses):
+        return False  # and so may a letter that has such a value
     uses = Counter(p.name for p in parts if isinstance(p, t.Apply) or (isinstance(p, t.Var) and p.sort == t.Sort.REAL))
     # A base, a law's parameter and a shift under an integral may all drop out.
     shelters = [log.base for log in goal.find(t.Log)]

@@ -276,6 +276,8 @@ TRUE = [
 ]
 # The near neighbours of the false ones, which the same words must still prove.
 PROVED = [
+    r"If $x=0$ then $xy=0$.",
+    r"Let $X$ follow a discrete uniform distribution: $$X \sim \mathcal{U}(a,b).$$ Then $$H(X) = \log(b-a+1)$$",
     r"$$x \kern-2pt + \mkern 3mu x = 2x$$",
     r"If $P(X = E[X]) = 1$, then $$\operatorname{Var}(X) \ge 0$$",
     r"We usually take $\gamma=1$. Then $$r+\gamma v=r+v$$",

@@ -95,9 +95,9 @@ def _matrix_reading(plain: Reading, step: int, found: MatrixReading) -> Reading:
     return _with_goal(reading, step, _elaborated(Outcome(found.goal, None, found.findings)))
 
 
-def evident_types(chain: Chain) -> Mapping[str, LetterKind]:
+def evident_types(chain: Chain, said_continuous: bool | None = None) -> Mapping[str, LetterKind]:
     """The vectors, matrices, sets, events and continuous variables that one formula shows beyond doubt."""
-    table, _ = infer_scope([chain], (), Conventions(document=True))
+    table, _ = infer_scope([chain], (), Conventions(document=True, continuous=said_continuous))
     variables = {*table.variables, *table.outcomes.values()}
     continuous = {name: LetterKind.CONTINUOUS for name in variables if table[name].is_continuous}
     return {name: found.declared for name, found in table.types.items() if found.declared} | continuous

@@ -773,6 +773,8 @@ class _Resolver:
             if member is not None and member.family == "uniform":
                 is_continuous = FAMILIES[family_name(use.scope, member, variable)].continuous
                 self.mark(variable, **{"is_continuous" if is_continuous else "is_discrete": True})
+                if not is_continuous:
+                    self.mark_whole(name for end in member.parameters for name in letters_in(end))
         for found in list(self.types.values()):
             if found.is_varied and found.outcome_of is not None:
                 self.mark(found.outcome_of, is_continuous=True)

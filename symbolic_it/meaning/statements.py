@@ -94,6 +94,8 @@ class Declarer:
             beside = [k for k, other in enumerate(chains) if other.row == chain.row and not asides[k]]
             row = _extent(chains, starts, beside or list(range(len(chains))))
             within = row if asides[number] or is_antecedent else None
+            if within is not None and follows:  # the `B` of `A => B => C` is no premise of what leads to it
+                within = Extent(starts[number] + len(chain.signs), row.end)
             conditions = tuple(
                 c
                 for c in passage.chains

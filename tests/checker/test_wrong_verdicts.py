@@ -325,6 +325,15 @@ def test_a_false_step_is_not_passed(text):
     assert last_verdict(text) not in ("proved", "given")
 
 
+@pytest.mark.parametrize("arrow", [r"\Rightarrow", r"\implies", r"\iff"])
+def test_a_link_of_a_chain_is_not_proved_from_the_links_after_it(arrow):
+    links = ["f'(y) = 0", r"\frac{a}{y} + \frac{b}{1-y} = 0", "ay - by - a = 0", "y(a-b) - a = 0", "y(a-b) = a"]
+    text = r"Let $f(y) = a \ln y + b \ln(1-y)$. Set its derivative to zero: $$" + f" {arrow} ".join(links) + "$$"
+    steps = check_document(scan_text(text, ".md"), settings=Settings(), assume=(), timeout=30)
+    assert steps[2].lhs.startswith(r"\frac{a}{y}")
+    assert steps[2].verdict not in ("proved", "given")
+
+
 @pytest.mark.parametrize("text", [r"$$2^{10}\approx2000$$", r"Let $x=2$, $x^2=5$.", r"Using $e^x\le1+x$ we are done."])
 def test_what_can_be_no_condition_or_rounding_is_reported(text):
     assert last_verdict(text) in ("refuted", "conditional")

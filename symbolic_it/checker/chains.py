@@ -115,6 +115,8 @@ class ChainCheck:
                 return not is_far_ahead or Standing.PROVED in standings
             if not standings and premise.defines is None:
                 return False  # with no look at its standing, which a worker would have to guess
+            if any(at in self.statement.supports for at in premise.steps):
+                return False  # each would prove the other
             found = [self.standings.get(at, Standing.OPEN) for at in premise.steps]
             standing = max(found, key=lambda standing: standing.value)
             if premise.defines is not None and standing is Standing.CONTINGENT and len(found) == 1:

@@ -54,6 +54,7 @@ class Statement:
     follows: tuple[Premise, ...] = ()  # what stands before its `\Rightarrow`
     converse: Statement | None = None  # the way back of its `\iff`
     may_be_posited: bool = False  # its words leave open whether it is a condition or a claim
+    supports: range = range(0)  # the earlier steps that may lean on it, as it is their reason
 
 
 class Declarer:
@@ -179,7 +180,8 @@ class Declarer:
             self.add(whole, setting.sentence_start)
         if Role.CLAIM in roles:
             chain = within_the_model(chain, self.scopes, statement.position)
-        statement = replace(statement, chain=chain, roles=tuple(roles))
+        first = min((p.scope.start for p in premises if p.origin is Origin.CLAIMED), default=statement.position)
+        statement = replace(statement, chain=chain, roles=tuple(roles), supports=range(first, statement.position))
         self.stated[statement] = [whole] if whole is not None else premises
         return statement
 

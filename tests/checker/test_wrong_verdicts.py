@@ -7,6 +7,9 @@ from symbolic_it.syntax.document.load import scan_text
 from symbolic_it.syntax.settings import Settings
 
 FALSE = [
+    # A reason is not proved from what it supports
+    r"We have $(a+b)^2 = a^2+b^2$, because $2(a+b)^2 = 2a^2+2b^2$.",
+    r"$$H(X,Y) = H(X)+H(Y) \quad \text{since } H(X|Y)=H(X)$$",
     # Another "if" is another case
     r"If $X = Y$ then $H(X,Y)=H(X)$. At the far end, if $X$ and $Y$ are independent then $H(X, Y) = H(X)$.",
     r"If $x=0$ then $x^2=x$. On the other extreme, if $y$ is positive then $x+y=y$.",

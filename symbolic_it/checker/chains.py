@@ -10,6 +10,7 @@ from symbolic_it.checker.alarms import ALARMS, doubts_left, held_back, shrunk_do
 from symbolic_it.checker.deciding import Decider, Outcome
 from symbolic_it.checker.misquotes import escaped_index, mismatched_normal, misquoted_formula
 from symbolic_it.checker.slip_verdicts import slips_of, verdict_on
+from symbolic_it.checker.zero_counts import with_zero_counts
 from symbolic_it.core import terms as t
 from symbolic_it.core.claims import Relation
 from symbolic_it.core.errors import ReadError
@@ -281,6 +282,13 @@ class ChainCheck:
             if premise.may_have_lapsed(position):
                 doubt = Doubt(Code.UNREAD_PREMISE, f"it holds if {premise} is still supposed", premise.text)
                 return Judgement(held_back([doubt], result), doubts=(doubt,), fails=True)
+            if self.is_refuted_further_on(premise):
+                doubt = Doubt(Code.CARRIED_ERROR, f"it rests on {premise}, which is refuted")
+                return Judgement(held_back([doubt], result), (premise,), fails=True)
+        in_force = [premise for premise in self.premises(step) if premise.home.covers(position)]
+        result = with_zero_counts(outcome, in_force, self.decider)
+        if result.verdict is not Verdict.PROVED:
+            return Judgement(result)
         letters = {var.name for var in case.claim.goal.find(t.Var)}
         generic = frozenset(name for name in letters if self.compiled.scopes.binding(Aspect.GENERIC, name, position))
         if (shrunk := shrunk_domain(outcome, generic, self.decider)) is not None:
@@ -290,6 +298,18 @@ class ChainCheck:
         provided = tuple(dict.fromkeys([*result.provided, *map(latex, case.assumed)]))
         cited = tuple(premise for premise in case.leans_on if premise.origin is not Origin.DEFAULT or premise.defines)
         return Judgement(replace(result, provided=provided), cited)
+
+    def is_refuted_further_on(self, premise: Premise) -> bool:
+        """A reason that follows its claim has no standing yet. It leans on nothing in between, so it can be judged."""
+        own_end = self.statement.position + len(self.statement.roles)
+        later = [at for at in premise.steps if at >= own_end and premise.origin is Origin.CLAIMED]
+        for at in later:
+            reason = self.compiled.statement_at(at)
+            check = ChainCheck(reason, self.compiled, self.decider, self.standings)
+            judgement = check.judgements()[at - reason.position]
+            if judgement is not None and judgement.standing is Standing.REFUTED:
+                return True
+        return False
 
     def unproved(self, step: int, outcomes: Sequence[Outcome]) -> Judgement:
         """The first outcome is under the premises in force. A later one has the open claims too."""

@@ -20,7 +20,7 @@ _BY_CODE = {
     Code.CONTRADICTION: "remove one of the hypotheses, or start a new section to end it",
     Code.TIMEOUT: "raise `--timeout`, or split the step in two",
     Code.IMPRECISE: "write more digits",
-    Code.DEGENERATE: "check the sign of what stands under the log or the root",
+    Code.DEGENERATE: "check the range that is stated, and the sign of what stands under a log or a root",
     Code.UNDEFINED_SYMBOL: "give `#` its formula, in the text or with `it: assume @ = ...`",
     Code.UNREAD_WORDS: 'say which symbols "#" is about, or state it as a formula with `it: assume`',
     Code.SECOND_MEANING: 'if `#` has a new meaning here, put "let" before its new formula',

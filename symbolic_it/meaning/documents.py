@@ -40,6 +40,10 @@ class Compiled:
     scopes: Scopes
     habits: Habits
 
+    def statement_at(self, position: int) -> Statement:
+        """The one that has the step at this position."""
+        return next(e for e in reversed(self.entries) if isinstance(e, Statement) and e.position <= position)
+
 
 def compile_document(document: Document, settings: Settings, assume: Sequence[str] = ()) -> Compiled:
     """Raises `ReadError` if one of `assume` cannot be read."""

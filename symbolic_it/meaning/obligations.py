@@ -325,7 +325,9 @@ def _guesses(
     for premise in premises:
         stated = reading.premises.get(premise.assumption)
         if premise.defines is not None and premise.defines.name in with_masses and stated is None:
-            yield Doubt(Code.UNREAD_PREMISE, f"its masses are not worked out from {premise}", premise.text)
+            # Written out in a measure and not in the masses, the name has two meanings, which one edit makes one again.
+            topic = "type" if premise in case.leans_on else ""
+            yield Doubt(Code.UNREAD_PREMISE, f"its masses are not worked out from {premise}", premise.text, topic)
         if spelling(premise.chain.members[0].tree) in goal.lists or premise.origin is Origin.DEFAULT:
             continue
         if not premise.is_readable or (stated is not None and stated.error is not None):

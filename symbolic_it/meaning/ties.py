@@ -74,13 +74,11 @@ def _is_shifted(entry: Scripted) -> bool:
 
 
 def _is_read_as_constant(premise: Premise, derivative: t.Derivative) -> bool:
-    """After `p(x) = w^x`, `e = y - w x` or `h_t = w h_{t-1}`, which define no name, under a derivative in `w`."""
+    """After `p(x) = w^x` or `h_t = w h_{t-1}`, which define no name, under a derivative in `w`."""
     left, right = (member.tree for member in premise.chain.members[:2])
     wrt, items = derivative.wrt, items_of(left)
     if not items or wrt.name in letters_in(left) or wrt.name not in letters_in(right):
         return False
-    if is_sign(left, "e"):
-        return t.E in derivative.body.walk()
     if is_letter(left):
         own = (entry for entry in derivative.body.find(t.Apply) if wrt not in entry.walk())
         return any([entry.name, *(getattr(x, "name", "") for x in entry.args)] == [*letters_in(left)] for entry in own)

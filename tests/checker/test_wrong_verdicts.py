@@ -10,6 +10,15 @@ FALSE = [
     # A reason is not proved from what it supports
     r"We have $(a+b)^2 = a^2+b^2$, because $2(a+b)^2 = 2a^2+2b^2$.",
     r"$$H(X,Y) = H(X)+H(Y) \quad \text{since } H(X|Y)=H(X)$$",
+    # A name that is defined loses its usual meaning
+    r"Let $\Gamma(x) = x^2$. Then $$\Gamma(x+1) = x\Gamma(x)$$",
+    r"Let $e = 2$. Then $$\ln e = 1$$",
+    r"Let $e = y - x$ be the error. Then $$e > 0$$",
+    # The text may let the limit of a sum be 0
+    r"For $n \ge 0$, $$\sum_{k=0}^n \binom{n}{k} (-1)^k = 0$$",
+    r"For every non-negative integer $n$, $$n \sum_{k=1}^n 1 > 0$$",
+    r"For $n = 0, 1, 2, \ldots$, $$\sum_{k=0}^n \binom{n}{k} (-1)^k = 0$$",
+    r"For $n \in \mathbb{N}_0$, $$\sum_{k=0}^n \binom{n}{k} (-1)^k = 0$$",
     # Another "if" is another case
     r"If $X = Y$ then $H(X,Y)=H(X)$. At the far end, if $X$ and $Y$ are independent then $H(X, Y) = H(X)$.",
     r"If $x=0$ then $x^2=x$. On the other extreme, if $y$ is positive then $x+y=y$.",
@@ -230,6 +239,9 @@ FALSE = [
     r"Let $y=2x+1$, so $a^2\ge0$.¶The inverse is $$x=\frac{y+1}{2}$$",
 ]
 TRUE = [
+    r"If $X = Y$ then $$H(X,Y) = -\sum_{x,y} p(x,y) \log p(x,y)$$",
+    r"Let $e = 0.1$. Then $$\frac{d}{dx} e^x = e^x$$",
+    r"Let $e = y - x$. Then $$\ln(2 \pi e) = 1 + \ln(2 \pi)$$",
     r"It has a double-exponential distribution: $$p(x) = \frac{1}{2b}\exp(-|x|/b)$$",
     r"$$\phi_1 = 0.4 \hskip 0.5cm \phi_2 = 0.5 \hspace{1cm} \phi_3 = 0.65$$",
     r"Let $f(x)=x^2$.¶Now let $f$ be linear. Then $$f(x+y)=f(x)+f(y)$$",
@@ -279,6 +291,12 @@ TRUE = [
 ]
 # The near neighbours of the false ones, which the same words must still prove.
 PROVED = [
+    r"For $n \ge 0$, $$\sum_{k=0}^n \binom{n}{k} = 2^n$$",
+    r"Let $n \ge 0$ and $A \in \mathbb{R}^{n \times n}$. Then $$(A^\top)^\top = A$$",
+    r"Let $e = y - x$. Then $$\frac{d}{dy} e^2 = 2e$$",
+    r"Let $e = y - x$. Then $$\log_e e^z = z$$",
+    r"Let $X \in \mathbb{R}^{n \times d}$ and $e = y - Xw$. Then $$e^\top e = (y - Xw)^\top (y - Xw)$$",
+    r"Let $\Gamma(x) = \int_0^\infty t^{x-1} e^{-t} dt$. Then $$\Gamma(x+1) = x\Gamma(x)$$",
     r"If $x=0$ then $xy=0$.",
     r"Let $X$ follow a discrete uniform distribution: $$X \sim \mathcal{U}(a,b).$$ Then $$H(X) = \log(b-a+1)$$",
     r"$$x \kern-2pt + \mkern 3mu x = 2x$$",
@@ -318,9 +336,23 @@ PROVED = [
 ]
 
 
-def last_verdict(text):
+def steps_of(text):
     document = scan_text(text.replace("¶", "\n\n"), ".md")
-    return check_document(document, settings=Settings(), assume=(), timeout=30)[-1].verdict
+    return check_document(document, settings=Settings(), assume=(), timeout=30)
+
+
+def last_verdict(text):
+    return steps_of(text)[-1].verdict
+
+
+def test_a_claim_is_not_proved_from_a_later_reason_that_is_refuted():
+    claim, reason = steps_of(r"We have $\ln(a+b) = \ln a + \ln b$ because $e^{\ln a + \ln b} = a+b$.")
+    assert (claim.verdict, claim.code, reason.verdict) == ("open", "carried-error", "refuted")
+
+
+def test_a_sum_from_zero_says_when_its_limit_may_not_be_zero():
+    (step,) = steps_of(r"$$\sum_{k=0}^n \binom{n}{k} (-1)^k = 0$$")
+    assert (step.verdict, step.provided) == ("proved", (r"n \ge 1",))
 
 
 @pytest.mark.parametrize("text", FALSE)
@@ -332,7 +364,7 @@ def test_a_false_step_is_not_passed(text):
 def test_a_link_of_a_chain_is_not_proved_from_the_links_after_it(arrow):
     links = ["f'(y) = 0", r"\frac{a}{y} + \frac{b}{1-y} = 0", "ay - by - a = 0", "y(a-b) - a = 0", "y(a-b) = a"]
     text = r"Let $f(y) = a \ln y + b \ln(1-y)$. Set its derivative to zero: $$" + f" {arrow} ".join(links) + "$$"
-    steps = check_document(scan_text(text, ".md"), settings=Settings(), assume=(), timeout=30)
+    steps = steps_of(text)
     assert steps[2].lhs.startswith(r"\frac{a}{y}")
     assert steps[2].verdict not in ("proved", "given")
 

@@ -13,6 +13,7 @@ from symbolic_it.meaning.formula.names import capital, core, is_capital, small, 
 from symbolic_it.syntax.formula import vocabulary as v
 from symbolic_it.syntax.formula.tree import (
     DOTS,
+    Command,
     Group,
     Number,
     Related,
@@ -247,10 +248,11 @@ def _is_index(letter: Syntax, body: Syntax, free: Container[str]) -> bool:
 
 
 def _is_constant(name: Scripted, body: Syntax) -> bool:
-    r"""Whether `name = body` says something of `e` or `\pi`, rather than naming a chance or a weight."""
+    r"""Whether `name = body` says something of `e` or `\pi`, rather than naming a chance, a weight or an error."""
     is_probability = re.fullmatch(r"0\.\d+|1/\d+|\\frac\{1\}\{\d+\}", spelling(body))
     is_weight = is_probability or set(free_letters(body)) - {"e", "d"}
-    is_named = {"e": is_probability, r"\pi": is_weight}
+    is_unending = not {DOTS, Sym(r"\lim"), Sym(r"\infty")}.isdisjoint(body.walk())
+    is_named = {"e": (is_weight and not is_unending) or spelling(body).isdigit(), r"\pi": is_weight}
     return name.sub is None and not is_named.get(head_name(name), True)
 
 
@@ -326,7 +328,10 @@ def _is_standard(parts: Scripted, arguments: tuple[Syntax, ...], body: Syntax) -
     are_values = all(name and capital(name) != name and name not in ("p", "q") for name in names)
     if compares_parameters(stem, arguments):
         return False
-    if stem in ("p", "q", "P", "Q", r"\Pr", r"\Gamma", "Var", "Cov") or (stem == "f" and label.isupper()):
+    if stem == r"\Gamma":  # no formula for the gamma function does without one of these
+        signs = {part.name for part in body.walk() if isinstance(part, Sym | Command)}
+        return not signs.isdisjoint((*v.INTEGRALS, *v.BIG_OPERATORS, stem, "!", r"\lim", r"\pi", DOTS.name))
+    if stem in ("p", "q", "P", "Q", r"\Pr", "Var", "Cov") or (stem == "f" and label.isupper()):
         return True
     if stem == "V" and not label:  # the variance
         return len(arguments) == 1 and any(core(name) in "XYZ" for name in letters_in(arguments[0]))

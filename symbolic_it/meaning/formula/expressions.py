@@ -67,6 +67,8 @@ def read_term(scope: Scope, tree: Syntax) -> Term:
 
 def base_of(scope: Scope, log: Syntax) -> Term:
     sub, name = parts_of(log).sub, head_name(log)
+    if sub == Sym("e"):
+        return E
     if sub is not None:
         return scope.conventions.base_letters.get(spelling(sub)) or scope.term(sub)
     if name == r"\lg":

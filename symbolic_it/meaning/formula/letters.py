@@ -132,6 +132,12 @@ def number(scope: Scope, name: Name) -> Term:
         return scope.bound[whole]
     if (len(scope.known[text].shape) > 1 and len(name.indices) < 2) or text == r"\mathbb{1}":
         raise fail(v.MATRIX_ALGEBRA, name.tree)
+    if text == "e" and not name.indices and (own := abbreviation_for(scope, name, None)):
+        is_exponential = name.power is not None and bool(letters_in(name.power))
+        if is_exponential or own.mentions:
+            scope.guess("type", text, "this `e` may be the letter that is defined, or the base of the exponential")
+        if is_exponential and own.mentions:
+            return E
     if (found := defined(scope, name, None)) is not None:
         return found
     if (primed := differentiated_by(name.tree, scope.run.abbreviations)) is not None:

@@ -37,7 +37,8 @@ def upper_of(item: Syntax) -> Upper:
     items, stem = list(items_of(unbraced(sup))), head_name(item)
     if len(items) == 1 and isinstance(nested := items[0], Scripted) and nested.sub is None and nested.sup is not None:
         items = [nested.base, nested.sup] if is_sign(nested.sup, *TRANSPOSES) else items  # `x^{(i)^T}`
-    is_transposed = stem != "e" and bool(items) and is_sign(items[-1], *TRANSPOSES) and _ends_a_script(items[:-1])
+    marks = (r"\top",) if stem == "e" else TRANSPOSES
+    is_transposed = bool(items) and is_sign(items[-1], *marks) and _ends_a_script(items[:-1])
     items = items[:-1] if is_transposed else items
     if is_transposed and items == [Sym("-")]:
         items.append(Number("1"))

@@ -25,7 +25,7 @@ from symbolic_it.meaning.formula.constants import LOOSE_SIGNS, has_constant
 from symbolic_it.meaning.formula.matrices.survey import DEFINITE
 from symbolic_it.meaning.formula.scope import Unmodelled
 from symbolic_it.meaning.formula.statements import TRUE
-from symbolic_it.meaning.moving_letters import moving_letters
+from symbolic_it.meaning.moving_letters import is_written_out, moving_letters
 from symbolic_it.meaning.obligations import APPROXIMATE, Elaborator, Obligation
 from symbolic_it.meaning.roles import Role
 from symbolic_it.meaning.shapes import Shape
@@ -260,16 +260,20 @@ class ChainCheck:
                 yield last._replace(obligation=obligation)  # with the claims that could not be read
 
     def by_the_rules_of_calculus(self, step: int, premises: Sequence[Premise]) -> Outcome | None:
-        """A proof that needs of the definitions only that their letters move."""
+        """A proof that needs of the definitions only that their letters move, but for the one that it writes out."""
         link = self.elaborator.goals[step]
-        if not (moving := moving_letters(premises, [member.tree for member in link.members])):
+        sides = [member.tree for member in link.members]
+        if not (moving := moving_letters(premises, sides)):
             return None
-        elaborator = Elaborator(self.compiled, self.statement, [link], moving)
-        obligation = elaborator.obligation(0, [p for p in premises if p.shape is Shape.TYPE])
-        if not _is_decidable(obligation) or any(map(has_matrices, obligation.claims)):
-            return None
-        outcome = self.decider.decide(obligation, Task.PROVE)
-        return outcome if outcome.is_proved else None
+        types = [premise for premise in premises if premise.shape is Shape.TYPE]
+        for kept in ([], *([premise] for premise in premises if is_written_out(premise, sides))):
+            others = moving - {premise.defines.stem for premise in kept if premise.defines}
+            obligation = Elaborator(self.compiled, self.statement, [link], others).obligation(0, [*types, *kept])
+            if _is_decidable(obligation) and not any(map(has_matrices, obligation.claims)):
+                outcome = self.decider.decide(obligation, Task.PROVE)
+                if outcome.is_proved:
+                    return outcome
+        return None
 
     def proved(self, step: int, outcome: Outcome) -> Judgement:
         case, result, position = outcome.case, outcome.result, self.statement.position + step

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from symbolic_it.meaning import shapes
 from symbolic_it.meaning.assumptions import symbols_named
 from symbolic_it.meaning.declarations import Aspect
-from symbolic_it.meaning.formula.abbreviations import Abbreviation, free_letters
+from symbolic_it.meaning.formula.abbreviations import Abbreviation, free_letters, names_a_value
 from symbolic_it.meaning.outline import Paragraph, Passage
 from symbolic_it.meaning.prose.phrasebook import FORMULA, phrase
 from symbolic_it.meaning.prose.sentences import Sentence
@@ -27,14 +27,15 @@ def said_of_one_value(link: Chain, sentence: Sentence) -> frozenset[str]:
 
 
 def roots_in(link: Chain, sentence: Sentence, stance: Stance) -> frozenset[str]:
-    """`f(x) = 0` is about one `x`, unless it defines `f` or is said of every one."""
+    """`f(x) = 0` and `f(x) = y` are about one `x`, unless they define `f` or are said of every one."""
     left, right = (member.tree for member in (link.members[0], link.members[-1]))
-    if right != Number("0") or phrase("sentence", "everywhere").search(sentence.text):
+    arguments = [entry for group in left.find(Group) for entry in split(group.body, ",", ";")]
+    is_value = right == Number("0") or (shapes.call_in(left) is not None and names_a_value(arguments, right))
+    if not is_value or phrase("sentence", "everywhere").search(sentence.text):
         return frozenset()
     is_defined = stance is Stance.DEFINES and not phrase("sentence", "sets_to_zero").search(sentence.text)
     if "p" in shapes.symbols_of([left]) or (is_defined and shapes.name_defined(link, 0) is not None):
         return frozenset()
-    arguments = (entry for group in left.find(Group) for entry in split(group.body, ",", ";"))
     return frozenset(entry.name for entry in arguments if isinstance(entry, Sym) and entry.name in free_letters(left))
 
 

@@ -113,7 +113,9 @@ def extents_of(
 
 def supersede(scopes: Scopes, new: Premise, sentence_start: int) -> None:
     """Hide what `new` takes the place of. Definitions need no hiding: the newest one is found first."""
-    position, extent = new.steps[0] if new.steps else new.scope.start, new.scope
+    position = new.steps[0] if new.steps else new.scope.start
+    # A first definition also reaches back, but ends nothing before its own place.
+    extent = Extent(max(new.scope.start, new.home.start), new.scope.end)
     for old in scopes.about(new.symbols, position, None if new.defines else premise_members(new)):
         is_earlier = max(old.steps, default=old.scope.start) < sentence_start
         is_made_precise = bool(old.words) and new.shape is Shape.LAW  # "uniform", and then its formula

@@ -59,3 +59,12 @@ def moving_letters(premises: Sequence[Premise], trees: Sequence[Syntax]) -> froz
     ]
     still = {head_name(call[0]) for call in calls if shown.isdisjoint(map(unbold, letters_in(Run(call))))}
     return frozenset((moving | still) - varied)
+
+
+def is_written_out(premise: Premise, sides: Sequence[Syntax]) -> bool:
+    """Whether one side has the name that it defines where the other may have its formula."""
+    name = premise.defines
+    if name is None or name.parameters != name.indices or not name.mentions:
+        return False
+    uses = [sum(part == Sym(name.stem) for part in side.walk()) for side in sides]
+    return min(uses) < max(uses) and name.mentions <= set(letters_in(sides[uses.index(min(uses))]))

@@ -16,6 +16,7 @@ from symbolic_it.core.terms import (
     FamilyMass,
     Fn,
     Integral,
+    Interval,
     Limit,
     Log,
     Mass,
@@ -24,6 +25,7 @@ from symbolic_it.core.terms import (
     Num,
     Pow,
     Prop,
+    Range,
     Sort,
     Sum,
     Term,
@@ -119,7 +121,7 @@ def mark(tree: N, bounded: frozenset[Hashable]) -> N:
             others = [beside.union(*used[:place], *used[place + 1 :]) for place in range(len(used))]
             return Mul(tuple(cast(Term, visit(*pair, strict)) for pair in zip(part.factors, others, strict=True)))
         beside = beside if isinstance(part, Add | Neg) else frozenset()
-        strict = strict or isinstance(part, Pow | Fn | Apply | Derivative | Limit)
+        strict = strict or isinstance(part, Pow | Fn | Apply | Derivative | Limit | Interval | Range)
         part = part.map(lambda child: visit(child, beside, strict))
         return replace(part, body=_weighted(part.body)) if isinstance(part, Sum | Integral) else part
 

@@ -14,6 +14,11 @@ FALSE = [
     r"Let $\Gamma(x) = x^2$. Then $$\Gamma(x+1) = x\Gamma(x)$$",
     r"Let $e = 2$. Then $$\ln e = 1$$",
     r"Let $e = y - x$ be the error. Then $$e > 0$$",
+    # To name a value is not to define a constant function
+    r"Let $f(x) = y$. Then $$f'(x) = 0$$",
+    r"Let $g_j(z_j) = a_j$. Then $$g_j'(z_j) = 0$$",
+    # A definition that is written out still moves
+    r"Let $z_j = \sum_i a_i w_{ij}$ and $a_j = g(z_j)$. Then $$\frac{\partial a_j}{\partial w_{ij}} = 0 g(z_j)$$",
     # The text may let the limit of a sum be 0
     r"For $n \ge 0$, $$\sum_{k=0}^n \binom{n}{k} (-1)^k = 0$$",
     r"For every non-negative integer $n$, $$n \sum_{k=1}^n 1 > 0$$",
@@ -291,6 +296,10 @@ TRUE = [
 ]
 # The near neighbours of the false ones, which the same words must still prove.
 PROVED = [
+    r"Let $z_j = \sum_i a_i w_{ij}$ and $a_j = g(z_j)$. Then "
+    r"$$\frac{\partial a_j}{\partial w_{ij}} = g'(z_j) \frac{\partial z_j}{\partial w_{ij}}$$",
+    r"Let $f(x) = y$. Then $$2 f(x) = 2y$$",
+    r"Let $f(x) = c$. Then $$f'(x) = 0$$",
     r"For $n \ge 0$, $$\sum_{k=0}^n \binom{n}{k} = 2^n$$",
     r"Let $n \ge 0$ and $A \in \mathbb{R}^{n \times n}$. Then $$(A^\top)^\top = A$$",
     r"Let $e = y - x$. Then $$\frac{d}{dy} e^2 = 2e$$",
@@ -348,6 +357,12 @@ def last_verdict(text):
 def test_a_claim_is_not_proved_from_a_later_reason_that_is_refuted():
     claim, reason = steps_of(r"We have $\ln(a+b) = \ln a + \ln b$ because $e^{\ln a + \ln b} = a+b$.")
     assert (claim.verdict, claim.code, reason.verdict) == ("open", "carried-error", "refuted")
+
+
+def test_a_definition_further_on_ends_nothing_before_it():
+    between = "".join(rf"$$x^2 + {k} > 0$$¶" for k in range(1, 9))
+    steps = steps_of(rf"$$s^2 = 2ab + 2c$$¶So $$s^2 = 2(ab + c)$$¶{between}Let $$c = r t$$")
+    assert steps[1].verdict == "proved"
 
 
 def test_a_sum_from_zero_says_when_its_limit_may_not_be_zero():

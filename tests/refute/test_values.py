@@ -13,6 +13,11 @@ def values(*expressions, assume=(), seed=0):
     return random_values(*read_together(expressions, assume), seed)
 
 
+def test_a_log_in_the_end_of_a_range_needs_a_positive_argument():
+    assert values(r"b \log b", assume=["2b = 0"]) == [0]
+    assert values(r"\int_{b \log b}^1 x dx", assume=["2b = 0"]) is None
+
+
 @pytest.mark.parametrize(
     ("expression", "expected"),
     [

@@ -267,8 +267,18 @@ def _is_at_a_point(arguments: tuple[Syntax, ...], body: Syntax) -> bool:
     is_unused = {head_name(argument) for argument in arguments}.isdisjoint(letters_in(body))
     if any(name.endswith("^*") for name in names) or (len(names) == 1 and is_particular(names[0])):
         return True
+    if names_a_value(arguments, body):
+        return True
     is_point = any(name in (*customs.CONSTANTS, "d") or name[-1].isdigit() for name in names)
     return is_unused and is_point and not letters_in(body)
+
+
+def names_a_value(arguments: Sequence[Syntax], body: Syntax) -> bool:
+    """The right side of `f(x) = y` or of `g(z_j) = a_j`, which nobody takes for a constant function."""
+    if not is_letter(body) or not set(map(head_name, arguments)).isdisjoint(letters_in(body)):
+        return False
+    index = parts_of(body).sub
+    return head_name(body) in "uvwxyz" or (index is not None and any(parts_of(a).sub == index for a in arguments))
 
 
 def differentiated_by(head: Syntax, definitions: Sequence[Abbreviation]) -> tuple[Abbreviation, Syntax] | None:

@@ -155,7 +155,7 @@ def _steps(document: Document, settings: Settings, options: Options) -> Sequence
     key = document_key(document, settings, options.assume, options.timeout) if cache else ""
     if cache and (stored := cache.load(key)) is not None:
         return cast("Sequence[Step]", stored)
-    from symbolic_it.api.slices import Job, steps_of  # late: what the cache holds needs no prover
+    from symbolic_it.api.long_files import Job, steps_of  # late: what the cache holds needs no prover
 
     with rare_collections():
         steps, is_in_time = steps_of(

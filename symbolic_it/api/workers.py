@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import os
 import signal
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Generator, Sequence
 from typing import Any, TypeVar
 
 _Result = TypeVar("_Result")
@@ -28,19 +27,6 @@ def workers_start_as_copies() -> bool:
     import multiprocessing
 
     return multiprocessing.get_start_method() == "fork"
-
-
-def in_order(
-    function: Callable[..., _Result], calls: Sequence[tuple[Any, ...]], jobs: int, *shared: object
-) -> Iterator[_Result]:
-    """The result of each call, as soon as those before it have ended."""
-    early: dict[int, _Result] = {}
-    with closing(in_parallel(function, calls, jobs, *shared)) as results:
-        for index in range(len(calls)):
-            while index not in early:
-                early.update([next(results)])
-            yield early.pop(index)
-        next(results, None)  # which lets the workers end in peace
 
 
 def in_parallel(

@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from symbolic_it import check
-from symbolic_it.api import slices
+from symbolic_it.api import long_files
 
-# What later steps lean on is open, refuted and proved, so a worker's guess is often wrong.
+# What later steps lean on is open, refuted and proved, so a worker has to wait for its standing.
 SECTION = r"""
 ## Part {k}
 
@@ -28,12 +28,12 @@ NOTES = "".join(SECTION.format(k=k) for k in range(2, 6))
 
 
 @pytest.mark.parametrize("are_copies", [True, False])
-def test_slices_give_the_steps_of_one_core(tmp_path, monkeypatch, are_copies):
+def test_workers_give_the_steps_of_one_core(tmp_path, monkeypatch, are_copies):
     (path := tmp_path / "notes.md").write_text(NOTES)
-    for name in "_LEAST_FOR_COPIES", "_LEAST_FOR_OTHERS", "_SHORTEST_SLICE":
-        monkeypatch.setattr(slices, name, 1)
+    for name in "_LEAST_FOR_COPIES", "_LEAST_FOR_OTHERS":
+        monkeypatch.setattr(long_files, name, 1)
     if not are_copies:
-        monkeypatch.setattr(slices, "workers_start_as_copies", lambda: False)
+        monkeypatch.setattr(long_files, "workers_start_as_copies", lambda: False)
     alone, shared = check(path), check(path, jobs=3)
     assert shared == alone
     assert any(step.leans_on for step in alone.steps)
@@ -56,3 +56,20 @@ def test_diagnostics_appear_as_files_finish(tmp_path, jobs):
         process.send_signal(signal.SIGTERM)
         assert first.startswith("error[refuted]")
         assert " --> a.md:1:9" in process.stdout.read()
+
+
+def test_workers_that_wait_for_a_dead_one_end_with_a_message(tmp_path, monkeypatch):
+    if not long_files.workers_start_as_copies():
+        pytest.skip("only a copy of this process has the fault")
+    (path := tmp_path / "notes.md").write_text(NOTES)
+    monkeypatch.setattr(long_files, "_LEAST_FOR_COPIES", 1)
+    post = long_files._Board.post
+
+    def post_or_die(board, positions, standings):
+        if positions.start == 1:
+            os._exit(1)
+        post(board, positions, standings)
+
+    monkeypatch.setattr(long_files._Board, "post", post_or_die)
+    with pytest.raises(ChildProcessError, match="ended from outside"):
+        check(path, jobs=2)

@@ -53,13 +53,16 @@ def mismatched_bell(line: Syntax) -> Trial | None:
     return None
 
 
+def has_two_pi(tree: Syntax) -> bool:
+    return any((_TWO, _PI) in pairwise(run.items) for run in tree.find(Run))
+
+
 def _is_like(mended: Syntax, bell: Syntax) -> bool:
     r"""With the same letters and the same `2 \pi`. A letter that is not squared may be a square, as `RSS` is."""
     old, new = ([part for part in tree.walk() if isinstance(part, Sym) and is_letter(part)] for tree in (bell, mended))
     constant, squared = items_of(bell)[0], {found.base for found in mended.find(Scripted) if found.sup == _TWO}
     squared -= {found.base for found in bell.find(Scripted) if found.sup == _TWO}
-    keeps_two = any((_TWO, _PI) in pairwise(run.items) for run in mended.find(Run))
-    return old == new and keeps_two and all(base in constant.walk() for base in squared if is_letter(base))
+    return old == new and has_two_pi(mended) and all(base in constant.walk() for base in squared if is_letter(base))
 
 
 def _bells(line: Syntax) -> Iterator[Syntax]:

@@ -432,6 +432,8 @@ class ChainCheck:
             pair = [judgement for judgement in found[step : step + 2] if judgement is not None and judgement.fails]
             if len(pair) < 2 or any(sign.name != "=" for sign in chain.signs[step : step + 2]) or self.statement.hedge:
                 continue
+            if shapes.is_set_to_a_number(*self.trees[step : step + 3]):
+                continue
             skipping = Chain((chain.members[step], chain.members[step + 2]), (chain.signs[step],))
             elaborator = Elaborator(self.compiled, self.statement, [skipping, *self.elaborator.goals])
             obligation = elaborator.obligation(0, self.premises(step))

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from symbolic_it.checker.bell_curves import has_two_pi
 from symbolic_it.checker.deciding import Decider
 from symbolic_it.checker.plain_slips import Slip, is_slope, mistyped_line, slip_in, slip_in_solving, slip_undone
 from symbolic_it.checker.plain_trials import Trial
 from symbolic_it.core import terms as t
+from symbolic_it.core.binding import substitute
 from symbolic_it.core.claims import Claim, Relation, relation
 from symbolic_it.core.results import Code, Counterexample, Edit, Result, Verdict
 from symbolic_it.decide.steps import Task
@@ -99,7 +101,11 @@ def counterexample_in(failing: Trial, decider: Decider) -> Counterexample | None
     trial = failing.smallest
     left, right, *given = trial.terms
     hypotheses = (*_ranges(trial), *([Relation(given[0], "=", given[1])] if given else []))
-    found = decider.claims([Claim(Relation(left, "=", right), hypotheses)], Task.MEND)[1]
+    claim = Claim(Relation(left, "=", right), hypotheses)
+    if any(map(has_two_pi, trial.sides)):  # the trials took it for a letter
+        props = (substitute(prop, {t.Var(r"\pi"): t.PI}) for prop in (claim.goal, *hypotheses))
+        claim = Claim(next(props), tuple(props))
+    found = decider.claims([claim], Task.MEND)[1]
     if found.verdict is not Verdict.REFUTED or (example := found.counterexample) is None:
         return None
     counts = {written(count): str(trial.size) for count in trial.skeleton.counts}

@@ -75,6 +75,7 @@ def doubts_about(claim: Claim, wording: Wording) -> Iterator[Doubt]:
             return
         yield from _undefined_functions(goal, wording)
         yield from _unexplained_bars(goal, claim.hypotheses)
+        yield from _unexplained_namesakes(goal, claim.hypotheses, wording)
         yield from _unrelated_laws(goal, claim.hypotheses, wording)
         yield from _bare_names(goal, claim.hypotheses, wording)
         if t.INFINITY in goal.children and goal.has(t.Sum, *MEASURES):
@@ -200,6 +201,16 @@ def _unexplained_bars(goal: Relation, hypotheses: Sequence[t.Prop]) -> Iterator[
         members = [{found for found in side.find(t.Apply) if found.name == name} for side in (goal.lhs, goal.rhs)]
         if name.startswith(r"\bar") and members[0] != members[1]:
             yield _undefined(name)
+
+
+def _unexplained_namesakes(goal: Relation, hypotheses: Sequence[t.Prop], wording: Wording) -> Iterator[Doubt]:
+    """The count `n_k` is a symbol of its own. That both sides have a plain `n` says nothing of it."""
+    left, right = ({found.name for found in side.find(t.Apply)} for side in (goal.lhs, goal.rhs))
+    tied = {found.name for prop in hypotheses if _is_equation(prop) for found in prop.find(t.Apply)}
+    plain = {var.name for var in free_vars(goal.lhs) & free_vars(goal.rhs)}
+    for name in sorted((left ^ right) & plain - tied):
+        if not wording.settles(name):
+            yield Doubt(Code.UNDEFINED_SYMBOL, f"`{name}` with an index is not defined", name)
 
 
 def _unrelated_laws(goal: Relation, hypotheses: Sequence[t.Prop], wording: Wording) -> Iterator[Doubt]:

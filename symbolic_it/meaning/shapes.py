@@ -168,6 +168,11 @@ def names_entries(link: Chain) -> bool:
     )
 
 
+def is_set_to_a_number(before: Syntax, line: Syntax, after: Syntax) -> bool:
+    r"""`f'(x) = 0 = 2x - 4` is an equation to be solved, and its `0` is no attempt to write either neighbour."""
+    return isinstance(line, Number) and bool(letters_in(before)) and bool(letters_in(after))
+
+
 def call_in(tree: Syntax) -> tuple[str, Syntax] | None:
     """The head and the inside of `f(...)`, if that is all of `tree`."""
     items = items_of(unbraced(tree))

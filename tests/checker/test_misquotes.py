@@ -1,5 +1,8 @@
 """A formula that its own name or its own index shows to be wrong, beside the right one."""
 
+import math
+from fractions import Fraction
+
 import pytest
 
 from symbolic_it.checker.standard_formulas import STANDARDS
@@ -119,6 +122,14 @@ def test_a_total_over_the_wrong_letter_is_refuted(text, wrong, right):
 def test_a_normal_density_names_itself(text, wrong, right):
     assert alarms(text.replace("@", wrong)) == ["misquoted-formula"]
     assert alarms(text.replace("@", right)) == []
+
+
+def test_a_counterexample_leaves_pi_its_value():
+    [step] = steps(r"$$q = \frac{1}{\sqrt{2 \pi s^2}} \exp\{-\frac{(x-m)^2}{2 s}\}$$")
+    x, m, s = (float(Fraction(step.counterexample.values.pop(letter))) for letter in "xms")
+    assert step.counterexample.values == {}
+    written = math.exp(-((x - m) ** 2) / (2 * s)) / math.sqrt(2 * math.pi * s**2)
+    assert float(step.counterexample.rhs) == pytest.approx(written, rel=1e-3)
 
 
 def test_a_wrong_definition_is_reported_once_with_its_repair():

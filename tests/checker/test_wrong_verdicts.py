@@ -244,6 +244,10 @@ FALSE = [
     r"Let $y=2x+1$, so $a^2\ge0$.¶The inverse is $$x=\frac{y+1}{2}$$",
 ]
 TRUE = [
+    # An equation to be solved, with its number in the middle
+    r"Let $f(x) = x^2 - 4x$. Solving, $$\frac{d f(x)}{dx} = 0 = 2x - 4$$",
+    # A count with an index is not the total of the same letter
+    r"For all $y_i$, the best constant is $$\frac{n_k}{n} = \frac{\sum_{i=1}^n [y_i = k]}{n}$$",
     r"If $X = Y$ then $$H(X,Y) = -\sum_{x,y} p(x,y) \log p(x,y)$$",
     r"Let $e = 0.1$. Then $$\frac{d}{dx} e^x = e^x$$",
     r"Let $e = y - x$. Then $$\ln(2 \pi e) = 1 + \ln(2 \pi)$$",

@@ -83,6 +83,9 @@ def _cells(text: str, path: str) -> list[tuple[Source, Markup]]:
         ]
     except Exception as error:  # on a malformed notebook, nbformat raises whatever its code runs into
         raise DocumentError(f"it is not a Jupyter notebook: {error.__cause__ or error}") from None
+    for number, cell in enumerate(cells, 1):
+        if cell.cell_type not in ("markdown", "code", "raw"):
+            raise DocumentError(f"cell {number} has the type {cell.cell_type!r}, and not markdown, code or raw")
     if sum(len(source.text) for source, _ in sources) > limits.FILE_BYTES:
         raise DocumentError(f"its text is larger than the limit of {limits.FILE_BYTES:,} bytes")
     return sources

@@ -224,6 +224,13 @@ def test_a_notebook_counts_all_cells_and_shares_macros():
     assert (formula.text, formula.place().cell, sign(formula)) == ("a = 1", 3, (2, 4))
 
 
+def test_a_cell_of_an_unknown_type_is_not_passed_over():
+    cells = [{"cell_type": "Markdown", "metadata": {}, "source": "$1 = 2$"}]
+    text = json.dumps({"nbformat": 4, "nbformat_minor": 5, "metadata": {}, "cells": cells})
+    with pytest.raises(DocumentError, match="cell 1 has the type 'Markdown'"):
+        scan_text(text, ".ipynb")
+
+
 def test_a_notebook_of_version_3():
     sheets = [{"cells": [{"cell_type": "markdown", "metadata": {}, "source": ["$a = b$"]}], "metadata": {}}]
     text = json.dumps({"nbformat": 3, "nbformat_minor": 0, "metadata": {}, "worksheets": sheets})

@@ -203,7 +203,8 @@ class _Builder:
             self.held += [item for item in written if not isinstance(item, Prose)]
         self._break()
         lead = lead_of(re.sub(r"^[\d.]+ ", "", top.title), stands_out=True)
-        if lead is None or top.kind not in (None, BlockKind.SECTION):
+        has_ended = top is not self.stack[-1]  # with the list item that held it
+        if lead is None or has_ended or top.kind not in (None, BlockKind.SECTION):
             return
         if top.level and lead.kind in (BlockKind.DEFINITION, BlockKind.REMARK):  # the section says more than that
             self._push(_Open(lead.kind, top.place, by_lead=True))

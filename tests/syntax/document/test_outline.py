@@ -36,6 +36,7 @@ def tree(text, suffix=".md"):
         ("- a\n  - b\n- c\n\nD", "item[(a) item[(b)]] item[(c)] (D)"),
         ("1. If so then\n\n$$a$$\n\n2. B.\n\n$$c$$", "item[(If so then $a$)] item[(B.)] ($c$)"),
         ("(a) One\n(b) Two", "item[(One)] item[(Two)]"),
+        ("(a) $a = b$ <details><summary>Proof", "item[($a = b$)]"),
         ("| $x$ | 0 |\n|--|--|\n| $p(a|b)$ | |\n\nEnd", "table[row[($x$) (0)] row[($p(a|b)$) ()]] (End)"),
         ("a | b\n--|--\n1 | 2", "table[row[(a) (b)] row[(1) (2)]]"),
         ("<table><tr><td>a<td>$b$</tr></table>", "table[row[(a) ($b$)]]"),

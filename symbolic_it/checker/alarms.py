@@ -14,6 +14,7 @@ from symbolic_it.decide.steps import Task
 from symbolic_it.decide.usual_hypotheses import as_probabilities
 from symbolic_it.meaning.doubts import Doubt, is_condition, is_factorisation, is_one_quantity
 from symbolic_it.meaning.formula.abbreviations import INDEX_LETTERS
+from symbolic_it.meaning.formula.scope import is_unknown
 from symbolic_it.meaning.obligations import Obligation
 from symbolic_it.meaning.shapes import symbol_key
 from symbolic_it.meaning.symbols import symbols_in
@@ -59,7 +60,7 @@ def _is_long(goal: t.Prop) -> bool:
 def doubts_left(outcome: Outcome, decider: Decider, position: int) -> list[Doubt]:
     """Of a step that is refuted or conditional. It is reported if there are none."""
     claim, result, doubts = outcome.case.claim, outcome.result, list(outcome.obligation.doubts)
-    if _is_slip(claim.goal, result, doubts) or _has_stray_outcome(claim.goal):
+    if _is_slip(claim, result, doubts) or _has_stray_outcome(claim.goal):
         return []
     if result.code is Code.NEVER_DEFINED and not outcome.case.leans_on:  # no further premise gives it a value
         doubts = [doubt for doubt in doubts if doubt.code not in (*_UNSTATED, Code.UNREAD_PREMISE)]
@@ -83,8 +84,8 @@ def doubts_left(outcome: Outcome, decider: Decider, position: int) -> list[Doubt
     return doubts
 
 
-def _is_slip(goal: t.Prop, result: Result, doubts: Sequence[Doubt]) -> bool:
-    edit = result.terms.edit if result.terms else None
+def _is_slip(claim: Claim, result: Result, doubts: Sequence[Doubt]) -> bool:
+    goal, edit = claim.goal, result.terms.edit if result.terms else None
     if edit not in _SLIPS or not isinstance(goal, Relation):
         return False
     if result.terms is not None and result.terms.repair is not None:
@@ -105,7 +106,15 @@ def _is_slip(goal: t.Prop, result: Result, doubts: Sequence[Doubt]) -> bool:
         return False  # the matrix may be symmetric
     if edit is Edit.DIRECTION:
         return goal.has(t.Law)
+    if goal.op != "=" and _has_unknown_quantity(claim):
+        return False  # a bound has true neighbours by chance, and may rest on just what that quantity is
     return _is_long(goal) and (edit is Edit.SIGN or not is_condition(goal))
+
+
+def _has_unknown_quantity(claim: Claim) -> bool:
+    """Notation with no term, such as the maximiser of a likelihood, in the step or in a name that it uses."""
+    definitions = (prop for prop in claim.hypotheses if isinstance(prop, Definition))
+    return any(is_unknown(term) for prop in (claim.goal, *definitions) for term in prop.find(t.Term))
 
 
 def _names(prop: t.Prop) -> frozenset[str]:

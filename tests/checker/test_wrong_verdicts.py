@@ -244,6 +244,11 @@ FALSE = [
     r"Let $y=2x+1$, so $a^2\ge0$.¶The inverse is $$x=\frac{y+1}{2}$$",
 ]
 TRUE = [
+    # A bound that holds because a quantity with no term is a maximiser
+    r"Define $Q(\theta,\theta^{(t)}) = \sum_z p(z|x,\theta^{(t)})\log p(x,z|\theta)$ and let "
+    r"$\theta^{(t+1)} = \arg\max_\theta Q(\theta,\theta^{(t)})$. Then "
+    r"$$\log p(x|\theta^{(t+1)}) - \log p(x|\theta^{(t)}) "
+    r"\ge Q(\theta^{(t+1)},\theta^{(t)}) - Q(\theta^{(t)},\theta^{(t)}) \ge 0$$",
     # An equation to be solved, with its number in the middle
     r"Let $f(x) = x^2 - 4x$. Solving, $$\frac{d f(x)}{dx} = 0 = 2x - 4$$",
     # A count with an index is not the total of the same letter

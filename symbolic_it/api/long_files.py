@@ -43,11 +43,9 @@ def steps_of(job: Job, jobs: int) -> tuple[list[Step], bool]:
     """The steps, and whether the clock cut none of their searches short."""
     check = job.compiled()
     entries = check.compiled.entries
-    if jobs == 1 or len(entries) < _LEAST_FOR_COPIES:
+    if jobs == 1 or not _repays_workers(len(entries)):
         return check.steps(), not check.decider.cut_short
     are_copies = workers_start_as_copies()
-    if not are_copies and len(entries) < _LEAST_FOR_OTHERS:
-        return check.steps(), not check.decider.cut_short
     workers = jobs + (_SPARE_WORKERS if are_copies else 0)
     ended = in_parallel(_judge_entries, [()] * workers, workers, check if are_copies else job, _Board(entries, jobs))
     shares = [share for _, share in ended]
@@ -55,8 +53,12 @@ def steps_of(job: Job, jobs: int) -> tuple[list[Step], bool]:
     return [step for number in range(len(entries)) for step in steps[number]], all(s.is_in_time for s in shares)
 
 
+def _repays_workers(entries: int) -> bool:
+    return entries >= _LEAST_FOR_COPIES and (entries >= _LEAST_FOR_OTHERS or workers_start_as_copies())
+
+
 def _positions(entry: Statement | Lost) -> range:
-    return range(entry.position, entry.position + len(entry.roles)) if isinstance(entry, Statement) else range(0)
+    return entry.positions if isinstance(entry, Statement) else range(0)
 
 
 class _Board:

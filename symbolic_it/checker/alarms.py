@@ -14,7 +14,7 @@ from symbolic_it.decide.steps import Task
 from symbolic_it.decide.usual_hypotheses import as_probabilities
 from symbolic_it.meaning.doubts import Doubt, is_condition, is_factorisation, is_one_quantity
 from symbolic_it.meaning.formula.abbreviations import INDEX_LETTERS
-from symbolic_it.meaning.formula.scope import is_unknown
+from symbolic_it.meaning.formula.scope import has_unknown
 from symbolic_it.meaning.obligations import Obligation
 from symbolic_it.meaning.shapes import symbol_key
 from symbolic_it.meaning.symbols import symbols_in
@@ -114,7 +114,7 @@ def _is_slip(claim: Claim, result: Result, doubts: Sequence[Doubt]) -> bool:
 def _has_unknown_quantity(claim: Claim) -> bool:
     """Notation with no term, such as the maximiser of a likelihood, in the step or in a name that it uses."""
     definitions = (prop for prop in claim.hypotheses if isinstance(prop, Definition))
-    return any(is_unknown(term) for prop in (claim.goal, *definitions) for term in prop.find(t.Term))
+    return any(map(has_unknown, (claim.goal, *definitions)))
 
 
 def _names(prop: t.Prop) -> frozenset[str]:

@@ -289,7 +289,10 @@ class ChainCheck:
             if self.is_refuted_further_on(premise):
                 doubt = Doubt(Code.CARRIED_ERROR, f"it rests on {premise}, which is refuted")
                 return Judgement(held_back([doubt], result), (premise,), fails=True)
-        in_force = [premise for premise in self.premises(step) if premise.home.covers(position)]
+
+        def in_force() -> list[Premise]:
+            return [premise for premise in self.premises(step) if premise.home.covers(position)]
+
         result = with_zero_counts(outcome, in_force, self.decider)
         if result.verdict is not Verdict.PROVED:
             return Judgement(result)
@@ -305,7 +308,7 @@ class ChainCheck:
 
     def is_refuted_further_on(self, premise: Premise) -> bool:
         """A reason that follows its claim has no standing yet. It leans on nothing in between, so it can be judged."""
-        own_end = self.statement.position + len(self.statement.roles)
+        own_end = self.statement.positions.stop
         later = [at for at in premise.steps if at >= own_end and premise.origin is Origin.CLAIMED]
         for at in later:
             reason = self.compiled.statement_at(at)

@@ -20,7 +20,7 @@ from symbolic_it.decide.lookalikes import atoms_of, lookalike
 from symbolic_it.decide.steps import Task
 from symbolic_it.meaning.formula.conventions import Conventions
 from symbolic_it.meaning.formula.names import core
-from symbolic_it.meaning.formula.scope import is_unknown
+from symbolic_it.meaning.formula.scope import has_unknown
 from symbolic_it.meaning.formula.texts import read_expressions
 from symbolic_it.meaning.skeleton.indices import wrong_index
 from symbolic_it.meaning.statements import Statement
@@ -93,7 +93,7 @@ def _alone(member: Member) -> t.Term | None:
         [term], _ = read_expressions([member.text], {}, conventions)
     except (ReadError, LimitError):
         return None
-    return None if any(map(is_unknown, term.find(t.Term))) else term
+    return None if has_unknown(term) else term
 
 
 @cache

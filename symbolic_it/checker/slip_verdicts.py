@@ -103,8 +103,8 @@ def counterexample_in(failing: Trial, decider: Decider) -> Counterexample | None
     hypotheses = (*_ranges(trial), *([Relation(given[0], "=", given[1])] if given else []))
     claim = Claim(Relation(left, "=", right), hypotheses)
     if any(map(has_two_pi, trial.sides)):  # the trials took it for a letter
-        props = (substitute(prop, {t.Var(r"\pi"): t.PI}) for prop in (claim.goal, *hypotheses))
-        claim = Claim(next(props), tuple(props))
+        goal, *ranges = (substitute(prop, {t.Var(r"\pi"): t.PI}) for prop in (claim.goal, *hypotheses))
+        claim = Claim(goal, tuple(ranges))
     found = decider.claims([claim], Task.MEND)[1]
     if found.verdict is not Verdict.REFUTED or (example := found.counterexample) is None:
         return None

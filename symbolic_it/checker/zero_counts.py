@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 from symbolic_it.checker.deciding import Decider, Outcome
@@ -20,7 +20,7 @@ from symbolic_it.syntax.formula.tree import Sym, spelling
 _FROM_ZERO = re.compile(r"(>=|=)0(,.*)?|\\in(\\\{0,.*|\\mathbb\{[NZ]\}_\{?(>=)?0\}?)")
 
 
-def with_zero_counts(proof: Outcome, premises: Sequence[Premise], decider: Decider) -> Result:
+def with_zero_counts(proof: Outcome, premises: Callable[[], list[Premise]], decider: Decider) -> Result:
     """A step that fails at 0 is open if a premise allows that. If only a sum from 0 suggests it, the proof says so."""
     claim, result = proof.case.claim, proof.result
     if not isinstance(claim.goal, Relation) or claim.goal.has(t.Law) or has_matrices(claim):
@@ -28,7 +28,7 @@ def with_zero_counts(proof: Outcome, premises: Sequence[Premise], decider: Decid
     ends = {span.high for span in claim.goal.find(t.Range) if span.low == t.ZERO}
     counts = [var for var in free_vars(claim.goal) if var.sort is t.Sort.COUNT]
     for count in sorted(counts, key=lambda var: var.name):
-        said = next((premise for premise in premises if _allows_zero(premise, count.name)), None)
+        said = next((premise for premise in premises() if _allows_zero(premise, count.name)), None)
         if (said is None and count not in ends) or not _fails_at_zero(claim, count, decider):
             continue
         if said is not None:

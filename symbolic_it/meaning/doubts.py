@@ -21,7 +21,7 @@ from symbolic_it.core.results import Code
 from symbolic_it.core.unfold import MEASURES
 from symbolic_it.meaning.finite.tabulation import Tabulated
 from symbolic_it.meaning.formula.names import core
-from symbolic_it.meaning.formula.scope import is_unknown
+from symbolic_it.meaning.formula.scope import has_unknown
 from symbolic_it.meaning.shapes import symbol_key
 from symbolic_it.meaning.symbols import Symbols, is_number, symbols_in
 
@@ -126,7 +126,7 @@ def _differ_in_symbols(goal: Relation) -> bool:
 
 def about_the_part(doubts: list[Doubt], part: Claim, whole: Claim) -> list[Doubt]:
     """A doubt about a symbol that both sides only carry along has no bearing on the step."""
-    if any(isinstance(found, t.Term) and is_unknown(found) for found in part.goal.walk()):
+    if has_unknown(part.goal):
         return doubts
     carried = _keys_in(whole) - _keys_in(part)
     return [doubt for doubt in doubts if not doubt.symbol or symbol_key(core(doubt.symbol)) not in carried]

@@ -56,6 +56,10 @@ class Statement:
     may_be_posited: bool = False  # its words leave open whether it is a condition or a claim
     supports: range = range(0)  # the earlier steps that may lean on it, as it is their reason
 
+    @property
+    def positions(self) -> range:
+        return range(self.position, self.position + len(self.roles))
+
 
 class Declarer:
     def __init__(self, scopes: Scopes, base_letters: frozenset[str]) -> None:

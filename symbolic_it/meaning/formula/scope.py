@@ -265,9 +265,9 @@ class Scope:
         return self.log_base if BASE in bases else bases[0] if bases else self.conventions.measure_base
 
 
-def is_unknown(term: Term) -> bool:
-    """Whether it stands for notation that has no term."""
-    return isinstance(term, Var | Apply) and term.name.startswith(_UNKNOWN)
+def has_unknown(tree: Term | Prop) -> bool:
+    """Whether a part of it stands for notation that has no term."""
+    return any(isinstance(part, Var | Apply) and part.name.startswith(_UNKNOWN) for part in tree.walk())
 
 
 def fail(cause: str, tree: Syntax) -> ReadError:
